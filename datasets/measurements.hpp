@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compilers/configuration.hpp"
+#include "features/features.hpp"
+#include "profiler/processor.hpp"
+
+namespace autobuild {
+
+enum class TrialStatus { ok, build_failed, crashed, timeout, wrong_output, duplicate };
+
+// "ok", "build-failed", "crashed", "timeout", "wrong-output", "duplicate"
+std::string_view name_of(TrialStatus status);
+std::optional<TrialStatus> trial_status_named(std::string_view name);
+
+// One configuration of one program.
+struct Measurement {
+  Configuration configuration;
+  TrialStatus status = TrialStatus::ok;
+  // Over the project's own build, from paired runs. A duplicate has its twin's. Absent if it was not timed.
+  std::optional<double> speedup;
+  int runs = 0;                 // the pairs behind `speedup`
+  std::vector<double> seconds;  // those runs' times
+  double build_seconds = 0;
+};
+
+// What one collection or tuning learned about one program on one processor type: one file of a dataset.
+// `collect --profile-only` gives one without measurements.
+struct ProgramRecord {
+  std::string program;  // a name, never a path
+  Processor processor;
+  Features features;
+  std::vector<double> baseline_seconds;
+  std::vector<Measurement> measurements;
+};
+
+}  // namespace autobuild

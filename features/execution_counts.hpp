@@ -1,0 +1,37 @@
+#pragma once
+
+// The LLVM pass plugin makes a program count what it executes. This is how to ask for that and read it.
+
+#include <map>
+#include <vector>
+
+#include "support/environment.hpp"
+#include "support/paths.hpp"
+#include "support/text.hpp"
+
+namespace autobuild {
+
+// The plugin loads only into the Clang and Flang of this major version.
+int plugin_llvm_version();
+
+// For compiling and linking with Clang or Flang, optimisation level included.
+Words counting_flags();
+
+// Makes each process of the instrumented program leave its counts in `folder`, which must exist.
+Environment counting_environment(const fs::path& folder);
+
+struct HotFunction {
+  std::string name;  // demangled
+  std::string file;  // as the compiler was given it
+  double share;      // of the executed instructions
+};
+
+struct ExecutionCounts {
+  std::map<std::string, double> totals;  // by the plugin's names; empty if nothing was counted
+  std::vector<HotFunction> functions;    // hottest first
+};
+
+// Sums over all the processes that left counts.
+ExecutionCounts read_execution_counts(const fs::path& folder);
+
+}  // namespace autobuild

@@ -1,0 +1,30 @@
+#pragma once
+
+// Each source fills its own columns of the schema.
+
+#include <map>
+
+#include "compilers/language.hpp"
+#include "features/execution_counts.hpp"
+#include "features/features.hpp"
+#include "profiler/counters.hpp"
+
+namespace autobuild {
+
+// How the project builds itself. Gains are measured against this, so it says how much is left to gain.
+struct BuildSummary {
+  std::map<Language, int> units;  // compiled source files
+  int level = 0;                  // the usual -O level, 0 to 3
+  bool sets_target = false;       // passes -march
+  bool uses_lto = false;
+  bool uses_openmp = false;
+  Family family = Family::gcc;
+};
+
+void add_build_features(Features& features, const BuildSummary& build);
+void add_kernel_features(Features& features, const RunResult& run);
+// `cpu_time` is that of a plain run.
+void add_counter_features(Features& features, const EventCounts& counts, Seconds cpu_time, bool simulated);
+void add_llvm_features(Features& features, const ExecutionCounts& counts);
+
+}  // namespace autobuild

@@ -1,0 +1,5 @@
+autobuild_library(profiler support PkgConfig::hwloc)
+autobuild_light_companion(autobuild-stopwatch stopwatch_main.cpp)
+autobuild_companion(autobuild-processor processor_main.cpp)
+target_link_libraries(autobuild-processor PRIVATE profiler)
+add_dependencies(profiler autobuild-stopwatch)

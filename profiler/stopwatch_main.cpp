@@ -1,0 +1,78 @@
+// autobuild-stopwatch FOLDER LIMIT COMMAND...
+//
+// Runs one rank of a workload, inside the launcher, so that neither a queue nor the start of MPI is timed.
+// Leaves the rank's streams, time and kernel accounts in FOLDER. No file can grow far past LIMIT bytes.
+// This process is small because a child's peak memory starts from its parent's.
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+
+#include "support/argv.hpp"
+#include "support/environment.hpp"
+#include "support/time.hpp"
+
+namespace {
+
+// Sorts by rank, and differs between processes whose launcher gives them none.
+std::string rank_name() {
+  std::string rank;
+  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PALS_RANKID", "SLURM_PROCID"}) {
+    if (rank.empty()) rank = autobuild::variable(name);
+  }
+  std::array<char, 64> name{};
+  std::snprintf(name.data(), name.size(), "%08ld-%08d", std::strtol(rank.c_str(), nullptr, 10), getpid());
+  return name.data();
+}
+
+double seconds(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) * 1e-6;
+}
+
+void lower_limit(decltype(RLIMIT_CORE) resource, rlim_t most) {
+  rlimit limit{};
+  getrlimit(resource, &limit);
+  limit.rlim_cur = std::min(limit.rlim_cur, most);
+  setrlimit(resource, &limit);
+}
+
+int time_rank(const std::string& stem, rlim_t file_limit, char** command) {
+  lower_limit(RLIMIT_FSIZE, file_limit + 1);
+  lower_limit(RLIMIT_CORE, 0);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, 1, (stem + ".out").c_str(), O_WRONLY | O_CREAT | O_APPEND, 0666);
+  posix_spawn_file_actions_addopen(&actions, 2, (stem + ".err").c_str(), O_WRONLY | O_CREAT | O_APPEND, 0666);
+
+  pid_t child = 0;
+  int status = 0;
+  rusage usage{};
+  const autobuild::Seconds start = autobuild::now();
+  errno = posix_spawnp(&child, command[0], &actions, nullptr, command, environ);
+  if (errno != 0 || wait4(child, &status, 0, &usage) < 0) {
+    std::perror(command[0]);
+    return 127;
+  }
+  const double wall = (autobuild::now() - start).count();
+
+  status = autobuild::shell_status(status);
+  if (FILE* report = std::fopen((stem + ".time").c_str(), "w")) {
+    std::fprintf(report, "%d %.9f %.6f %.6f %ld %ld %ld %ld %ld %ld %ld\n", status, wall,
+                 seconds(usage.ru_utime), seconds(usage.ru_stime), usage.ru_maxrss, usage.ru_minflt,
+                 usage.ru_majflt, usage.ru_nvcsw, usage.ru_nivcsw, usage.ru_inblock, usage.ru_oublock);
+    std::fclose(report);
+  }
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return argc > 3 ? time_rank(argv[1] + ("/" + rank_name()), std::strtoull(argv[2], nullptr, 10), argv + 3)
+                  : 2;
+}

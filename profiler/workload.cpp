@@ -1,0 +1,103 @@
+#include "profiler/workload.hpp"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/locations.hpp"
+
+namespace autobuild {
+namespace {
+
+// Reads the line that autobuild-stopwatch wrote.
+void add_rank(const fs::path& file, RunResult& result) {
+  std::ifstream stream(file);
+  int status = 0;
+  double wall = 0;
+  double user = 0;
+  double system = 0;
+  long peak = 0;
+  if (!(stream >> status >> wall >> user >> system >> peak)) return;
+  ResourceUsage& usage = result.usage;
+  for (long* total : {&usage.minor_faults, &usage.major_faults, &usage.voluntary_switches,
+                      &usage.involuntary_switches, &usage.blocks_read, &usage.blocks_written}) {
+    long count = 0;
+    stream >> count;
+    *total += count;
+  }
+  usage.user += Seconds(user);
+  usage.system += Seconds(system);
+  usage.peak_kib = std::max(usage.peak_kib, peak);
+  result.time = std::max(result.time, Seconds(wall));
+  if (result.exit.status == 0) result.exit.status = status;
+  ++result.ranks;
+}
+
+void append_stream(const fs::path& part, const fs::path& whole) {
+  if (!fs::exists(whole)) return fs::rename(part, whole);
+  if (fs::file_size(part) > 0 && fs::file_size(whole) <= output_limit) {
+    std::ofstream stream(whole, std::ios::binary | std::ios::app);
+    if (!(stream << std::ifstream(part, std::ios::binary).rdbuf()).flush())
+      throw Failure("cannot write " + whole.string());
+  }
+  fs::remove(part);
+}
+
+}  // namespace
+
+Exit run_beside(const Workload& workload, const Words& argv, const fs::path& log) {
+  Words line;
+  if (!workload.pin.empty()) line = {"taskset", "-c", workload.pin};
+  if (!workload.launcher.empty()) append(line, {"/bin/sh", "-c", workload.launcher + " \"$@\"", "sh"});
+  append(line, argv);
+  return run({.argv = line,
+              .directory = workload.directory,
+              .environment = workload.environment,
+              .output = log,
+              .timeout = workload.timeout});
+}
+
+RunResult run_workload(const Workload& workload, const fs::path& scratch, const Words& prefix) {
+  const fs::path ranks = scratch / "ranks";
+  reset_folder(scratch);
+  fs::create_directory(ranks);
+  Words argv{companion("autobuild-stopwatch"), ranks, std::to_string(output_limit)};
+  append(argv, prefix);
+  append(argv, shell(workload.command));
+
+  RunResult result{
+      .output = scratch / "stdout", .errors = scratch / "stderr", .launcher_output = scratch / "launcher"};
+  result.exit = run_beside(workload, argv, result.launcher_output);
+  int started = 0;
+  for (const fs::path& file : list_folder(ranks)) {
+    if (file.extension() == ".out") append_stream(file, result.output), ++started;
+    if (file.extension() == ".err") append_stream(file, result.errors);
+    if (file.extension() == ".time") add_rank(file, result);
+  }
+  for (const fs::path& stream : {result.output, result.errors}) {
+    if (!fs::exists(stream)) write_file(stream, "");
+  }
+  if (result.exit.ok() && (result.ranks == 0 || result.ranks < started)) {
+    write_file(result.launcher_output,
+               "The launcher did not run every rank to its end, or cannot see the workspace.\n");
+    result.exit.status = 1;
+  }
+  return result;
+}
+
+Processor processor_of(const Workload& workload, const fs::path& scratch) {
+  if (workload.launcher.empty()) return this_processor();
+  reset_folder(scratch);
+  const fs::path description = scratch / "processor.json";
+  const Exit exit = run_beside(workload, {companion("autobuild-processor"), description}, scratch / "log");
+  if (!exit.ok() || !fs::exists(description)) {
+    throw Failure(fmt::format("the launcher could not start a program: it {}\n  $ {} true\n{}",
+                              exit.describe(), workload.launcher, tail_of(scratch / "log")));
+  }
+  return read_json(description);
+}
+
+}  // namespace autobuild

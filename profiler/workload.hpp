@@ -1,0 +1,58 @@
+#pragma once
+
+#include <functional>
+
+#include "profiler/processor.hpp"
+#include "support/process.hpp"
+
+namespace autobuild {
+
+// For each stream and each file.
+inline constexpr uintmax_t output_limit = 1ULL << 30U;
+
+struct Workload {
+  std::string command;   // shell text
+  std::string launcher;  // shell text that starts it, perhaps as many ranks: "mpirun -n 4"
+  std::string pin;       // a processor list for taskset; empty for none
+  fs::path directory;
+  Environment environment;
+  std::optional<Seconds> timeout;
+};
+
+// The kernel's accounts, over all ranks and their children.
+struct ResourceUsage {
+  Seconds user{};
+  Seconds system{};
+  long minor_faults = 0;
+  long major_faults = 0;
+  long voluntary_switches = 0;
+  long involuntary_switches = 0;
+  long blocks_read = 0;
+  long blocks_written = 0;
+  long peak_kib = 0;  // of the largest process
+};
+
+struct RunResult {
+  Exit exit;       // its `elapsed` includes the launcher
+  Seconds time{};  // of the slowest rank, taken inside the launcher
+  ResourceUsage usage;
+  int ranks = 0;
+  fs::path output;           // standard output, rank after rank
+  fs::path errors;           // standard error, rank after rank
+  fs::path launcher_output;  // what the launcher itself said
+};
+
+// Runs `launcher stopwatch prefix... sh -c command`, so `prefix` wraps each rank.
+// Empties `scratch` first, and leaves the result's files there.
+RunResult run_workload(const Workload& workload, const fs::path& scratch, const Words& prefix = {});
+
+// Runs the workload once more with a prefix, in a tree that is as the first run found it.
+using PrefixedRun = std::function<RunResult(const Words& prefix)>;
+
+// Runs a command where the workload runs, once for each rank.
+Exit run_beside(const Workload& workload, const Words& argv, const fs::path& log);
+
+// The processor that the workload runs on, which behind a launcher need not be ours.
+Processor processor_of(const Workload& workload, const fs::path& scratch);
+
+}  // namespace autobuild

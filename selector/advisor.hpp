@@ -1,0 +1,55 @@
+#pragma once
+
+// The main program's side of the network. libtorch itself lives in the autobuild-model companion.
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compilers/configuration.hpp"
+#include "features/features.hpp"
+#include "profiler/processor.hpp"
+#include "support/paths.hpp"
+
+namespace autobuild {
+
+// The user's own model if `train` has written one, else the shipped one.
+fs::path default_model();
+
+// What a model file says of itself. Reading it needs no libtorch.
+struct ModelInfo {
+  std::vector<std::string> kept;               // the features that the network takes
+  std::map<std::string, std::string> dropped;  // feature -> "constant", "redundant with X", "irrelevant", ...
+  std::vector<Processor> processors;           // the types that it has rows for
+  int programs = 0;
+  int rows = 0;
+};
+
+// Throws UsageError for a file that is not a model.
+ModelInfo read_model_info(const fs::path& model);
+
+// Natural logarithms of the speed-up over the project's own build.
+struct Prediction {
+  double gain = 0;
+  double uncertainty = 0;  // the ensemble's standard deviation
+};
+
+class Advisor {
+ public:
+  // Starts the companion and returns at once, so that libtorch loads while the baseline builds.
+  explicit Advisor(const fs::path& model);
+  ~Advisor();
+
+  // Waits until the companion is idle, so that its start disturbs no timed run.
+  void wait_until_loaded();
+
+  // One prediction for each configuration. Can be called once. Throws Failure if the companion fails.
+  std::vector<Prediction> predict(const Features& features, const Processor& processor,
+                                  const std::vector<Configuration>& configurations);
+
+ private:
+  struct Companion;
+  std::unique_ptr<Companion> companion_;
+};
+
+}  // namespace autobuild

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "support/paths.hpp"
+
+namespace autobuild {
+
+// An advisory lock that the kernel drops when its holder dies, so none is ever stale.
+class FileLock {
+ public:
+  enum class Mode { shared, exclusive };
+
+  // Opens the file, creating it if need be. Does not lock.
+  explicit FileLock(const fs::path& file);
+  ~FileLock();
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+
+  bool try_lock(Mode mode = Mode::exclusive) const;
+  void unlock() const;
+
+ private:
+  int descriptor_;
+};
+
+}  // namespace autobuild
