@@ -1,0 +1,13 @@
+FC = gfortran
+FFLAGS =
+
+app: main.o
+	$(FC) $(FFLAGS) $(LDFLAGS) -o $@ $^
+
+%.o: %.f90
+	$(FC) $(FFLAGS) -c -o $@ $<
+
+clean:
+	rm -f app *.o *.mod
+
+.PHONY: clean

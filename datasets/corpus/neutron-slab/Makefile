@@ -1,0 +1,15 @@
+FC = gfortran
+FFLAGS = -O2
+
+app: tables.o main.o
+	$(FC) $(FFLAGS) $(LDFLAGS) -o $@ $^
+
+%.o: %.f90
+	$(FC) $(FFLAGS) -c -o $@ $<
+
+main.o: tables.o
+
+clean:
+	rm -f app *.o *.mod
+
+.PHONY: clean
