@@ -1,0 +1,39 @@
+#include "features/symbols.hpp"
+
+#include <cxxabi.h>
+
+#include <cstdlib>
+#include <memory>
+
+#include "support/text.hpp"
+
+namespace autobuild {
+
+std::string demangle(const std::string& symbol) {
+  // Flang folds names to lower case, and marks each scope with a capital: _QMgridPstep.
+  if (symbol == "_QQmain") return "main program";
+  if (symbol.starts_with("_Q")) return join(split(symbol.substr(2), "ABCDEFGHIJKLMNOPQRSTUVWXYZ"), "::");
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, void (*)(void*)> name(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return name ? name.get() : symbol;
+}
+
+bool is_allocator(std::string_view symbol) {
+  return matches_any(
+      symbol,
+      "malloc calloc realloc reallocarray aligned_alloc posix_memalign memalign strdup strndup "
+      "_Znw* _Zna* _FortranAAllocatableAllocate* _FortranAPointerAllocate*");
+}
+
+bool is_math_function(std::string_view symbol) {
+  constexpr std::string_view names =
+      "sin cos tan sincos asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 exp10 expm1 log "
+      "log2 "
+      "log10 log1p pow powi cbrt hypot fmod erf erfc tgamma lgamma cabs cexp clog cpow csqrt _FortranAFPow*";
+  if (matches_any(symbol, names)) return true;
+  return (symbol.ends_with('f') || symbol.ends_with('l')) &&
+         matches_any(symbol.substr(0, symbol.size() - 1), names);
+}
+
+}  // namespace autobuild

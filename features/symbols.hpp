@@ -1,0 +1,18 @@
+#pragma once
+
+// What the name of a function in object code says about it.
+
+#include <string>
+#include <string_view>
+
+namespace autobuild {
+
+// As the programmer wrote it, for C++ ("grid::step(int)") and for Flang ("grid::step").
+std::string demangle(const std::string& symbol);
+
+bool is_allocator(std::string_view symbol);
+
+// The C library's transcendental functions, in any precision, and Flang's integer powers.
+bool is_math_function(std::string_view symbol);
+
+}  // namespace autobuild
