@@ -2,3 +2,4 @@ autobuild_library(features compilers profiler)
 
 set(llvm_version 19)
 target_compile_definitions(features PRIVATE AUTOBUILD_LLVM_VERSION=${llvm_version})
+add_subdirectory(plugin)

@@ -85,6 +85,9 @@ void add_counter_features(Features& features, const EventCounts& counts, Seconds
   };
   double accesses = count("LD_INS") + count("SR_INS");
   if (std::isnan(accesses)) accesses = count("L1_DCA");
+  // Intel counts each precision apart, and one that the program does not use is absent.
+  double flops = value_or(counts, "PAPI_DP_OPS", 0) + value_or(counts, "PAPI_SP_OPS", 0);
+  if (flops <= 0) flops = count("FP_OPS");
 
   add("counters.accesses_per_instruction", accesses / instructions);
   add("counters.loads_per_instruction", count("LD_INS") / instructions);
@@ -98,7 +101,7 @@ void add_counter_features(Features& features, const EventCounts& counts, Seconds
   add("counters.log_l2_misses", log_per_thousand("L2_DCM"));
   add("counters.log_l3_misses", log_per_thousand("L3_TCM"));
   add("counters.log_tlb_misses", log_per_thousand("TLB_DM"));
-  add("counters.flops_per_instruction", count("FP_OPS") / instructions);
+  add("counters.flops_per_instruction", flops / instructions);
 }
 
 void add_llvm_features(Features& features, const ExecutionCounts& counts) {

@@ -3,3 +3,9 @@ autobuild_light_companion(autobuild-stopwatch stopwatch_main.cpp)
 autobuild_companion(autobuild-processor processor_main.cpp)
 target_link_libraries(autobuild-processor PRIVATE profiler)
 add_dependencies(profiler autobuild-stopwatch)
+
+# Only this companion links PAPI, so the main program starts on nodes that lack it.
+pkg_check_modules(papi REQUIRED IMPORTED_TARGET papi)
+autobuild_companion(autobuild-counters counters_main.cpp papi/event_set.cpp papi/passes.cpp)
+target_link_libraries(autobuild-counters PRIVATE PkgConfig::papi)
+add_dependencies(profiler autobuild-counters)

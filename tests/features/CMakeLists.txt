@@ -1,0 +1,1 @@
+add_dependencies(features_test autobuild-counting)
