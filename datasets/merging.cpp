@@ -1,0 +1,81 @@
+#include "datasets/merging.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "support/statistics.hpp"
+
+namespace autobuild {
+namespace {
+
+enum class Evidence { untimed, failed, timed, incorrect };
+
+Evidence evidence_of(const Measurement& measurement) {
+  switch (measurement.status) {
+    case TrialStatus::crashed:
+    case TrialStatus::wrong_output:
+      return Evidence::incorrect;
+    case TrialStatus::build_failed:
+    case TrialStatus::timeout:
+      return Evidence::failed;
+    default:
+      return measurement.speedup ? Evidence::timed : Evidence::untimed;
+  }
+}
+
+Measurement merge_repeats(const std::vector<Measurement>& repeats) {
+  Measurement merged = *std::ranges::max_element(repeats, {}, evidence_of);
+  if (repeats.size() == 1 || evidence_of(merged) != Evidence::timed) return merged;
+  merged.seconds.clear();
+  double log_sum = 0;
+  double weights = 0;
+  double runs = 0;
+  for (const Measurement& repeat : repeats) {
+    if (evidence_of(repeat) != Evidence::timed) continue;
+    const double weight = std::max(repeat.runs, 1);
+    log_sum += weight * std::log(*repeat.speedup);
+    weights += weight;
+    runs += repeat.runs;
+    merged.seconds.insert(merged.seconds.end(), repeat.seconds.begin(), repeat.seconds.end());
+    // The shorter builds came from the object cache.
+    merged.build_seconds = std::max(merged.build_seconds, repeat.build_seconds);
+    if (repeat.status == TrialStatus::ok) merged.status = TrialStatus::ok;
+  }
+  merged.speedup = std::exp(log_sum / weights);
+  merged.runs = static_cast<int>(std::min<double>(runs, std::numeric_limits<int>::max()));
+  return merged;
+}
+
+}  // namespace
+
+Features merge_features(const std::vector<Features>& profiles) {
+  std::map<std::string, Sample> real;
+  std::map<std::string, Sample> simulated;
+  for (const Features& profile : profiles) {
+    for (const auto& [name, value] : profile.values) {
+      (profile.simulated.contains(name) ? simulated : real)[name].push_back(value);
+    }
+  }
+  Features merged;
+  for (const auto& [name, values] : real) merged.values[name] = median(values);
+  for (const auto& [name, values] : simulated) {
+    if (merged.values.emplace(name, median(values)).second) merged.simulated.insert(name);
+  }
+  return merged;
+}
+
+std::vector<Measurement> merge_measurements(const std::vector<Measurement>& measurements) {
+  std::map<Configuration, std::vector<Measurement>> repeats;
+  for (const Measurement& measurement : measurements)
+    repeats[measurement.configuration].push_back(measurement);
+  std::vector<Measurement> merged;
+  for (const Measurement& measurement : measurements) {
+    if (const auto node = repeats.extract(measurement.configuration)) {
+      merged.push_back(merge_repeats(node.mapped()));
+    }
+  }
+  return merged;
+}
+
+}  // namespace autobuild
