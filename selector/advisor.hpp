@@ -2,6 +2,8 @@
 
 // The main program's side of the network. libtorch itself lives in the autobuild-model companion.
 
+#include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -9,9 +11,15 @@
 #include "compilers/configuration.hpp"
 #include "features/features.hpp"
 #include "profiler/processor.hpp"
+#include "selector/prediction.hpp"
 #include "support/paths.hpp"
 
 namespace autobuild {
+
+// Where `train` puts the user's own model.
+fs::path user_model();
+
+fs::path shipped_model();
 
 // The user's own model if `train` has written one, else the shipped one.
 fs::path default_model();
@@ -23,24 +31,21 @@ struct ModelInfo {
   std::vector<Processor> processors;           // the types that it has rows for
   int programs = 0;
   int rows = 0;
+  std::string dataset_digest;
+  uint64_t seed = 0;
 };
 
 // Throws UsageError for a file that is not a model.
 ModelInfo read_model_info(const fs::path& model);
 
-// Natural logarithms of the speed-up over the project's own build.
-struct Prediction {
-  double gain = 0;
-  double uncertainty = 0;  // the ensemble's standard deviation
-};
-
 class Advisor {
  public:
   // Starts the companion and returns at once, so that libtorch loads while the baseline builds.
+  // Throws UsageError for a file that is not a model.
   explicit Advisor(const fs::path& model);
   ~Advisor();
 
-  // Waits until the companion is idle, so that its start disturbs no timed run.
+  // Waits until the companion is idle, so that its start disturbs no timed run. Throws Failure if it died.
   void wait_until_loaded();
 
   // One prediction for each configuration. Can be called once. Throws Failure if the companion fails.

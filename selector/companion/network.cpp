@@ -1,0 +1,288 @@
+// A few dozen programs are enough to learn what each option does on average, and barely enough to learn
+// how that depends on the program. So the network is a sum that keeps the two apart:
+//
+//     effects = common + per_processor[type] + tanh(inputs * hidden + hidden_bias) * interaction
+//     gain    = effects . columns + offset(inputs)
+//
+// The first two terms are trained to stand alone, and the third to correct them. Each member of the
+// ensemble is trained without a share of the programs. Those then tell how far the correction can be
+// trusted, and it is scaled by that much: where features explain nothing, a fixed ranking remains.
+//
+// Effects learn only from differences within a program. The offset, which mostly says how poor the
+// baseline was, learns the rest and cannot change an order.
+//
+// Tensors are indexed [member, example, ...], so that one pass trains the whole ensemble.
+
+#include "selector/companion/network.hpp"
+
+#include <ATen/Parallel.h>
+#include <torch/optim/adam.h>
+#include <torch/types.h>
+#include <torch/utils.h>
+
+#include <cmath>
+
+namespace autobuild {
+namespace {
+
+using torch::Tensor;
+
+constexpr int members = 6;
+constexpr int hidden_units = 6;
+constexpr int steps = 250;
+constexpr double learning_rate = 0.05;
+constexpr double source_dropout = 0.2;
+// Gains are measured in typical spreads within a program, so these suit any corpus.
+constexpr double outlier_spreads = 2;
+constexpr double common_penalty = 0.25;
+constexpr double per_processor_penalty = 1;
+constexpr double interaction_penalty = 0.2;
+// The offset is in plain logarithms.
+constexpr double outlier_offset = 0.5;
+constexpr double offset_penalty = 2;
+// Features always have some say, if only between configurations that would otherwise tie.
+constexpr double least_trust = 0.1;
+constexpr size_t most_scenarios = 128;
+
+using Weights = std::map<std::string, Tensor>;
+
+Tensor tensor_of(const Vector& values) { return torch::tensor(values, torch::kDouble).to(torch::kFloat); }
+
+Tensor tensor_of(const Matrix& rows) {
+  Vector flat;
+  for (const Vector& row : rows) flat.insert(flat.end(), row.begin(), row.end());
+  return tensor_of(flat).view({std::ssize(rows), std::ssize(rows.front())});
+}
+
+Vector values_of(const Tensor& tensor) {
+  const Tensor flat = tensor.detach().to(torch::kDouble).contiguous();
+  return {flat.data_ptr<double>(), flat.data_ptr<double>() + flat.numel()};
+}
+
+// Programs on processors, one row each.
+struct Subjects {
+  Tensor values;
+  Tensor present;  // 0 where the value is missing
+  Tensor type;     // one-hot, or all 0 for a processor type without rows
+};
+
+Subjects subjects_of(const Model& model, const Examples& examples) {
+  Matrix values(examples.size());
+  Matrix present(examples.size());
+  Matrix type(examples.size());
+  for (size_t i = 0; i < examples.size(); ++i) {
+    const NamedValues inputs = inputs_of(examples[i].features, examples[i].processor);
+    for (const InputScale& scale : model.inputs) {
+      const std::optional<double> value = scale.read(inputs);
+      values[i].push_back(value.value_or(0));
+      present[i].push_back(value.has_value());
+    }
+    for (const Processor& known : model.info.processors) {
+      type[i].push_back(known.type() == examples[i].processor.type());
+    }
+  }
+  return {tensor_of(values), tensor_of(present), tensor_of(type)};
+}
+
+struct Output {
+  Tensor fixed;       // [member, example, column]: the effects that need no features
+  Tensor correction;  // likewise
+  Tensor offset;      // [member, example, 1]
+};
+
+Output forward(const Weights& weights, const Subjects& subjects) {
+  const Tensor values = subjects.values * subjects.present;
+  const Tensor hidden =
+      torch::tanh(torch::cat({values, (1 - subjects.present) / 2}, -1).matmul(weights.at("hidden")) +
+                  weights.at("hidden_bias"));
+  // Centred, so that what all types share ends up in `common`, where an unseen type finds it.
+  const Tensor per_processor = weights.at("per_processor") - weights.at("per_processor").mean(1, true);
+  const Tensor curves = torch::cat({values, values.square() - subjects.present}, -1);
+  return {.fixed = weights.at("common") + subjects.type.matmul(per_processor),
+          .correction = hidden.matmul(weights.at("interaction")),
+          .offset = curves.matmul(weights.at("offset")) + weights.at("offset_bias")};
+}
+
+// The examples' measurements, padded to one length.
+struct Trials {
+  Tensor columns;  // [example, trial, column]
+  Tensor gains;    // [example, trial]
+  Tensor share;    // [example, trial]: sums to 1 for each example, and is 0 in the padding
+
+  Tensor scores(const Tensor& effects) const {
+    return effects.transpose(0, 1).bmm(columns.transpose(1, 2)).transpose(0, 1);
+  }
+  Tensor average(const Tensor& values) const { return (values * share).sum(-1, true); }
+  Tensor centred(const Tensor& values) const { return values - average(values); }
+};
+
+Trials trials_of(const Model& model, const Examples& examples) {
+  size_t longest = 0;
+  for (const Example& example : examples) longest = std::max(longest, example.gains.size());
+  std::vector<Tensor> columns;
+  Matrix gains;
+  Matrix share;
+  for (const Example& example : examples) {
+    Matrix rows = column_values(model.columns, example);
+    share.emplace_back(rows.size(), 1 / static_cast<double>(rows.size())).resize(longest);
+    gains.emplace_back(targets_of(example)).resize(longest);
+    rows.resize(longest, Vector(model.columns.size()));
+    columns.push_back(tensor_of(rows));
+  }
+  return {torch::stack(columns), tensor_of(gains), tensor_of(share)};
+}
+
+Tensor huber(const Tensor& errors, double outlier) {
+  return torch::huber_loss(errors, torch::zeros_like(errors), at::Reduction::None, outlier);
+}
+
+class Trainer {
+ public:
+  Trainer(const Model& model, const Examples& examples, uint64_t seed)
+      : subjects_(subjects_of(model, examples)),
+        trials_(trials_of(model, examples)),
+        programs_(static_cast<double>(count_programs(examples))) {
+    const Tensor spreads = trials_.average(trials_.centred(trials_.gains).square()).sqrt();
+    spread_ = std::max(spreads.mean().item<double>(), 0.01);
+
+    Matrix held_out(members, Vector(examples.size()));
+    const std::vector<size_t> folds = assign_folds(examples, members, seed);
+    for (size_t i = 0; i < folds.size(); ++i) held_out[folds[i]][i] = 1;
+    held_out_ = tensor_of(held_out).unsqueeze(-1);
+
+    // Inputs are in name order, so those of one source are neighbours.
+    Vector sources;
+    std::string previous;
+    for (const InputScale& input : model.inputs) {
+      const std::string source = input.name.substr(0, input.name.find('.'));
+      if (sources.empty() || source != previous) ++source_count_;
+      sources.push_back(static_cast<double>(source_count_ - 1));
+      previous = source;
+    }
+    source_of_input_ = tensor_of(sources).to(torch::kLong);
+
+    torch::manual_seed(seed);
+    for (const auto& [name, rows, columns] : weight_shapes(model)) {
+      // All else starts at 0, so that what the data does not speak of stays neutral.
+      const double deviation = name.starts_with("hidden") ? 0.3 : 0;
+      weights_[name] = (torch::randn({members, rows, columns}) * deviation).requires_grad_();
+    }
+  }
+
+  Weights train() {
+    std::vector<Tensor> parameters;
+    for (const auto& [name, tensor] : weights_) parameters.push_back(tensor);
+    torch::optim::Adam optimiser(parameters);
+    for (int step = 0; step < steps; ++step) {
+      optimiser.param_groups()[0].options().set_lr(learning_rate * (steps - step) / steps);
+      optimiser.zero_grad();
+      (loss(forward(weights_, with_sources_dropped())) + penalty()).backward();
+      optimiser.step();
+    }
+    const torch::NoGradGuard no_gradients;
+    for (const char* name : {"common", "per_processor", "interaction"}) weights_.at(name).mul_(spread_);
+    weights_.at("interaction").mul_(trust());
+    return weights_;
+  }
+
+  // [example, trial]: what the member that never saw the example got wrong.
+  Tensor held_out_errors() const {
+    const Output output = forward(weights_, subjects_);
+    return trials_.centred(trials_.gains - held_out_scores(output.fixed + output.correction));
+  }
+
+ private:
+  Subjects with_sources_dropped() const {
+    const Tensor kept = torch::rand({members, subjects_.values.size(0), source_count_}) >= source_dropout;
+    return {subjects_.values, subjects_.present * kept.index_select(2, source_of_input_), subjects_.type};
+  }
+
+  Tensor loss(const Output& output) const {
+    const Tensor fixed_errors = trials_.gains / spread_ - trials_.scores(output.fixed);
+    const Tensor errors = fixed_errors.detach() - trials_.scores(output.correction);
+    const Tensor order = trials_.average(huber(trials_.centred(fixed_errors), outlier_spreads) +
+                                         huber(trials_.centred(errors), outlier_spreads));
+    const Tensor offset =
+        huber(trials_.average(fixed_errors.detach()) * spread_ - output.offset, outlier_offset);
+    return ((order + offset) * (1 - held_out_)).sum();
+  }
+
+  // The loss is a sum over programs, so a constant penalty fades as they grow in number. On the two layers
+  // together it acts as a threshold, which must grow as chance correlations do: with the square root.
+  Tensor penalty() const {
+    const auto size = [&](const char* name) { return weights_.at(name).square().sum() / 2; };
+    return common_penalty * size("common") + per_processor_penalty * size("per_processor") +
+           offset_penalty * size("offset") +
+           interaction_penalty * std::sqrt(programs_) * (size("hidden") + size("interaction"));
+  }
+
+  Tensor held_out_scores(const Tensor& effects) const { return (trials_.scores(effects) * held_out_).sum(0); }
+
+  // The factor on the correction that best fits the held-out programs, less one standard error.
+  double trust() const {
+    const Output output = forward(weights_, subjects_);
+    const Tensor wanted = trials_.centred(trials_.gains - held_out_scores(output.fixed));
+    const Tensor given = trials_.centred(held_out_scores(output.correction));
+    const Tensor agreement = trials_.average(wanted * given);
+    const Tensor size = trials_.average(given.square());
+    const double total = size.sum().item<double>() + 1e-12;
+    const double factor = agreement.sum().item<double>() / total;
+    const double error = (agreement - factor * size).norm().item<double>() / total;
+    return std::clamp(factor - error, least_trust, 1.0);
+  }
+
+  Subjects subjects_;
+  Trials trials_;
+  double programs_;
+  double spread_ = 0;
+  Tensor held_out_;  // [member, example, 1]
+  int64_t source_count_ = 0;
+  Tensor source_of_input_;
+  Weights weights_;
+};
+
+Matrix surprises_of(const Model& model, const Examples& examples, const Tensor& errors) {
+  Matrix surprises;
+  const size_t count = std::min(examples.size(), most_scenarios);
+  for (size_t scenario = 0; scenario < count; ++scenario) {
+    const size_t i = scenario * examples.size() / count;
+    const Vector missed =
+        values_of(errors[static_cast<int64_t>(i)].slice(0, 0, std::ssize(examples[i].gains)));
+    surprises.push_back(column_effects(column_values(model.columns, examples[i]), missed));
+  }
+  const Vector centre = mean_row(surprises);
+  for (Vector& effects : surprises) add_scaled(effects, -1, centre);
+  return surprises;
+}
+
+}  // namespace
+
+void train_network(Model& model, const Examples& examples, uint64_t seed) {
+  at::set_num_threads(1);
+  model.members = members;
+  model.hidden_units = hidden_units;
+  Trainer trainer(model, examples, seed);
+  for (const auto& [name, tensor] : trainer.train()) model.weights[name] = values_of(tensor);
+  model.surprises = surprises_of(model, examples, trainer.held_out_errors());
+}
+
+std::vector<Prediction> predict(const Model& model, const PredictionRequest& request) {
+  Weights weights;
+  for (const auto& [name, rows, columns] : weight_shapes(model)) {
+    weights[name] = tensor_of(model.weights.at(name)).view({model.members, rows, columns});
+  }
+  const Example subject{.processor = request.processor, .features = request.features};
+  const Output output = forward(weights, subjects_of(model, {subject}));
+  const Tensor effects = output.fixed + output.correction;
+  std::vector<Prediction> predictions;
+  for (const Configuration& configuration : request.configurations) {
+    const Vector columns = column_values(model.columns, configuration);
+    const Tensor gains = (effects * tensor_of(columns)).sum(-1, true) + output.offset;
+    Prediction& prediction = predictions.emplace_back(
+        Prediction{.gain = gains.mean().item<double>(), .uncertainty = gains.std(false).item<double>()});
+    for (const Vector& surprise : model.surprises) prediction.surprises.push_back(dot(surprise, columns));
+  }
+  return predictions;
+}
+
+}  // namespace autobuild

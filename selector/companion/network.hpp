@@ -1,0 +1,18 @@
+#pragma once
+
+// The network. This interface is plain data, so that only network.cpp compiles libtorch's headers.
+
+#include <cstdint>
+#include <vector>
+
+#include "selector/model.hpp"
+#include "selector/protocol.hpp"
+
+namespace autobuild {
+
+// Gives a model that has its inputs, columns and processors the rest: sizes, weights and surprises.
+void train_network(Model& model, const Examples& examples, uint64_t seed);
+
+std::vector<Prediction> predict(const Model& model, const PredictionRequest& request);
+
+}  // namespace autobuild

@@ -1,0 +1,78 @@
+#include "selector/examples.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "compilers/option_table.hpp"
+#include "support/hash.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr double failure_margin = 0.1;
+
+Configuration without_repairs(Configuration configuration) {
+  for (const OptionRow* row : rows_of(configuration)) {
+    if (row->use == Use::repair) configuration.options.erase(std::string(row->option));
+  }
+  return configuration;
+}
+
+Example example_of(const ProgramRecord& record) {
+  Example example{.program = record.program, .processor = record.processor, .features = record.features};
+  for (const Measurement& measurement : record.measurements) {
+    const Configuration pick = without_repairs(measurement.configuration);
+    if (measurement.status != TrialStatus::ok && measurement.status != TrialStatus::duplicate) {
+      example.gains.try_emplace(pick);
+    } else if (measurement.speedup && (!example.gains[pick] || pick == measurement.configuration)) {
+      example.gains[pick] = std::log(*measurement.speedup);
+    }
+  }
+  return example;
+}
+
+}  // namespace
+
+Examples examples_of(const std::vector<ProgramRecord>& records) {
+  Examples examples;
+  for (const ProgramRecord& record : records) {
+    Example example = example_of(record);
+    const bool timed =
+        std::ranges::any_of(example.gains, [](const auto& row) { return row.second.has_value(); });
+    if (timed && example.gains.size() >= 2) examples.push_back(std::move(example));
+  }
+  return examples;
+}
+
+size_t count_programs(const Examples& examples) {
+  std::set<std::string> programs;
+  for (const Example& example : examples) programs.insert(example.program);
+  return programs.size();
+}
+
+std::vector<size_t> assign_folds(const Examples& examples, size_t folds, uint64_t seed) {
+  // Ordering by a hash is a shuffle that is the same under every standard library.
+  const auto key = [&](const Example& example) {
+    return hash_of(std::to_string(seed) + " " + example.program);
+  };
+  std::map<std::string, size_t> fold_of;
+  for (const Example& example : examples) fold_of[key(example)] = 0;
+  size_t dealt = 0;
+  for (auto& entry : fold_of) entry.second = dealt++ % folds;
+  std::vector<size_t> assigned;
+  for (const Example& example : examples) assigned.push_back(fold_of[key(example)]);
+  return assigned;
+}
+
+std::vector<double> targets_of(const Example& example) {
+  double slowest = std::numeric_limits<double>::max();
+  for (const auto& [configuration, gain] : example.gains) slowest = std::min(slowest, gain.value_or(slowest));
+  std::vector<double> targets;
+  targets.reserve(example.gains.size());
+  for (const auto& [configuration, gain] : example.gains)
+    targets.push_back(gain.value_or(slowest - failure_margin));
+  return targets;
+}
+
+}  // namespace autobuild

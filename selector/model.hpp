@@ -1,0 +1,39 @@
+#pragma once
+
+// A trained model as plain data, and its file. docs/model.md describes both.
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "selector/advisor.hpp"
+#include "selector/encoding.hpp"
+
+namespace autobuild {
+
+struct Model {
+  ModelInfo info;
+  std::vector<InputScale> inputs;
+  std::vector<std::string> columns;
+  int members = 0;
+  int hidden_units = 0;
+  std::map<std::string, Vector> weights;  // flattened from the shapes below
+  Matrix surprises;                       // for each scenario, an effect for each column
+};
+
+// Each weight is one matrix for each member of the ensemble.
+struct WeightShape {
+  std::string name;
+  int64_t rows;
+  int64_t columns;
+};
+
+std::vector<WeightShape> weight_shapes(const Model& model);
+
+// By atomic rename.
+void write_model(const fs::path& file, const Model& model);
+
+// Throws UsageError for a file that is missing, damaged or from a newer release.
+Model read_model(const fs::path& file);
+
+}  // namespace autobuild

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace autobuild {
+
+// Natural logarithms of the speed-up over the project's own build.
+struct Prediction {
+  double gain = 0;
+  double uncertainty = 0;  // the ensemble's standard deviation
+  // What to add to the gain if this program surprises the network as each training program did.
+  // Their mean is 0, and one index means the same scenario for every configuration.
+  std::vector<double> surprises;
+};
+
+// The indices of at most `count` predictions, in the order to try them. The first has the highest gain.
+// The runners-up are mostly its near copies, so each later pick is the one that adds most to the expected
+// best of the picks so far.
+std::vector<size_t> order_picks(const std::vector<Prediction>& predictions, size_t count);
+
+}  // namespace autobuild

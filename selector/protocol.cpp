@@ -1,0 +1,62 @@
+#include "selector/protocol.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/locations.hpp"
+
+namespace autobuild {
+
+std::string format_request(const PredictionRequest& request) {
+  auto values = request.features.values;
+  std::erase_if(values, [](const auto& entry) { return !std::isfinite(entry.second); });
+  return dump_json(
+      {{"features", values}, {"processor", request.processor}, {"configurations", request.configurations}},
+      -1);
+}
+
+PredictionRequest parse_request(std::string_view text) {
+  const Json json = parse_json(text, "the request");
+  return {.features = {.values = json.at("features")},
+          .processor = json.at("processor"),
+          .configurations = json.at("configurations")};
+}
+
+std::string format_predictions(const std::vector<Prediction>& predictions) {
+  Json json = Json::array();
+  for (const auto& [gain, uncertainty, surprises] : predictions) {
+    json.push_back({{"gain", gain}, {"uncertainty", uncertainty}, {"surprises", surprises}});
+  }
+  return dump_json(json, -1);
+}
+
+std::vector<Prediction> parse_predictions(std::string_view text) {
+  std::vector<Prediction> predictions;
+  for (const Json& json : Json::parse(text)) {
+    predictions.push_back(
+        {.gain = json.at("gain"), .uncertainty = json.at("uncertainty"), .surprises = json.at("surprises")});
+  }
+  return predictions;
+}
+
+Command model_command(const Words& arguments, const fs::path& folder) {
+  // Thread pools start while the libraries load, before the companion could decline them. One thread is
+  // also the fastest for so small a network, and adds in one order.
+  Command command{.argv = {companion("autobuild-model")},
+                  .environment = {{"OMP_NUM_THREADS", "1"}, {"OPENBLAS_NUM_THREADS", "1"}},
+                  .output = folder / "output",
+                  .errors = folder / "errors"};
+  append(command.argv, arguments);
+  return command;
+}
+
+void throw_model_error(const Command& command, const Exit& exit) {
+  if (exit.status == 2) throw UsageError(std::string(trim(read_file(command.errors))));
+  throw Failure(fmt::format("{} {}\n{}", command.argv[0], exit.describe(), tail_of(command.errors)));
+}
+
+}  // namespace autobuild

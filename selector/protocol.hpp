@@ -1,0 +1,41 @@
+#pragma once
+
+// How the main program and the autobuild-model companion talk.
+//
+//     autobuild-model predict MODEL                   prints an empty line once loaded, then answers the
+//                                                     request on its standard input
+//     autobuild-model train SEED MODEL SOURCE...      prints a TrainingSummary
+//     autobuild-model eval SEED SOURCE...             prints an Evaluation
+//
+// All of it is JSON. A failure is a message on standard error and the exit status of support/error.hpp.
+
+#include <string>
+#include <vector>
+
+#include "compilers/configuration.hpp"
+#include "features/features.hpp"
+#include "profiler/processor.hpp"
+#include "selector/prediction.hpp"
+#include "support/process.hpp"
+
+namespace autobuild {
+
+struct PredictionRequest {
+  Features features;
+  Processor processor;
+  std::vector<Configuration> configurations;
+};
+
+std::string format_request(const PredictionRequest& request);
+PredictionRequest parse_request(std::string_view text);
+
+std::string format_predictions(const std::vector<Prediction>& predictions);
+std::vector<Prediction> parse_predictions(std::string_view text);
+
+// Writes to the files "output" and "errors" in `folder`.
+Command model_command(const Words& arguments, const fs::path& folder);
+
+// Throws the companion's own UsageError, or Failure.
+[[noreturn]] void throw_model_error(const Command& command, const Exit& exit);
+
+}  // namespace autobuild

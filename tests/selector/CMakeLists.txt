@@ -1,0 +1,1 @@
+add_dependencies(selector_test autobuild-model)
