@@ -127,7 +127,7 @@ class Tally {
     std::vector<Heat> blocks;
     blocks.reserve(heat_.size());
     for (const auto& [place, heat] : heat_) blocks.push_back(heat);
-    std::ranges::stable_sort(blocks, std::greater{}, &Heat::runs);
+    std::ranges::sort(blocks, {}, [](const Heat& block) { return std::pair(-block.runs, -block.size); });
     double left = 0.9 * totals_.at("instructions");
     double size = 0;
     for (const Heat& block : blocks) {
@@ -148,7 +148,9 @@ class Tally {
       if (count > 0)
         functions.push_back({demangle(place.second), place.first, count / totals_.at("instructions")});
     }
-    std::ranges::stable_sort(functions, std::greater{}, &HotFunction::share);
+    std::ranges::sort(functions, {}, [](const HotFunction& function) {
+      return std::tuple(-function.share, function.file, function.name);
+    });
     return functions;
   }
 

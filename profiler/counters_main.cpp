@@ -69,7 +69,8 @@ class WaitingChild {
  public:
   explicit WaitingChild(char** command) {
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0 || (id_ = fork()) < 0) throw Failure("cannot start a process");
+    if (pipe2(ends.data(), O_CLOEXEC) == 0) id_ = fork();
+    if (id_ < 0) throw Failure("cannot start a process");
     if (id_ == 0) {
       close(ends[1]);
       char go = 0;

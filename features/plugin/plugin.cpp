@@ -96,7 +96,8 @@ PHINode* fetch_counters(Function& function, GlobalVariable& current) {
       builder.CreateCall(function.getParent()->getOrInsertFunction(new_counters, builder.getPtrTy()));
   builder.CreateStore(fresh, address);
 
-  builder.SetInsertPoint(&*start);
+  // At the very head of the block, before any debug records.
+  builder.SetInsertPoint(start->getParent(), start->getParent()->begin());
   PHINode* counters = builder.CreatePHI(builder.getPtrTy(), 2);
   counters->addIncoming(known, &entry);
   counters->addIncoming(fresh, first_call->getParent());

@@ -33,6 +33,7 @@ struct Program {
 
   void compile(const std::string& tool, const std::string& arguments) const {
     Words argv{versioned(tool), "-Werror"};
+    if (tool.starts_with("clang")) argv.emplace_back("-fverify-intermediate-code");
     append(argv, counting_flags());
     append(argv, split(arguments));
     const Captured result = capture({.argv = argv, .directory = folder.path()});
@@ -169,6 +170,25 @@ TEST_CASE_FIXTURE(Program, "C++ exceptions, destructors and names" * needs("clan
   }
 }
 
+TEST_CASE_FIXTURE(Program, "unusual control flow and names that the runtime also uses" * needs("clang")) {
+  write("main.c", R"(
+    static volatile int mmap, threads;
+    static int resolved(int n) { volatile int cells[n]; return cells[0] = 0; }
+    static int (*resolve(void))(int) { return resolved; }
+    int chosen(int) __attribute__((ifunc("resolve")));
+    __attribute__((noinline)) int dispatch(int n) {
+      static void* volatile labels[] = {&&even, &&odd, &&done};
+      even: ++mmap;
+      odd: ++threads;
+      goto *labels[--n > 0 ? n & 1 : 2];
+      done:; __attribute__((musttail)) return chosen(threads);
+    }
+    int main(void) { return dispatch(1000); })");
+  compile("clang", "-g -fshort-wchar main.c");
+  run();
+  CHECK(total("switches") == 1000);
+}
+
 TEST_CASE_FIXTURE(Program, "Fortran keeps its loops, strides and names" * needs("flang-new")) {
   write("plate.f90", R"(
     module plate
@@ -192,7 +212,7 @@ TEST_CASE_FIXTURE(Program, "Fortran keeps its loops, strides and names" * needs(
     if (a(7, 1000) /= 2) error stop
     stop
     end)");
-  compile("flang-new", "plate.f90 main.f90");
+  compile("flang-new", "-g plate.f90 main.f90");
   run();
   CHECK(total("unit_stride") == 70000);
   CHECK(total("strided") == 70000);
