@@ -88,7 +88,7 @@ class Pass {
   void sort_best_first() {
     std::map<std::string, double> loss_alone;
     for (const std::string& name : open_) loss_alone[name] = mean(scorer_({name}));
-    std::ranges::stable_sort(open_, {}, [&](const std::string& name) { return loss_alone[name]; });
+    std::ranges::sort(open_, {}, [&](const std::string& name) { return std::pair(loss_alone[name], name); });
   }
 
   void keep(const std::string& name) {

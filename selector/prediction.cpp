@@ -18,7 +18,7 @@ std::vector<size_t> order_picks(const std::vector<Prediction>& predictions, size
   // Highest gain first, which settles the first pick and all ties.
   std::vector<size_t> open(predictions.size());
   std::iota(open.begin(), open.end(), 0);
-  std::ranges::stable_sort(open, std::greater(), [&](size_t index) { return predictions[index].gain; });
+  std::ranges::sort(open, {}, [&](size_t index) { return std::pair(-predictions[index].gain, index); });
 
   std::vector<double> best(std::max<size_t>(predictions[0].surprises.size(), 1),
                            std::numeric_limits<double>::lowest());

@@ -15,6 +15,9 @@
 
 #include "selector/companion/network.hpp"
 
+// First, or Clang in C++20 instantiates a vector of IValue before libtorch 1.13 has defined it.
+#include <ATen/core/ivalue.h>
+
 #include <ATen/Parallel.h>
 #include <torch/optim/adam.h>
 #include <torch/types.h>
