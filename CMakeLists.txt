@@ -21,6 +21,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(hwloc REQUIRED IMPORTED_TARGET hwloc)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
 # A folder may include only the folders before it. scripts/check-layers reads this line.
 set(layers support compilers project profiler features datasets selector tuner cli)

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "compilers/toolchain.hpp"
+#include "support/environment.hpp"
+
+namespace autobuild {
+
+// The ways in to a build that names its compiler by an absolute path, which PATH cannot catch.
+// Each such path becomes a bare name, and the shim of that name leads to it.
+class CompilerOverrides {
+ public:
+  // Looks at CC and its kin in `environment` and our own, and at what the MPI wrappers call.
+  explicit CompilerOverrides(const Environment& environment);
+
+  // Asks the Makefile in `directory`, if there is one, for its compilers.
+  void add_makefile(const fs::path& directory);
+
+  // "CC=/opt/gcc/bin/gcc" becomes "CC=gcc", wherever it stands in the text.
+  std::string redirect(const std::string& text);
+
+  // The build's environment, with the overrides.
+  const Environment& environment() const { return environment_; }
+  const std::map<std::string, fs::path>& compilers() const { return compilers_; }
+  std::vector<fs::path> folders() const;
+
+ private:
+  std::optional<std::string> by_name(const std::string& command);
+  Environment environment_;
+  std::map<std::string, fs::path> compilers_;
+};
+
+// The environment in which a build's compilers are the wrapper, following the recipe in `recipe_file`.
+// Without a toolchain they lead to the project's own compilers.
+//
+// The shims live under the data folder and are never removed, because CMake remembers their paths.
+// Each set leads to one toolchain for good, so a build folder stays true to how it was configured.
+Environment wrapper_environment(const CompilerOverrides& overrides, const Toolchain* toolchain,
+                                const fs::path& recipe_file);
+
+}  // namespace autobuild

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "compilers/toolchain.hpp"
+
+namespace autobuild {
+
+// Runs a compiler on the processor in question. Gives what it printed, or nothing if it failed.
+using CompilerQuery = std::function<std::string(const Words& argv)>;
+
+// What -march=native means to this compiler there, as explicit flags that can be stored and used elsewhere:
+// the named processor, and each instruction set in which this one departs from it. Empty if it has no answer.
+Words resolve_native_target(const Toolchain& toolchain, const CompilerQuery& query);
+
+// Flang has no -mavx2 and the like, and takes the same features by a longer road.
+Words target_for_flang(const Words& target);
+
+}  // namespace autobuild

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "compilers/language.hpp"
+#include "support/paths.hpp"
+#include "support/text.hpp"
+
+namespace autobuild {
+
+// One source file that a compiler was given, or one link of objects.
+struct BuildStep {
+  bool failed = false;
+  bool probe = false;
+  bool quiet = false;  // its diagnostics went to /dev/null, as those of a Makefile's feature test do
+  Language language = Language::c;
+  Family family = Family::gcc;
+  fs::path source;  // absolute; empty for a link
+  fs::path output;  // absolute
+  std::string level;
+  std::string arch;
+  bool lto = false;
+  bool openmp = false;
+  bool threads = false;
+};
+
+// One write to the end of the file, so that parallel compilations do not mix.
+void record_steps(const fs::path& record, const std::vector<BuildStep>& steps);
+
+std::vector<BuildStep> parse_steps(std::string_view text);
+
+}  // namespace autobuild

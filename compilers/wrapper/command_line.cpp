@@ -1,0 +1,81 @@
+#include "compilers/wrapper/command_line.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr std::string_view takes_a_value =
+    "-o -x -I -L -l -D -U -J -B -T -u -z -e -A -MF -MT -MQ -MJ -include -include-pch -imacros -isystem "
+    "-idirafter "
+    "-iquote -iprefix -iwithprefix -isysroot -Xlinker -Xassembler -Xpreprocessor -Xclang -Xflang -mllvm "
+    "-mmlir "
+    "--param --sysroot -module-dir -fintrinsic-modules-path -target -arch -dumpdir -dumpbase -dumpbase-ext "
+    "-aux-info -specs -wrapper -rpath";
+
+constexpr std::string_view makes_no_code =
+    "-E -M -MM -fsyntax-only -### --version --help* -dumpversion -print-*";
+
+std::optional<Language> language_of_x(std::string_view name) {
+  if (name.starts_with("c++")) return Language::cxx;
+  if (name == "c" || name == "c-header" || name == "cpp-output") return Language::c;
+  if (name.starts_with("f77") || name.starts_with("f95")) return Language::fortran;
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Language> language_of_file(std::string_view path) {
+  const std::string_view extension = path.substr(std::min(path.rfind('.'), path.size()));
+  if (matches_any(extension, ".c .i")) return Language::c;
+  if (matches_any(extension, ".cc .cp .cxx .cpp .CPP .c++ .C .ii .cppm .ixx")) return Language::cxx;
+  if (matches_any(lowercase(extension), ".f .for .ftn .fpp .f77 .f90 .f95 .f03 .f08 .f18"))
+    return Language::fortran;
+  return std::nullopt;
+}
+
+bool is_level(std::string_view argument) {
+  return matches_any(argument, "-O -O0 -O1 -O2 -O3 -O4 -O5 -O6 -O9 -Os -Oz -Og -Ofast");
+}
+
+int level_number(std::string_view level) {
+  if (level.empty() || level == "-O0") return 0;
+  if (matches_any(level, "-O -O1 -Og -Os -Oz")) return 1;
+  return level == "-O2" ? 2 : 3;
+}
+
+bool CommandLine::has(std::string_view patterns) const {
+  return std::ranges::any_of(arguments,
+                             [&](const Argument& each) { return matches_any(each.text, patterns); });
+}
+
+CommandLine parse_command_line(const Words& words, Language driver) {
+  CommandLine line;
+  std::string forced = "none";
+  bool only_headers = true;
+  for (size_t at = 0; at < words.size(); ++at) {
+    const std::string& text = words[at];
+    Argument& argument = line.arguments.emplace_back(text);
+    if (matches_any(text, takes_a_value) && at + 1 < words.size()) argument.value = words[++at];
+    if (text.starts_with("-o")) line.output = argument.value.value_or(text.substr(2));
+    if (text.starts_with("-x")) forced = argument.value.value_or(text.substr(2));
+    if (text.starts_with("-march=")) line.arch = text;
+    if (is_level(text)) line.level = text;
+    if (text.starts_with('-') && text != "-") continue;
+
+    line.inputs.push_back(text);
+    // A precompiled header must be built with the flags of the files that use it.
+    const bool header =
+        forced == "none" ? text.ends_with(".h") || text.ends_with(".hpp") : forced.ends_with("-header");
+    only_headers = only_headers && header;
+    std::optional<Language> language = forced != "none" ? language_of_x(forced)
+                                       : header         ? driver
+                                                        : language_of_file(text);
+    if (language == Language::c && driver == Language::cxx && forced == "none") language = driver;
+    if (language) line.sources.push_back({text, *language});
+  }
+  if (!line.inputs.empty() && !line.has(makes_no_code)) {
+    line.mode = only_headers || line.has("-c -S") ? CommandLine::Mode::compile : CommandLine::Mode::link;
+  }
+  return line;
+}
+
+}  // namespace autobuild

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+
+#include "compilers/language.hpp"
+#include "support/text.hpp"
+
+namespace autobuild {
+
+// An option with its separate value, or an input file.
+struct Argument {
+  std::string text;
+  std::optional<std::string> value;
+};
+
+struct SourceFile {
+  std::string path;
+  Language language;
+};
+
+// What a compiler driver was asked to do.
+struct CommandLine {
+  enum class Mode { query, compile, link };  // `query` makes no code; `link` may compile first
+
+  std::vector<Argument> arguments;
+  Mode mode = Mode::query;
+  std::vector<SourceFile> sources;
+  Words inputs;  // sources, objects and all
+  std::string output;
+  std::string level;  // the last -O option
+  std::string arch;   // the last -march option
+
+  bool has(std::string_view patterns) const;
+};
+
+// Response files must have been expanded.
+CommandLine parse_command_line(const Words& words, Language driver);
+
+std::optional<Language> language_of_file(std::string_view path);
+
+bool is_level(std::string_view argument);
+
+// 0 to 3. No -O option at all is 0.
+int level_number(std::string_view level);
+
+}  // namespace autobuild

@@ -1,0 +1,79 @@
+#include "compilers/wrapper/recipe.hpp"
+
+namespace autobuild {
+namespace {
+
+// Visits every field with its key, so that packing and unpacking cannot drift apart.
+template <class Visit>
+void each_field(Recipe& recipe, const Visit& visit) {
+  for (const Language language : all_languages) {
+    visit("compiler " + std::string(name_of(language)), recipe.compilers[language]);
+    visit("flag " + std::string(name_of(language)), recipe.flags.compile[language]);
+  }
+  visit("family", recipe.family);
+  visit("link", recipe.flags.link);
+  visit("replaces", recipe.flags.replaces);
+  visit("usual family", recipe.conventions.family);
+  visit("usual level", recipe.conventions.level);
+  visit("usual arch", recipe.conventions.arch);
+  visit("probe", recipe.conventions.probes);
+  visit("profile mode", recipe.profile_mode);
+  visit("profile", recipe.profile);
+  visit("configuring", recipe.configuring);
+  visit("root", recipe.root);
+  visit("off limits", recipe.off_limits);
+  visit("record", recipe.record);
+}
+
+}  // namespace
+
+std::string pack_words(const Words& words) {
+  std::string text;
+  for (const std::string& word : words) text += word + '\0';
+  return text;
+}
+
+Words unpack_words(std::string_view text) {
+  Words words;
+  for (size_t end = text.find('\0'); end != std::string_view::npos; end = text.find('\0')) {
+    words.emplace_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  return words;
+}
+
+std::string pack(const Recipe& recipe) {
+  Words words;
+  Recipe copy = recipe;
+  each_field(copy, [&]<class Field>(const std::string& key, const Field& field) {
+    if constexpr (std::is_same_v<Field, Words>) {
+      for (const std::string& word : field) append(words, {key, word});
+    } else if constexpr (std::is_scalar_v<Field>) {
+      append(words, {key, std::to_string(static_cast<int>(field))});
+    } else {
+      append(words, {key, field});
+    }
+  });
+  return pack_words(words);
+}
+
+Recipe unpack_recipe(std::string_view text) {
+  const Words words = unpack_words(text);
+  Recipe recipe;
+  each_field(recipe, [&]<class Field>(const std::string& key, Field& field) {
+    for (size_t at = 0; at + 1 < words.size(); at += 2) {
+      if (words[at] != key) continue;
+      if constexpr (std::is_same_v<Field, Words>) {
+        field.push_back(words[at + 1]);
+      } else if constexpr (std::is_scalar_v<Field>) {
+        field = static_cast<Field>(std::stoi(words[at + 1]));
+      } else {
+        field = words[at + 1];
+      }
+    }
+  });
+  std::erase_if(recipe.compilers, [](const auto& entry) { return entry.second.empty(); });
+  return recipe;
+}
+
+}  // namespace autobuild

@@ -1,0 +1,138 @@
+#include "compilers/wrapper/rewrite.hpp"
+
+namespace autobuild {
+namespace {
+
+// Flags that the other family rejects, and whose absence leaves the program's meaning alone.
+constexpr std::string_view only_for_gcc =
+    "-fipa-* -fno-ipa-* -ftree-loop-* -fno-tree-loop-* -ftree-pre -fno-tree-pre -ftree-partial-pre "
+    "-fgraphite* "
+    "-floop-* -fpredictive-commoning -fvect-cost-model* -fsimd-cost-model* -fopt-info* -fno-gcse -fgcse* "
+    "-fno-crossjumping -fsched* -fsplit-loops -fsplit-paths -fvariable-expansion-in-unroller -fanalyzer "
+    "-fconserve-stack -fno-var-tracking* -fvar-tracking* -fconcepts-diagnostics-depth=* -fdiagnostics-urls* "
+    "-fno-aggressive-loop-optimizations -fno-lifetime-dse -flifetime-dse* -fmax-errors=* --param --param=*";
+constexpr std::string_view only_for_clang =
+    "-fcolor-diagnostics -fno-color-diagnostics -ferror-limit=* -Qunused-arguments -Rpass* -fvectorize "
+    "-fslp-vectorize -fno-limit-debug-info -mllvm";
+// Flang does without being asked what most of these ask of GFortran.
+constexpr std::string_view not_for_flang =
+    "-ffree-line-length-* -fbacktrace -fno-backtrace -fallow-argument-mismatch -fallow-invalid-boz "
+    "-fcray-pointer "
+    "-fno-range-check -frecursive -fno-second-underscore -fdollar-ok -ffpe-summary=* -std=* -pipe -pedantic "
+    "-ftree-vectorize -fstrict-aliasing -fdiagnostics-* -fpreprocessed -fprefetch-loop-arrays "
+    "-finline-functions";
+
+// Clang stops at old C that GCC only warns of.
+constexpr std::string_view clang_leniency =
+    "-Wno-unknown-warning-option -Wno-error=implicit-function-declaration -Wno-error=implicit-int "
+    "-Wno-error=int-conversion -Wno-error=incompatible-function-pointer-types";
+
+bool is_warning(std::string_view flag) {
+  return flag.starts_with("-W") && !matches_any(flag, "-Wl,* -Wa,* -Wp,*");
+}
+
+bool is_foreign(const Recipe& recipe) { return recipe.family != recipe.conventions.family; }
+
+bool is_rejected(const std::string& flag, Language driver, const Recipe& recipe) {
+  if (!is_foreign(recipe)) return false;
+  if (recipe.family == Family::gcc) return is_warning(flag) || matches_any(flag, only_for_clang);
+  if (driver == Language::fortran && (is_warning(flag) || matches_any(flag, not_for_flang))) return true;
+  return matches_any(flag, only_for_gcc);
+}
+
+void add(Words& words, const Argument& argument) {
+  words.push_back(argument.text);
+  if (argument.value) words.push_back(*argument.value);
+}
+
+bool needs_leniency(Language driver, const Recipe& recipe) {
+  return is_foreign(recipe) && recipe.family == Family::clang && driver != Language::fortran;
+}
+
+// Names a compilation in the same way wherever the tree lies, and whichever generator CMake used.
+// The output tells apart the static and the shared build of one source.
+std::string profile_key(const CommandLine& line, const Recipe& recipe, const fs::path& directory) {
+  const fs::path source = (directory / line.sources.front().path).lexically_normal();
+  std::string output = (directory / line.output).lexically_normal().lexically_relative(directory);
+  if (const size_t generated = output.rfind("CMakeFiles/"); generated != std::string::npos)
+    output.erase(0, generated);
+  uint32_t hash =
+      2166136261U;  // FNV-1a: these names are kept in users' repositories, so it must never change
+  for (const char c : source.lexically_relative(recipe.root).string() + '\n' + output) {
+    hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
+  }
+  return source.stem().string() + "-" + std::to_string(hash);
+}
+
+Words profile_flags(const CommandLine& line, const Recipe& recipe, const fs::path& directory) {
+  if (recipe.profile_mode == ProfileMode::none) return {};
+  const bool use = recipe.profile_mode == ProfileMode::use;
+  if (recipe.family == Family::clang) {
+    return {use ? "-fprofile-use=" + (recipe.profile / merged_profile).string()
+                : "-fprofile-generate=" + recipe.profile.string()};
+  }
+  // GCC names a profile after the compilation's auxiliary files, so we name those.
+  Words flags{use ? "-fprofile-use" : "-fprofile-generate"};
+  if (use) flags.emplace_back("-fprofile-correction");
+  if (!line.sources.empty()) {
+    append(flags,
+           {"-dumpdir", recipe.profile.string() + "/", "-dumpbase", profile_key(line, recipe, directory)});
+  }
+  return flags;
+}
+
+}  // namespace
+
+Words translate(const CommandLine& line, Language driver, const Recipe& recipe) {
+  Words words;
+  if (needs_leniency(driver, recipe) && !line.inputs.empty()) words = split(clang_leniency);
+  for (const Argument& argument : line.arguments) {
+    if (!is_rejected(argument.text, driver, recipe)) add(words, argument);
+  }
+  return words;
+}
+
+Words rewrite(const CommandLine& line, Language driver, const Recipe& recipe, const fs::path& directory) {
+  const bool links = line.mode == CommandLine::Mode::link;
+  if (!links && line.sources.empty()) return translate(line, driver, recipe);  // assembly
+  const Conventions& usual = recipe.conventions;
+  const bool own_level = !line.sources.empty() && !line.level.empty() && line.level != usual.level;
+  const bool own_arch = !line.sources.empty() && !line.arch.empty() && line.arch != usual.arch;
+  // LTO or a new target would undo what -O0 on one file is there to do.
+  const bool exempt = own_level && line.level == "-O0" && !links;
+
+  // Ours go first and the conflicting ones are taken out, so that a narrower flag of the project's,
+  // such as -mno-fma or -fno-tree-vectorize, has the last word.
+  Words words;
+  if (!exempt) {
+    const auto ours = recipe.flags.compile.find(driver);
+    for (const std::string& flag : ours != recipe.flags.compile.end() ? ours->second : Words()) {
+      if (own_level && is_level(flag)) continue;
+      if (own_arch && flag.starts_with("-m") && flag != "-mllvm") continue;
+      words.push_back(flag);
+    }
+    append(words, profile_flags(line, recipe, directory));
+    if (links) append(words, recipe.flags.link);
+  }
+  if (needs_leniency(driver, recipe)) append(words, split(clang_leniency));
+  if (recipe.family == Family::clang && driver != Language::fortran) words.emplace_back("-Qunused-arguments");
+
+  for (const Argument& argument : line.arguments) {
+    const std::string& flag = argument.text;
+    if (is_level(flag) && !own_level) {
+      // The project chose its arithmetic, and the baseline's output shows it.
+      if (flag == "-Ofast" && line.level == flag) words.emplace_back("-ffast-math");
+      continue;
+    }
+    const bool own = (own_arch || exempt) && flag.starts_with("-m");
+    // Other optimisations bring other warnings.
+    const bool fatal_warning = matches_any(flag, "-Werror -Werror=* -pedantic-errors");
+    if (fatal_warning || is_rejected(flag, driver, recipe) ||
+        (matches_any(flag, recipe.flags.replaces) && !own))
+      continue;
+    add(words, argument);
+  }
+  return words;
+}
+
+}  // namespace autobuild

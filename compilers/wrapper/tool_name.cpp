@@ -1,0 +1,72 @@
+#include "compilers/wrapper/tool_name.hpp"
+
+#include <fstream>
+
+#include "support/environment.hpp"
+#include "support/text.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr std::string_view launchers = "ccache sccache distcc icecc autobuild-launch";
+
+#ifdef __aarch64__
+constexpr std::string_view host = "aarch64-";
+#else
+constexpr std::string_view host = "x86_64-";
+#endif
+
+std::string resolved_name(const fs::path& file) {
+  std::error_code ignored;
+  return fs::canonical(file, ignored).filename();
+}
+
+}  // namespace
+
+std::optional<Tool> tool_named(std::string_view name) {
+  if (const size_t dash = name.find_last_not_of("0123456789."); dash < name.size() && name[dash] == '-') {
+    name = name.substr(0, dash);
+  }
+  for (const std::string_view system : {"-linux-gnu-", "-redhat-linux-", "-suse-linux-"}) {
+    if (name.starts_with(host) && contains(name, system))
+      name.remove_prefix(name.find(system) + system.size());
+  }
+  if (matches_any(name, "cc gcc clang")) return Tool::c;
+  if (matches_any(name, "c++ g++ clang++")) return Tool::cxx;
+  if (matches_any(name, "f77 f95 gfortran flang flang-new")) return Tool::fortran;
+  if (matches_any(name, "ar gcc-ar llvm-ar")) return Tool::ar;
+  if (matches_any(name, "ranlib gcc-ranlib llvm-ranlib")) return Tool::ranlib;
+  if (matches_any(name, "nm gcc-nm llvm-nm")) return Tool::nm;
+  if (matches_any(name, launchers)) return Tool::launcher;
+  return std::nullopt;
+}
+
+std::optional<Language> language_of(Tool tool) {
+  for (const Language language : all_languages) {
+    if (compiler_of(language) == tool) return language;
+  }
+  return std::nullopt;
+}
+
+Tool compiler_of(Language language) {
+  return language == Language::c ? Tool::c : language == Language::cxx ? Tool::cxx : Tool::fortran;
+}
+
+bool is_stand_in(const fs::path& file) {
+  const std::string name = resolved_name(file);
+  return name == "autobuild-wrapper" || matches_any(name, launchers);
+}
+
+bool wraps_a_compiler(const fs::path& file) {
+  if (!matches_any(file.filename().string(), "cc c++ f77 f95")) return false;
+  if (const std::string cray = variable("CRAYPE_DIR"); !cray.empty() && is_within(file, cray)) return true;
+  std::ifstream stream(file, std::ios::binary);
+  return stream.get() == '#' && stream.get() == '!';
+}
+
+Family family_of(const fs::path& compiler) {
+  const std::string name = resolved_name(compiler);
+  return contains(name, "clang") || contains(name, "flang") ? Family::clang : Family::gcc;
+}
+
+}  // namespace autobuild

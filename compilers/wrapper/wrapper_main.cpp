@@ -1,0 +1,169 @@
+// Stands in for the compilers, the archiver tools and ccache, through links named after them.
+//
+//   SHIMS/bin/NAME  -> this program
+//   SHIMS/real/NAME -> the tool to run when there is no recipe, or the recipe names no compiler
+
+#include <spawn.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "compilers/wrapper/build_record.hpp"
+#include "compilers/wrapper/probe_detection.hpp"
+#include "compilers/wrapper/response_file.hpp"
+#include "compilers/wrapper/rewrite.hpp"
+#include "compilers/wrapper/tool_name.hpp"
+#include "support/argv.hpp"
+#include "support/environment.hpp"
+#include "support/error.hpp"
+
+namespace autobuild {
+namespace {
+
+[[noreturn]] void cannot_run(const std::string& program, int error) {
+  throw Failure("cannot run " + program + ": " + std::strerror(error));
+}
+
+[[noreturn]] void become(const Words& argv) {
+  execvp(argv[0].c_str(), to_argv(argv).data());
+  cannot_run(argv[0], errno);
+}
+
+Words command(const fs::path& program, const Words& arguments) {
+  Words argv{program};
+  append(argv, arguments);
+  return argv;
+}
+
+// gcc-ar looks for `ar` on PATH, and must not find us again. Nor must a script that calls `gcc`.
+void leave_path() {
+  Words kept;
+  for (const std::string& folder : split(variable("PATH"), ":")) {
+    if (access((fs::path(folder) / launcher_name).c_str(), F_OK) != 0) kept.push_back(folder);
+  }
+  setenv("PATH", join(kept, ":").c_str(), 1);
+  unsetenv(recipe_variable);
+}
+
+std::optional<Recipe> current_recipe() {
+  const std::string file = variable(recipe_variable);
+  if (file.empty()) return std::nullopt;
+  std::ostringstream text;
+  if (!(text << std::ifstream(file).rdbuf())) throw Failure("cannot read " + file);
+  return unpack_recipe(text.str());
+}
+
+// What came in a response file may be too long for a command line.
+Words fit_to_command_line(const Words& arguments) {
+  const std::string text = to_response_text(arguments);
+  if (text.size() < 100000) return arguments;
+  const int file = memfd_create("arguments", 0);
+  if (write(file, text.data(), text.size()) < 0) throw Failure("cannot write a response file");
+  return {"@/dev/fd/" + std::to_string(file)};
+}
+
+bool diagnostics_are_discarded() {
+  struct stat errors{};
+  struct stat null{};
+  return fstat(2, &errors) == 0 && stat("/dev/null", &null) == 0 && S_ISCHR(errors.st_mode) &&
+         errors.st_rdev == null.st_rdev;
+}
+
+std::vector<BuildStep> steps_of(const CommandLine& line, BuildStep step, const fs::path& directory) {
+  step.level = line.level;
+  step.arch = line.arch;
+  step.lto = line.has("-flto -flto=*");
+  step.openmp = line.has("-fopenmp -fopenmp=*");
+  step.threads = step.openmp || line.has("-pthread -lpthread");
+  step.output = (directory / (line.output.empty() ? "a.out" : line.output)).lexically_normal();
+  std::vector<BuildStep> steps;
+  if (line.mode == CommandLine::Mode::link) steps.push_back(step);
+  for (const SourceFile& source : line.sources) {
+    step.source = (directory / source.path).lexically_normal();
+    step.language = source.language;
+    if (line.output.empty() && line.mode == CommandLine::Mode::compile) {
+      step.output = directory / step.source.filename().replace_extension(".o");
+    }
+    steps.push_back(step);
+  }
+  return steps;
+}
+
+int compile(fs::path compiler, Language driver, Words arguments, const Recipe& recipe) {
+  const CommandLine line = parse_command_line(expand_response_files(arguments), driver);
+  const fs::path directory = fs::current_path();
+  const bool query = line.mode == CommandLine::Mode::query;
+  const bool probe = query || is_probe(line, recipe, directory) || is_run_by_configure();
+  if (!recipe.off_limits.empty() && !query) {
+    const fs::path output = fs::weakly_canonical(directory / line.output);
+    if (is_within(output, recipe.off_limits) && !is_within(output, recipe.root)) {
+      throw Failure("refusing to write " + output.string() +
+                    ": the build reaches from its copy back into your tree");
+    }
+  }
+  if (recipe.compilers.contains(driver)) {
+    compiler = recipe.compilers.at(driver);
+    arguments = fit_to_command_line(probe ? translate(line, driver, recipe)
+                                          : rewrite(line, driver, recipe, directory));
+  }
+  const Words argv = command(compiler, arguments);
+  if (query || recipe.record.empty()) become(argv);
+
+  pid_t child = 0;
+  int status = 0;
+  if (const int error =
+          posix_spawn(&child, argv[0].c_str(), nullptr, nullptr, to_argv(argv).data(), environ)) {
+    cannot_run(argv[0], error);
+  }
+  waitpid(child, &status, 0);
+  const BuildStep step{.failed = status != 0,
+                       .probe = probe,
+                       .quiet = diagnostics_are_discarded(),
+                       .language = driver,
+                       .family = family_of(compiler)};
+  record_steps(recipe.record, steps_of(line, step, directory));
+  return shell_status(status);
+}
+
+int stand_in(const fs::path& shim, Words arguments) {
+  const std::optional<Recipe> recipe = current_recipe();
+  std::optional<Tool> tool = tool_named(shim.filename().string());
+  std::error_code ignored;
+  fs::path real = fs::read_symlink(shim.parent_path() / "../real" / shim.filename(), ignored);
+
+  const bool launches = tool == Tool::launcher && !arguments.empty() && !arguments[0].starts_with('-');
+  if (launches && (recipe || real.empty())) {
+    real = arguments[0];
+    tool = tool_named(real.filename().string());
+    // Anything but a real compiler's path comes back to us through PATH, or is none of our business.
+    if (!tool || !real.has_parent_path() || is_stand_in(real) || wraps_a_compiler(real)) become(arguments);
+    arguments.erase(arguments.begin());
+  }
+  if (!tool || real.empty())
+    throw Failure(shim.string() + " stands in for no tool; autobuild runs it for you");
+  leave_path();
+  const std::optional<Language> language = language_of(*tool);
+  if (!recipe || !language) become(command(real, arguments));
+  return compile(real, *language, arguments, *recipe);
+}
+
+}  // namespace
+}  // namespace autobuild
+
+int main(int argc, char** argv) {
+  try {
+    // The path that we were started by. argv[0] may be a bare name.
+    const auto* shim =
+        reinterpret_cast<const char*>(getauxval(AT_EXECFN));  // NOLINT(performance-no-int-to-ptr)
+    return autobuild::stand_in(shim, {argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "autobuild: %s\n", error.what());
+    return 1;
+  }
+}
