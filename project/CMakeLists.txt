@@ -1,0 +1,1 @@
+autobuild_library(project compilers)

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "support/environment.hpp"
+#include "support/json.hpp"
+#include "support/pattern.hpp"
+#include "support/text.hpp"
+#include "support/time.hpp"
+
+namespace autobuild {
+
+inline constexpr const char* settings_file = "autobuild.json";
+
+// Two numbers agree if they are within either.
+struct Tolerance {
+  double relative = 0;
+  double absolute = 0;
+  bool any() const { return relative > 0 || absolute > 0; }
+};
+
+struct VerifySettings {
+  bool output = true;
+  bool errors = true;
+  std::optional<Words> files;  // absent: every file that the run writes
+  std::vector<Pattern> ignore;
+  Tolerance tolerance;
+  std::string command;
+};
+
+struct Metric {
+  Pattern pattern;
+  bool higher_is_better = false;
+};
+
+// Commands are shell text. An empty one was not given.
+struct Settings {
+  std::optional<std::string> configure;  // absent: detected; empty: there is none
+  std::string build;
+  std::string run;
+  std::string pgo_run;
+  std::optional<Seconds> timeout;
+  Words data;
+  std::string launcher;
+  std::string pin;
+  Environment env;
+  Seconds budget{600};
+  Words compilers;
+  std::string target;
+  std::optional<Metric> metric;
+  Words always_flags;
+  Words never_flags;
+  VerifySettings verify;
+};
+
+// Throws UsageError, which names `origin` and the key.
+Settings parse_settings(const Json& document, const std::string& origin);
+
+// The project's autobuild.json, or the defaults if it has none.
+Settings load_settings(const fs::path& root);
+
+// In the form that parse_settings reads, with the defaults left out.
+void to_json(Json& json, const Settings& settings);
+
+}  // namespace autobuild

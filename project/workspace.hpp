@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+
+#include "project/snapshot.hpp"
+#include "support/file_lock.hpp"
+
+namespace autobuild {
+
+// Where a project is built and run, away from the user's files.
+//
+// Every candidate is configured, built and run at one path, tree(). The others wait in slots, and a rename
+// swaps them. So no binary, run path, profile or environment depends on the slot.
+class Workspace {
+ public:
+  // Takes the project's folder below `base`, emptied but for its profiles. Throws Failure if it is in use.
+  Workspace(const fs::path& root, const fs::path& base);
+
+  const fs::path& folder() const { return folder_; }
+  fs::path tree() const { return folder_ / "tree"; }
+  fs::path profiles() const { return folder_ / "profiles"; }
+  // Where a slot's files are while another is active.
+  fs::path parked(const std::string& slot) const { return folder_ / "slots" / slot; }
+
+  // Makes `slot` the active one, as a copy of `origin`.
+  void fork(const std::string& origin, const std::string& slot);
+  // Takes the active slot's present state as the one to return to. Gives the files made since the fork.
+  Words seal();
+  void activate(const std::string& slot);
+  bool holds(const std::string& slot) const { return slots_.contains(slot); }
+  void discard(const std::string& slot);
+
+  // Frees the disk of every slot.
+  void empty(bool keep_profiles);
+
+  // The files in the active slot that were written since it was sealed.
+  Words written_files() const;
+  // Undoes all that happened in the active slot since it was sealed.
+  void restore();
+
+  // Throws Failure if the disk is full, so that no candidate takes the blame for that.
+  void require_space() const;
+
+ private:
+  struct Slot {
+    std::string origin;
+    Snapshot sealed;
+  };
+  void park();
+  fs::path spares(const std::string& slot) const { return folder_ / "spares" / slot; }
+
+  fs::path folder_;
+  FileLock busy_;
+  std::map<std::string, Slot> slots_;
+  std::string active_;
+};
+
+fs::path default_workspace_base();
+
+// A project's folder below `base`.
+fs::path workspace_folder(const fs::path& root, const fs::path& base);
+
+bool is_workspace(const fs::path& folder);
+
+// Gives the bytes freed, or nothing if it is in use.
+std::optional<uintmax_t> remove_workspace(const fs::path& folder);
+
+}  // namespace autobuild
