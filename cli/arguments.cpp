@@ -1,0 +1,41 @@
+#include "cli/arguments.hpp"
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "support/error.hpp"
+#include "support/parallel.hpp"
+#include "tuner/session.hpp"
+
+namespace autobuild {
+
+ProjectOptions project_options(const Arguments& arguments) {
+  const fs::path root = fs::current_path();
+  // A flag is checked as its key is, so they are merged as settings.
+  Json merged = load_settings(root);
+  const auto put = [&](const char* key, const std::optional<std::string>& value) {
+    if (!value) return;
+    parse_settings({{key, *value}}, std::string("--") + key);
+    merged[key] = *value;
+  };
+  put("run", arguments.run);
+  put("build", arguments.build);
+  put("configure", arguments.configure);
+  put("budget", arguments.budget);
+  put("launcher", arguments.launcher);
+  put("pin", arguments.pin);
+  if (!arguments.compilers.empty()) merged["compilers"] = arguments.compilers;
+  if (const auto tolerance = arguments.tolerance) {
+    if (!std::isfinite(*tolerance) || *tolerance < 0)
+      throw UsageError("--tolerance must be a number, zero or more");
+    merged["verify"]["tolerance"] = *tolerance;
+  }
+  return {.root = root,
+          .settings = parse_settings(merged, "the command line"),
+          .workspace_base =
+              arguments.workspace.empty() ? default_workspace_base() : fs::path(arguments.workspace),
+          .jobs = arguments.jobs.value_or(usable_processors()),
+          .unverified = arguments.unverified};
+}
+
+}  // namespace autobuild

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "support/text.hpp"
+
+namespace autobuild {
+
+struct ProjectOptions;
+
+// The flags of all commands, as they were typed.
+struct Arguments {
+  bool json = false;
+  std::optional<std::string> run;
+  std::optional<std::string> build;
+  std::optional<std::string> configure;
+  std::optional<std::string> budget;
+  std::optional<std::string> launcher;
+  std::optional<std::string> pin;
+  std::optional<double> tolerance;
+  std::optional<int> trials;
+  std::optional<int> jobs;
+  Words compilers;
+  uint64_t seed = 1;
+  std::string workspace;
+  bool unverified = false;
+  std::string model;  // empty: the default one
+  std::string processor;
+  int top = 5;
+  int trial = 0;
+  Words paths;
+  std::string output;
+  int configurations = 28;
+  int rounds = 7;
+  bool profile_only = false;
+
+  Words command;  // what follows "--"
+};
+
+// The project in the current folder: its settings, with the flags on top.
+ProjectOptions project_options(const Arguments& arguments);
+
+}  // namespace autobuild

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cli/arguments.hpp"
+
+namespace autobuild {
+
+// Each gives the exit status.
+int tune_command(const Arguments& arguments);
+int replay_command(const Arguments& arguments);
+int exec_command(const Arguments& arguments);
+int profile_command(const Arguments& arguments);
+int recommend_command(const Arguments& arguments);
+int init_command(const Arguments& arguments);
+int doctor_command(const Arguments& arguments);
+int clean_workspaces_command(const Arguments& arguments);
+int collect_command(const Arguments& arguments);
+int train_command(const Arguments& arguments);
+int eval_command(const Arguments& arguments);
+
+}  // namespace autobuild

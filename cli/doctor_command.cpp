@@ -1,0 +1,31 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "tuner/inventory.hpp"
+
+namespace autobuild {
+
+int doctor_command(const Arguments& arguments) {
+  const Inventory inventory = take_inventory();
+  if (arguments.json) {
+    Json checks = Json::array();
+    for (const Finding& each : inventory.findings) {
+      checks.push_back(
+          {{"name", each.name}, {"present", each.present}, {"detail", each.detail}, {"remedy", each.remedy}});
+    }
+    print_document({{"processor", inventory.processor}, {"checks", checks}});
+    return 0;
+  }
+  const Processor& processor = inventory.processor;
+  fmt::print("{}: {}, {}\n\n", processor.type(), processor.model_name, counted(processor.cores, "core"));
+  for (const Finding& each : inventory.findings) {
+    fmt::print("  {:<8}{:<15}{}\n", each.present ? "ok" : "missing", each.name, each.detail);
+    if (!each.remedy.empty()) fmt::print("{:25}{}\n", "", each.remedy);
+  }
+  return 0;
+}
+
+}  // namespace autobuild

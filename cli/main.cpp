@@ -1,0 +1,163 @@
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
+#include "support/spelling.hpp"
+
+namespace autobuild {
+namespace {
+
+using Handler = int (*)(const Arguments&);
+
+class Parser {
+ public:
+  Parser() {
+    app_.set_version_flag("--version", "autobuild " AUTOBUILD_VERSION);
+    app_.footer("Start with: autobuild tune --run \"./app input\"");
+    app_.require_subcommand(1);
+    add_tuning_commands();
+    add_learning_commands();
+  }
+
+  int run(Words words) {
+    // Split here, so that the user's own command reaches `exec` untouched.
+    if (!words.empty() && words[0] == "exec") {
+      auto start = words.begin() + 1;
+      while (start < words.end() && *start != "--" && start->starts_with('-'))
+        start += *start == "--processor" && start + 1 < words.end() ? 2 : 1;
+      arguments_.command.assign(start + (start != words.end() && *start == "--" ? 1 : 0), words.end());
+      words.erase(start, words.end());
+    }
+    const bool json = is_among("--json", words);
+    try {
+      if (!words.empty() && !words[0].starts_with('-') && !is_among(words[0], names_)) {
+        throw UsageError("unknown command \"" + printable(words[0]) + "\"; did you mean \"" +
+                         nearest_word(words[0], names_) + "\"?");
+      }
+      if (words.empty()) return std::cerr << app_.help(), 2;
+      app_.parse(Words(words.rbegin(), words.rend()));
+      if (handler_ != exec_command) catch_interrupts();
+      return handler_(arguments_);
+    } catch (const CLI::Success& request) {
+      return app_.exit(request);
+    } catch (const CLI::ParseError& error) {
+      return report_error(std::string(error.what()) + "; see --help", 2, json);
+    } catch (const UsageError& error) {
+      return report_error(error.what(), 2, json);
+    } catch (const Interrupted& interruption) {
+      return report_error("interrupted", 128 + interruption.signal, json);
+    } catch (const std::exception& error) {
+      return report_error(error.what(), 1, json);
+    }
+  }
+
+ private:
+  CLI::App& add(const std::string& name, const std::string& description, Handler handler) {
+    names_.push_back(name);
+    CLI::App& command = *app_.add_subcommand(name, description);
+    command.callback([this, handler] { handler_ = handler; });
+    if (handler != exec_command) command.add_flag("--json", arguments_.json, "Print one JSON document");
+    return command;
+  }
+
+  void add_commands(CLI::App& command) {
+    command.add_option("--run", arguments_.run, "The workload, as shell text")->type_name("CMD");
+    command.add_option("--build", arguments_.build, "The build command, if it is not the detected one")
+        ->type_name("CMD");
+  }
+
+  void add_workspace(CLI::App& command) {
+    command.add_option("--jobs,-j", arguments_.jobs, "Compilations at once (default: all processors)")
+        ->check(CLI::Range(1, 4096).description(""));
+    command.add_option("--workspace", arguments_.workspace, "Where to build (default: the cache folder)")
+        ->type_name("DIR");
+  }
+
+  CLI::App& add_project_command(const std::string& name, const std::string& description, Handler handler) {
+    CLI::App& command = add(name, description, handler);
+    add_commands(command);
+    command
+        .add_option("--configure", arguments_.configure,
+                    "The configure command, if it is not the detected one")
+        ->type_name("CMD");
+    command
+        .add_option("--launcher", arguments_.launcher, "What starts the workload, such as \"mpirun -n 4\"")
+        ->type_name("CMD");
+    command.add_option("--pin", arguments_.pin, "Processors to run on, such as 0-3")->type_name("LIST");
+    command.add_option("--compilers", arguments_.compilers, "Only these, such as gcc-12,clang-19")
+        ->type_name("LIST");
+    command.add_option("--model", arguments_.model, "A model that `train` wrote")->type_name("FILE");
+    add_workspace(command);
+    return command;
+  }
+
+  void add_seed(CLI::App& command) {
+    command.add_option("--seed", arguments_.seed, "Seeds the random choices");
+  }
+
+  void add_tuning_commands() {
+    const auto count = CLI::Range(1, 1000).description("");
+    CLI::App& tune =
+        add_project_command("tune", "Find, verify and confirm a faster build of this project", tune_command);
+    tune.add_option("--budget", arguments_.budget, "Wall time for it all (default: 10m)")->type_name("TIME");
+    tune.add_option("--trials", arguments_.trials, "The most configurations to try")->check(count);
+    tune.add_option("--tolerance", arguments_.tolerance,
+                    "Let numbers in the output differ by this, relative or absolute");
+    tune.add_flag("--unverified", arguments_.unverified, "Go on even if the run leaves nothing to compare");
+    add_seed(tune);
+
+    add("exec", "Run your build command with the locked configuration: exec -- make", exec_command)
+        .add_option("--processor", arguments_.processor, "Build for this processor type of the lock")
+        ->type_name("NAME");
+    add_project_command("profile", "Show the program's features, and which the model uses", profile_command);
+    CLI::App& recommend =
+        add_project_command("recommend", "Show the network's picks without trying them", recommend_command);
+    recommend.add_option("--processor", arguments_.processor, "For this processor type")->type_name("NAME");
+    recommend.add_option("--top", arguments_.top, "How many picks (default: 5)")->check(count);
+
+    CLI::App& replay = add("replay", "Build and run one trial of the last tuning again", replay_command);
+    replay.add_option("trial", arguments_.trial, "Its number")->required();
+    add_workspace(replay);
+    add_commands(add("init", "Write a starting autobuild.json", init_command));
+    add("doctor", "Say what this machine has, and how to get the rest", doctor_command);
+    add("clean", "Free the workspaces that are not in use", clean_workspaces_command)
+        .add_option("--workspace", arguments_.workspace, "Those in this folder")
+        ->type_name("DIR");
+  }
+
+  void add_learning_commands() {
+    const auto count = CLI::Range(1, 1000).description("");
+    CLI::App& collect = add("collect", "Measure many projects into a dataset", collect_command);
+    collect.add_option("folders", arguments_.paths, "Projects with an autobuild.json, or folders of them")
+        ->required();
+    collect.add_option("--output", arguments_.output, "The dataset's folder (default: your own)")
+        ->type_name("DIR");
+    collect.add_option("--configurations", arguments_.configurations, "For each project (default: 28)")
+        ->check(count);
+    collect.add_option("--rounds", arguments_.rounds, "Timed runs of each (default: 7)")->check(count);
+    collect.add_flag("--profile-only", arguments_.profile_only, "Only add features to existing timings");
+    add_workspace(collect);
+    add_seed(collect);
+
+    CLI::App& train = add("train", "Fit a model to datasets", train_command);
+    train.add_option("--output", arguments_.output, "The model's file (default: the one that tune uses)")
+        ->type_name("FILE");
+    for (CLI::App* command :
+         {&train, &add("eval", "Compare the network with a fixed list on unseen programs", eval_command)}) {
+      command->add_option("datasets", arguments_.paths, "Files or folders (default: the shipped data)");
+      add_seed(*command);
+    }
+  }
+
+  CLI::App app_{"Finds the compiler and flags that make a C, C++ or Fortran project fastest.", "autobuild"};
+  Arguments arguments_;
+  Handler handler_ = nullptr;
+  Words names_;
+};
+
+}  // namespace
+}  // namespace autobuild
+
+int main(int argc, char** argv) { return autobuild::Parser().run({argv + 1, argv + argc}); }

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "compilers/wrapper/recipe.hpp"
+#include "support/json.hpp"
+#include "tuner/trial.hpp"
+
+namespace autobuild {
+
+struct Profile;
+
+// Prints the command's one JSON document, with its version first.
+void print_document(const Json& fields);
+
+// A line on standard error that says who is speaking.
+void tell(const std::string& text);
+
+// Tells of the error, also as a document if one is expected, and gives `status` back.
+int report_error(const std::string& message, int status, bool json);
+
+// A label in the margin, and its lines beside it. Nothing if there are no lines.
+void print_section(std::string_view label, const Words& lines);
+
+// The first `count` lines, and how many more there are.
+Words at_most(Words lines, size_t count);
+
+// "-O3 -flto", or one line for each language if they differ.
+Words flag_lines(const Flags& flags, bool with_profile);
+
+// "1.31×", or "wrong-output: why".
+std::string result_of(const Trial& trial);
+
+// The "counters" object of the documents.
+Json counters_document(const Profile& profile);
+
+}  // namespace autobuild

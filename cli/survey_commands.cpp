@@ -1,0 +1,113 @@
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/progress.hpp"
+#include "tuner/lock.hpp"
+#include "tuner/ranking.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr size_t hot_functions_shown = 8;
+
+Survey survey(const Arguments& arguments, size_t picks) {
+  return survey_project(project_options(arguments),
+                        arguments.model.empty() ? default_model() : fs::path(arguments.model),
+                        arguments.processor, picks, *std::make_unique<Progress>());
+}
+
+std::string use_of(const std::string& feature, const ModelInfo& model) {
+  if (is_among(feature, model.kept)) return "kept";
+  return model.dropped.contains(feature) ? model.dropped.at(feature) : "not in the training data";
+}
+
+Json common_fields(const Survey& survey) {
+  return {{"processor", survey.processor},
+          {"counters", counters_document(survey.profile)},
+          {"selected", features_in_use(survey.profile.features, survey.model)}};
+}
+
+void print_sources(const Survey& survey) {
+  Words lines{join(survey.profile.sources, ", ")};
+  for (const auto& [source, reason] : survey.profile.missing)
+    lines.push_back(fmt::format("without {}: {}", source, reason));
+  print_section("Sources", lines);
+  print_section("Model", {fmt::format("trained on {}; this program has {} of its {}",
+                                      counted(survey.model.programs, "program"),
+                                      features_in_use(survey.profile.features, survey.model).size(),
+                                      counted(survey.model.kept.size(), "selected feature"))});
+  print_section(
+      "Processor",
+      {survey.processor.type() +
+       (survey.knows_processor ? ""
+                               : " (the model has no rows for it, and uses what other types taught it)")});
+}
+
+}  // namespace
+
+int profile_command(const Arguments& arguments) {
+  Survey result = survey(arguments, 0);
+  const auto& values = result.profile.features.values;
+  std::vector<HotFunction>& functions = result.profile.functions;
+  functions.resize(std::min(functions.size(), hot_functions_shown));
+  if (arguments.json) {
+    Json document = common_fields(result);
+    document["features"] = values;
+    document["dropped"] = result.model.dropped;
+    document["functions"] = Json::array();
+    for (const HotFunction& each : functions)
+      document["functions"].push_back({{"name", each.name}, {"file", each.file}, {"share", each.share}});
+    print_document(document);
+    return 0;
+  }
+  fmt::print("\n  {:<44} {:>10}  {}\n", "Feature", "Value", "Selection");
+  for (const FeatureSpec& feature : feature_schema()) {
+    const std::string name(feature.name);
+    const bool kept = is_among(name, result.model.kept);
+    if (!values.contains(name) && !kept) continue;
+    fmt::print("{} {:<44} {:>10}  {}{}\n", kept ? '*' : ' ', name,
+               values.contains(name) ? fmt::format("{:.4g}", values.at(name)) : "missing",
+               use_of(name, result.model), kept ? fmt::format(": {}", feature.meaning) : "");
+  }
+  fmt::print("\n");
+  Words hot;
+  for (const HotFunction& each : functions) {
+    if (each.share >= 0.005)
+      hot.push_back(fmt::format("{:3.0f}%  {}  ({})", 100 * each.share, printable(each.name, 70),
+                                printable(each.file)));
+  }
+  print_section("Hot", hot);
+  print_sources(result);
+  return 0;
+}
+
+int recommend_command(const Arguments& arguments) {
+  const Survey result = survey(arguments, arguments.top);
+  Json document = common_fields(result);
+  if (!arguments.json)
+    fmt::print("\nThe network's picks, in the order that tune tries them. None is verified or measured.\n\n");
+  for (size_t index = 0; index < result.picks.size(); ++index) {
+    const auto& [configuration, gain, uncertainty] = result.picks[index];
+    document["picks"].push_back({{"configuration", configuration},
+                                 {"flags", result.flags[index]},
+                                 {"predicted", std::exp(gain)},
+                                 {"uncertainty", uncertainty}});
+    if (arguments.json) continue;
+    Words lines = flag_lines(result.flags[index], configuration.has("pgo"));
+    for (std::string& line : lines) line = fmt::format("{:<9} {}", configuration.toolchain, line);
+    print_section(fmt::format("{}.  {:.2f}×", index + 1, std::exp(gain)), lines);
+  }
+  if (arguments.json) {
+    print_document(document);
+  } else {
+    fmt::print("\n");
+    print_sources(result);
+  }
+  return 0;
+}
+
+}  // namespace autobuild

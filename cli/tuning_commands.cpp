@@ -1,0 +1,47 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/progress.hpp"
+#include "cli/tune_summary.hpp"
+
+#include "tuner/exec.hpp"
+#include "tuner/journal.hpp"
+#include "tuner/replay.hpp"
+
+namespace autobuild {
+
+int tune_command(const Arguments& arguments) {
+  const TuneOptions options{project_options(arguments), arguments.model, arguments.trials, arguments.seed};
+  const TuneResult result = tune(options, *std::make_unique<Progress>(options.project.settings.budget));
+  if (arguments.json) {
+    print_document(tune_document(result));
+  } else {
+    print_summary(result);
+  }
+  return result.interruption ? 128 + result.interruption->signal : 0;
+}
+
+int replay_command(const Arguments& arguments) {
+  const Replay result = replay(project_options(arguments), arguments.trial, *std::make_unique<Progress>());
+  const bool ok = result.trial.status == TrialStatus::ok;
+  if (arguments.json) {
+    print_document({{"trial", result.trial}, {"tree", result.tree}, {"log", result.log}});
+  } else {
+    print_section("Trial", {describe(result.trial.configuration)});
+    print_section("Result", {ok ? "ok" : result_of(result.trial)});
+    print_section("Tree", {result.tree});
+    print_section("Log", {result.log});
+  }
+  return ok ? 0 : 1;
+}
+
+int exec_command(const Arguments& arguments) {
+  if (arguments.command.empty())
+    throw UsageError("exec needs your build command, as in: autobuild exec -- make");
+  return exec_locked(arguments.command, arguments.processor, tell);
+}
+
+}  // namespace autobuild

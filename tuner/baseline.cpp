@@ -1,0 +1,61 @@
+#include "tuner/baseline.hpp"
+
+#include <fmt/core.h>
+
+#include "support/error.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr Seconds no_limit(1e9);
+
+// What the run may only read, it shares with the user.
+std::vector<Snapshot> shared_data(const Session& session) {
+  std::vector<Snapshot> snapshots;
+  for (const std::string& path : session.settings().data) {
+    const fs::path data = fs::canonical(session.options().root / path);
+    snapshots.push_back(fs::is_directory(data) ? take_snapshot(data) : Snapshot{{path, stamp_of(data)}});
+  }
+  return snapshots;
+}
+
+}  // namespace
+
+void report_failed_baseline(Session& session, const RunResult& run) {
+  session.workspace().require_space();
+  const Settings& settings = session.settings();
+  throw Failure(fmt::format("the project's own run {}\n  $ {}\n{}", run.exit.describe(),
+                            trim(settings.launcher + " " + settings.run), last_words(run)));
+}
+
+Baseline build_baseline(Session& session, const Budget* budget) {
+  session.observer().activity("building the baseline");
+  // A little past a tiny budget, since only a finished step tells what budget would do.
+  const BuildResult build =
+      session.build_baseline(budget != nullptr ? std::max(budget->total(), Seconds(30)) : no_limit);
+  Baseline baseline{.identity = build.identity,
+                    .costs = {.configure = build.configuring, .build = build.building}};
+  if (build.timed_out) budget->refuse_unfinished("build", {.build = build.configuring + build.building});
+  for (const BuildStep& step : session.builder().baseline_steps()) {
+    if (!step.probe) baseline.languages.insert(step.language);
+  }
+  baseline.processor = processor_of(session.workload(), session.scratch("processor"));
+  return baseline;
+}
+
+void run_baseline(Session& session, Baseline& baseline, const Budget* budget) {
+  session.observer().activity("running the baseline");
+  const std::optional<Seconds> timeout = session.settings().timeout;
+  const std::vector<Snapshot> data = shared_data(session);
+  baseline.run = session.run(
+      baseline_slot, timeout.value_or(budget != nullptr ? std::max(budget->left(), Seconds(10)) : no_limit));
+  baseline.costs.run = baseline.run.exit.elapsed;
+  if (baseline.run.exit.timed_out && !timeout) budget->refuse_unfinished("run", baseline.costs);
+  if (const std::vector<Snapshot> after = shared_data(session); after != data) {
+    const std::string& path = session.settings().data[std::ranges::mismatch(data, after).in1 - data.begin()];
+    throw UsageError(fmt::format("autobuild.json: the run changed {}, which \"data\" says that it only reads",
+                                 printable(path)));
+  }
+}
+
+}  // namespace autobuild

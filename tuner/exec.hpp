@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+#include "support/paths.hpp"
+#include "support/text.hpp"
+
+namespace autobuild {
+
+using Tell = std::function<void(const std::string&)>;
+
+// Runs the user's own build command, in the current folder, with the configuration that the nearest lock
+// at or above it holds for `processor` (empty: this one). Gives the command's exit status.
+int exec_locked(const Words& command, const std::string& processor, const Tell& tell);
+
+}  // namespace autobuild

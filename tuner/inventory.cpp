@@ -1,0 +1,88 @@
+#include "tuner/inventory.hpp"
+
+#include <fmt/core.h>
+
+#include "compilers/abilities.hpp"
+#include "features/execution_counts.hpp"
+#include "profiler/counters.hpp"
+#include "selector/advisor.hpp"
+#include "support/files.hpp"
+#include "support/locations.hpp"
+
+namespace autobuild {
+namespace {
+
+Finding examine(const Toolchain& toolchain) {
+  const bool gcc = toolchain.family == Family::gcc;
+  Words has;
+  Words packages;
+  const auto note = [&](bool present, std::string_view what, std::string_view package) {
+    if (present) has.emplace_back(what);
+    if (!present && !package.empty())
+      packages.push_back(replace_all(std::string(package), "N", std::to_string(toolchain.major)));
+  };
+  note(true, "c", "");
+  note(toolchain.compiles(Language::cxx), "c++", gcc ? "g++-N" : "clang-N");
+  note(toolchain.compiles(Language::fortran), "fortran",
+       gcc                     ? "gfortran-N"
+       : toolchain.major >= 17 ? "flang-N"
+                               : "");
+  const Abilities abilities = probe_abilities(toolchain, {}, {Language::c});
+  for (const OptionRow& row : option_table()) {
+    if (row.option == "lto") note(abilities.offers(row), "LTO", gcc ? "" : "lld-N");
+    if (row.option == "pgo") note(abilities.offers(row), "PGO", gcc ? "" : "llvm-N libclang-rt-N-dev");
+    if (row.option == "polly") note(abilities.offers(row), "Polly", "");
+  }
+  return {toolchain.name(), true, fmt::format("{}: {}", toolchain.version, join(has, ", ")),
+          packages.empty() ? "" : "for the rest: apt install " + join(packages)};
+}
+
+Finding examine_model(const Processor& processor) {
+  try {
+    const ModelInfo model = read_model_info(default_model());
+    Advisor(default_model()).wait_until_loaded();
+    const bool known = std::ranges::count(model.processors, processor.type(), &Processor::type) > 0;
+    return {"model", true,
+            fmt::format("{}, trained on {}, {} rows for this processor type",
+                        default_model() == shipped_model() ? "shipped" : default_model().string(),
+                        counted(model.programs, "program"), known ? "with" : "without"),
+            known ? "" : "`autobuild collect` and `autobuild train` add some"};
+  } catch (const std::runtime_error& error) {
+    return {"model", false, error.what(), "apt install libtorch-dev, or run `autobuild train`"};
+  }
+}
+
+}  // namespace
+
+Inventory take_inventory() {
+  Inventory inventory{this_processor(), {}};
+  std::vector<Finding>& findings = inventory.findings;
+  const std::vector<Toolchain> toolchains = discover_toolchains();
+  for (const Toolchain& toolchain : toolchains) findings.push_back(examine(toolchain));
+  if (std::ranges::count(toolchains, Family::gcc, &Toolchain::family) == 0)
+    findings.push_back({"gcc", false, "", "apt install gcc g++ gfortran"});
+
+  const TemporaryDirectory scratch;
+  const CounterSupport counters = probe_counters({.directory = scratch.path()}, scratch.path() / "counters");
+  findings.push_back({"PAPI counters", counters.works, counters.works ? "count" : counters.reason,
+                      counters.works ? "" : "tuning works without them"});
+  const std::string clang = fmt::format("clang-{}", plugin_llvm_version());
+  const bool plugin = std::ranges::count(toolchains, clang, &Toolchain::name) > 0;
+  findings.push_back({"LLVM features", plugin, "need " + clang + ", and its Flang for Fortran",
+                      plugin ? "" : "apt install " + clang});
+  findings.push_back(examine_model(inventory.processor));
+
+  for (const auto& [program, package, purpose] : std::initializer_list<std::array<const char*, 3>>{
+           {"make", "make", "for Make and Autotools projects"},
+           {"cmake", "cmake", "for CMake projects"},
+           {"meson", "meson", "for Meson projects"},
+           {"ninja", "ninja-build", "for Meson, and CMake's Ninja generator"},
+           {"mpirun", "openmpi-bin", "for MPI programs"},
+           {"valgrind", "valgrind", "for `collect` without hardware counters"}}) {
+    const bool present = find_program(program).has_value();
+    findings.push_back({program, present, purpose, present ? "" : fmt::format("apt install {}", package)});
+  }
+  return inventory;
+}
+
+}  // namespace autobuild

@@ -1,0 +1,147 @@
+#include "tuner/lock.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr int lock_version = 1;
+
+Json read_document(const fs::path& root) {
+  const fs::path file = root / lock_file;
+  if (!fs::exists(file)) return {{"version", lock_version}, {"processors", Json::object()}};
+  Json document = read_json(file);
+  require_version(document, lock_version, file);
+  if (!document["processors"].is_object())
+    throw UsageError(file.string() + ": \"processors\" must be an object");
+  return document;
+}
+
+Winner parse_winner(const Json& json, const std::string& origin) {
+  const Json& project = json.at("project");
+  Winner winner{.configuration = json,
+                .compiler_version = json.at("compiler_version"),
+                .flags = {.link = split(json.at("flags").value("link", "")), .replaces = json.at("replaces")},
+                .conventions = {.family = project.at("family") == "clang" ? Family::clang : Family::gcc,
+                                .level = project.at("level"),
+                                .arch = project.at("arch"),
+                                .probes = project.at("probes")},
+                .profile = json.value("profile", "")};
+  for (const Language language : all_languages) {
+    const std::string key(name_of(language));
+    if (json["flags"].contains(key))
+      winner.flags.compile[language] = split(json["flags"][key].get<std::string>());
+  }
+  if (contains(winner.profile, "/") || winner.profile.starts_with('.')) {
+    throw UsageError(fmt::format("{}: \"profile\" must name a folder in {}", origin, profiles_folder));
+  }
+  return winner;
+}
+
+// Named after its content, so that the old lock keeps its own until the new lock is in place.
+std::string store_profile(const fs::path& root, const LockEntry& entry, const fs::path& profile) {
+  Hasher content;
+  for (const fs::path& file : list_folder(profile))
+    content.add_field(file.filename().string()).add_file(file);
+  std::string name = entry.type + "-" + content.digest().substr(0, 8);
+  for (const fs::path& file : list_folder(profile))
+    write_atomically(root / profiles_folder / name / file.filename(), read_file(file));
+  return name;
+}
+
+}  // namespace
+
+void to_json(Json& json, const Speedup& speedup) {
+  json = {{"estimate", speedup.estimate}, {"low", speedup.low}, {"high", speedup.high}};
+}
+
+void to_json(Json& json, const Flags& flags) {
+  json = Json::object();
+  for (const auto& [language, words] : flags.compile) json[std::string(name_of(language))] = join(words);
+  if (!flags.link.empty()) json["link"] = join(flags.link);
+}
+
+void to_json(Json& json, const Winner& winner) {
+  json = winner.configuration;
+  json["compiler_version"] = winner.compiler_version;
+  json["flags"] = winner.flags;
+  if (!winner.profile.empty()) json["profile"] = winner.profile;
+  json["replaces"] = winner.flags.replaces;
+  const Conventions& usual = winner.conventions;
+  json["project"] = {{"family", name_of(usual.family)},
+                     {"level", usual.level},
+                     {"arch", usual.arch},
+                     {"probes", usual.probes}};
+}
+
+std::vector<LockEntry> read_lock(const fs::path& root) {
+  const Json document = read_document(root);
+  std::vector<LockEntry> entries;
+  for (const auto& item : document["processors"].items()) {
+    const std::string origin =
+        fmt::format("{}, entry \"{}\"", (root / lock_file).string(), printable(item.key()));
+    try {
+      const Json& json = item.value();
+      const Json& speedup = json.at("speedup");
+      entries.push_back({.type = item.key(),
+                         .processor = json.at("processor"),
+                         .speedup = {speedup.at("estimate"), speedup.at("low"), speedup.at("high")},
+                         .verified = json.at("verified"),
+                         .settings = parse_settings(json.at("settings"), origin)});
+      if (!json.at("winner").is_null()) entries.back().winner = parse_winner(json["winner"], origin);
+    } catch (const Json::exception& error) {
+      const std::string_view message = error.what();
+      throw UsageError(fmt::format("{}: {}", origin, printable(message.substr(message.find("] ") + 2))));
+    }
+  }
+  return entries;
+}
+
+void write_lock(const fs::path& root, LockEntry& entry, const fs::path& profile) {
+  Json document = read_document(root);
+  if (entry.winner && !profile.empty()) entry.winner->profile = store_profile(root, entry, profile);
+  const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };
+  auto processors = document["processors"].get<std::map<std::string, Json>>();
+  processors[entry.type] = {{"status", entry.winner ? "improved" : "no-gain"},
+                            {"speedup", Speedup{rounded(entry.speedup.estimate), rounded(entry.speedup.low),
+                                                rounded(entry.speedup.high)}},
+                            {"verified", entry.verified},
+                            {"winner", entry.winner ? Json(*entry.winner) : Json()},
+                            {"processor", entry.processor},
+                            {"settings", entry.settings}};
+  document["processors"] = processors;
+  write_atomically(root / lock_file, dump_json(document) + "\n");
+
+  const std::vector<LockEntry> entries = read_lock(root);
+  for (const fs::path& folder : list_folder(root / profiles_folder)) {
+    const auto uses_it = [&](const LockEntry& each) {
+      return each.winner && each.winner->profile == folder.filename();
+    };
+    if (folder.filename().string().starts_with(entry.type + "-") && std::ranges::none_of(entries, uses_it))
+      remove_tree(folder);
+  }
+  std::error_code not_empty;
+  fs::remove(root / profiles_folder, not_empty);
+}
+
+Processor processor_named(const std::string& name, const std::vector<Processor>& known) {
+  std::map<std::string, Processor> matches;
+  std::set<std::string> types;
+  for (const Processor& processor : known) {
+    types.insert(processor.type());
+    if (processor.type().starts_with(lowercase(name))) matches.emplace(processor.type(), processor);
+  }
+  if (matches.size() == 1) return matches.begin()->second;
+  throw UsageError(fmt::format("--processor {} names {} processor type; the known ones are: {}",
+                               printable(name), matches.empty() ? "no known" : "more than one",
+                               join(types, ", ")));
+}
+
+}  // namespace autobuild

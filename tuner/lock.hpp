@@ -1,0 +1,48 @@
+#pragma once
+
+#include "compilers/configuration.hpp"
+#include "compilers/wrapper/recipe.hpp"
+#include "profiler/processor.hpp"
+#include "project/settings.hpp"
+#include "tuner/measurement/confirmation.hpp"
+
+namespace autobuild {
+
+inline constexpr const char* lock_file = "autobuild.lock.json";
+inline constexpr const char* profiles_folder = "autobuild.profiles";
+
+// All that it takes to build the winner again. The flags are stored as they were spelled, so that a later
+// option table cannot change what a lock means.
+struct Winner {
+  Configuration configuration;
+  std::string compiler_version;
+  Flags flags;
+  Conventions conventions;
+  std::string profile;  // a folder in autobuild.profiles/; empty for none
+};
+
+// The result for one processor type.
+struct LockEntry {
+  std::string type;
+  Processor processor;
+  std::optional<Winner> winner;  // absent after "no gain"
+  Speedup speedup;
+  bool verified = true;
+  Settings settings;
+};
+
+// Empty if the project has no lock. Throws UsageError for one that cannot be read.
+std::vector<LockEntry> read_lock(const fs::path& root);
+
+// Replaces this processor type's entry, and leaves the others as they are. `profile` is the folder that the
+// winner was built with, if any. At every moment the lock on disk is whole, and has its profiles.
+void write_lock(const fs::path& root, LockEntry& entry, const fs::path& profile);
+
+// The one whose type is `name` or begins with it. Throws UsageError, which lists the known types.
+Processor processor_named(const std::string& name, const std::vector<Processor>& known);
+
+void to_json(Json& json, const Winner& winner);
+void to_json(Json& json, const Speedup& speedup);
+void to_json(Json& json, const Flags& flags);
+
+}  // namespace autobuild

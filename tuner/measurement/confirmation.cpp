@@ -1,0 +1,36 @@
+#include "tuner/measurement/confirmation.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace autobuild {
+
+int pairs_to_confirm(double gain, double noise) {
+  // The race flatters its winner, and real noise has heavier tails than its core suggests.
+  const double margin = std::max(gain * 0.7 - std::log(smallest_gain), 1e-3);
+  return static_cast<int>(std::clamp(std::pow(6 * noise / margin, 2), 30.0, 200.0));
+}
+
+std::optional<Confirmation> confirm(const Measure& measure, Entrant finalist, int pairs, uint64_t seed,
+                                    const std::function<bool()>& has_time) {
+  Confirmation result;
+  Race race(
+      [&](Entrant entrant) {
+        const std::optional<double> cost = measure(entrant);
+        if (cost) (entrant == finalist ? result.finalist_costs : result.baseline_costs).push_back(*cost);
+        return cost;
+      },
+      seed);
+  Field field{baseline_entrant, finalist};
+  for (int pair = 0; pair < fewest_pairs || (pair < pairs && has_time()); ++pair) {
+    race.round(field);
+    if (field.size() < 2) return std::nullopt;
+  }
+  const Sample gains = race.gains(finalist, baseline_entrant);
+  const Interval reported = signed_rank_interval(gains, 0.95);
+  result.speedup = {std::exp(hodges_lehmann(gains)), std::exp(reported.low), std::exp(reported.high)};
+  result.confirmed = std::exp(signed_rank_interval(gains, 0.99).low) > smallest_gain;
+  return result;
+}
+
+}  // namespace autobuild

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "tuner/trial.hpp"
+
+namespace autobuild {
+
+// Hears what a long command is doing. This one ignores it all.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  // What is going on now. Replaces the last.
+  virtual void activity(const std::string& /*text*/) {}
+  // A step is done.
+  virtual void step(const std::string& /*name*/, const std::string& /*result*/) {}
+  virtual void note(const std::string& /*text*/) {}
+  virtual void trial(const Trial& /*trial*/) {}
+  // The best trial so far. Null when none beats the baseline.
+  virtual void leader(const Trial* /*trial*/) {}
+};
+
+}  // namespace autobuild

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "features/execution_counts.hpp"
+#include "features/features.hpp"
+#include "tuner/baseline.hpp"
+
+namespace autobuild {
+
+struct Profile {
+  Features features;
+  Words sources;  // "papi" or "cachegrind", "llvm", "kernel": those that answered
+  std::map<std::string, std::string> missing;  // source -> why it did not
+  std::vector<HotFunction> functions;
+};
+
+struct ProfileOptions {
+  Seconds allowance{1e9};  // a source that would take longer is left out
+  bool simulate = false;   // without hardware counters, use Cachegrind
+};
+
+// Runs every source that is available. None that fails is an error.
+Profile profile_program(Session& session, const std::vector<Toolchain>& installed, const Baseline& baseline,
+                        const ProfileOptions& options);
+
+}  // namespace autobuild

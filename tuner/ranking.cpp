@@ -1,0 +1,68 @@
+#include "tuner/ranking.hpp"
+
+#include "tuner/lock.hpp"
+
+namespace autobuild {
+
+std::vector<Pick> rank_configurations(Advisor& advisor, const Features& features, const Processor& processor,
+                                      const Toolbox& toolbox, size_t ordered) {
+  // The network knows families, not versions. Of two versions the newer is the better bet.
+  constexpr double age_penalty = 0.04;
+  std::vector<Prediction> predictions = advisor.predict(features, processor, toolbox.space);
+  for (size_t index = 0; index < predictions.size(); ++index) {
+    if (toolbox.is_outdated(toolbox.space[index].toolchain)) predictions[index].gain -= age_penalty;
+  }
+  std::vector<size_t> order = order_picks(predictions, ordered);
+  for (size_t index = 0; index < predictions.size(); ++index) {
+    if (!is_among(index, order)) order.push_back(index);
+  }
+  std::vector<Pick> picks;
+  picks.reserve(order.size());
+  for (const size_t index : order)
+    picks.push_back({toolbox.space[index], predictions[index].gain, predictions[index].uncertainty});
+  return picks;
+}
+
+Words features_in_use(const Features& features, const ModelInfo& model) {
+  Words names = model.kept;
+  std::erase_if(names, [&](const std::string& name) { return !features.values.contains(name); });
+  return names;
+}
+
+Survey survey_project(const ProjectOptions& options, const fs::path& model, const std::string& processor,
+                      size_t picks, Observer& observer) {
+  Survey survey{.model = read_model_info(model)};
+  if (!processor.empty()) {
+    std::vector<Processor> known = survey.model.processors;
+    known.push_back(this_processor());
+    for (const LockEntry& entry : read_lock(options.root)) known.push_back(entry.processor);
+    survey.processor = processor_named(processor, known);
+  }
+  Session session(options, observer);
+  std::optional<Advisor> advisor;
+  if (picks > 0) advisor.emplace(model);
+  const std::vector<Toolchain> installed = installed_toolchains(session);
+  Baseline baseline = build_baseline(session, nullptr);
+  if (advisor) advisor->wait_until_loaded();
+  run_baseline(session, baseline, nullptr);
+  if (!baseline.run.exit.ok()) report_failed_baseline(session, baseline.run);
+  survey.profile = profile_program(session, installed, baseline, {});
+  const bool elsewhere = !processor.empty() && survey.processor.type() != baseline.processor.type();
+  if (!elsewhere) survey.processor = baseline.processor;
+  survey.knows_processor =
+      std::ranges::count(survey.model.processors, survey.processor.type(), &Processor::type) > 0;
+  if (!advisor) return survey;
+
+  Toolbox toolbox = open_toolbox(session, installed, baseline, survey.processor.isa);
+  survey.picks = rank_configurations(*advisor, survey.profile.features, survey.processor, toolbox, picks);
+  survey.picks.resize(std::min(picks, survey.picks.size()));
+  for (const Pick& pick : survey.picks) {
+    Abilities& abilities = toolbox.usable.at(pick.configuration.toolchain);
+    // Only that machine can say what its target is called.
+    if (elsewhere && options.settings.target.empty()) abilities.target = {"-march=native"};
+    survey.flags.push_back(abilities.spell(pick.configuration));
+  }
+  return survey;
+}
+
+}  // namespace autobuild

@@ -1,0 +1,44 @@
+#include "tuner/replay.hpp"
+
+#include <fmt/core.h>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "tuner/journal.hpp"
+#include "tuner/workshop.hpp"
+
+namespace autobuild {
+
+Replay replay(ProjectOptions options, int number, Observer& observer) {
+  const std::optional<Journal> journal = read_journal(options.root);
+  if (!journal) throw UsageError("there is no tuning to replay here; run `autobuild tune` first");
+  if (number < 1 || static_cast<size_t>(number) > journal->trials.size()) {
+    throw UsageError(fmt::format("there is no trial {}; the last tuning had {}", number,
+                                 counted(journal->trials.size(), "trial")));
+  }
+  Trial trial = journal->trials[number - 1];
+  options.settings = journal->settings;
+  options.settings.compilers = {trial.configuration.toolchain};
+  options.unverified = true;
+
+  const Budget unlimited(Seconds(1e9));
+  Session session(options, observer);
+  const std::vector<Toolchain> installed = installed_toolchains(session);
+  Baseline baseline = build_baseline(session, nullptr);
+  run_baseline(session, baseline, nullptr);
+  Verifier verifier(session, baseline, 2);
+  Toolbox toolbox = open_toolbox(session, installed, baseline, baseline.processor.isa);
+  Workshop workshop(session, baseline, toolbox, verifier, unlimited);
+  reset_folder(session.workspace().profiles());
+
+  const BuildOutcome built = workshop.build(number, trial.configuration, unlimited.left());
+  const Outcome outcome = built.failure.empty()
+                              ? workshop.run(number)
+                              : Outcome{.status = TrialStatus::build_failed, .reason = built.failure};
+  trial.status = outcome.status;
+  trial.reason = outcome.reason;
+  trial.tolerance_needed = outcome.tolerance_needed;
+  return {trial, session.workspace().tree(), session.log(trial_name(number))};
+}
+
+}  // namespace autobuild

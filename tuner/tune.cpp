@@ -1,0 +1,162 @@
+#include "tuner/tune.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "datasets/store.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+#include "tuner/journal.hpp"
+#include "tuner/ranking.hpp"
+#include "tuner/workshop.hpp"
+
+namespace autobuild {
+namespace {
+
+// Two more runs show most disagreements. Quick ones can afford to look harder.
+int more_baseline_runs(const Budget& budget, const Costs& costs) {
+  return static_cast<int>(std::clamp(budget.total() / 40 / costs.run, 2.0, 8.0));
+}
+
+std::string fingerprint_of(Settings settings, const Baseline& baseline, const Toolbox& toolbox) {
+  settings.budget = Seconds(1);
+  Hasher hasher;
+  hasher.add_field(baseline.identity).add_field(baseline.processor.type()).add_field(dump_json(settings));
+  for (const auto& [name, abilities] : toolbox.usable) hasher.add_field(name + abilities.toolchain.version);
+  return hasher.digest();
+}
+
+// The journal to go on with: the last one if it was cut short and still holds, else an empty one.
+Journal open_journal(Session& session, const std::string& fingerprint) {
+  Journal journal{.fingerprint = fingerprint, .settings = session.settings()};
+  try {
+    const std::optional<Journal> last = read_journal(session.options().root);
+    if (last && !last->finished && last->fingerprint == fingerprint) journal.trials = last->trials;
+  } catch (const UsageError& error) {
+    session.observer().note(fmt::format("starting afresh: {}", error.what()));
+  }
+  if (!journal.trials.empty()) {
+    session.observer().note(
+        fmt::format("resuming the last tuning, with its {}", counted(journal.trials.size(), "trial")));
+    return journal;
+  }
+  reset_folder(session.workspace().profiles());
+  for (const fs::path& log : list_folder(session.log("").parent_path())) {
+    if (log.filename().string().starts_with("trial-")) fs::remove(log);
+  }
+  write_journal(session.options().root, journal);
+  return journal;
+}
+
+ContestRules rules_of(const TuneOptions& options, const Baseline& baseline, const Verifier& verifier) {
+  ContestRules rules{options.project.settings.budget,
+                     options.most_trials,
+                     options.seed,
+                     baseline.identity,
+                     {},
+                     verifier.run_cost()};
+  for (const Outcome& run : verifier.first_runs()) rules.baseline_costs.push_back(run.cost);
+  return rules;
+}
+
+void lock_result(const Session& session, const Toolbox& toolbox, const Workshop& workshop,
+                 TuneResult& result) {
+  result.entry.speedup = result.verdict.confirmation.speedup;
+  Recipe recipe;
+  if (result.verdict.confirmation.confirmed) {
+    const Configuration& configuration = result.trials.at(*result.verdict.finalist - 1).configuration;
+    recipe = workshop.recipe_of(configuration);
+    result.entry.winner = {configuration, toolbox.usable.at(configuration.toolchain).toolchain.version,
+                           recipe.flags, session.builder().conventions(), ""};
+  }
+  if (const std::string& options = result.commands.initial_cache; !options.empty())
+    write_atomically(session.options().root / cmake_options_file, options);
+  write_lock(session.options().root, result.entry, recipe.profile);
+}
+
+// The rows name the program by a hash, since a folder's name may be private.
+void add_to_dataset(const Session& session, const TuneResult& result, Journal& journal) {
+  ProgramRecord record{"tuned-" + hash_of(session.options().root.string() + '\n' + session.settings().run),
+                       result.entry.processor,
+                       result.profile.features,
+                       result.baseline_seconds,
+                       {}};
+  for (Trial& trial : journal.trials) {
+    if (!std::exchange(trial.stored, true)) record.measurements.push_back(trial);
+  }
+  try {
+    if (!record.measurements.empty()) store_record(user_dataset(), record);
+  } catch (const std::runtime_error& error) {
+    session.observer().note(fmt::format("the measurements did not reach your dataset: {}", error.what()));
+  }
+}
+
+}  // namespace
+
+TuneResult tune(const TuneOptions& options, Observer& observer) {
+  const Budget budget(options.project.settings.budget);
+  const fs::path& root = options.project.root;
+  require_run(options.project.settings);
+  read_lock(root);  // A damaged lock is better reported now than after the work.
+  const FileLock project(state_folder(root) / "tuning");
+  if (!project.try_lock()) throw Failure("another tune holds this project; wait for it, or stop it");
+
+  Session session(options.project, observer, state_folder(root) / "logs");
+  const fs::path model = options.model.empty() ? default_model() : options.model;
+  Advisor advisor(model);
+  const std::vector<Toolchain> installed = installed_toolchains(session);
+
+  Baseline baseline = build_baseline(session, &budget);
+  advisor.wait_until_loaded();
+  run_baseline(session, baseline, &budget);
+  const int more_runs = more_baseline_runs(budget, baseline.costs);
+  if (baseline.run.exit.ok()) budget.require_enough(baseline.costs, more_runs + 1);
+  Verifier verifier(session, baseline, more_runs);
+
+  TuneResult result{
+      .entry = {.type = baseline.processor.type(),
+                .processor = baseline.processor,
+                .verified = verifier.coverage().verified,
+                .settings = session.settings()},
+      .profile = profile_program(session, installed, baseline, {.allowance = budget.total() / 8}),
+      .coverage = verifier.coverage(),
+      .commands = session.builder().commands(),
+      .baseline_seconds = verifier.first_seconds()};
+  Toolbox toolbox = open_toolbox(session, installed, baseline, baseline.processor.isa);
+  const Search search(
+      rank_configurations(advisor, result.profile.features, baseline.processor, toolbox, Search::opening));
+  observer.step("rank",
+                fmt::format("the network ordered {} by {}", counted(toolbox.space.size(), "configuration"),
+                            counted(features_in_use(result.profile.features, read_model_info(model)).size(),
+                                    "selected feature")));
+
+  Journal journal = open_journal(session, fingerprint_of(session.settings(), baseline, toolbox));
+  result.resumed = journal.trials.size();
+  Workshop workshop(session, baseline, toolbox, verifier, budget);
+  Contest contest(workshop, search, rules_of(options, baseline, verifier), observer,
+                  [&](const std::vector<Trial>& trials) {
+                    journal.trials = trials;
+                    write_journal(root, journal);
+                  });
+  try {
+    contest.resume(journal.trials);
+    contest.run_trials();
+    result.verdict = contest.confirm_finalist();
+  } catch (const Interrupted& interruption) {
+    result.interruption = interruption;
+  }
+
+  result.trials = journal.trials;
+  result.dropped = toolbox.dropped;
+  journal.finished = !result.interruption;
+  if (journal.finished) lock_result(session, toolbox, workshop, result);
+  add_to_dataset(session, result, journal);
+  write_journal(root, journal);
+  session.workspace().empty(!journal.finished);
+  result.accounts = session.accounts();
+  result.elapsed = budget.spent();
+  return result;
+}
+
+}  // namespace autobuild

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "support/error.hpp"
+#include "tuner/contest.hpp"
+#include "tuner/lock.hpp"
+#include "tuner/profiling.hpp"
+#include "tuner/verification/reference.hpp"
+
+namespace autobuild {
+
+struct TuneOptions {
+  ProjectOptions project;
+  fs::path model;  // empty: the default one
+  std::optional<int> most_trials;
+  uint64_t seed = 1;
+};
+
+struct TuneResult {
+  std::optional<Interrupted> interruption;  // then there is no verdict, and the lock is as it was
+  LockEntry entry;
+  Verdict verdict;
+  std::vector<Trial> trials;
+  size_t resumed = 0;                          // how many of them an earlier tuning made
+  std::map<std::string, std::string> dropped;  // toolchain -> why
+  Profile profile;
+  Coverage coverage;
+  BuildCommands commands;
+  Sample baseline_seconds;
+  Accounts accounts;
+  Seconds elapsed{};
+};
+
+TuneResult tune(const TuneOptions& options, Observer& observer);
+
+}  // namespace autobuild

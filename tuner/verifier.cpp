@@ -1,0 +1,190 @@
+#include "tuner/verifier.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <fstream>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/locations.hpp"
+#include "tuner/verification/line_reader.hpp"
+
+namespace autobuild {
+namespace {
+
+std::optional<Pattern> metric_pattern(const Settings& settings) {
+  return settings.metric ? std::optional(settings.metric->pattern) : std::nullopt;
+}
+
+Words with_fast_clock(const Environment& environment) {
+  // Through a descriptor, because LD_PRELOAD cannot hold a path with a space.
+  const std::string module = companion("fast-clock.so");
+  const bool plain = module.find_first_of(" :") == std::string::npos;
+  Words prefix = plain ? Words() : Words{"sh", "-c", R"(exec "$@" 9<"$0")", module};
+  append(prefix,
+         {"env", "LD_PRELOAD=" + (plain ? module : "/dev/fd/9") + " " + variable("LD_PRELOAD", environment)});
+  return prefix;
+}
+
+}  // namespace
+
+Verifier::Verifier(Session& session, const Baseline& baseline, int more_runs)
+    : session_(session),
+      reference_(session.settings().verify, metric_pattern(session.settings()),
+                 session.scratch("reference")) {
+  learn_from(baseline.run);
+  for (int run = 0; run < more_runs; ++run) learn_from(session_.run(baseline_slot, timeout(20)));
+  const Sample seconds = first_seconds();
+  session_.observer().step(
+      "baseline",
+      fmt::format("{} built in {}; runs in {} (±{:.0f}% over {})",
+                  counted(units_of(session_.builder().baseline_steps()).size(), "file"),
+                  format_time(baseline.costs.configure + baseline.costs.build),
+                  format_time(Seconds(median(seconds))), 100 * robust_deviation(seconds) / median(seconds),
+                  counted(seconds.size(), "run")));
+  if (const std::string& checker = session_.settings().verify.command; !checker.empty()) {
+    coverage_ = {.compared = {"the checker " + checker}, .by_checker = true, .verified = true};
+    return;
+  }
+  // A program may not survive the fast clock. Then the plain runs must do.
+  const RunResult fast =
+      session_.run(baseline_slot, timeout(3), with_fast_clock(session_.workload().environment));
+  if (fast.exit.ok()) reference_.add_run(outputs_of(fast), true);
+  coverage_ = reference_.settle();
+  if (coverage_.verified || session_.options().unverified) return;
+  throw UsageError(
+      fmt::format("the run leaves nothing to compare{}, so a wrong build could not be told from a right "
+                  "one.\nMake it print its "
+                  "results, or name its \"files\" or a checker \"command\" under \"verify\" in "
+                  "autobuild.json, or pass --unverified.",
+                  coverage_.masked.empty() ? "" : " but timings (" + coverage_.masked.front() + ")"));
+}
+
+Sample Verifier::first_seconds() const {
+  Sample seconds;
+  for (const Outcome& run : first_runs_) seconds.push_back(run.time.count());
+  return seconds;
+}
+
+Seconds Verifier::timeout(double times_the_baseline) const {
+  return session_.settings().timeout.value_or(times_the_baseline *
+                                              (Seconds(std::ranges::max(run_costs_)) + Seconds(0.4)));
+}
+
+Outputs Verifier::outputs_of(const RunResult& run) {
+  Outputs outputs{run.output, run.errors, {}};
+  for (const std::string& path : session_.workspace().written_files())
+    outputs.files[path] = session_.workspace().tree() / path;
+  return outputs;
+}
+
+std::optional<std::string> Verifier::oversized(const Outputs& outputs) const {
+  std::map<std::string, fs::path> files = outputs.files;
+  files.insert({{"stdout", outputs.output}, {"stderr", outputs.errors}});
+  for (const auto& [name, file] : files) {
+    if (fs::file_size(file) > output_limit) return printable(name) + " grew past the limit of 1 GiB";
+  }
+  return std::nullopt;
+}
+
+std::optional<double> Verifier::cost_of(const RunResult& run) const {
+  const std::optional<Metric>& metric = session_.settings().metric;
+  if (!metric) return run.time.count();
+  double value = 0;  // the last one printed
+  for (const fs::path& stream : {run.errors, run.output}) {
+    for (LineReader reader(stream); reader.next();) {
+      const auto text = metric->pattern.first_group(trim(reader.line()));
+      if (!text) continue;
+      const ParsedLine parsed = parse_line(*text);
+      value = parsed.figures.size() == 1 ? parsed.figures[0].value : 0;
+    }
+  }
+  if (!(value > 0) || std::isinf(value)) return std::nullopt;
+  return metric->higher_is_better ? 1 / value : value;
+}
+
+std::optional<std::string> Verifier::checker_objection(const RunResult& run) {
+  const std::string command =
+      session_.builder().relocation().apply(session_.settings().verify.command, "\"verify.command\"");
+  if (command.empty()) return std::nullopt;
+  const fs::path log = session_.scratch("checker");
+  write_file(log, "");
+  Environment environment = session_.workload().environment;
+  environment.insert({{"AUTOBUILD_STDOUT", run.output}, {"AUTOBUILD_STDERR", run.errors}});
+  const Exit exit = autobuild::run({.argv = shell("exec <\"$AUTOBUILD_STDOUT\"\n" + command),
+                                    .directory = session_.workload().directory,
+                                    .environment = environment,
+                                    .output = log,
+                                    .timeout = session_.settings().budget});
+  if (exit.ok()) return std::nullopt;
+  return fmt::format("the checker {} {}\n{}", session_.settings().verify.command, exit.describe(),
+                     tail_of(log));
+}
+
+void Verifier::learn_from(const RunResult& run) {
+  const Seconds start = now();
+  const Outputs outputs = outputs_of(run);
+  if (const auto excess = oversized(outputs)) throw UsageError("the project's own run: " + *excess);
+  if (!run.exit.ok()) report_failed_baseline(session_, run);
+  session_.workspace().require_space();
+  const std::optional<double> cost = cost_of(run);
+  if (!cost) {
+    throw UsageError(
+        fmt::format("autobuild.json: \"metric.pattern\" {} finds no positive number in the run's output\n{}",
+                    session_.settings().metric->pattern.text(), last_words(run)));
+  }
+  if (const auto objection = checker_objection(run))
+    throw Failure("on the project's own build, " + *objection);
+  if (session_.settings().verify.command.empty()) reference_.add_run(outputs, false);
+  first_runs_.push_back({.cost = *cost, .time = run.time});
+  run_costs_.push_back((run.exit.elapsed + now() - start).count());
+}
+
+Outcome Verifier::judge(const RunResult& run) {
+  const auto rejected = [](TrialStatus status, const std::string& reason) {
+    return Outcome{.status = status, .reason = reason};
+  };
+  const Outputs outputs = outputs_of(run);
+  if (const auto excess = oversized(outputs)) return rejected(TrialStatus::wrong_output, *excess);
+  if (run.exit.timed_out) return rejected(TrialStatus::timeout, "the run " + run.exit.describe());
+  if (!run.exit.ok()) return rejected(TrialStatus::crashed, "the run " + run.exit.describe());
+  if (const auto objection = checker_objection(run)) return rejected(TrialStatus::wrong_output, *objection);
+  if (session_.settings().verify.command.empty()) {
+    if (const auto difference = reference_.compare(outputs)) {
+      return {.status = TrialStatus::wrong_output,
+              .reason = difference->where,
+              .tolerance_needed = difference->tolerance_needed};
+    }
+  }
+  const std::optional<double> cost = cost_of(run);
+  return cost ? Outcome{.cost = *cost, .time = run.time}
+              : rejected(TrialStatus::wrong_output, "the run did not print the metric");
+}
+
+Outcome Verifier::run(const std::string& slot, const std::string& log_name) {
+  const RunResult run = session_.run(slot, timeout(4));
+  Outcome outcome = judge(run);
+  if (outcome.status == TrialStatus::ok) return outcome;
+  const std::string ending = last_words(run);
+  // The disk may be full of this candidate's own output.
+  remove_tree(session_.scratch("run"));
+  session_.workspace().restore();
+  session_.workspace().require_space();
+  std::ofstream(session_.log(log_name), std::ios::app) << "$ " << session_.settings().run << '\n'
+                                                       << ending << '\n'
+                                                       << outcome.reason << '\n';
+  outcome.reason = outcome.reason.substr(0, outcome.reason.find('\n'));
+  return outcome;
+}
+
+Outcome Verifier::run_baseline() {
+  const RunResult run = session_.run(baseline_slot, timeout(20));
+  if (!run.exit.ok()) report_failed_baseline(session_, run);
+  Outcome outcome = judge(run);
+  if (outcome.status == TrialStatus::ok) return outcome;
+  session_.workspace().require_space();
+  throw Failure(describe_disagreement({outcome.reason, outcome.tolerance_needed}));
+}
+
+}  // namespace autobuild

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "support/statistics.hpp"
+#include "tuner/baseline.hpp"
+#include "tuner/verification/reference.hpp"
+
+namespace autobuild {
+
+// Runs candidates and judges every run: its exit status, its output and its metric.
+class Verifier {
+ public:
+  // Learns what to expect from the baseline's first run, which must be the session's last, and `more_runs`
+  // others. Throws Failure if the baseline fails or disagrees with itself, and UsageError if there is nothing
+  // to verify.
+  Verifier(Session& session, const Baseline& baseline, int more_runs);
+
+  // A rejected run is described at the end of the log of that name.
+  Outcome run(const std::string& slot, const std::string& log_name);
+
+  // Throws Failure, as the constructor does.
+  Outcome run_baseline();
+
+  const Coverage& coverage() const { return coverage_; }
+  const std::vector<Outcome>& first_runs() const { return first_runs_; }
+  Sample first_seconds() const;
+  // What a run and its verification take of the budget.
+  Seconds run_cost() const { return Seconds(median(run_costs_)); }
+
+ private:
+  Outputs outputs_of(const RunResult& run);
+  std::optional<std::string> oversized(const Outputs& outputs) const;
+  std::optional<double> cost_of(const RunResult& run) const;
+  std::optional<std::string> checker_objection(const RunResult& run);
+  void learn_from(const RunResult& run);
+  Outcome judge(const RunResult& run);
+  Seconds timeout(double times_the_baseline) const;
+
+  Session& session_;
+  Reference reference_;
+  Coverage coverage_;
+  std::vector<Outcome> first_runs_;
+  Sample run_costs_;
+};
+
+}  // namespace autobuild
