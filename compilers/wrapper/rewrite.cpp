@@ -53,15 +53,17 @@ bool needs_leniency(Language driver, const Recipe& recipe) {
 // The output tells apart the static and the shared build of one source.
 std::string profile_key(const CommandLine& line, const Recipe& recipe, const fs::path& directory) {
   const fs::path source = (directory / line.sources.front().path).lexically_normal();
-  std::string output = (directory / line.output).lexically_normal().lexically_relative(directory);
-  if (const size_t generated = output.rfind("CMakeFiles/"); generated != std::string::npos)
-    output.erase(0, generated);
+  const std::string output = (directory / line.output).lexically_normal().lexically_relative(directory);
+  // CMake's name for an object is unique by itself. Its source may be a preprocessed copy.
+  const size_t generated = output.rfind("CMakeFiles/");
+  const std::string identity = generated != std::string::npos
+                                   ? output.substr(generated)
+                                   : source.lexically_relative(recipe.root).string() + '\n' + output;
   uint32_t hash =
       2166136261U;  // FNV-1a: these names are kept in users' repositories, so it must never change
-  for (const char c : source.lexically_relative(recipe.root).string() + '\n' + output) {
-    hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
-  }
-  return source.stem().string() + "-" + std::to_string(hash);
+  for (const char c : identity) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
+  const std::string name = source.filename();
+  return name.substr(0, name.find('.')) + "-" + std::to_string(hash);
 }
 
 Words profile_flags(const CommandLine& line, const Recipe& recipe, const fs::path& directory) {

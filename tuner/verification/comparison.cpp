@@ -87,10 +87,11 @@ bool learn_masks(const fs::path& first, const fs::path& other, bool other_has_fa
   Masks learned = masks;
   LineReader a(first, settings.ignore);
   LineReader b(other, settings.ignore);
-  for (bool more = true; more;) {
+  std::string above;
+  for (bool more = true; more; above = a.line()) {
     more = a.next();
     if (more != b.next()) return false;
-    if (a.line() != b.line()) learned.learn(a.line(), b.line(), other_has_fast_clock);
+    if (a.line() != b.line()) learned.learn(a.line(), b.line(), other_has_fast_clock, above);
   }
   masks = std::move(learned);
   return true;

@@ -58,7 +58,18 @@ void Masks::add(std::string_view line, const ParsedLine& parsed, size_t position
   mask.positions.insert(position);
 }
 
-void Masks::learn(std::string_view line, std::string_view other, bool other_has_fast_clock) {
+// The row above has two or more columns, all masked, and this one lines up with them.
+bool Masks::continues_table(std::string_view line, const ParsedLine& parsed, std::string_view above) const {
+  const ParsedLine row = parse_line(above);
+  const auto column = [](std::string_view text) {
+    return [text](const Figure& figure) { return figure.text.data() + figure.text.size() - text.data(); };
+  };
+  return row.figures.size() >= 2 && of(row).size() == row.figures.size() &&
+         std::ranges::equal(row.figures, parsed.figures, {}, column(above), column(line));
+}
+
+void Masks::learn(std::string_view line, std::string_view other, bool other_has_fast_clock,
+                  std::string_view above) {
   const ParsedLine plain = parse_line(line);
   const ParsedLine changed = parse_line(other);
   if (plain.shape != changed.shape || plain.figures.size() != changed.figures.size()) {
@@ -81,6 +92,9 @@ void Masks::learn(std::string_view line, std::string_view other, bool other_has_
     } else {
       undecided.push_back(position);
     }
+  }
+  if (!undecided.empty() && continues_table(line, plain, above)) {
+    for (size_t position = 0; position < plain.figures.size(); ++position) add(line, plain, position);
   }
   if (of(plain).empty()) return;
   for (const size_t position : undecided) {

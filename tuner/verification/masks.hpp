@@ -4,8 +4,8 @@
 //
 // A name never masks a figure by itself: "time = 0.25" may be a simulation's result. The figure must be
 // seen to change between runs of the baseline, one of which has a fast clock. Then it is masked if it changed
-// by the clock's factor, or if it is labelled as a timing. Any other change means that the baseline
-// disagrees with itself.
+// by the clock's factor, if it is labelled as a timing, or if its row goes on with a table of timings.
+// Any other change means that the baseline disagrees with itself.
 
 #include <map>
 #include <set>
@@ -18,8 +18,9 @@ namespace autobuild {
 
 class Masks {
  public:
-  // From the same line in two runs of the baseline.
-  void learn(std::string_view line, std::string_view other, bool other_has_fast_clock);
+  // From the same line in two runs of the baseline. `above` is the line before it.
+  void learn(std::string_view line, std::string_view other, bool other_has_fast_clock,
+             std::string_view above = {});
   // For a program whose clock we cannot reach: masks only what can be nothing but a timing.
   void learn_from_wording(std::string_view line);
   // The figure that the user's metric reads.
@@ -38,6 +39,7 @@ class Masks {
     std::set<size_t> positions;
     std::string line;
   };
+  bool continues_table(std::string_view line, const ParsedLine& parsed, std::string_view above) const;
   void add(std::string_view line, const ParsedLine& parsed, size_t position);
   std::map<std::string, Mask> by_shape_;
   std::set<std::string> host_prefixes_;
