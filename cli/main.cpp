@@ -102,7 +102,8 @@ class Parser {
     CLI::App& tune =
         add_project_command("tune", "Find, verify and confirm a faster build of this project", tune_command);
     tune.add_option("--budget", arguments_.budget, "Wall time for it all (default: 10m)")->type_name("TIME");
-    tune.add_option("--trials", arguments_.trials, "The most configurations to try")->check(count);
+    tune.add_option("--trials", arguments_.trials, "The most configurations to try")
+        ->check(CLI::Range(0, 1000).description(""));
     tune.add_option("--tolerance", arguments_.tolerance,
                     "Let numbers in the output differ by this, relative or absolute");
     tune.add_flag("--unverified", arguments_.unverified, "Go on even if the run leaves nothing to compare");

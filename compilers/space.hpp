@@ -6,7 +6,7 @@ namespace autobuild {
 
 struct SpaceLimits {
   std::set<std::string> isa;  // of the processor
-  bool fixed_target = false;  // the user named a target, so every configuration has it
+  bool fixed_target = false;  // every configuration has the target
   Words never;                // the user's: no configuration may need one of these flags
 };
 

@@ -1,7 +1,8 @@
-// autobuild-stopwatch FOLDER LIMIT COMMAND...
+// autobuild-stopwatch FOLDER LIMIT STAMP NAME COMMAND...
 //
 // Runs one rank of a workload, inside the launcher, so that neither a queue nor the start of MPI is timed.
 // Leaves the rank's streams, time and kernel accounts in FOLDER. No file can grow far past LIMIT bytes.
+// The file STAMP, unless that is empty, must hold NAME.
 // This process is small because a child's peak memory starts from its parent's.
 
 #include <fcntl.h>
@@ -12,6 +13,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <fstream>
 
 #include "support/argv.hpp"
 #include "support/environment.hpp"
@@ -39,6 +41,23 @@ void lower_limit(decltype(RLIMIT_CORE) resource, rlim_t most) {
   getrlimit(resource, &limit);
   limit.rlim_cur = std::min(limit.rlim_cur, most);
   setrlimit(resource, &limit);
+}
+
+// Trees are swapped by renaming, and a network file system may still show another node the last one.
+bool enter_tree(const std::string& stamp, const std::string& name) {
+  const auto holds_name = [&](const std::string& file) {
+    std::string content;
+    std::getline(std::ifstream(file), content);
+    return content == name;
+  };
+  const std::string tree = stamp.substr(0, stamp.rfind('/'));
+  if (stamp.empty() || holds_name(stamp.substr(tree.size() + 1))) return true;
+  // Opening a folder makes NFS look at it afresh.
+  close(open(tree.substr(0, tree.rfind('/')).c_str(), O_RDONLY | O_DIRECTORY));
+  if (holds_name(stamp) && chdir(tree.c_str()) == 0) return true;
+  std::fprintf(stderr, "This node does not see the current %s. Is the workspace on a shared file system?\n",
+               tree.c_str());
+  return false;
 }
 
 int time_rank(const std::string& stem, rlim_t file_limit, char** command) {
@@ -73,6 +92,6 @@ int time_rank(const std::string& stem, rlim_t file_limit, char** command) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  return argc > 3 ? time_rank(argv[1] + ("/" + rank_name()), std::strtoull(argv[2], nullptr, 10), argv + 3)
-                  : 2;
+  if (argc < 6 || !enter_tree(argv[3], argv[4])) return 2;
+  return time_rank(argv[1] + ("/" + rank_name()), std::strtoull(argv[2], nullptr, 10), argv + 5);
 }

@@ -65,6 +65,8 @@ RunResult run_workload(const Workload& workload, const fs::path& scratch, const 
   reset_folder(scratch);
   fs::create_directory(ranks);
   Words argv{companion("autobuild-stopwatch"), ranks, std::to_string(output_limit)};
+  const fs::path stamp = workload.directory / workload.stamp;
+  append(argv, workload.stamp.empty() ? Words{"", ""} : Words{stamp, read_file(stamp)});
   append(argv, prefix);
   append(argv, shell(workload.command));
 

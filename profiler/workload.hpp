@@ -17,6 +17,8 @@ struct Workload {
   fs::path directory;
   Environment environment;
   std::optional<Seconds> timeout;
+  // A file in `directory` whose content names the tree. Every rank must read the same there as we do.
+  std::string stamp;
 };
 
 // The kernel's accounts, over all ranks and their children.

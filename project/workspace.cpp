@@ -57,13 +57,14 @@ void Workspace::fork(const std::string& origin, const std::string& slot) {
 
 Words Workspace::seal() {
   Slot& slot = slots_.at(active_);
+  write_file(tree() / stamp, active_);
   slot.sealed = take_snapshot(tree());
   Words made;
   for (const std::string& path : touched_entries(take_snapshot(parked(slot.origin)), slot.sealed)) {
     if (slot.sealed.at(path).type == fs::file_type::directory || is_intermediate(path)) continue;
     fs::create_directories((spares(active_) / path).parent_path());
     copy_exactly(tree() / path, spares(active_) / path);
-    if (slot.sealed.at(path).type == fs::file_type::regular) made.push_back(path);
+    if (slot.sealed.at(path).type == fs::file_type::regular && path != stamp) made.push_back(path);
   }
   return made;
 }

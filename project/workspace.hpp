@@ -13,6 +13,9 @@ namespace autobuild {
 // swaps them. So no binary, run path, profile or environment depends on the slot.
 class Workspace {
  public:
+  // Holds the slot's name, at the top of each sealed tree.
+  static constexpr const char* stamp = ".autobuild-slot";
+
   // Takes the project's folder below `base`, emptied but for its profiles. Throws Failure if it is in use.
   Workspace(const fs::path& root, const fs::path& base);
 

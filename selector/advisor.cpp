@@ -75,11 +75,8 @@ struct Advisor::Companion {
   Process process;
 };
 
-Advisor::Advisor(const fs::path& model) {
-  // A damaged model is reported now, not after the baseline has been built.
-  read_model(model);
-  companion_ = std::make_unique<Companion>(model);
-}
+Advisor::Advisor(const fs::path& model)
+    : info_(read_model_info(model)), companion_(std::make_unique<Companion>(model)) {}
 
 Advisor::~Advisor() = default;
 

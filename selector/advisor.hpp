@@ -45,6 +45,8 @@ class Advisor {
   explicit Advisor(const fs::path& model);
   ~Advisor();
 
+  const ModelInfo& info() const { return info_; }
+
   // Waits until the companion is idle, so that its start disturbs no timed run. Throws Failure if it died.
   void wait_until_loaded();
 
@@ -54,6 +56,7 @@ class Advisor {
 
  private:
   struct Companion;
+  ModelInfo info_;
   std::unique_ptr<Companion> companion_;
 };
 

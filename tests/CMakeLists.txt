@@ -24,7 +24,7 @@ foreach(layer IN LISTS layers)
   endif()
 endforeach()
 
-foreach(folder IN LISTS layers ITEMS e2e bench)
+foreach(folder IN LISTS layers ITEMS e2e bench fuzz)
   if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

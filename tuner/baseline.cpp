@@ -29,6 +29,10 @@ void report_failed_baseline(Session& session, const RunResult& run) {
 }
 
 Baseline build_baseline(Session& session, const Budget* budget) {
+  // A misnamed compiler is better reported before a long build.
+  if (const Words& named = session.settings().compilers; !named.empty()) {
+    choose_toolchains(discover_toolchains(session.builder().compiler_folders()), named);
+  }
   session.observer().activity("building the baseline");
   // A little past a tiny budget, since only a finished step tells what budget would do.
   const BuildResult build =
@@ -39,6 +43,7 @@ Baseline build_baseline(Session& session, const Budget* budget) {
   for (const BuildStep& step : session.builder().baseline_steps()) {
     if (!step.probe) baseline.languages.insert(step.language);
   }
+  baseline.installed = discover_toolchains(session.builder().compiler_folders());
   baseline.processor = processor_of(session.workload(), session.scratch("processor"));
   return baseline;
 }

@@ -12,6 +12,7 @@ struct Baseline {
   std::string identity;
   std::set<Language> languages;
   Processor processor;
+  std::vector<Toolchain> installed;  // those that the project names by path come first
   RunResult run;
   Costs costs;
 };

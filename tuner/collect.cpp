@@ -128,18 +128,14 @@ Collected collect_project(const fs::path& root, const CollectOptions& options, c
   const Settings settings = load_settings(root);
   if (settings.launcher.empty() && is_known(this_processor())) return {name, Collected::Status::skipped};
   Session session({root, settings, options.workspace_base, options.jobs}, observer);
-  const std::vector<Toolchain> installed = installed_toolchains(session);
   Baseline baseline = build_baseline(session, nullptr);
   if (is_known(baseline.processor)) return {name, Collected::Status::skipped};
   run_baseline(session, baseline, nullptr);
   Verifier verifier(session, baseline, 2);
-  ProgramRecord record{name,
-                       baseline.processor,
-                       profile_program(session, installed, baseline, {.simulate = true}).features,
-                       {},
-                       {}};
+  ProgramRecord record{
+      name, baseline.processor, profile_program(session, baseline, {.simulate = true}).features, {}, {}};
   if (!options.profile_only) {
-    Toolbox toolbox = open_toolbox(session, installed, baseline, baseline.processor.isa);
+    Toolbox toolbox = open_toolbox(session, baseline, baseline.processor.isa);
     std::erase_if(toolbox.space,
                   [&](const Configuration& each) { return toolbox.is_outdated(each.toolchain); });
     const Budget unlimited(Seconds(1e9));

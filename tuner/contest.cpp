@@ -279,8 +279,9 @@ Verdict Contest::confirm_finalist() {
       observer_.activity(fmt::format("confirming trial {}, pair {}", finalist, done++ / 2 + 1));
       return measure(entrant);
     };
-    const auto confirmation = confirm(measure_and_tell, finalist, pairs, rules_.seed + finalist,
-                                      [&] { return arena_.time_left() > confirmation_time(1); });
+    const auto confirmation = confirm(measure_and_tell, finalist, pairs, rules_.seed + finalist, [&] {
+      return arena_.time_left() > confirmation_time(1) + rules_.budget / 100;
+    });
     save_(trials_);
     if (confirmation) return {finalist, *confirmation};
     if (arena_.time_left() < confirmation_time(fewest_pairs)) break;

@@ -39,8 +39,9 @@ Finding examine(const Toolchain& toolchain) {
 
 Finding examine_model(const Processor& processor) {
   try {
-    const ModelInfo model = read_model_info(default_model());
-    Advisor(default_model()).wait_until_loaded();
+    Advisor advisor(default_model());
+    advisor.wait_until_loaded();
+    const ModelInfo& model = advisor.info();
     const bool known = std::ranges::count(model.processors, processor.type(), &Processor::type) > 0;
     return {"model", true,
             fmt::format("{}, trained on {}, {} rows for this processor type",

@@ -44,14 +44,13 @@ void count_with_hardware(Session& session, const Baseline& baseline, const Profi
 }
 
 // Gives the reason if it could not.
-std::string count_with_llvm(Session& session, const std::vector<Toolchain>& installed,
-                            const Baseline& baseline, Seconds allowance, Profile& profile) {
-  const auto toolchain = std::ranges::find_if(installed, [&](const Toolchain& each) {
+std::string count_with_llvm(Session& session, const Baseline& baseline, Seconds allowance, Profile& profile) {
+  const auto toolchain = std::ranges::find_if(baseline.installed, [&](const Toolchain& each) {
     return each.family == Family::clang && each.major == plugin_llvm_version() &&
            std::ranges::all_of(baseline.languages,
                                [&](Language language) { return each.compiles(language); });
   });
-  if (toolchain == installed.end()) {
+  if (toolchain == baseline.installed.end()) {
     return fmt::format("needs {} {}",
                        baseline.languages.contains(Language::fortran) ? "Clang and Flang" : "Clang",
                        plugin_llvm_version());
@@ -91,14 +90,13 @@ std::string count_with_llvm(Session& session, const std::vector<Toolchain>& inst
 
 }  // namespace
 
-Profile profile_program(Session& session, const std::vector<Toolchain>& installed, const Baseline& baseline,
-                        const ProfileOptions& options) {
+Profile profile_program(Session& session, const Baseline& baseline, const ProfileOptions& options) {
   session.observer().activity("profiling");
   Profile profile;
   add_build_features(profile.features, summarise(session.builder()));
   add_kernel_features(profile.features, baseline.run);
   count_with_hardware(session, baseline, options, profile);
-  if (const std::string reason = count_with_llvm(session, installed, baseline, options.allowance, profile);
+  if (const std::string reason = count_with_llvm(session, baseline, options.allowance, profile);
       reason.empty()) {
     profile.sources.emplace_back("llvm");
   } else {

@@ -19,7 +19,6 @@ struct ProfileOptions {
 };
 
 // Runs every source that is available. None that fails is an error.
-Profile profile_program(Session& session, const std::vector<Toolchain>& installed, const Baseline& baseline,
-                        const ProfileOptions& options);
+Profile profile_program(Session& session, const Baseline& baseline, const ProfileOptions& options);
 
 }  // namespace autobuild

@@ -41,19 +41,18 @@ Survey survey_project(const ProjectOptions& options, const fs::path& model, cons
   Session session(options, observer);
   std::optional<Advisor> advisor;
   if (picks > 0) advisor.emplace(model);
-  const std::vector<Toolchain> installed = installed_toolchains(session);
   Baseline baseline = build_baseline(session, nullptr);
   if (advisor) advisor->wait_until_loaded();
   run_baseline(session, baseline, nullptr);
   if (!baseline.run.exit.ok()) report_failed_baseline(session, baseline.run);
-  survey.profile = profile_program(session, installed, baseline, {});
+  survey.profile = profile_program(session, baseline, {});
   const bool elsewhere = !processor.empty() && survey.processor.type() != baseline.processor.type();
   if (!elsewhere) survey.processor = baseline.processor;
   survey.knows_processor =
       std::ranges::count(survey.model.processors, survey.processor.type(), &Processor::type) > 0;
   if (!advisor) return survey;
 
-  Toolbox toolbox = open_toolbox(session, installed, baseline, survey.processor.isa);
+  Toolbox toolbox = open_toolbox(session, baseline, survey.processor.isa);
   survey.picks = rank_configurations(*advisor, survey.profile.features, survey.processor, toolbox, picks);
   survey.picks.resize(std::min(picks, survey.picks.size()));
   for (const Pick& pick : survey.picks) {

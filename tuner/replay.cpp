@@ -23,11 +23,10 @@ Replay replay(ProjectOptions options, int number, Observer& observer) {
 
   const Budget unlimited(Seconds(1e9));
   Session session(options, observer);
-  const std::vector<Toolchain> installed = installed_toolchains(session);
   Baseline baseline = build_baseline(session, nullptr);
   run_baseline(session, baseline, nullptr);
   Verifier verifier(session, baseline, 2);
-  Toolbox toolbox = open_toolbox(session, installed, baseline, baseline.processor.isa);
+  Toolbox toolbox = open_toolbox(session, baseline, baseline.processor.isa);
   Workshop workshop(session, baseline, toolbox, verifier, unlimited);
   reset_folder(session.workspace().profiles());
 

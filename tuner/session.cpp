@@ -30,7 +30,8 @@ Session::Session(ProjectOptions options, Observer& observer, const fs::path& log
                 .launcher = builder_.relocation().apply(settings().launcher, "\"launcher\""),
                 .pin = settings().pin,
                 .directory = workspace_.tree(),
-                .environment = builder_.environment()},
+                .environment = builder_.environment(),
+                .stamp = Workspace::stamp},
       logs_(logs.empty() ? workspace_.folder() / "logs" : logs) {
   fs::create_directories(logs_);
   observer_.step("stage", std::string(name_of(builder_.commands().system)) +

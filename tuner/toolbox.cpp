@@ -40,20 +40,15 @@ bool Toolbox::is_outdated(const std::string& toolchain) const {
   });
 }
 
-std::vector<Toolchain> installed_toolchains(const Session& session) {
-  std::vector<Toolchain> installed = discover_toolchains(session.builder().compiler_folders());
-  choose_toolchains(installed, session.settings().compilers);
-  return installed;
-}
-
-Toolbox open_toolbox(Session& session, const std::vector<Toolchain>& installed, const Baseline& baseline,
-                     const std::set<std::string>& isa) {
+Toolbox open_toolbox(Session& session, const Baseline& baseline, const std::set<std::string>& isa) {
   session.observer().activity("probing the compilers");
   const Settings& settings = session.settings();
   const CompilerQuery query = compiler_query(session, baseline.processor);
-  const SpaceLimits limits{isa, !settings.target.empty(), settings.never_flags};
+  const bool named_target = !settings.target.empty();
+  // The project's own `native` would mean another processor wherever the lock is used next.
+  const bool native = session.builder().conventions().arch == "-march=native";
   Toolbox toolbox;
-  for (const Toolchain& toolchain : choose_toolchains(installed, settings.compilers)) {
+  for (const Toolchain& toolchain : choose_toolchains(baseline.installed, settings.compilers)) {
     const auto missing = std::ranges::find_if(
         baseline.languages, [&](Language language) { return !toolchain.compiles(language); });
     if (missing != baseline.languages.end()) {
@@ -61,12 +56,13 @@ Toolbox open_toolbox(Session& session, const std::vector<Toolchain>& installed, 
       continue;
     }
     const Words target =
-        limits.fixed_target ? Words{"-march=" + settings.target} : resolve_native_target(toolchain, query);
+        named_target ? Words{"-march=" + settings.target} : resolve_native_target(toolchain, query);
     const Abilities abilities = probe_abilities(toolchain, target, baseline.languages);
-    if (limits.fixed_target && !offers_target(abilities)) {
+    if (named_target && !offers_target(abilities)) {
       toolbox.dropped[toolchain.name()] = "it does not know the \"target\" " + printable(settings.target);
       continue;
     }
+    const SpaceLimits limits{isa, named_target || (native && offers_target(abilities)), settings.never_flags};
     toolbox.usable.emplace(toolchain.name(), abilities);
     for (const Configuration& configuration : enumerate_configurations(abilities, limits))
       toolbox.space.push_back(configuration);

@@ -17,10 +17,6 @@ struct Toolbox {
 
 // `isa` is that of the processor to choose options for.
 // Throws UsageError if no configuration is left.
-Toolbox open_toolbox(Session& session, const std::vector<Toolchain>& installed, const Baseline& baseline,
-                     const std::set<std::string>& isa);
-
-// Every installed toolchain, the project's own first. Throws UsageError if the settings name another.
-std::vector<Toolchain> installed_toolchains(const Session& session);
+Toolbox open_toolbox(Session& session, const Baseline& baseline, const std::set<std::string>& isa);
 
 }  // namespace autobuild

@@ -92,6 +92,45 @@ void add_to_dataset(const Session& session, const TuneResult& result, Journal& j
   }
 }
 
+Search rank(Advisor& advisor, const Profile& profile, const Baseline& baseline, const Toolbox& toolbox,
+            Observer& observer) {
+  Search search(rank_configurations(advisor, profile.features, baseline.processor, toolbox, Search::opening));
+  observer.step(
+      "rank",
+      fmt::format("the network ordered {} by {}", counted(toolbox.space.size(), "configuration"),
+                  counted(features_in_use(profile.features, advisor.info()).size(), "selected feature")));
+  return search;
+}
+
+// Trials and confirmation, with the journal kept up to date. An interruption is a result.
+void compete(Workshop& workshop, const Search& search, const ContestRules& rules, const Session& session,
+             Journal& journal, TuneResult& result) {
+  result.resumed = journal.trials.size();
+  Contest contest(workshop, search, rules, session.observer(), [&](const std::vector<Trial>& trials) {
+    journal.trials = trials;
+    write_journal(session.options().root, journal);
+  });
+  try {
+    contest.resume(journal.trials);
+    contest.run_trials();
+    result.verdict = contest.confirm_finalist();
+    journal.finished = true;
+  } catch (const Interrupted& interruption) {
+    result.interruption = interruption;
+  }
+  result.trials = journal.trials;
+}
+
+TuneResult first_findings(const Session& session, const Baseline& baseline, const Verifier& verifier) {
+  return {.entry = {.type = baseline.processor.type(),
+                    .processor = baseline.processor,
+                    .verified = verifier.coverage().verified,
+                    .settings = session.settings()},
+          .coverage = verifier.coverage(),
+          .commands = session.builder().commands(),
+          .baseline_seconds = verifier.first_seconds()};
+}
+
 }  // namespace
 
 TuneResult tune(const TuneOptions& options, Observer& observer) {
@@ -103,9 +142,7 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
   if (!project.try_lock()) throw Failure("another tune holds this project; wait for it, or stop it");
 
   Session session(options.project, observer, state_folder(root) / "logs");
-  const fs::path model = options.model.empty() ? default_model() : options.model;
-  Advisor advisor(model);
-  const std::vector<Toolchain> installed = installed_toolchains(session);
+  Advisor advisor(options.model.empty() ? default_model() : options.model);
 
   Baseline baseline = build_baseline(session, &budget);
   advisor.wait_until_loaded();
@@ -113,47 +150,21 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
   const int more_runs = more_baseline_runs(budget, baseline.costs);
   if (baseline.run.exit.ok()) budget.require_enough(baseline.costs, more_runs + 1);
   Verifier verifier(session, baseline, more_runs);
+  TuneResult result = first_findings(session, baseline, verifier);
 
-  TuneResult result{
-      .entry = {.type = baseline.processor.type(),
-                .processor = baseline.processor,
-                .verified = verifier.coverage().verified,
-                .settings = session.settings()},
-      .profile = profile_program(session, installed, baseline, {.allowance = budget.total() / 8}),
-      .coverage = verifier.coverage(),
-      .commands = session.builder().commands(),
-      .baseline_seconds = verifier.first_seconds()};
-  Toolbox toolbox = open_toolbox(session, installed, baseline, baseline.processor.isa);
-  const Search search(
-      rank_configurations(advisor, result.profile.features, baseline.processor, toolbox, Search::opening));
-  observer.step("rank",
-                fmt::format("the network ordered {} by {}", counted(toolbox.space.size(), "configuration"),
-                            counted(features_in_use(result.profile.features, read_model_info(model)).size(),
-                                    "selected feature")));
+  result.profile = profile_program(session, baseline, {.allowance = budget.total() / 8});
+  Toolbox toolbox = open_toolbox(session, baseline, baseline.processor.isa);
+  const Search search = rank(advisor, result.profile, baseline, toolbox, observer);
 
   Journal journal = open_journal(session, fingerprint_of(session.settings(), baseline, toolbox));
-  result.resumed = journal.trials.size();
   Workshop workshop(session, baseline, toolbox, verifier, budget);
-  Contest contest(workshop, search, rules_of(options, baseline, verifier), observer,
-                  [&](const std::vector<Trial>& trials) {
-                    journal.trials = trials;
-                    write_journal(root, journal);
-                  });
-  try {
-    contest.resume(journal.trials);
-    contest.run_trials();
-    result.verdict = contest.confirm_finalist();
-  } catch (const Interrupted& interruption) {
-    result.interruption = interruption;
-  }
+  compete(workshop, search, rules_of(options, baseline, verifier), session, journal, result);
 
-  result.trials = journal.trials;
-  result.dropped = toolbox.dropped;
-  journal.finished = !result.interruption;
   if (journal.finished) lock_result(session, toolbox, workshop, result);
   add_to_dataset(session, result, journal);
   write_journal(root, journal);
   session.workspace().empty(!journal.finished);
+  result.dropped = toolbox.dropped;
   result.accounts = session.accounts();
   result.elapsed = budget.spent();
   return result;

@@ -8,7 +8,7 @@
 
 namespace autobuild {
 
-// One source file that a compiler was given, or one link of objects.
+// One source file that a compiler was given, or one command that compiled none: a link, or assembly.
 struct BuildStep {
   bool failed = false;
   bool probe = false;

@@ -83,7 +83,7 @@ std::vector<BuildStep> steps_of(const CommandLine& line, BuildStep step, const f
   step.threads = step.openmp || line.has("-pthread -lpthread");
   step.output = (directory / (line.output.empty() ? "a.out" : line.output)).lexically_normal();
   std::vector<BuildStep> steps;
-  if (line.mode == CommandLine::Mode::link) steps.push_back(step);
+  if (line.mode == CommandLine::Mode::link || line.sources.empty()) steps.push_back(step);
   for (const SourceFile& source : line.sources) {
     step.source = (directory / source.path).lexically_normal();
     step.language = source.language;

@@ -1,0 +1,91 @@
+#!/usr/bin/env bash
+# run.sh [BENCHMARK...]: the figures in docs/figures.md. Needs `scripts/setup --tests` and a quiet machine.
+set -euo pipefail
+top=$(realpath "$(dirname "$0")/../..")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+export PATH="$top/build/bin:$PATH"
+
+# compare NAME COMMAND COMMAND: their medians, in one run of hyperfine.
+compare() {
+  hyperfine -N --warmup 20 --runs 500 --export-json "$scratch/times.json" "$2" "$3" >/dev/null 2>&1
+  jq -r --arg name "$1" 'def ms: . * 1e5 | round / 100; [.results[].median] |
+    "\($name): \(.[0] | ms) ms against \(.[1] | ms) ms, \(.[0] - .[1] | ms) ms more, \(.[0] / .[1] * 100 | round / 100) times"' "$scratch/times.json"
+}
+
+median_seconds() { hyperfine --runs 5 --export-json /dev/fd/3 "$@" 3>&1 >/dev/null 2>&1 | jq '.results[0].median'; }
+
+# A project that, on this machine, builds in a second and runs in half a second.
+calibrated_project() {
+  cp "$top/tests/bench/filter.c" .
+  # shellcheck disable=SC2016
+  printf 'app: filter.o\n\tgcc -O2 $^ -o $@\nfilter.o: filter.c\n\tsleep $(PAUSE); gcc -O2 -c $<\nPAUSE = 0\n' >Makefile
+  echo "PAUSE = $(jq -n "1 - $(median_seconds 'make -B')")" >>Makefile
+  jq -n --arg run "./app $(jq -n "500 * 0.5 / $(median_seconds './app 500') | round")" '{$run}' >autobuild.json
+  rm app filter.o
+}
+
+bench_simulated() { "$top/build/tests/simulated_noise"; }
+
+bench_copy() {
+  gcc -O2 "$top/tests/bench/filter.c" -o app
+  "$top/build/tests/real_noise" app
+}
+
+bench_budget() {
+  calibrated_project
+  for seed in 1 2 3; do
+    rm -rf "$XDG_CACHE_HOME"
+    /usr/bin/time -f %e -o wall autobuild tune --budget 35s --seed "$seed" --json 2>/dev/null |
+      jq -r '"budget 35s, run \(.baseline.seconds[1] * 1000 | round) ms: \(.trials | length) trials, \(.status) on \(.pairs) pairs"' | tr '\n' ' '
+    echo "in $(cat wall) s"
+  done
+}
+
+bench_share() {
+  calibrated_project
+  autobuild tune --budget 1m --json 2>/dev/null |
+    jq -r '.seconds | "own share of a \(.total | round) s tuning: \((1 - (.building + .running) / .total) * 1000 | round / 10)%"'
+}
+
+bench_wrapper() {
+  # The compiler is `true`, so that all of the difference is the wrapper's.
+  mkdir -p shims/bin shims/real
+  ln -s "$top/build/libexec/autobuild/autobuild-wrapper" shims/bin/gcc
+  ln -s /bin/true shims/real/gcc
+  printf '%s\0' 'compiler c' /bin/true 'flag c' -O3 'flag c' -flto replaces '-flto -march=*' root "$PWD" off\ limits /nowhere record "$PWD/record" >recipe
+  local arguments='-O2 -g -Wall -Wextra -DNDEBUG -Iinclude -Isrc -MD -MF a.d -c src/a.c -o a.o'
+  AUTOBUILD_RECIPE=$PWD/recipe compare wrapper "shims/bin/gcc $arguments" "/bin/true $arguments"
+  test -s record
+}
+
+bench_startup() { compare 'autobuild --help, cmake --version' 'autobuild --help' 'cmake --version'; }
+
+bench_memory() {
+  cat >main.c <<'END'
+#include <stdio.h>
+#include <time.h>
+int main(void) {
+  static char line[1000];
+  for (int i = 0; i < 999; ++i) line[i] = i % 10 ? '0' + i % 7 : ' ';
+  for (int i = 0; i < 500000; ++i) puts(line);
+  printf("Elapsed time: %ld us\n", (long)clock());
+}
+END
+  autobuild tune --build 'gcc main.c -o app' --run ./app --trials 1 --budget 90s >/dev/null 2>&1 &
+  local tuner=$! peak=0 now
+  # The kernel's high-water mark for this process alone. Its children's would include the compilers.
+  while now=$(awk '/VmHWM/ { print $2 }' "/proc/$tuner/status" 2>/dev/null) && [[ -n $now ]]; do
+    peak=$now
+    sleep 0.05
+  done
+  wait "$tuner"
+  echo "main process with 500 MB of output: $((peak / 1024)) MB at its peak"
+}
+
+(($#)) || set -- simulated copy budget share wrapper startup memory
+for name; do
+  mkdir "$scratch/$name" && cd "$scratch/$name"
+  export XDG_CACHE_HOME=$scratch/$name.cache XDG_DATA_HOME=$scratch/$name.data
+  "bench_$name"
+done

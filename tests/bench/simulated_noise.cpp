@@ -1,0 +1,51 @@
+// How often the real race and confirmation are wrong, on a simulated machine where the truth is known.
+
+#include <fmt/core.h>
+
+#include "tests/tuner/simulation.hpp"
+
+using namespace autobuild;
+using namespace autobuild::simulation;
+
+namespace {
+
+constexpr uint64_t repeats = 1000;
+
+void describe_noise() {
+  Noise noise(1);
+  Sample ratios;
+  for (int pair = 0; pair < 100000; ++pair)
+    ratios.push_back(std::exp(std::abs(std::log(noise.factor() / noise.factor()))));
+  fmt::print(
+      "noise: two runs differ by {:.1f}% in the median, by over 20% in {:.1f}% of pairs, and by {:.1f}x at "
+      "worst\n",
+      100 * (median(ratios) - 1),
+      static_cast<double>(std::ranges::count_if(ratios, [](double ratio) { return ratio > 1.2; })) / 1000,
+      std::ranges::max(ratios));
+}
+
+}  // namespace
+
+int main() {
+  describe_noise();
+  for (const int budget : {35, 600}) {
+    int gains = 0;
+    int finalists = 0;
+    for (uint64_t seed = 0; seed < repeats; ++seed) {
+      const Verdict verdict = Machine([](const Configuration&) { return 1.0; }, Seconds(budget), seed).tune();
+      gains += verdict.confirmation.confirmed ? 1 : 0;
+      finalists += verdict.finalist ? 1 : 0;
+    }
+    fmt::print("equal candidates, budget {}s: {} false gains in {} tunings, of which {} had a finalist\n",
+               budget, gains, repeats, finalists);
+  }
+  int found = 0;
+  int covered = 0;
+  for (uint64_t seed = 0; seed < repeats; ++seed) {
+    const Confirmation confirmation = confirm_known(1.05, 150, seed);
+    found += confirmation.confirmed ? 1 : 0;
+    covered += confirmation.speedup.low < 1.05 && confirmation.speedup.high > 1.05 ? 1 : 0;
+  }
+  fmt::print("true gain of 5%, 150 pairs: found {} times in {}; the 95% interval held it {} times\n", found,
+             repeats, covered);
+}

@@ -1,0 +1,13 @@
+# Each function named case_* is one test.
+file(GLOB scripts CONFIGURE_DEPENDS *_test.sh)
+foreach(script IN LISTS scripts)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+  get_filename_component(group ${script} NAME_WE)
+  string(REPLACE _test "" group ${group})
+  file(STRINGS ${script} cases REGEX "^case_[a-z0-9_]+\\(\\)")
+  foreach(case IN LISTS cases)
+    string(REGEX REPLACE "^case_([a-z0-9_]+).*" "\\1" case "${case}")
+    add_test(NAME e2e/${group}/${case} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/run.sh ${PROJECT_BINARY_DIR} ${script} ${case})
+    set_tests_properties(e2e/${group}/${case} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400)
+  endforeach()
+endforeach()

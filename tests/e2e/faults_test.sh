@@ -1,0 +1,157 @@
+# shellcheck shell=bash disable=SC2016
+
+# A project whose runs wait at a gate once two trials are in the journal, until $SCRATCH/open exists.
+gated_project() {
+  clang_wins '{timeout: "5m", run: "sh gate.sh && ./app"}' </dev/null
+  cat >gate.sh <<END
+[ -e "$SCRATCH/open" ] && exit 0
+[ "\$(jq '.trials | length' "$SCRATCH/"project/.autobuild/journal.json 2>/dev/null)" = 2 ] || exit 0
+setsid sh -c 'echo \$\$ >"$SCRATCH/escaped"; exec sleep 600' &
+sleep 600
+END
+}
+
+start_and_reach_the_gate() {
+  set -m # or the shell would have its background job ignore SIGINT
+  autobuild tune --trials 4 --json >"$OUT" 2>"$ERR" &
+  tuner=$!
+  set +m
+  await test -s "$SCRATCH/escaped"
+}
+
+is_gone() { not kill -0 "$(cat "$SCRATCH/escaped")" 2>/dev/null; }
+
+resumes() {
+  touch "$SCRATCH/open"
+  expect 0 autobuild tune --trials 4 --json
+  json '.resumed == 2 and (.trials | length) == 4 and .status == "improved"'
+}
+
+case_interrupt_keeps_what_was_measured() {
+  gated_project
+  start_and_reach_the_gate
+  kill -INT -- "-$tuner"
+  status=0
+  wait "$tuner" || status=$?
+  [[ $status == 130 && ! -e autobuild.lock.json ]]
+  is_gone
+  json '.status == "interrupted" and (.trials | length) == 2'
+  resumes
+  [[ $(cat "$XDG_DATA_HOME"/autobuild/dataset/*.jsonl | grep -c '"measurement"') == 4 ]]
+}
+
+case_kill_leaves_the_old_lock_and_no_process() {
+  gated_project
+  lock "$GCC" -O3
+  before=$(fingerprint && cat autobuild.lock.json)
+  start_and_reach_the_gate
+  kill -KILL -- "-$tuner"
+  await is_gone
+  [[ $(fingerprint && cat autobuild.lock.json) == "$before" ]]
+  resumes
+}
+
+case_changed_sources_are_not_resumed() {
+  gated_project
+  start_and_reach_the_gate
+  kill -TERM "$tuner"
+  wait "$tuner" || true
+  sed -i 's/sum 42/sum 43/' main.c
+  touch "$SCRATCH/open"
+  expect 0 autobuild tune --trials 1 --json
+  json '.resumed == 0'
+}
+
+case_two_tunings_at_once() {
+  gated_project
+  start_and_reach_the_gate
+  OUT=$SCRATCH/second ERR=$SCRATCH/second
+  XDG_CACHE_HOME=$SCRATCH/other expect 1 autobuild tune
+  said 'another tune holds'
+  expect 0 autobuild clean --json
+  json '.in_use == 1 and .removed == 0'
+
+  mkdir "$SCRATCH/neighbour" && cd "$SCRATCH/neighbour" || return
+  clang_wins </dev/null
+  autobuild tune --trials 1 >"$OUT" 2>&1 &
+  neighbour=$!
+  await said 'another autobuild is at work'
+  not said 'baseline'
+  kill -TERM "$tuner"
+  wait "$neighbour"
+  said '2\.00× faster'
+}
+
+case_full_disk() {
+  mkdir "$SCRATCH/disk"
+  mount -t tmpfs -o size=24m tmpfs "$SCRATCH/disk" 2>/dev/null || skip "the right to mount a small file system"
+  mkdir "$SCRATCH/disk/project" && rmdir "$SCRATCH/project" && ln -s disk/project "$SCRATCH/project"
+  cd "$SCRATCH/disk/project" || return
+  export XDG_CACHE_HOME=$SCRATCH/disk/cache
+  gated_project
+  sed -i '$d' gate.sh && sed -i "\$c cat /dev/zero >'$SCRATCH/disk/filler'" gate.sh
+  lock "$GCC" -O3
+  before=$(fingerprint && cat autobuild.lock.json)
+  expect 1 autobuild tune --trials 4
+  said 'No space left'
+  [[ $(fingerprint && cat autobuild.lock.json) == "$before" ]]
+  rm "$SCRATCH/disk/filler"
+  resumes
+  json 'all(.trials[]; .status == "ok" or .status == "duplicate")'
+}
+
+case_paths_with_spaces_and_quotes() {
+  odd="$SCRATCH/it's a \"\$path\" é"
+  mkdir -p "$odd/project" && cd "$odd/project" || return
+  export XDG_CACHE_HOME=$odd/cache XDG_DATA_HOME=$odd/data
+  clang_wins '{run: "./app < \"my input\""}' </dev/null
+  touch 'my input'
+  for toolchain in "$GCC" "$CLANG"; do attempt ok "$toolchain" pgo=on lto=on; done
+  expect 0 autobuild tune --trials 2 --json
+  json '.status == "improved" and (.counters.sources | index("llvm"))'
+  expect 0 autobuild exec -- make
+  [[ $(./app) == *'cost 5.0'* ]]
+}
+
+case_projects_own_failures() {
+  plain_project '{run: "./app && echo lost input >&2 && exit 3"}'
+  expect 1 autobuild tune --json
+  said 'own run exited with status 3'
+  grep -q 'lost input' "$ERR"
+  json '.status == "error"'
+  echo 'not C' >>main.c
+  expect 1 autobuild tune
+  said '\$ make'
+  said 'main.c.*error'
+}
+
+mistake() {
+  local message=$1
+  shift
+  expect 2 autobuild "$@"
+  said "$message"
+}
+
+case_mistakes() {
+  plain_project
+  mistake 'did you mean "tune"' tuen
+  mistake '--budget.*soon' tune --budget soon
+  mistake '--trials' tune --trials many
+  mistake '--tolerance' tune --tolerance -1
+  mistake '--fast' tune --fast
+  mistake 'no autobuild.lock.json' exec -- make
+  mistake 'build command' exec
+  settings '{compilers: ["gcc-99"]}'
+  mistake 'gcc-99.*not installed' tune
+  settings '{target: "pentium99"}'
+  mistake 'pentium99' tune
+  settings '{budgte: "1m"}'
+  mistake 'autobuild.json.*"budgte".*"budget"' tune
+  printf '{\n"run" "./app"}' >autobuild.json
+  mistake 'autobuild.json.*line 2' tune
+  rm autobuild.json
+  mistake '--run' tune
+  echo '{"version": 99}' >autobuild.lock.json
+  mistake 'autobuild.lock.json.*version 99' tune --run ./app
+  [[ $(cat autobuild.lock.json) == '{"version": 99}' ]]
+}

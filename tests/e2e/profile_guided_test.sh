@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+
+# Only a profile can tell the compiler that the static function is never run.
+cold_function_project() {
+  cat >main.c <<'END'
+#include <stdio.h>
+__attribute__((noinline)) static int rarely(int x) { return printf("%d\n", x * 7); }
+__attribute__((noinline)) static int often(int x) { return x % 3 ? x : x / 3; }
+int main(int argc, char** argv) {
+  int sum = 0;
+  for (int i = 0; i < 1000 * argc; ++i) sum += often(i);
+  if (sum == argc) rarely(sum);
+  printf("sum %d\n", sum);
+}
+END
+  printf 'cmake_minimum_required(VERSION 3.16)\nproject(example C)\nadd_executable(app main.c)\n' >CMakeLists.txt
+}
+
+is_cold() { grep -q 'text\.unlikely.*rarely' <(objdump -t "$1"); }
+
+# The program's own metric is the only thing that differs, so a profile-guided build must win.
+profile_survives_a_move_and_an_edit() {
+  cold_function_project
+  echo 'objdump -t build/CMakeFiles/app.dir/main.c.o | grep -q "text.unlikely.*rarely" && echo cost 5 || echo cost 10' >cost.sh
+  settings "{run: \"build/app && sh cost.sh\", metric: {pattern: \"cost (.*)\", better: \"lower\"}, compilers: [\"$1\"],
+             flags: {never: [\"-O2\", \"-flto\", \"-march\", \"-polly\", \"-funroll-loops\", \"-fno-unroll-loops\"]}}"
+  expect 0 autobuild tune --json
+  json '.winner.options.pgo == "on" and .speedup.estimate == 2'
+
+  mv "$SCRATCH/project" "$SCRATCH/moved here" && cd "$SCRATCH/moved here" || return
+  rm -rf "$XDG_CACHE_HOME"
+  sed -i '1i /* a comment */' main.c
+  expect 0 autobuild exec -- cmake -B other -G Ninja -DCMAKE_BUILD_TYPE=Release
+  expect 0 autobuild exec -- cmake --build other
+  is_cold other/CMakeFiles/app.dir/main.c.o
+
+  rm -r autobuild.profiles
+  expect 2 autobuild exec -- cmake --build other
+  said 'autobuild.profiles.*missing'
+}
+
+case_gcc_profile_survives_a_move_and_an_edit() { profile_survives_a_move_and_an_edit "$GCC"; }
+
+case_clang_profile_survives_a_move_and_an_edit() { profile_survives_a_move_and_an_edit "$CLANG"; }
+
+case_run_that_leaves_no_profile_does_not_pass() {
+  plain_project
+  program <<<'puts("42"); fflush(stdout); _exit(0);'
+  for toolchain in "$GCC" "$CLANG"; do
+    attempt build-failed "$toolchain" pgo=on
+    said 'left no profile'
+  done
+}
+
+case_threads_count_atomically_on_the_training_input() {
+  makefile 'CFLAGS += -fopenmp'
+  program <<<'puts("42");'
+  settings "{pgo_run: \"./app && cp main.o $SCRATCH/instrumented.o\"}"
+  attempt ok "$GCC" pgo=on
+  [[ $(switches "$SCRATCH/instrumented.o") == *-fprofile-update=atomic* ]]
+}

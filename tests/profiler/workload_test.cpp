@@ -1,0 +1,51 @@
+#include "profiler/workload.hpp"
+
+#include <doctest/doctest.h>
+
+#include "support/files.hpp"
+
+using namespace autobuild;
+
+TEST_CASE("ranks are put in order, and the launcher's own words are no output") {
+  const TemporaryDirectory scratch;
+  const Workload workload{
+      .command = "echo rank $PMI_RANK; echo warning >&2",
+      .launcher = R"(sh -c 'echo queued; for PMI_RANK in 10 9; do export PMI_RANK; "$@"; done' sh)"};
+  const RunResult result = run_workload(workload, scratch.path());
+  CHECK(result.ranks == 2);
+  CHECK(read_file(result.output) == "rank 9\nrank 10\n");
+  CHECK(read_file(result.errors) == "warning\nwarning\n");
+  CHECK(read_file(result.launcher_output) == "queued\n");
+}
+
+TEST_CASE("a launcher that hides a failure, or runs nothing, has not succeeded") {
+  const TemporaryDirectory scratch;
+  CHECK(run_workload({.command = "exit 3", .launcher = R"(sh -c '"$@"; true' sh)"}, scratch.path())
+            .exit.status == 3);
+  CHECK_FALSE(run_workload({.command = "true", .launcher = "true"}, scratch.path()).exit.ok());
+}
+
+TEST_CASE("a rank never runs in another candidate's tree") {
+  const TemporaryDirectory folder;
+  for (const char* tree : {"current", "stale"}) write_file(folder.path() / tree / "stamp", tree);
+  Workload workload{.command = "cat stamp",
+                    .launcher = "cd ../stale &&",
+                    .directory = folder.path() / "current",
+                    .stamp = "stamp"};
+  CHECK(read_file(run_workload(workload, folder.path() / "run").output) == "current");
+  workload.launcher = "cp ../stale/stamp . &&";
+  CHECK_FALSE(run_workload(workload, folder.path() / "run").exit.ok());
+}
+
+TEST_CASE("a processor's type follows its instruction sets, and not its kernel's flags") {
+  const auto type = [](const std::string& flags) {
+    return parse_cpuinfo("vendor_id\t: GenuineIntel\ncpu family\t: 6\nmodel\t\t: 85\nflags\t\t: " + flags +
+                         "\n\nmodel : 1\n")
+        .type();
+  };
+  CHECK(type("sse2 avx avx2").starts_with("intel-6-85-avx2-"));
+  CHECK(type("sse2 avx avx2") == type("avx2 ibrs avx hypervisor sse2"));
+  CHECK(type("sse2 avx avx2") != type("sse2 avx avx2 fma"));
+  const TemporaryDirectory scratch;
+  CHECK(processor_of({.launcher = "env"}, scratch.path()).type() == this_processor().type());
+}

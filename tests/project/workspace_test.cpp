@@ -1,0 +1,82 @@
+#include "project/workspace.hpp"
+
+#include <doctest/doctest.h>
+
+#include "project/build_system.hpp"
+#include "project/cmake_cache.hpp"
+#include "project/conventions.hpp"
+#include "project/staging.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+
+using namespace autobuild;
+
+TEST_CASE("only whole paths of the project are redirected") {
+  const Relocation relocation("/home/u/app", "/w/tree");
+  CHECK(relocation.apply("-I/home/u/app/inc X=/home/u/app '/home/u/app/a b'", "f") ==
+        "-I/w/tree/inc X=/w/tree '/w/tree/a b'");
+  for (const std::string text : {"/home/u/apple", "/mnt/home/u/app", "/home/u/app.old", "$(TOP)/home/u/app"})
+    CHECK(relocation.apply(text, "f") == text);
+  CHECK(Relocation("/a/my app", "/w/tree").apply("/a/my\\ app/run", "f") == "/w/tree/run");
+  CHECK(Relocation("/src", "/w/tree").apply(R"(cd /src; base + "/src")", "f") ==
+        R"(cd /w/tree; base + "/src")");
+  CHECK_THROWS_AS(Relocation("/home/u/app", "/my cache/tree").apply("rm -r /home/u/app/obj", "f"),
+                  UsageError);
+}
+
+TEST_CASE("of several build systems, the one that the commands name is taken") {
+  const TemporaryDirectory root;
+  const auto detected = [&](const Settings& settings) { return detect_build(root.path(), settings).whole(); };
+  CHECK_THROWS_AS(detected({.run = "./app"}), UsageError);
+  write_file(root.path() / "CMakeLists.txt", "");
+  CHECK(detected({.run = "./run.sh"}) ==
+        "cmake -S . -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build");
+  write_file(root.path() / "Makefile", "");
+  CHECK(detected({.run = "./app"}) == "make");
+  CHECK(detected({.build = "make COMPILER=GNU", .run = "./app"}) == "make COMPILER=GNU");
+  CHECK(detected({.run = "./build-fast/app"}).ends_with("cmake --build build-fast"));
+  CHECK(detected({.build = "cmake -B b && cmake --build b", .run = "b/app"}) ==
+        "cmake -B b && cmake --build b");
+  CHECK(detected({.configure = "cmake -B out -DX=1", .run = "out/app"}) ==
+        "cmake -B out -DX=1 && cmake --build out");
+  write_file(root.path() / "configure", "");
+  CHECK(detected({.run = "./app"}) == "./configure && make");
+  CHECK(detected({.configure = "", .run = "./app"}) == "make");
+}
+
+TEST_CASE("a CMake cache gives the user's choices and not the compiler's") {
+  const CMakeChoices choices = parse_cmake_cache(
+      "//A=b:c\r\nX:UNINITIALIZED=a]=]b\r\nCMAKE_BUILD_TYPE:STRING=Debug\nOpenMP_C_FLAGS:STRING=-fopenmp\n"
+      "CMAKE_C_COMPILER:FILEPATH=/opt/cc\nY:FILEPATH=Y-NOTFOUND\nCMAKE_GENERATOR:INTERNAL=Ninja\n");
+  CHECK(choices.initial_cache == "set([=[X]=] [==[a]=]b]==] CACHE STRING \"\")\n");
+  CHECK(choices.build_type == "Release");
+  CHECK(choices.generator == "Ninja");
+  CHECK(choices.compilers == Environment{{"CC", "/opt/cc"}});
+}
+
+TEST_CASE("-O0 is the exception wherever anything is optimised") {
+  CHECK(conventions_of({{.level = "-O0"}, {.level = "-O0"}, {.level = "-O2"}}).level == "-O2");
+  CHECK(conventions_of({{.level = "-O0"}}).level == "-O0");
+  CHECK(conventions_of({{.arch = "-march=haswell"}, {}}).arch.empty());
+}
+
+TEST_CASE("slots share one path, and return to how they were built") {
+  const TemporaryDirectory base;
+  Workspace workspace("/project", base.path());
+  CHECK_THROWS_AS(Workspace("/project", base.path()), Failure);
+  write_file(workspace.parked("source") / "in/put", "input");
+  for (const char* slot : {"a", "b"}) {
+    workspace.fork("source", slot);
+    write_file(workspace.tree() / "app", slot);
+    CHECK(workspace.seal() == Words{"app"});
+  }
+  workspace.activate("a");
+  const Snapshot built = take_snapshot(workspace.tree());
+  remove_tree(workspace.tree() / "in");
+  write_file(workspace.tree() / "app", "damaged");
+  write_file(workspace.tree() / "new/file", "");
+  CHECK(workspace.written_files() == Words{"app", "new/file"});
+  workspace.restore();
+  CHECK(take_snapshot(workspace.tree()) == built);
+  CHECK(read_file(workspace.tree() / "app") == "a");
+}

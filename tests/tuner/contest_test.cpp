@@ -1,0 +1,126 @@
+#include <doctest/doctest.h>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+#include "tests/tuner/simulation.hpp"
+#include "tuner/measurement/budget.hpp"
+
+using namespace autobuild;
+using namespace autobuild::simulation;
+
+namespace {
+
+double rewards_gcc_with_lto(const Configuration& each) {
+  return (each.family() == Family::gcc ? 1.1 : 0.9) * (each.has("lto") ? 1.2 : 1) *
+         (each.has("pgo") ? 0.9 : 1);
+}
+
+}  // namespace
+
+TEST_CASE("equal candidates almost never give a gain") {
+  int gains = 0;
+  for (uint64_t seed = 0; seed < 200; ++seed) {
+    gains +=
+        Machine([](const Configuration&) { return 1.0; }, Seconds(120), seed).tune().confirmation.confirmed
+            ? 1
+            : 0;
+  }
+  CHECK(gains <= 2);
+}
+
+TEST_CASE("a gain of 5% is found in 150 pairs, and the interval holds the truth") {
+  int found = 0;
+  int covered = 0;
+  for (uint64_t seed = 0; seed < 100; ++seed) {
+    const Confirmation confirmation = confirm_known(1.05, 150, seed);
+    found += confirmation.confirmed ? 1 : 0;
+    covered += confirmation.speedup.low < 1.05 && confirmation.speedup.high > 1.05 ? 1 : 0;
+  }
+  CHECK(found >= 90);
+  CHECK(covered >= 90);
+}
+
+TEST_CASE("a gain must clear 1.01, however steady it is") {
+  const auto confirmed = [](double speedup) {
+    return confirm([&](Entrant entrant) { return entrant == baseline_entrant ? speedup : 1; }, 1, 30, 1)
+        ->confirmed;
+  };
+  CHECK_FALSE(confirmed(1.009));
+  CHECK(confirmed(1.011));
+}
+
+TEST_CASE("the best of the space is found, and its claim is not flattered") {
+  Sample errors;
+  int best = 0;
+  for (uint64_t seed = 0; seed < 50; ++seed) {
+    Machine machine(rewards_gcc_with_lto, Seconds(120), seed);
+    const Verdict verdict = machine.tune();
+    REQUIRE(verdict.confirmation.confirmed);
+    const double truth = rewards_gcc_with_lto(machine.built.at(*verdict.finalist));
+    best += truth > 1.3 ? 1 : 0;
+    errors.push_back(std::log(verdict.confirmation.speedup.estimate / truth));
+  }
+  CHECK(best >= 48);
+  CHECK(std::abs(mean(errors)) < 0.01);
+}
+
+TEST_CASE("a tight budget buys six trials and a confirmation, and is kept") {
+  for (uint64_t seed = 0; seed < 50; ++seed) {
+    Machine machine(rewards_gcc_with_lto, Seconds(30), seed);
+    const Verdict verdict = machine.tune();
+    CHECK(machine.trials.size() >= 6);
+    CHECK(machine.time_left() > Seconds(-3));
+    if (verdict.finalist) CHECK(verdict.confirmation.baseline_costs.size() >= fewest_pairs);
+  }
+}
+
+TEST_CASE("a long budget ends early, and a cap on trials holds") {
+  Machine machine(rewards_gcc_with_lto, Seconds(36000), 1);
+  machine.tune();
+  CHECK(machine.trials.size() < space().size());
+  Machine capped(rewards_gcc_with_lto, Seconds(600), 1);
+  capped.tune(3);
+  CHECK(capped.trials.size() == 3);
+}
+
+TEST_CASE("failures steer the search away, and never end it") {
+  Machine machine([](const Configuration& each) { return each.family() == Family::clang ? 0 : 1.3; },
+                  Seconds(600), 1);
+  CHECK(machine.tune(12).confirmation.confirmed);
+  CHECK(std::ranges::count(machine.trials, TrialStatus::wrong_output, &Trial::status) <= 4);
+}
+
+TEST_CASE("the network's picks open the search, in its order") {
+  const Search search(space());
+  std::vector<Observation> seen;
+  for (size_t index = 0; index < Search::opening; ++index) {
+    const Configuration next = search.next(seen)->pick.configuration;
+    CHECK(next == space()[index].configuration);
+    seen.push_back({next, 0, 0.05});
+  }
+}
+
+TEST_CASE("a clear loser leaves the race early, and rounds are shuffled") {
+  std::vector<Entrant> order;
+  Noise noise(1);
+  Race race(
+      [&](Entrant entrant) { return order.push_back(entrant), noise.factor() * (entrant == 2 ? 3 : 1); }, 1);
+  const Field left = race.heat({0, 1, 2}, [](const Field&, int rounds) { return rounds < 5; });
+  CHECK(std::ranges::count(left, 2) == 0);
+  CHECK(std::ranges::count(order, 2) == 2);
+  CHECK(Field(order.begin(), order.begin() + 6) != Field{0, 1, 2, 0, 1, 2});
+}
+
+TEST_CASE("the budget that a refusal suggests is enough") {
+  for (const double run : {0.5, 7.0, 600.0}) {
+    const Costs costs{Seconds(3), Seconds(20), Seconds(run)};
+    std::string message;
+    try {
+      Budget(Seconds(10)).require_enough(costs, 3);
+    } catch (const UsageError& error) {
+      message = error.what();
+    }
+    const Seconds suggested = parse_duration(split(message.substr(message.find("--budget")))[1]).value();
+    CHECK_NOTHROW(Budget(suggested - costs.configure - costs.build - costs.run).require_enough(costs, 9));
+  }
+}
