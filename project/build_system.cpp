@@ -50,10 +50,14 @@ std::optional<fs::path> configured_folder(const fs::path& root, const char* mark
   return has_any(root / "build", marker) ? std::optional<fs::path>("build") : std::nullopt;
 }
 
-// Where to configure when the user has not: "build", unless the commands name something like "builddir/".
+// Where to configure when the user has not: the folder that their commands give to the build tool,
+// or one like "builddir/" that they run from, or else "build".
 fs::path new_folder(const fs::path& root, const std::string& commands) {
-  const auto name =
-      Pattern(R"((?:^|[\s"']|\./|--build |-C )((?:cmake-|_)?build[\w.-]*)(?:/|\s|$))").first_group(commands);
+  static const Pattern given(
+      R"((?:cmake[^;&|]* -B ?|cmake --build |(?:ninja|meson compile) -C |meson setup )([\w.][\w./-]*))");
+  static const Pattern likely(R"((?:^|[\s"']|\./)((?:cmake-|_)?build[\w.-]*)(?:/|\s|$))");
+  std::optional<std::string> name = given.first_group(commands);
+  if (!name) name = likely.first_group(commands);
   return name && !fs::is_regular_file(root / *name) ? *name : "build";
 }
 

@@ -36,7 +36,7 @@ std::string finish_profile(const Toolchain& toolchain, const fs::path& raw, cons
   }
   if (files.empty()) return "the run left no profile, as when a program ends with _exit or a signal";
   if (toolchain.family == Family::clang) {
-    Words merge{toolchain.profdata, "merge", "--sparse", "-o", raw / merged_profile};
+    Words merge{toolchain.profdata, "merge", "-o", raw / merged_profile};
     append(merge, files);
     if (const Captured result = capture({.argv = merge}); !result.exit.ok())
       return "llvm-profdata failed: " + printable(result.text);

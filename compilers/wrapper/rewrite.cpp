@@ -53,7 +53,9 @@ bool needs_leniency(Language driver, const Recipe& recipe) {
 // The output tells apart the static and the shared build of one source.
 std::string profile_key(const CommandLine& line, const Recipe& recipe, const fs::path& directory) {
   const fs::path source = (directory / line.sources.front().path).lexically_normal();
-  const std::string output = (directory / line.output).lexically_normal().lexically_relative(directory);
+  const fs::path named =
+      line.output.empty() ? source.filename().replace_extension(".o") : fs::path(line.output);
+  const std::string output = (directory / named).lexically_normal().lexically_relative(directory);
   // CMake's name for an object is unique by itself. Its source may be a preprocessed copy.
   const size_t generated = output.rfind("CMakeFiles/");
   const std::string identity = generated != std::string::npos

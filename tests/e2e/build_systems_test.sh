@@ -101,7 +101,7 @@ case_autotools_with_libtool() {
 case_meson() {
   needs meson
   library_sources
-  printf '%s\n' "project('example', 'c')" "answer = shared_library('answer', 'lib.c', dependencies: dependency('openmp'))" \
+  printf '%s\n' "project('example', 'c')" "answer = shared_library('answer', 'lib.c', c_args: '-fopenmp', link_args: '-fopenmp')" \
     "executable('app', 'main.c', link_with: answer, c_args: get_option('loud') ? ['-DLOUD'] : [])" >meson.build
   echo "option('loud', type: 'boolean', value: false)" >meson_options.txt
   meson setup builddir -Dloud=true >/dev/null && meson compile -C builddir >/dev/null

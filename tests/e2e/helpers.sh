@@ -108,7 +108,7 @@ lock() {
 
 # await COMMAND...: waits until it succeeds.
 await() {
-  for _ in $(seq 1200); do
+  for _ in $(seq 600); do
     "$@" && return
     sleep 0.1
   done

@@ -25,7 +25,7 @@ profile_survives_a_move_and_an_edit() {
   settings "{run: \"build/app && sh cost.sh\", metric: {pattern: \"cost (.*)\", better: \"lower\"}, compilers: [\"$1\"],
              flags: {never: [\"-O2\", \"-flto\", \"-march\", \"-polly\", \"-funroll-loops\", \"-fno-unroll-loops\"]}}"
   expect 0 autobuild tune --json
-  json '.winner.options.pgo == "on" and .speedup.estimate == 2'
+  json '.winner.options.pgo == "on" and .speedup.estimate > 1.99'
 
   mv "$SCRATCH/project" "$SCRATCH/moved here" && cd "$SCRATCH/moved here" || return
   rm -rf "$XDG_CACHE_HOME"

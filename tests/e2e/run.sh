@@ -6,7 +6,7 @@ SOURCE=$(realpath "$(dirname "$0")/../..")
 script=$(realpath "$2")
 SCRATCH=$(realpath "$(mktemp -d)")
 export BUILD SOURCE SCRATCH
-trap 'jobs -p | xargs -r kill 2>/dev/null; cd /; umount -l "$SCRATCH/disk" 2>/dev/null; rm -rf "$SCRATCH"' EXIT
+trap 'trap - ERR; set +e; jobs -p | xargs -r kill 2>/dev/null; cd /; umount -l "$SCRATCH/disk" 2>/dev/null; rm -rf "$SCRATCH"' EXIT
 
 mkdir "$SCRATCH/project" "$SCRATCH/tmp"
 export PATH="$BUILD/bin:$PATH" TMPDIR=$SCRATCH/tmp XDG_CACHE_HOME=$SCRATCH/cache XDG_DATA_HOME=$SCRATCH/data

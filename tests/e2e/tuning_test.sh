@@ -5,7 +5,7 @@ case_tune_then_exec() {
   make -s
   before=$(fingerprint)
   expect 0 autobuild tune --trials 3 --json
-  json '.version == 1 and .status == "improved" and .speedup == {estimate: 2, low: 2, high: 2}'
+  json '.version == 1 and .status == "improved" and (.speedup | map_values(. * 1000 | round)) == {estimate: 2000, low: 2000, high: 2000}'
   json '.winner.toolchain == "clang-19" and (.trials | length) == 3 and (.counters.sources | index("llvm"))'
   not grep -q $'\033\\|\r' "$ERR"
   [[ $(fingerprint) == "$before" && $(cat .autobuild/.gitignore) == '*' ]]

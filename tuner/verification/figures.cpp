@@ -78,7 +78,7 @@ class Scanner {
     const std::string_view letters = between(at, skip(at, is_letter));
     const bool hash = is_digit(get(at + letters.size())) ||
                       letters.find_first_not_of("abcdefABCDEF") == std::string_view::npos;
-    return !letters.empty() && (hash || letters.starts_with('x')) && letters != "x" ? start : at;
+    return !letters.empty() && (hash || (letters.size() > 1 && letters[0] == 'x')) ? start : at;
   }
 
   size_t figure_at(size_t start) {
