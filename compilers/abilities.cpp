@@ -38,20 +38,30 @@ bool compiles_silently(Words argv, Language language) {
   return true;
 }
 
-bool accepts(const OptionRow& row, const Abilities& abilities, Language language) {
+using Rows = std::vector<const OptionRow*>;
+
+bool is_spelled(const OptionRow& row, const Abilities& abilities, Language language) {
   const Toolchain& toolchain = abilities.toolchain;
-  const Spelling& spelling = row.spelling(toolchain.family, language);
-  const Words flags = flags_of(row, abilities, language);
-  if (flags.empty() || toolchain.major < spelling.since) return false;
-  if (row.use == Use::required) return true;
-  Words argv{toolchain.compiler(language)};
-  append(argv, flags);
-  append(argv, row.whole_program ? split(spelling.link) : Words{"-c"});
-  if (row.option == "pgo") {
-    if (toolchain.family == Family::clang && toolchain.profdata.empty()) return false;
-    argv.emplace_back("-fprofile-generate");
+  if (row.option == "pgo" && toolchain.family == Family::clang && toolchain.profdata.empty()) return false;
+  return !flags_of(row, abilities, language).empty() &&
+         toolchain.major >= row.spelling(toolchain.family, language).since;
+}
+
+// Usually all are accepted, and one compilation shows it. Otherwise each half is tried alone.
+Rows accepted_of(const Rows& rows, const Abilities& abilities, Language language) {
+  Words argv{abilities.toolchain.compiler(language)};
+  for (const OptionRow* row : rows) {
+    append(argv, flags_of(*row, abilities, language));
+    append(argv, split(row->spelling(abilities.toolchain.family, language).link));
+    if (row->option == "pgo") argv.emplace_back("-fprofile-generate");
   }
-  return compiles_silently(argv, language);
+  if (std::ranges::none_of(rows, &OptionRow::whole_program)) argv.emplace_back("-c");
+  if (rows.empty() || compiles_silently(argv, language)) return rows;
+  if (rows.size() == 1) return {};
+  const auto middle = rows.begin() + std::ssize(rows) / 2;
+  Rows accepted = accepted_of({rows.begin(), middle}, abilities, language);
+  for (const OptionRow* row : accepted_of({middle, rows.end()}, abilities, language)) accepted.push_back(row);
+  return accepted;
 }
 
 }  // namespace
@@ -79,16 +89,19 @@ Abilities probe_abilities(const Toolchain& toolchain, const Words& target,
   Abilities abilities{toolchain, target, languages, {}};
   std::set<Language> drivers;
   for (const Language language : languages) drivers.insert(probed_as(language));
-  std::vector<std::pair<const OptionRow*, Language>> questions;
+  // Those that need a link are asked apart from those that do not.
+  std::map<std::pair<Language, bool>, Rows> groups;
   for (const OptionRow& row : option_table()) {
-    for (const Language driver : drivers) questions.emplace_back(&row, driver);
+    for (const Language driver : drivers) {
+      if (is_spelled(row, abilities, driver)) groups[{driver, row.whole_program}].push_back(&row);
+    }
   }
-  std::vector<char> answers(questions.size());
-  for_each_index(questions.size(), [&](size_t index) {
-    answers[index] = static_cast<char>(accepts(*questions[index].first, abilities, questions[index].second));
+  for_each_index(groups.size(), [&](size_t index) {
+    auto& [question, rows] = *std::next(groups.begin(), static_cast<ptrdiff_t>(index));
+    rows = accepted_of(rows, abilities, question.first);
   });
-  for (size_t index = 0; index < questions.size(); ++index) {
-    if (answers[index] != 0) abilities.accepted.insert(questions[index]);
+  for (const auto& [question, rows] : groups) {
+    for (const OptionRow* row : rows) abilities.accepted.insert({row, question.first});
   }
   return abilities;
 }

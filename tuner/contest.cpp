@@ -55,11 +55,12 @@ int Contest::pairs_wanted() const {
 
 // What another trial must leave. The first batch may squeeze the race and the confirmation to their least.
 Seconds Contest::time_to_keep(size_t newcomers) const {
-  const Seconds run = run_cost({baseline_entrant});
   if (trials_.empty()) return confirmation_time(fewest_pairs);
-  if (trials_.size() < batch_size) return confirmation_time(fewest_pairs) + 4 * run;
+  if (trials_.size() < batch_size) return confirmation_time(fewest_pairs + 2);
+  // The batch's race, and the last one. Runs there are about as long as the leader's.
+  const Seconds pair = confirmation_time(1);
   const auto field = static_cast<double>(newcomers + leaders_.size() + 2);
-  return confirmation_time(pairs_wanted()) + 3 * field * run + std::min(rules_.budget / 12, 90 * run);
+  return confirmation_time(pairs_wanted()) + 1.5 * field * pair + std::min(rules_.budget / 15, 45 * pair);
 }
 
 std::vector<Observation> Contest::observations() const {
@@ -78,19 +79,14 @@ std::optional<Pick> Contest::next_pick(size_t newcomers) {
   if (std::cmp_greater_equal(trials_.size(), rules_.most_trials.value_or(1000)) ||
       trials_.size() >= last_progress_ + patience)
     return std::nullopt;
-  while (auto choice = search_.next(observations())) {
-    if (choice->hope < best_gain_ + std::log(smallest_gain) && trials_.size() >= batch_size) break;
-    Pick& pick = choice->pick;
-    const Seconds needed = arena_.build_estimate(pick.configuration) + run_cost({baseline_entrant});
-    if (needed + time_to_keep(newcomers) <= arena_.time_left()) {
-      if (needs_repair_) pick.configuration = arena_.repair(pick.configuration).value_or(pick.configuration);
-      return pick;
-    }
-    // Something that builds more quickly may still fit.
-    const Seconds too_long = arena_.build_estimate(pick.configuration);
-    search_.close([&](const Configuration& other) { return arena_.build_estimate(other) >= too_long; });
-  }
-  return std::nullopt;
+  const Seconds spare = arena_.time_left() - time_to_keep(newcomers) - run_cost({baseline_entrant});
+  auto choice = search_.next(observations(),
+                             [&](const Configuration& each) { return arena_.build_estimate(each) <= spare; });
+  if (!choice || (choice->hope < best_gain_ + std::log(smallest_gain) && trials_.size() >= batch_size))
+    return std::nullopt;
+  Configuration& configuration = choice->pick.configuration;
+  if (needs_repair_) configuration = arena_.repair(configuration).value_or(configuration);
+  return choice->pick;
 }
 
 std::optional<double> Contest::measure(Entrant entrant) {
@@ -248,24 +244,23 @@ void Contest::resume(const std::vector<Trial>& earlier) {
   }
 }
 
-void Contest::run_trials() {
-  for (bool more = true; more;) {
-    Field newcomers;
-    while (more && newcomers.size() < batch_size) {
-      const std::optional<Pick> pick = next_pick(newcomers.size());
-      more = pick && attempt(*pick);
-      if (!more) break;
-      const Entrant entrant = trials_.back().number;
-      if (trials_.back().status == TrialStatus::ok && !is_hopeless(entrant, newcomers)) {
-        newcomers.push_back(entrant);
-      } else {
-        arena_.release(entrant);
-      }
+Field Contest::try_batch() {
+  Field newcomers;
+  while (newcomers.size() < batch_size) {
+    const std::optional<Pick> pick = next_pick(newcomers.size());
+    if (!pick || !attempt(*pick)) break;
+    const Entrant entrant = trials_.back().number;
+    if (trials_.back().status == TrialStatus::ok && !is_hopeless(entrant, newcomers)) {
+      newcomers.push_back(entrant);
+    } else {
+      arena_.release(entrant);
     }
-    const size_t progress = last_progress_;
-    if (!newcomers.empty()) race(newcomers, 6);
-    more = more || (last_progress_ > progress && next_pick(0));
   }
+  return newcomers;
+}
+
+void Contest::run_trials() {
+  for (Field newcomers = try_batch(); !newcomers.empty(); newcomers = try_batch()) race(newcomers, 6);
   if (leaders_.size() > 1) race({}, 40);
 }
 

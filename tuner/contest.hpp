@@ -59,6 +59,7 @@ class Contest {
   bool build(Trial& trial);
   bool attempt(const Pick& pick);
   bool is_hopeless(Entrant entrant, const Field& rivals);
+  Field try_batch();
   void race(const Field& newcomers, int most_rounds);
   void update_estimates(Entrant anchor, const Field& field);
 

@@ -37,7 +37,8 @@ double covariance(const Point& a, const Point& b) {
 
 }  // namespace
 
-std::optional<Search::Choice> Search::next(const std::vector<Observation>& observations) const {
+std::optional<Search::Choice> Search::next(const std::vector<Observation>& observations,
+                                           const Filter& fits) const {
   std::vector<Point> points;
   std::vector<double> means;
   std::vector<double> variances;
@@ -72,6 +73,7 @@ std::optional<Search::Choice> Search::next(const std::vector<Observation>& obser
     return means[index] + deviations * std::sqrt(variances[index]);
   };
   for (size_t index = 0; index < points.size(); ++index) {
+    open[index] = open[index] && (!fits || fits(space_[index].configuration));
     if (!open[index]) continue;
     hope = std::max(hope, bound(index, 2));
     if (!best || bound(index, curiosity) > bound(*best, curiosity)) best = index;
@@ -85,7 +87,7 @@ std::optional<Search::Choice> Search::next(const std::vector<Observation>& obser
   return best ? std::optional(Choice{space_[*best], hope}) : std::nullopt;
 }
 
-void Search::close(const std::function<bool(const Configuration&)>& which) {
+void Search::close(const Filter& which) {
   for (size_t index = 0; index < space_.size(); ++index) {
     if (which(space_[index].configuration)) open_[index] = false;
   }

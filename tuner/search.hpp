@@ -38,10 +38,11 @@ class Search {
     Pick pick;
     double hope;  // the most that any open configuration can plausibly gain
   };
-  // The best that has been neither observed nor closed.
-  std::optional<Choice> next(const std::vector<Observation>& observations) const;
+  using Filter = std::function<bool(const Configuration&)>;
+  // The best that has been neither observed nor closed, and that `fits`.
+  std::optional<Choice> next(const std::vector<Observation>& observations, const Filter& fits = {}) const;
 
-  void close(const std::function<bool(const Configuration&)>& which);
+  void close(const Filter& which);
 
  private:
   std::vector<Pick> space_;

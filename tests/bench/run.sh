@@ -21,7 +21,9 @@ calibrated_project() {
   # shellcheck disable=SC2016
   printf 'app: filter.o\n\tgcc -O2 $^ -o $@\nfilter.o: filter.c\n\tsleep $(PAUSE); gcc -O2 -c $<\nPAUSE = 0\n' >Makefile
   echo "PAUSE = $(jq -n "1 - $(median_seconds 'make -B')")" >>Makefile
-  jq -n --arg run "./app $(jq -n "500 * 0.5 / $(median_seconds './app 500') | round")" '{$run}' >autobuild.json
+  local passes=2000
+  for _ in 1 2; do passes=$(jq -n "$passes * 0.5 / $(median_seconds "./app $passes") | round"); done
+  jq -n --arg run "./app $passes" '{$run}' >autobuild.json
   rm app filter.o
 }
 
