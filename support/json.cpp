@@ -73,7 +73,7 @@ Json read_json(const fs::path& file) {
 
 void require_version(const Json& document, int newest, const std::string& origin) {
   if (!document.is_object() || !document.contains("version") || !document["version"].is_number_unsigned()) {
-    throw UsageError(origin + ": has no \"version\", so autobuild did not write it");
+    throw UsageError(origin + ": needs a \"version\" that is a whole number, as autobuild writes it");
   }
   if (document["version"] > newest) {
     throw UsageError(

@@ -36,7 +36,8 @@ constexpr int steps = 250;
 constexpr double learning_rate = 0.05;
 constexpr double source_dropout = 0.2;
 // Gains are measured in typical spreads within a program, so these suit any corpus.
-constexpr double outlier_spreads = 2;
+// Only absurd rows are outliers: most of what LTO or a new target is worth lies in a few large gains.
+constexpr double outlier_spreads = 10;
 constexpr double common_penalty = 0.25;
 constexpr double per_processor_penalty = 1;
 constexpr double interaction_penalty = 0.2;
@@ -45,6 +46,8 @@ constexpr double outlier_offset = 0.5;
 constexpr double offset_penalty = 2;
 // Features always have some say, if only between configurations that would otherwise tie.
 constexpr double least_trust = 0.1;
+// The held-out programs helped to select the features, and the best of fifty looks this good by chance.
+constexpr double chance_errors = 2.5;
 constexpr size_t most_scenarios = 128;
 
 using Weights = std::map<std::string, Tensor>;
@@ -221,7 +224,7 @@ class Trainer {
 
   Tensor held_out_scores(const Tensor& effects) const { return (trials_.scores(effects) * held_out_).sum(0); }
 
-  // The factor on the correction that best fits the held-out programs, less one standard error.
+  // The factor on the correction that best fits the held-out programs, less what chance could explain.
   double trust() const {
     const Output output = forward(weights_, subjects_);
     const Tensor wanted = trials_.centred(trials_.gains - held_out_scores(output.fixed));
@@ -231,7 +234,7 @@ class Trainer {
     const double total = size.sum().item<double>() + 1e-12;
     const double factor = agreement.sum().item<double>() / total;
     const double error = (agreement - factor * size).norm().item<double>() / total;
-    return std::clamp(factor - error, least_trust, 1.0);
+    return std::clamp(factor - chance_errors * error, least_trust, 1.0);
   }
 
   Subjects subjects_;

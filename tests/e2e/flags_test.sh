@@ -12,8 +12,8 @@ case_makefile_keeps_its_own_definitions() {
 
 case_level_in_a_quoted_response_file_loses() {
   makefile "CFLAGS = -g '@my flags'"
-  echo '"-O1" -DWORDS="\"two words\"" @more' >'my flags'
-  echo "'-O2'" >more
+  echo '"-O1" -DWORDS="\"two words\"" @inner' >'my flags'
+  echo "'-O2'" >inner
   program <<<'puts(WORDS);'
   settings
   attempt ok "$GCC" unroll=on

@@ -62,14 +62,14 @@ program() {
 settings() { jq -n "{run: \"./app\"} + ${1:-{\}}" >autobuild.json; }
 
 plain_project() {
-  makefile
+  makefile ''
   program <<<'printf("sum %d\n", argc + 41);'
   settings "$@"
 }
 
 # A project whose Clang builds cost half as much as the others, by its own metric. Standard input is more of main.
 clang_wins() {
-  makefile
+  makefile ''
   {
     cat
     printf '%s\n' 'puts("sum 42");' '#ifdef __clang__' 'puts("cost 5.0");' '#else' 'puts("cost 10.0");' '#endif'
