@@ -42,6 +42,8 @@ class Parser {
       return handler_(arguments_);
     } catch (const CLI::Success& request) {
       return app_.exit(request);
+    } catch (const CLI::ExtrasError&) {
+      return report_error(describe_extra(), 2, json);
     } catch (const CLI::ParseError& error) {
       return report_error(std::string(error.what()) + "; see --help", 2, json);
     } catch (const UsageError& error) {
@@ -54,6 +56,17 @@ class Parser {
   }
 
  private:
+  std::string describe_extra() const {
+    const std::string extra = printable(app_.remaining(true).at(0));
+    if (!extra.starts_with('-'))
+      return "unexpected argument \"" + extra + "\"; a command with spaces needs quotes";
+    Words flags{"--help"};
+    for (const CLI::App* command : app_.get_subcommands()) {
+      for (const CLI::Option* option : command->get_options()) flags.push_back(option->get_name());
+    }
+    return "unknown flag " + extra + "; did you mean " + nearest_word(extra, flags) + "?";
+  }
+
   CLI::App& add(const std::string& name, const std::string& description, Handler handler) {
     names_.push_back(name);
     CLI::App& command = *app_.add_subcommand(name, description);

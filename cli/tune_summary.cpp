@@ -111,7 +111,7 @@ std::string next_line(const TuneResult& result) {
   if (result.entry.winner) return next_command(result.commands);
   const bool in_doubt =
       result.entry.speedup.high > 1.03 || result.elapsed > 0.7 * result.entry.settings.budget;
-  return in_doubt ? "keep your build, or look harder: autobuild tune --budget " +
+  return in_doubt ? "keep your build, or run the same command again with --budget " +
                         format_duration(4 * result.entry.settings.budget)
                   : "keep your build as it is";
 }

@@ -49,12 +49,14 @@ void link_atomically(const fs::path& target, const fs::path& link) {
   fs::rename(draft, link);
 }
 
-fs::path install_shims(const Links& links) {
+fs::path install_shims(const Links& links, const Words& link_flags) {
   Hasher identity;
+  identity.add_field(pack_words(link_flags));
   for (const auto& [name, real] : links) identity.add_field(name).add_field(real.string());
   const fs::path folder = data_home() / "shims" / identity.digest();
   if (contains(folder.string(), ":"))
     throw UsageError(folder.string() + " cannot go on PATH; set XDG_DATA_HOME to a path without ':'");
+  if (!link_flags.empty()) write_atomically(folder / link_flags_file, pack_words(link_flags));
   link_atomically(companion("autobuild-wrapper"), folder / "bin" / launcher_name);
   for (const auto& [name, real] : links) {
     link_atomically(real, folder / "real" / name);
@@ -128,7 +130,7 @@ std::vector<fs::path> CompilerOverrides::folders() const {
 }
 
 Environment wrapper_environment(const CompilerOverrides& overrides, const Toolchain* toolchain,
-                                const fs::path& recipe_file) {
+                                const fs::path& recipe_file, const Words& link_flags) {
   Environment environment = overrides.environment();
   Links links = overrides.compilers();
   links.merge(tools_on_path(environment));
@@ -136,7 +138,7 @@ Environment wrapper_environment(const CompilerOverrides& overrides, const Toolch
     const Tool tool = *tool_named(name);
     if (toolchain != nullptr && toolchain->tools.contains(tool)) real = toolchain->tools.at(tool);
   }
-  const fs::path shims = install_shims(links);
+  const fs::path shims = install_shims(links, link_flags);
   environment["PATH"] = shims.string() + ":" + variable("PATH", environment);
   environment[recipe_variable] = recipe_file;
   // A cache in front of us would return one object for every configuration.

@@ -34,7 +34,8 @@ class CompilerOverrides {
 //
 // The shims live under the data folder and are never removed, because CMake remembers their paths.
 // Each set leads to one toolchain for good, so a build folder stays true to how it was configured.
+// `link_flags` stay with the set too: without its linker, nothing could read the objects that LTO left.
 Environment wrapper_environment(const CompilerOverrides& overrides, const Toolchain* toolchain,
-                                const fs::path& recipe_file);
+                                const fs::path& recipe_file, const Words& link_flags = {});
 
 }  // namespace autobuild

@@ -110,7 +110,8 @@ std::vector<Toolchain> choose_toolchains(const std::vector<Toolchain>& installed
         std::ranges::find_if(installed, [&](auto& each) { return answers_to(each, lowercase(name)); });
     if (found == installed.end()) {
       throw UsageError(
-          fmt::format("autobuild.json: \"compilers\" names {}, which is not installed; this machine has {}",
+          fmt::format("\"compilers\" (in autobuild.json, or --compilers) names {}, which is not installed; "
+                      "this machine has {}",
                       printable(name), known.empty() ? "none" : join(known, ", ")));
     }
     wanted.insert(found->name());

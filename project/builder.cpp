@@ -160,8 +160,10 @@ BuildResult Builder::carry_out(Job job) {
     if (const auto binary = binary_identity(workspace_.tree() / path)) {
       identity.add_field(path).add_field(*binary);
       result.identity = identity.digest();
+      if (job.toolchain == nullptr) baseline_binaries_.push_back("./" + path);
     }
   }
+
   if (result.identity.empty())
     result.failure = "compiled, but left no new executable or shared library in the project";
   return result;

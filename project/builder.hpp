@@ -14,6 +14,7 @@ struct BuildResult {
   std::string command;  // the one that failed
   bool timed_out = false;
   bool configure_failed = false;
+
   std::string identity;   // equal for builds whose binaries are equal
   Seconds configuring{};  // paid once for each toolchain
   Seconds building{};
@@ -40,6 +41,7 @@ class Builder {
 
   // What the baseline showed.
   const std::vector<BuildStep>& baseline_steps() const { return baseline_; }
+  const Words& baseline_binaries() const { return baseline_binaries_; }
   const Conventions& conventions() const { return conventions_; }
 
  private:
@@ -64,6 +66,7 @@ class Builder {
   CompilerOverrides overrides_;
   bool serial_ = false;
   std::vector<BuildStep> baseline_;
+  Words baseline_binaries_;
   Conventions conventions_;
 };
 

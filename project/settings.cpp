@@ -37,6 +37,11 @@ class Entry {
     const Words known = split(keys);
     for (const auto& item : value_.items()) {
       if (is_among(item.key(), known)) continue;
+      if (key_.empty() && matches_any(item.key(), "trials seed jobs workspace unverified tolerance model")) {
+        throw UsageError(
+            fmt::format(R"({}: unknown key "{}"; did you mean the flag --{}{}?)", place(), item.key(),
+                        item.key(), item.key() == "tolerance" ? R"(, or "verify": {"tolerance": ...})" : ""));
+      }
       throw UsageError(fmt::format(R"({}: unknown key "{}"; did you mean "{}"?)", place(),
                                    printable(item.key()), nearest_word(item.key(), known)));
     }

@@ -24,8 +24,13 @@ std::vector<Snapshot> shared_data(const Session& session) {
 void report_failed_baseline(Session& session, const RunResult& run) {
   session.workspace().require_space();
   const Settings& settings = session.settings();
-  throw Failure(fmt::format("the project's own run {}\n  $ {}\n{}", run.exit.describe(),
-                            trim(settings.launcher + " " + settings.run), last_words(run)));
+  constexpr int not_found = 127;
+  const std::string made =
+      run.exit.status == not_found
+          ? "\nThe build made: " + printable(join(session.builder().baseline_binaries(), ", "))
+          : "";
+  throw Failure(fmt::format("the project's own run {}\n  $ {}\n{}{}", run.exit.describe(),
+                            trim(settings.launcher + " " + settings.run), last_words(run), made));
 }
 
 Baseline build_baseline(Session& session, const Budget* budget) {

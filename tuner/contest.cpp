@@ -269,6 +269,8 @@ Verdict Contest::confirm_finalist() {
     const Entrant finalist = leaders_.front();
     if (gain_of(finalist) <= 0) break;
     const int pairs = pairs_to_confirm(gain_of(finalist), noise());
+    observer_.step("confirm", fmt::format("trial {} against the baseline, on up to {} pairs of fresh runs",
+                                          finalist, pairs));
     int done = 0;
     const auto measure_and_tell = [&](Entrant entrant) {
       observer_.activity(fmt::format("confirming trial {}, pair {}", finalist, done++ / 2 + 1));

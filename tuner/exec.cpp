@@ -64,6 +64,9 @@ Recipe recipe_of(const Winner& winner, const Toolchain& toolchain, const fs::pat
 }
 
 int build_winner(Words command, const LockEntry& entry, const fs::path& root, const Tell& tell) {
+  const std::string configure = entry.settings.configure.value_or("");
+  const bool configuring =
+      !configure.empty() && (shell_join(command) == configure || command.back() == configure);
   Environment environment = entry.settings.env;
   std::erase_if(environment, [](const auto& each) { return !variable(each.first).empty(); });
   CompilerOverrides overrides(environment);
@@ -74,12 +77,13 @@ int build_winner(Words command, const LockEntry& entry, const fs::path& root, co
   const std::string identity = hash_of(pack(recipe));
 
   const TemporaryDirectory scratch;
+  recipe.configuring = configuring;
   recipe.record = scratch.path() / "record";
   write_file(recipe.record, "");
   write_file(scratch.path() / "recipe", pack(recipe));
   tell("building with " + printable(describe(entry.winner->configuration)));
-  const int status =
-      run_attached(command, wrapper_environment(overrides, &toolchain, scratch.path() / "recipe"));
+  const int status = run_attached(
+      command, wrapper_environment(overrides, &toolchain, scratch.path() / "recipe", recipe.flags.link));
   const auto warning =
       review_build(root, state_folder(root) / "built", identity, parse_steps(read_file(recipe.record)));
   if (warning && status == 0) tell("warning: " + *warning);

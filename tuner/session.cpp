@@ -39,7 +39,7 @@ Session::Session(ProjectOptions options, Observer& observer, const fs::path& log
 }
 
 BuildResult Session::build_baseline(std::optional<Seconds> timeout) {
-  const auto turn = turns_.take(Turns::Work::building);
+  turns_.take(Turns::Work::building);
   fs::remove(log(baseline_slot));
   BuildResult result = builder_.build_baseline(baseline_slot, log(baseline_slot), timeout);
   accounts_.building += result.configuring + result.building;
@@ -48,7 +48,7 @@ BuildResult Session::build_baseline(std::optional<Seconds> timeout) {
 
 BuildResult Session::build(const std::string& slot, const Toolchain& toolchain, const Recipe& recipe,
                            const std::string& log_name, Seconds timeout) {
-  const auto turn = turns_.take(Turns::Work::building);
+  turns_.take(Turns::Work::building);
   BuildResult result = builder_.build(slot, toolchain, recipe, log(log_name), timeout);
   accounts_.building += result.configuring + result.building;
   return result;
@@ -61,7 +61,7 @@ RunResult Session::run(const std::string& slot, Seconds timeout, const Words& pr
   Workload workload = workload_;
   workload.timeout = timeout;
   if (!command.empty()) workload.command = builder_.relocation().apply(command, "the command " + command);
-  const auto turn = turns_.take(Turns::Work::timing);
+  turns_.take(Turns::Work::timing);
   RunResult result = run_workload(workload, scratch("run"), prefix);
   accounts_.running += workload.launcher.empty() && result.ranks > 0 ? result.time : result.exit.elapsed;
   return result;

@@ -23,6 +23,7 @@ struct Outcome {
   Seconds time{};
   std::string reason;
   std::optional<double> tolerance_needed;
+  std::string expected_line;  // where its output differed
 };
 
 }  // namespace autobuild

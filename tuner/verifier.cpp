@@ -47,10 +47,13 @@ Verifier::Verifier(Session& session, const Baseline& baseline, int more_runs)
     coverage_ = {.compared = {"the checker " + checker}, .by_checker = true, .verified = true};
     return;
   }
-  // A program may not survive the fast clock. Then the plain runs must do.
-  const RunResult fast =
-      session_.run(baseline_slot, timeout(3), with_fast_clock(session_.workload().environment));
-  if (fast.exit.ok()) reference_.add_run(outputs_of(fast), true);
+  // A static executable never sees the fast clock, and another may not survive it. Then the plain runs must
+  // do.
+  if (std::ranges::none_of(session_.builder().baseline_steps(), &BuildStep::statically_linked)) {
+    const RunResult fast =
+        session_.run(baseline_slot, timeout(3), with_fast_clock(session_.workload().environment));
+    if (fast.exit.ok()) reference_.add_run(outputs_of(fast), true);
+  }
   coverage_ = reference_.settle();
   if (coverage_.verified || session_.options().unverified) return;
   throw UsageError(
@@ -154,7 +157,8 @@ Outcome Verifier::judge(const RunResult& run) {
     if (const auto difference = reference_.compare(outputs)) {
       return {.status = TrialStatus::wrong_output,
               .reason = difference->where,
-              .tolerance_needed = difference->tolerance_needed};
+              .tolerance_needed = difference->tolerance_needed,
+              .expected_line = difference->line};
     }
   }
   const std::optional<double> cost = cost_of(run);
@@ -184,7 +188,7 @@ Outcome Verifier::run_baseline() {
   Outcome outcome = judge(run);
   if (outcome.status == TrialStatus::ok) return outcome;
   session_.workspace().require_space();
-  throw Failure(describe_disagreement({outcome.reason, outcome.tolerance_needed}));
+  throw Failure(describe_disagreement({outcome.reason, outcome.tolerance_needed, outcome.expected_line}));
 }
 
 }  // namespace autobuild

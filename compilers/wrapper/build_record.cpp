@@ -16,7 +16,7 @@ constexpr size_t fields = 6;
 std::string marks_of(const BuildStep& step) {
   return std::string(step.failed ? "f" : "") + (step.probe ? "p" : "") + (step.quiet ? "q" : "") +
          (step.lto ? "l" : "") + (step.openmp ? "o" : "") + (step.threads ? "t" : "") +
-         (step.family == Family::clang ? "c" : "");
+         (step.statically_linked ? "s" : "") + (step.family == Family::clang ? "c" : "");
 }
 
 }  // namespace
@@ -50,7 +50,8 @@ std::vector<BuildStep> parse_steps(std::string_view text) {
                      .arch = words[at + 5],
                      .lto = marked("l"),
                      .openmp = marked("o"),
-                     .threads = marked("t")});
+                     .threads = marked("t"),
+                     .statically_linked = marked("s")});
   }
   return steps;
 }

@@ -22,6 +22,7 @@ struct BuildStep {
   bool lto = false;
   bool openmp = false;
   bool threads = false;
+  bool statically_linked = false;
 };
 
 // One write to the end of the file, so that parallel compilations do not mix.

@@ -11,6 +11,9 @@ namespace autobuild {
 // Names the file that holds the recipe. Without it, the wrapper passes every command through.
 inline constexpr const char* recipe_variable = "AUTOBUILD_RECIPE";
 
+// Beside a set of shims: what its link steps need even without a recipe.
+inline constexpr const char* link_flags_file = "link-flags";
+
 // A configuration as one toolchain spells it.
 struct Flags {
   std::map<Language, Words> compile;  // by the driver's language; given to link steps too

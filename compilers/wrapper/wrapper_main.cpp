@@ -51,12 +51,18 @@ void leave_path() {
   unsetenv(recipe_variable);
 }
 
+std::string content_of(const fs::path& file) {
+  std::ostringstream text;
+  text << std::ifstream(file).rdbuf();
+  return text.str();
+}
+
 std::optional<Recipe> current_recipe() {
   const std::string file = variable(recipe_variable);
   if (file.empty()) return std::nullopt;
-  std::ostringstream text;
-  if (!(text << std::ifstream(file).rdbuf())) throw Failure("cannot read " + file);
-  return unpack_recipe(text.str());
+  const std::string text = content_of(file);
+  if (text.empty()) throw Failure("cannot read " + file);
+  return unpack_recipe(text);
 }
 
 // What came in a response file may be too long for a command line.
@@ -81,6 +87,7 @@ std::vector<BuildStep> steps_of(const CommandLine& line, BuildStep step, const f
   step.lto = line.has("-flto -flto=*");
   step.openmp = line.has("-fopenmp -fopenmp=*");
   step.threads = step.openmp || line.has("-pthread -lpthread");
+  step.statically_linked = line.has("-static -static-pie");
   step.output = (directory / (line.output.empty() ? "a.out" : line.output)).lexically_normal();
   std::vector<BuildStep> steps;
   if (line.mode == CommandLine::Mode::link || line.sources.empty()) steps.push_back(step);
@@ -149,6 +156,10 @@ int stand_in(const fs::path& shim, Words arguments) {
     throw Failure(shim.string() + " stands in for no tool; autobuild runs it for you");
   leave_path();
   const std::optional<Language> language = language_of(*tool);
+  if (!recipe && language &&
+      parse_command_line(expand_response_files(arguments), *language).mode == CommandLine::Mode::link) {
+    append(arguments, unpack_words(content_of(shim.parent_path() / ".." / link_flags_file)));
+  }
   if (!recipe || !language) become(command(real, arguments));
   return compile(real, *language, arguments, *recipe);
 }

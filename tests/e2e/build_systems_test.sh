@@ -53,7 +53,8 @@ case_cmake_toolchain_file_with_an_absolute_compiler() {
 
 case_cmake_folder_outlives_exec() {
   cmake_project
-  lock "$CLANG" '-O3'
+  lock "$CLANG" '-O3 -flto'
+  jq '.processors[].winner.flags.link = "-fuse-ld=lld"' autobuild.lock.json >edited && mv edited autobuild.lock.json
   expect 0 autobuild exec -- cmake -B build -DCMAKE_BUILD_TYPE=Release
   not said warning
   expect 0 autobuild exec -- cmake --build build

@@ -116,6 +116,8 @@ case_projects_own_failures() {
   said 'own run exited with status 3'
   grep -q 'lost input' "$ERR"
   json '.status == "error"'
+  expect 1 autobuild tune --run app
+  said 'The build made: ./app'
   echo 'not C' >>main.c
   expect 1 autobuild tune
   said '\$ make'
@@ -135,7 +137,8 @@ case_mistakes() {
   mistake '--budget.*soon' tune --budget soon
   mistake '--trials' tune --trials many
   mistake '--tolerance' tune --tolerance -1
-  mistake '--fast' tune --fast
+  mistake 'unknown flag --rnu; did you mean --run' tune --rnu ./app
+  mistake '"input".*quotes' tune --run ./app input
   mistake 'no autobuild.lock.json' exec -- make
   mistake 'build command' exec
   settings '{compilers: ["gcc-99"]}'

@@ -61,6 +61,11 @@ END
   jq '.processors[].winner.project.probes = ["have.c"]' autobuild.lock.json >edited && mv edited autobuild.lock.json
   expect 0 autobuild exec -- sh -c './configure && make'
   built_by_clang main.o
+
+  mv configure prepare && rm config.mk
+  jq '.processors[].settings.configure = "./prepare"' autobuild.lock.json >edited && mv edited autobuild.lock.json
+  expect 0 autobuild exec -- ./prepare
+  test -s config.mk
 }
 
 case_old_objects_are_rebuilt() {

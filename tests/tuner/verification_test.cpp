@@ -105,6 +105,25 @@ TEST_CASE("where the clock cannot be reached, only unmistakable wording is maske
   CHECK_FALSE(Expected({"Elapsed time: 0.4 s\n"}).coverage.verified);
 }
 
+TEST_CASE("wording masks nothing that the fast clock left alone") {
+  CHECK_FALSE(Expected({"elapsed = 12.5\n"}, "elapsed = 12.5\n").accepts("elapsed = 12.6\n"));
+}
+
+TEST_CASE("progress lines are left out only if they vary") {
+  Expected expected({"\rRead 1\r  \rdone 5\r\n"}, "\rRead 1\rRead 4\r  \rdone 5\r\n");
+  CHECK(expected.accepts("done 5\r\n"));
+  CHECK_FALSE(expected.accepts("\rRead 1\r  \rdone 6\r\n"));
+  CHECK_FALSE(Expected({"sum 1\r"}, "sum 1\r").accepts("sum 2\r"));
+}
+
+TEST_CASE("a count of ticks is a timing, and other changes come with settings that work") {
+  CHECK(Expected({"  (= 172 clock ticks)\n", "  (= 295 clock ticks)\n"}).accepts("  (= 1 clock ticks)\n"));
+  const Words runs{"  (free memory: 172 MB)\nsum 5\n", "  (free memory: 295 MB)\nsum 5\n"};
+  CHECK_THROWS_WITH_AS(Expected(runs, {}), doctest::Contains(R"({"ignore": ["free memory:"]})"), Failure);
+  CHECK_THROWS_WITH_AS(Expected(runs, {}), doctest::Contains(R"({"stdout": false})"), Failure);
+  CHECK(Expected(runs, {}, {.ignore = {Pattern("free memory:")}}).coverage.verified);
+}
+
 TEST_CASE("binary data gets no tolerance") {
   CHECK_FALSE(
       Expected({std::string("\0 1.0", 5)}, {}, {.tolerance = {1, 1}}).accepts(std::string("\0 1.1", 5)));

@@ -15,9 +15,10 @@ Turns::Turns(Seconds patience, std::function<void(const std::string&)> tell)
 void Turns::wait_for(const FileLock& lock, FileLock::Mode mode) {
   for (const Seconds start = now(); !gave_up_ && !lock.try_lock(mode);) {
     throw_if_interrupted();
-    if (!has_waited_)
+    if (now() > next_word_) {
       tell_("another autobuild is at work on this machine; taking turns with it, which uses up budget");
-    has_waited_ = true;
+      next_word_ = now() + Seconds(60);
+    }
     gave_up_ = now() - start > patience_;
     if (gave_up_)
       tell_("the other autobuild does not give way; going on beside it, so timings may be disturbed");
@@ -25,12 +26,17 @@ void Turns::wait_for(const FileLock& lock, FileLock::Mode mode) {
   }
 }
 
-Turns::Turn Turns::take(Work work) {
+void Turns::take(Work work) {
+  const Seconds start = now();
+  if (held_for_ == work && start < held_until_) return;
+  machine_.unlock();
   // Whoever waits for the machine holds the queue, so the one who has just had a turn cannot take the next.
   wait_for(queue_, FileLock::Mode::exclusive);
-  const Turn in_queue(queue_);
   wait_for(machine_, work == Work::timing ? FileLock::Mode::exclusive : FileLock::Mode::shared);
-  return Turn(machine_);
+  queue_.unlock();
+  const Seconds wait = now() - start;
+  held_for_ = work;
+  held_until_ = now() + wait;
 }
 
 }  // namespace autobuild

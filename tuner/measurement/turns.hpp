@@ -13,22 +13,12 @@ class Turns {
  public:
   enum class Work { building, timing };
 
-  // `tell` is called once if we have to wait, and once more if we give up after `patience`.
+  // `tell` hears when we have to wait, and if we give up after `patience`.
   Turns(Seconds patience, std::function<void(const std::string&)> tell);
 
-  // Holds the machine for as long as it lives.
-  class Turn {
-   public:
-    explicit Turn(const FileLock& lock) : lock_(lock) {}
-    ~Turn() { lock_.unlock(); }
-    Turn(const Turn&) = delete;
-    Turn& operator=(const Turn&) = delete;
-
-   private:
-    const FileLock& lock_;
-  };
-
-  [[nodiscard]] Turn take(Work work);
+  // Returns when the machine is ours for this kind of work. It stays ours until a later call, and then for as
+  // long as we last waited, or else each short run would wait for one of the other's long builds.
+  void take(Work work);
 
  private:
   void wait_for(const FileLock& lock, FileLock::Mode mode);
@@ -36,7 +26,10 @@ class Turns {
   std::function<void(const std::string&)> tell_;
   FileLock queue_;
   FileLock machine_;
-  bool has_waited_ = false;
+  std::optional<Work> held_for_;
+  Seconds held_until_{};
+
+  Seconds next_word_{};  // when to say again that we are waiting
   bool gave_up_ = false;
 };
 

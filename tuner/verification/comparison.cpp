@@ -63,8 +63,8 @@ std::optional<Difference> compare_files(const fs::path& expected, const fs::path
     if (Hasher().add_file(expected).digest() == Hasher().add_file(actual).digest()) return std::nullopt;
     return Difference{"differs (binary data)", std::nullopt};
   }
-  LineReader a(expected, settings.ignore);
-  LineReader b(actual, settings.ignore);
+  LineReader a(expected, settings.ignore, masks.hides_progress());
+  LineReader b(actual, settings.ignore, masks.hides_progress());
   std::optional<Difference> difference;
   for (int differing = 0; differing < 100000;) {
     const bool more = a.next();
@@ -73,8 +73,8 @@ std::optional<Difference> compare_files(const fs::path& expected, const fs::path
                               ? HUGE_VAL
                               : disagreement(a.line(), b.line(), settings.tolerance, masks);
     if (needed == 0) continue;
-    if (!difference) difference = {describe(a, b), 0.0};
-    if (std::isinf(needed)) return Difference{difference->where, std::nullopt};
+    if (!difference) difference = {describe(a, b), 0.0, a.line()};
+    if (std::isinf(needed)) return Difference{difference->where, std::nullopt, difference->line};
     difference->tolerance_needed = std::max(*difference->tolerance_needed, needed);
     ++differing;
   }
@@ -84,9 +84,10 @@ std::optional<Difference> compare_files(const fs::path& expected, const fs::path
 bool learn_masks(const fs::path& first, const fs::path& other, bool other_has_fast_clock,
                  const VerifySettings& settings, Masks& masks) {
   if (is_binary(first)) return true;
+  if (!masks.hides_progress() && hash_of_progress(first) != hash_of_progress(other)) masks.hide_progress();
   Masks learned = masks;
-  LineReader a(first, settings.ignore);
-  LineReader b(other, settings.ignore);
+  LineReader a(first, settings.ignore, masks.hides_progress());
+  LineReader b(other, settings.ignore, masks.hides_progress());
   std::string above;
   for (bool more = true; more; above = a.line()) {
     more = a.next();
@@ -99,7 +100,7 @@ bool learn_masks(const fs::path& first, const fs::path& other, bool other_has_fa
 
 bool holds_results(const fs::path& file, const VerifySettings& settings, const Masks& masks) {
   if (is_binary(file)) return true;
-  for (LineReader reader(file, settings.ignore); reader.next();) {
+  for (LineReader reader(file, settings.ignore, masks.hides_progress()); reader.next();) {
     if (trim(reader.line()).empty() || masks.names_host(reader.line())) continue;
     const ParsedLine line = parse_line(reader.line());
     const size_t masked = masks.of(line).size();

@@ -9,6 +9,7 @@ struct Difference {
   std::string where;  // the first one: `line 3: expected "...", got "..."`
   // The smallest `tolerance` under which the two agree, if they differ only in numbers.
   std::optional<double> tolerance_needed;
+  std::string line;  // the expected one there
 };
 
 // Compares two files as streams. They must be equal byte for byte, but for ignored lines, masked figures

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "support/hash.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
 
@@ -22,8 +23,8 @@ std::string_view first_words(std::string_view text) {
 
 }  // namespace
 
-LineReader::LineReader(const fs::path& file, std::vector<Pattern> ignore)
-    : stream_(file, std::ios::binary), ignore_(std::move(ignore)) {}
+LineReader::LineReader(const fs::path& file, std::vector<Pattern> ignore, bool skip_progress)
+    : stream_(file, std::ios::binary), ignore_(std::move(ignore)), skip_progress_(skip_progress) {}
 
 bool LineReader::read_piece() {
   if (buffer_.size() - at_ < longest_piece && stream_) {
@@ -37,6 +38,8 @@ bool LineReader::read_piece() {
   std::string_view piece = std::string_view(buffer_).substr(at_, longest_piece);
   if (const size_t end = piece.find('\n'); end != std::string_view::npos) piece = piece.substr(0, end + 1);
   if (piece.size() > 2 * most_words - 2) piece = first_words(piece);
+  if (const size_t end = piece.find('\r'); end != std::string_view::npos && piece.substr(end) != "\r\n")
+    piece = piece.substr(0, end + 1);
   if (line_.ends_with('\n')) ++number_;
   line_ = piece;
   at_ += piece.size();
@@ -45,11 +48,20 @@ bool LineReader::read_piece() {
 
 bool LineReader::next() {
   while (read_piece()) {
+    if (skip_progress_ && line_.ends_with('\r')) continue;
     const std::string_view text = std::string_view(line_).substr(0, line_.find_last_not_of("\r\n") + 1);
     if (std::ranges::none_of(ignore_, [&](const Pattern& pattern) { return pattern.found_in(text); }))
       return true;
   }
   return false;
+}
+
+std::string hash_of_progress(const fs::path& file) {
+  Hasher hasher;
+  for (LineReader reader(file); reader.next();) {
+    if (reader.line().ends_with('\r')) hasher.add(reader.line());
+  }
+  return hasher.digest();
 }
 
 bool is_binary(const fs::path& file) {

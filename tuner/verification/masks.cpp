@@ -19,7 +19,7 @@ bool is_labelled_as_timing(const Figure& figure) {
       R"((?i)time($|[^s]|s[^t]|stamp)|timing|elapsed|wall|clock|duration|latency|throughput|bandwidth|overhead|flops|flop/|)"
       R"(speed-?up|per[ _]sec|/s(ec)?\b|(^|[^a-z])(cpu|took|secs?|seconds|msec|ms|fom|cycles|ticks|pid|date)($|[^a-z]))");
   static const Pattern unit(
-      R"((?i)^\s*[(\[]?(\S*/s(ec)?\b|\S*flop|[km]ips\b|fps\b|(\w+ )?per sec|cycles\b|ticks\b|(s|ms|sec)[)\]]))");
+      R"((?i)^\s*[(\[]?(\S*/s(ec)?\b|\S*flop|[km]ips\b|fps\b|(\w+ )?per sec|(clock |cpu )?(cycles|ticks)\b|(s|ms|sec)[)\]]))");
   return !is_simulated(figure) &&
          (!figure.unit.empty() || label.found_in(figure.before) || unit.found_in(figure.after));
 }
@@ -145,6 +145,7 @@ Words Masks::examples() const {
     examples.push_back(printable(join(split(text)), 100));
   }
   for (const std::string& prefix : host_prefixes_) examples.push_back(printable(prefix) + "[host]");
+  if (hides_progress_) examples.emplace_back("[progress lines that the next one overwrites]");
   return examples;
 }
 

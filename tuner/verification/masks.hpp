@@ -26,7 +26,10 @@ class Masks {
   // The figure that the user's metric reads.
   void learn_metric(std::string_view line, const Pattern& metric);
 
-  bool empty() const { return by_shape_.empty() && host_prefixes_.empty(); }
+  // Progress lines come as often as the clock says, so they are left out whole.
+  void hide_progress() { hides_progress_ = true; }
+
+  bool hides_progress() const { return hides_progress_; }
   // The positions of the masked figures.
   const std::set<size_t>& of(const ParsedLine& line) const;
   bool names_host(std::string_view line) const;
@@ -43,6 +46,7 @@ class Masks {
   void add(std::string_view line, const ParsedLine& parsed, size_t position);
   std::map<std::string, Mask> by_shape_;
   std::set<std::string> host_prefixes_;
+  bool hides_progress_ = false;
 };
 
 }  // namespace autobuild

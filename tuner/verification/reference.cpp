@@ -24,6 +24,16 @@ std::string shown(const std::string& name) {
   return printable(name.starts_with(file_prefix) ? name.substr(file_prefix.size()) : name);
 }
 
+// The longest run of words between a line's figures, as JSON text for "ignore".
+std::string pattern_for(const std::string& line) {
+  std::string longest;
+  for (const std::string& part :
+       split(parse_line(line).shape, std::string_view("\0.*+?()[]{}|^$\\\"\t", 17))) {
+    if (trim(part).size() > longest.size()) longest = trim(part);
+  }
+  return longest.size() < 3 || printable(longest, 60) != longest ? "" : '"' + longest + '"';
+}
+
 }  // namespace
 
 Reference::Reference(VerifySettings settings, std::optional<Pattern> metric, fs::path folder)
@@ -70,14 +80,14 @@ void Reference::add_run(const Outputs& outputs, bool fast_clock) {
 // Says whether that run can be trusted to have shown every timing.
 bool Reference::learn_from_fast_clock() {
   if (!fast_run_) return false;
-  bool changed = false;
+
   bool in_step = true;
   for (const auto& [name, expected] : runs_[0]) {
     if (!fast_run_->contains(name) || fast_run_->at(name).hash == expected.hash) continue;
-    changed = true;
+
     in_step = learn_masks(expected.file, fast_run_->at(name).file, true, settings_, masks_[name]) && in_step;
   }
-  return changed && in_step;
+  return in_step;
 }
 
 Coverage Reference::settle() {
@@ -155,8 +165,14 @@ std::string describe_disagreement(const Difference& difference) {
     message +=
         fmt::format("If that is rounding, as in a parallel sum, --tolerance {:g} would do.\n", tolerance);
   }
-  return message +
-         R"(If it is no result, leave it out in autobuild.json: "verify": {"ignore": ["^start of the line"]}, or name the "files" that count.)";
+  Words ways;
+  if (const std::string pattern = pattern_for(difference.line); !pattern.empty())
+    ways.push_back(fmt::format(R"("ignore": [{}])", pattern));
+  const std::string stream = difference.where.substr(0, difference.where.find(' '));
+  ways.push_back(matches_any(stream, "stdout stderr") ? fmt::format(R"("{}": false)", stream)
+                                                      : R"("files": ["those that count"])");
+  return message + "If it is no result, leave it out in autobuild.json:\n    \"verify\": {" +
+         join(ways, "}\nor  \"verify\": {") + "}";
 }
 
 }  // namespace autobuild
