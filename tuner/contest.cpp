@@ -163,22 +163,34 @@ bool Contest::attempt(const Pick& pick) {
 }
 
 bool Contest::is_hopeless(Entrant entrant, const Field& rivals) {
-  double best = median(histories_.at(baseline_entrant).costs);
+  const auto cost = [&](Entrant each) { return median(histories_.at(each).costs); };
+  Entrant best = baseline_entrant;
   for (const Field& field : {rivals, leaders_}) {
-    for (const Entrant rival : field) best = std::min(best, median(histories_.at(rival).costs));
+    for (const Entrant rival : field) {
+      if (trial(rival).status == TrialStatus::ok && cost(rival) < cost(best)) best = rival;
+    }
   }
-  const auto is_far_behind = [&] {
-    return std::ranges::min(histories_.at(entrant).costs) > best * (1.1 + 2 * noise());
-  };
-  // One slow run may be the machine's doing.
-  if (is_far_behind() && arena_.time_left() > confirmation_time(3 * pairs_wanted()) && !measure(entrant))
-    return true;
-  return is_far_behind();
+  const double margin = 0.1 + 2 * noise();
+  const double behind = std::log(cost(entrant) / cost(best));
+  if (behind < margin) return false;
+  // The machine may have slowed down since the rival ran, for a minute on end. Only a pair can tell.
+  Field pair{entrant, best};
+  if (run_cost(pair) > rules_.budget / 50) return behind > 3 * margin;
+  race_.round(pair);
+  if (pair.size() < 2) return !is_among(entrant, pair);
+  const double gain = race_.gains(entrant, best).front();
+  trial(entrant).speedup = std::exp(gain_of(best) + gain);
+  return -gain > margin;
 }
 
 // Gains over the baseline go by way of the best entrant, which has run in every round.
 void Contest::update_estimates(Entrant anchor, const Field& field) {
-  const Sample own = race_.gains(anchor, baseline_entrant);
+  Sample own = race_.gains(anchor, baseline_entrant);
+  // A beaten baseline leaves after two rounds, and either may have been far off. Its other runs steady that.
+  if (anchor != baseline_entrant && !own.empty() && own.size() < 6) {
+    own = {median(own),
+           std::log(median(histories_.at(baseline_entrant).costs) / median(histories_.at(anchor).costs))};
+  }
   for (const Entrant entrant : field) {
     const Sample gains = race_.gains(entrant, anchor);
     if (entrant == baseline_entrant || own.empty() || gains.empty() ||
@@ -199,6 +211,7 @@ void Contest::update_estimates(Entrant anchor, const Field& field) {
 void Contest::race(const Field& newcomers, int most_rounds) {
   Field entered = leaders_;
   entered.insert(entered.end(), newcomers.begin(), newcomers.end());
+  std::erase_if(entered, [&](Entrant entrant) { return trial(entrant).status != TrialStatus::ok; });
   std::ranges::stable_sort(entered, std::greater(), [&](Entrant entrant) { return gain_of(entrant); });
   Field field = entered;
   field.push_back(baseline_entrant);
@@ -267,6 +280,7 @@ void Contest::run_trials() {
 Verdict Contest::confirm_finalist() {
   for (; !leaders_.empty(); leaders_.erase(leaders_.begin())) {
     const Entrant finalist = leaders_.front();
+    if (trial(finalist).status != TrialStatus::ok) continue;
     if (gain_of(finalist) <= 0) break;
     const int pairs = pairs_to_confirm(gain_of(finalist), noise());
     observer_.step("confirm", fmt::format("trial {} against the baseline, on up to {} pairs of fresh runs",

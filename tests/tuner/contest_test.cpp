@@ -83,6 +83,18 @@ TEST_CASE("a long budget ends early, and a cap on trials holds") {
   CHECK(capped.trials.size() == 3);
 }
 
+TEST_CASE("a candidate is not written off because the machine has slowed since the baseline's first runs") {
+  struct Slowing : Machine {
+    using Machine::Machine;
+    Outcome run(Entrant entrant) override {
+      Outcome outcome = Machine::run(entrant);
+      if (!built.empty()) outcome.cost *= 2;
+      return outcome;
+    }
+  };
+  CHECK(Slowing([](const Configuration&) { return 1.2; }, Seconds(300), 1).tune(6).confirmation.confirmed);
+}
+
 TEST_CASE("failures steer the search away, and never end it") {
   Machine machine([](const Configuration& each) { return each.family() == Family::clang ? 0 : 1.3; },
                   Seconds(600), 1);
