@@ -5,6 +5,7 @@
 #include "compilers/wrapper/rewrite.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
+#include "tuner/verification/line_reader.hpp"
 
 namespace autobuild {
 namespace {
@@ -12,12 +13,12 @@ namespace {
 // The line of a build log that best says what went wrong.
 std::string first_error(const fs::path& log) {
   static const Pattern error(R"((?i)\berror\b:|undefined reference|cannot find|fatal|CMake Error)");
-  const Words lines = split(tail_of(log, 200), "\n");
-  const auto last_step =
-      std::find_if(lines.rbegin(), lines.rend(), [](auto& line) { return line.starts_with("    $ "); });
-  const auto found =
-      std::find_if(last_step.base(), lines.end(), [](auto& line) { return error.found_in(line); });
-  return found != lines.end() ? ": " + printable(trim(*found), 160) : "";
+  std::string first;  // of the last command
+  for (LineReader reader(log); reader.next();) {
+    if (reader.line().starts_with("$ ")) first.clear();
+    if (first.empty() && error.found_in(reader.line())) first = ": " + printable(trim(reader.line()), 160);
+  }
+  return first;
 }
 
 bool has_threads(const Session& session, const Baseline& baseline) {

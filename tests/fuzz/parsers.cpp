@@ -14,7 +14,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
 
   const size_t half = size / 2;
   Masks masks;
-  masks.learn(text.substr(0, half), text.substr(half), true, text.substr(half));
+  masks.learn(text.substr(0, half), text.substr(half), true);
+  masks.learn(text.substr(half), text.substr(0, half), false);
   masks.learn_from_wording(text);
   masks.examples();
   return 0;

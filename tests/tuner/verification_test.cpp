@@ -87,6 +87,16 @@ TEST_CASE("rates, dates, hosts and tables of timings are masked") {
   CHECK_FALSE(expected.accepts(replace_all(report(0.1, 3, "n7"), "sum 5", "sum 6")));
 }
 
+TEST_CASE("a table of timings goes on through its empty rows, and ends with its last timing") {
+  const std::string table =
+      "solve   0.50   99.0\nvisit   0.00    0.0\nhalo    0.00    0.1\nerror   0.00    0.0\n";
+  Expected expected({table},
+                    "solve  31.00   98.0\nvisit   0.00    0.0\nhalo    0.02    0.2\nerror   0.00    0.0\n");
+  CHECK(expected.accepts(
+      "solve   0.10   97.0\nvisit   0.00    0.1\nhalo    0.00    0.5\nerror   0.00    0.0\n"));
+  CHECK_FALSE(expected.accepts(replace_all(table, "error   0.00", "error   0.01")));
+}
+
 TEST_CASE("a result is never masked for its name") {
   for (const std::string label :
        {"time", "rate", "simulated time", "Elapsed model time", "speed", "cycles"}) {

@@ -88,11 +88,10 @@ bool learn_masks(const fs::path& first, const fs::path& other, bool other_has_fa
   Masks learned = masks;
   LineReader a(first, settings.ignore, masks.hides_progress());
   LineReader b(other, settings.ignore, masks.hides_progress());
-  std::string above;
-  for (bool more = true; more; above = a.line()) {
+  for (bool more = true; more;) {
     more = a.next();
     if (more != b.next()) return false;
-    if (a.line() != b.line()) learned.learn(a.line(), b.line(), other_has_fast_clock, above);
+    learned.learn(a.line(), b.line(), other_has_fast_clock);
   }
   masks = std::move(learned);
   return true;

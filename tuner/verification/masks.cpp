@@ -1,6 +1,7 @@
 #include "tuner/verification/masks.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "tuner/verification/fast_clock.hpp"
 
@@ -41,7 +42,7 @@ bool follows_the_clock(const Figure& plain, const Figure& fast) {
 
 // A share of the time, or the day and the year of a date, beside a figure that is masked.
 bool belongs_to_neighbour(const Figure& figure, bool beside_date) {
-  const bool whole = figure.value == std::floor(figure.value);
+  const bool whole = !contains(figure.text, ".");
   if (beside_date)
     return whole && (figure.value <= 31 || std::abs(figure.value - 2050) < 80) &&
            trim(figure.before).size() <= 5;
@@ -58,19 +59,37 @@ void Masks::add(std::string_view line, const ParsedLine& parsed, size_t position
   mask.positions.insert(position);
 }
 
-// The row above has two or more columns, all masked, and this one lines up with them.
-bool Masks::continues_table(std::string_view line, const ParsedLine& parsed, std::string_view above) const {
-  const ParsedLine row = parse_line(above);
-  const auto column = [](std::string_view text) {
-    return [text](const Figure& figure) { return figure.text.data() + figure.text.size() - text.data(); };
-  };
-  return row.figures.size() >= 2 && of(row).size() == row.figures.size() &&
-         std::ranges::equal(row.figures, parsed.figures, {}, column(above), column(line));
+void Masks::add_row(std::string_view line) {
+  const ParsedLine parsed = parse_line(line);
+  for (size_t position = 0; position < parsed.figures.size(); ++position) add(line, parsed, position);
 }
 
-void Masks::learn(std::string_view line, std::string_view other, bool other_has_fast_clock,
-                  std::string_view above) {
+// A row whose two or more columns are all masked starts a table. A row that lines up with it is masked if it
+// changes, or if it is all zeros and another masked row follows.
+void Masks::learn(std::string_view line, std::string_view other, bool other_has_fast_clock) {
+  if (line == other && table_.empty()) return;
   const ParsedLine plain = parse_line(line);
+  std::vector<size_t> columns;
+  columns.reserve(plain.figures.size());
+  for (const Figure& figure : plain.figures)
+    columns.push_back(figure.text.data() + figure.text.size() - line.data());
+  if (columns != table_) {
+    table_.clear();
+    empty_rows_.clear();
+  }
+  if (line != other && !table_.empty()) add_row(line);
+  if (line != other) learn_figures(line, plain, other, other_has_fast_clock);
+  if (columns.size() >= 2 && of(plain).size() == columns.size()) {
+    table_ = columns;
+    for (const std::string& row : std::exchange(empty_rows_, {})) add_row(row);
+  } else if (!table_.empty() && empty_rows_.size() < 100 &&
+             std::ranges::count(plain.figures, 0.0, &Figure::value) == std::ssize(columns)) {
+    empty_rows_.emplace_back(line);
+  }
+}
+
+void Masks::learn_figures(std::string_view line, const ParsedLine& plain, std::string_view other,
+                          bool other_has_fast_clock) {
   const ParsedLine changed = parse_line(other);
   if (plain.shape != changed.shape || plain.figures.size() != changed.figures.size()) {
     static const Pattern host(R"((?i)^(.*\bhost(?:name)?\b\W*)[\w.-]+\W*$)");
@@ -92,9 +111,6 @@ void Masks::learn(std::string_view line, std::string_view other, bool other_has_
     } else {
       undecided.push_back(position);
     }
-  }
-  if (!undecided.empty() && continues_table(line, plain, above)) {
-    for (size_t position = 0; position < plain.figures.size(); ++position) add(line, plain, position);
   }
   if (of(plain).empty()) return;
   for (const size_t position : undecided) {

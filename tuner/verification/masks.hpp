@@ -18,9 +18,8 @@ namespace autobuild {
 
 class Masks {
  public:
-  // From the same line in two runs of the baseline. `above` is the line before it.
-  void learn(std::string_view line, std::string_view other, bool other_has_fast_clock,
-             std::string_view above = {});
+  // From the same line in two runs of the baseline. Takes every line, in order.
+  void learn(std::string_view line, std::string_view other, bool other_has_fast_clock);
   // For a program whose clock we cannot reach: masks only what can be nothing but a timing.
   void learn_from_wording(std::string_view line);
   // The figure that the user's metric reads.
@@ -42,11 +41,16 @@ class Masks {
     std::set<size_t> positions;
     std::string line;
   };
-  bool continues_table(std::string_view line, const ParsedLine& parsed, std::string_view above) const;
+  void learn_figures(std::string_view line, const ParsedLine& plain, std::string_view other,
+                     bool other_has_fast_clock);
+  void add_row(std::string_view line);
   void add(std::string_view line, const ParsedLine& parsed, size_t position);
   std::map<std::string, Mask> by_shape_;
   std::set<std::string> host_prefixes_;
   bool hides_progress_ = false;
+  // While learning: where the columns of the current table of timings end, and its latest rows of zeros.
+  std::vector<size_t> table_;
+  Words empty_rows_;
 };
 
 }  // namespace autobuild
