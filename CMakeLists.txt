@@ -8,6 +8,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 # The program mostly waits for compilers, so its own build time matters more than its speed.
+# The files that the search spends its time in ask for -O2.
 set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 option(AUTOBUILD_TESTS "Build the tests and benchmarks" ON)

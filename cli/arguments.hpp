@@ -24,6 +24,8 @@ struct Arguments {
   uint64_t seed = 1;
   std::string workspace;
   bool unverified = false;
+  bool dry_run = false;
+  bool explain = false;
   std::string model;  // empty: the default one
   std::string processor;
   int top = 5;

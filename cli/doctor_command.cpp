@@ -22,8 +22,8 @@ int doctor_command(const Arguments& arguments) {
   const Processor& processor = inventory.processor;
   fmt::print("{}: {}, {}\n\n", processor.type(), processor.model_name, counted(processor.cores, "core"));
   for (const Finding& each : inventory.findings) {
-    fmt::print("  {:<8}{:<15}{}\n", each.present ? "ok" : "missing", each.name, each.detail);
-    if (!each.remedy.empty()) fmt::print("{:25}{}\n", "", each.remedy);
+    fmt::print("  {:<8}{:<20} {}\n", each.present ? "ok" : "missing", each.name, each.detail);
+    if (!each.remedy.empty()) fmt::print("{:31}{}\n", "", each.remedy);
   }
   return 0;
 }

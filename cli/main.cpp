@@ -120,6 +120,8 @@ class Parser {
     tune.add_option("--tolerance", arguments_.tolerance,
                     "Let numbers in the output differ by this, relative or absolute");
     tune.add_flag("--unverified", arguments_.unverified, "Go on even if the run leaves nothing to compare");
+    tune.add_flag("--dry-run", arguments_.dry_run,
+                  "List the options and what the budget will buy, and try none");
     add_seed(tune);
 
     add("exec", "Run your build command with the locked configuration: exec -- make", exec_command)
@@ -133,6 +135,7 @@ class Parser {
 
     CLI::App& replay = add("replay", "Build and run one trial of the last tuning again", replay_command);
     replay.add_option("trial", arguments_.trial, "Its number")->required();
+    replay.add_flag("--explain", arguments_.explain, "Find the flag and the file behind a wrong output");
     add_workspace(replay);
     add_commands(add("init", "Write a starting autobuild.json", init_command));
     add("doctor", "Say what this machine has, and how to get the rest", doctor_command);

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tuner/profiling.hpp"
+#include "tuner/diagnosis.hpp"
 
 namespace autobuild {
 
@@ -35,27 +35,56 @@ Words at_most(Words lines, size_t count) {
   return lines;
 }
 
-Words flag_lines(const Flags& flags, bool with_profile) {
+Words flag_lines(const Flags& flags, const Configuration& configuration) {
+  const auto shown = [&](Words words) {
+    // What only keeps a profile usable, or repeats a flag for the linker, is in the lock. It would hide what
+    // matters.
+    std::erase_if(words, [](const std::string& word) {
+      return matches_any(word, "-Wno-* --param=profile-func-internal-id=1 -Wl,-mllvm,*");
+    });
+    if (configuration.has("pgo")) words.emplace_back("-fprofile-use");
+    const std::string text = replace_all(join(words), " -mllvm -static-func-full-module-prefix=false", "");
+    return printable(
+        replace_all(replace_all(text, "-Wl,--push-state,--no-as-needed,", ""), ",--pop-state", ""), 2000);
+  };
   std::map<std::string, Words> languages;
   for (auto [language, words] : flags.compile) {
-    // What only keeps a profile usable is in the lock, and would hide the flags that matter here.
-    std::erase_if(words, [](const std::string& word) {
-      return word.starts_with("-Wno-") || contains(word, "profile-func-internal-id");
-    });
     append(words, flags.link);
-    if (with_profile) words.emplace_back("-fprofile-use");
-    languages[replace_all(join(words), " -mllvm -static-func-full-module-prefix=false", "")].emplace_back(
-        name_of(language));
+    append(words, flags.program);
+    std::erase(words, huge_heap_flag);
+    languages[shown(words)].emplace_back(name_of(language));
   }
   Words lines;
   for (const auto& [text, names] : languages)
     lines.push_back(languages.size() == 1 ? text : join(names, ", ") + ": " + text);
+  for (const auto& [file, words] : flags.files) lines.push_back(printable(file) + ": " + shown(words));
+  if (is_among(huge_heap_flag, flags.program))
+    lines.emplace_back("and an object of ours that puts the heap on huge pages");
+  if (!flags.bolt.empty())
+    lines.emplace_back("and BOLT after the link; do not strip the result, which would break it");
+  return lines;
+}
+
+Words diagnosis_lines(const Diagnosis& diagnosis) {
+  Words lines;
+  if (!diagnosis.cause.empty()) {
+    lines.push_back(fmt::format("trial {} goes wrong under {}{}", diagnosis.trial, printable(diagnosis.cause),
+                                diagnosis.file.empty() ? "" : ", in " + printable(diagnosis.file)));
+  }
+  if (!diagnosis.undefined_behaviour.empty()) {
+    lines.push_back("your code has undefined behaviour: " + diagnosis.undefined_behaviour);
+  } else if (diagnosis.sanitized) {
+    lines.emplace_back("a sanitizer build showed no undefined behaviour");
+  }
+  if (diagnosis.cause.empty())
+    lines.push_back(fmt::format("`autobuild replay {} --explain` looks for the flag, with no limit on time",
+                                diagnosis.trial));
   return lines;
 }
 
 std::string result_of(const Trial& trial) {
   if (trial.status == TrialStatus::ok) return fmt::format("{:.2f}×", trial.speedup.value_or(1));
-  return fmt::format("{}: {}", name_of(trial.status), trial.reason);
+  return trial.slower_than ? trial.reason : fmt::format("{}: {}", name_of(trial.status), trial.reason);
 }
 
 Json counters_document(const Profile& profile) {

@@ -6,6 +6,7 @@
 
 namespace autobuild {
 
+struct Diagnosis;
 struct Profile;
 
 // Prints the command's one JSON document, with its version first.
@@ -23,8 +24,10 @@ void print_section(std::string_view label, const Words& lines);
 // The first `count` lines, and how many more there are.
 Words at_most(Words lines, size_t count);
 
-// "-O3 -flto", or one line for each language if they differ.
-Words flag_lines(const Flags& flags, bool with_profile);
+// "-O3 -flto", or one line for each language if they differ. Then what files and the link have besides.
+Words flag_lines(const Flags& flags, const Configuration& configuration);
+
+Words diagnosis_lines(const Diagnosis& diagnosis);
 
 // "1.31×", or "wrong-output: why".
 std::string result_of(const Trial& trial);

@@ -60,16 +60,16 @@ void Progress::note(const std::string& text) { step("note", text); }
 
 void Progress::trial(const Trial& trial) {
   step(fmt::format("trial {}", trial.number),
-       fmt::format("{:<52} {}", describe(trial.configuration), result_of(trial)));
-  const std::lock_guard lock(mutex_);
-  if (trial.status == TrialStatus::ok && trial.speedup > best_.value_or(1)) best_ = trial.speedup;
+       fmt::format("{:<52} {}", printable(describe(trial.configuration), 400), result_of(trial)));
 }
 
 void Progress::leader(const Trial* trial) {
+  {
+    const std::lock_guard lock(mutex_);
+    best_ = trial != nullptr ? trial->speedup : std::nullopt;
+  }
   step("race", trial != nullptr ? fmt::format("best so far: trial {}, {}", trial->number, result_of(*trial))
                                 : "best so far: the baseline");
-  const std::lock_guard lock(mutex_);
-  best_ = trial != nullptr ? trial->speedup : std::nullopt;
 }
 
 }  // namespace autobuild

@@ -97,7 +97,7 @@ int recommend_command(const Arguments& arguments) {
                                  {"predicted", std::exp(gain)},
                                  {"uncertainty", uncertainty}});
     if (arguments.json) continue;
-    Words lines = flag_lines(result.flags[index], configuration.has("pgo"));
+    Words lines = flag_lines(result.flags[index], configuration);
     for (std::string& line : lines) line = fmt::format("{:<9} {}", configuration.toolchain, line);
     print_section(fmt::format("{}.  {:.2f}×", index + 1, std::exp(gain)), lines);
   }

@@ -13,7 +13,7 @@ namespace autobuild {
 namespace {
 
 bool is_rejected(const Trial& trial) {
-  return trial.status != TrialStatus::ok && trial.status != TrialStatus::duplicate;
+  return trial.status != TrialStatus::ok && trial.status != TrialStatus::duplicate && !trial.slower_than;
 }
 
 std::string log_of(const Trial& trial) { return ".autobuild/logs/" + trial_name(trial.number) + ".log"; }
@@ -58,8 +58,38 @@ Words measured_lines(const TuneResult& result) {
     return {fmt::format("your metric went from {:.4g} to {:.4g} (medians)", std::pow(before, power),
                         std::pow(after, power))};
   }
-  return {fmt::format("{} before, {} after (medians)", format_time(Seconds(before)),
-                      format_time(Seconds(after)))};
+  return {fmt::format("{} before, {} after (medians{})", format_time(Seconds(before)),
+                      format_time(Seconds(after)),
+                      result.verdict.workload_speedups.empty() ? "" : " of the workloads' weighted mean")};
+}
+
+Words workload_lines(const TuneResult& result) {
+  Words lines;
+  for (const double speedup : result.verdict.workload_speedups)
+    lines.push_back(fmt::format("{:.2f}×  {}", speedup,
+                                printable(result.entry.settings.workloads[lines.size()].run, 80)));
+  return lines;
+}
+
+Words worth_lines(const TuneResult& result) {
+  Words lines;
+  for (const auto& [choice, flags, factor] : result.worths) {
+    const std::string place = choice.file.empty() ? "" : " on " + printable(choice.file);
+    if (factor)
+      lines.push_back(fmt::format("{:.2f}×  {}{}{}", *factor, printable(flags), place,
+                                  choice.option == "level" && place.empty() ? ", over -O2" : ""));
+  }
+  if (!lines.empty()) lines.emplace_back("(what the winner loses without each, from a few runs)");
+  return lines;
+}
+
+Words no_profile_lines(const TuneResult& result) {
+  if (!result.best_without_profile) return {};
+  const Trial& trial = result.trials.at(*result.best_without_profile - 1);
+  Words lines = flag_lines(result.flags_without_profile, trial.configuration);
+  lines.insert(lines.begin(), fmt::format("about {} (trial {}, not confirmed), from {} with",
+                                          result_of(trial), trial.number, trial.configuration.toolchain));
+  return lines;
 }
 
 std::string verified_line(const Coverage& coverage) {
@@ -98,9 +128,11 @@ Words rejected_lines(const TuneResult& result) {
 
 std::string trials_line(const TuneResult& result) {
   std::map<TrialStatus, int> counts;
-  for (const Trial& trial : result.trials) ++counts[trial.status];
+  int stopped = 0;
+  for (const Trial& trial : result.trials) ++(trial.slower_than ? stopped : counts[trial.status]);
   Words parts;
   for (const auto& [status, count] : counts) parts.push_back(fmt::format("{} {}", count, name_of(status)));
+  if (stopped > 0) parts.push_back(fmt::format("{} stopped as too slow", stopped));
   if (result.resumed > 0) parts.push_back(fmt::format("{} from the last tuning", result.resumed));
   return fmt::format("{} in {}{}", result.trials.size(), format_duration(result.elapsed),
                      parts.empty() ? "" : " (" + join(parts, ", ") + ")");
@@ -123,15 +155,19 @@ void print_summary(const TuneResult& result) {
   if (const auto& winner = result.entry.winner) {
     print_section("Compiler",
                   {fmt::format("{} ({})", winner->configuration.toolchain, winner->compiler_version)});
-    print_section("Flags", flag_lines(winner->flags, !winner->profile.empty()));
+    print_section("Flags", flag_lines(winner->flags, winner->configuration));
+    print_section("Worth", worth_lines(result));
+    print_section("No profile", no_profile_lines(result));
   }
   print_section("Measured", measured_lines(result));
+  print_section("Workloads", workload_lines(result));
   print_section("Verified", {verified_line(result.coverage)});
   print_section("Masked", at_most(result.coverage.masked, 6));
   print_section("Profiled", {"with " + join(result.profile.sources, ", ") +
                              (result.profile.missing.contains("papi") ? " (no hardware counters)" : "")});
   print_section("Trials", {trials_line(result)});
   print_section("Rejected", rejected_lines(result));
+  if (result.diagnosis) print_section("Cause", diagnosis_lines(*result.diagnosis));
   Words dropped;
   for (const auto& [name, reason] : result.dropped) dropped.push_back(name + ": " + reason);
   print_section("Left out", dropped);
@@ -153,26 +189,45 @@ Json tune_document(const TuneResult& result) {
     json["log"] = log_of(trial);
     json["reproduce"] = replay_of(trial);
   }
-  return {{"status", result.interruption   ? "interrupted"
-                     : result.entry.winner ? "improved"
-                                           : "no-gain"},
-          {"speedup", result.entry.speedup},
-          {"winner", result.entry.winner ? Json(*result.entry.winner) : Json()},
-          {"finalist", result.verdict.finalist ? Json(*result.verdict.finalist) : Json()},
-          {"pairs", confirmation.baseline_costs.size()},
-          {"processor", result.entry.processor},
-          {"counters", counters_document(result.profile)},
-          {"verification",
-           {{"verified", coverage.verified}, {"compared", coverage.compared}, {"masked", coverage.masked}}},
-          {"baseline", {{"seconds", result.baseline_seconds}}},
-          {"trials", trials},
-          {"resumed", result.resumed},
-          {"dropped", result.dropped},
-          {"seconds",
-           {{"total", result.elapsed.count()},
-            {"building", result.accounts.building.count()},
-            {"running", result.accounts.running.count()}}},
-          {"next", next_line(result)}};
+  Json worths = Json::array();
+  for (const auto& [choice, flags, factor] : result.worths) {
+    worths.push_back({{"option", choice.option},
+                      {"value", choice.value},
+                      {"file", choice.file.empty() ? Json() : Json(choice.file)},
+                      {"flags", flags},
+                      {"factor", factor ? Json(*factor) : Json()}});
+  }
+  Json workloads = Json::array();
+  for (const double speedup : result.verdict.workload_speedups) {
+    const WeightedRun& workload = result.entry.settings.workloads[workloads.size()];
+    workloads.push_back({{"run", workload.run}, {"weight", workload.weight}, {"speedup", speedup}});
+  }
+  const auto& plain = result.best_without_profile;
+  return {
+      {"status", result.interruption   ? "interrupted"
+                 : result.entry.winner ? "improved"
+                                       : "no-gain"},
+      {"speedup", result.entry.speedup},
+      {"winner", result.entry.winner ? Json(*result.entry.winner) : Json()},
+      {"finalist", result.verdict.finalist ? Json(*result.verdict.finalist) : Json()},
+      {"worth", worths},
+      {"without_profile", plain ? Json{{"trial", *plain}, {"flags", result.flags_without_profile}} : Json()},
+      {"workloads", workloads},
+      {"diagnosis", result.diagnosis ? Json(*result.diagnosis) : Json()},
+      {"pairs", confirmation.baseline_costs.size()},
+      {"processor", result.entry.processor},
+      {"counters", counters_document(result.profile)},
+      {"verification",
+       {{"verified", coverage.verified}, {"compared", coverage.compared}, {"masked", coverage.masked}}},
+      {"baseline", {{"seconds", result.baseline_seconds}}},
+      {"trials", trials},
+      {"resumed", result.resumed},
+      {"dropped", result.dropped},
+      {"seconds",
+       {{"total", result.elapsed.count()},
+        {"building", result.accounts.building.count()},
+        {"running", result.accounts.running.count()}}},
+      {"next", next_line(result)}};
 }
 
 }  // namespace autobuild

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/forecast.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/tune_summary.hpp"
@@ -15,6 +16,11 @@ namespace autobuild {
 
 int tune_command(const Arguments& arguments) {
   const TuneOptions options{project_options(arguments), arguments.model, arguments.trials, arguments.seed};
+  if (arguments.dry_run) {
+    const Forecast forecast = dry_run(options, *std::make_unique<Progress>());
+    arguments.json ? print_document(forecast_document(forecast)) : print_forecast(forecast);
+    return 0;
+  }
   const TuneResult result = tune(options, *std::make_unique<Progress>(options.project.settings.budget));
   if (arguments.json) {
     print_document(tune_document(result));
@@ -25,13 +31,18 @@ int tune_command(const Arguments& arguments) {
 }
 
 int replay_command(const Arguments& arguments) {
-  const Replay result = replay(project_options(arguments), arguments.trial, *std::make_unique<Progress>());
+  const Replay result =
+      replay(project_options(arguments), arguments.trial, arguments.explain, *std::make_unique<Progress>());
   const bool ok = result.trial.status == TrialStatus::ok;
   if (arguments.json) {
-    print_document({{"trial", result.trial}, {"tree", result.tree}, {"log", result.log}});
+    print_document({{"trial", result.trial},
+                    {"tree", result.tree},
+                    {"log", result.log},
+                    {"diagnosis", result.diagnosis ? Json(*result.diagnosis) : Json()}});
   } else {
     print_section("Trial", {describe(result.trial.configuration)});
     print_section("Result", {ok ? "ok" : result_of(result.trial)});
+    if (result.diagnosis) print_section("Cause", diagnosis_lines(*result.diagnosis));
     print_section("Tree", {result.tree});
     print_section("Log", {result.log});
   }

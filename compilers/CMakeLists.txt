@@ -6,3 +6,14 @@ list(FILTER wrapper_sources EXCLUDE REGEX "main\\.cpp$")
 autobuild_library(compilers support)
 target_sources(compilers PRIVATE ${wrapper_sources})
 add_dependencies(compilers autobuild-wrapper)
+
+# The wrapper links this object into users' programs.
+add_library(huge-heap OBJECT huge_heap.c)
+set_target_properties(huge-heap PROPERTIES POSITION_INDEPENDENT_CODE ON)
+autobuild_strict(huge-heap)
+add_custom_command(OUTPUT ${AUTOBUILD_LIBEXEC}/huge-heap.o DEPENDS huge-heap $<TARGET_OBJECTS:huge-heap>
+                   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:huge-heap> ${AUTOBUILD_LIBEXEC}/huge-heap.o)
+add_custom_target(huge-heap-object DEPENDS ${AUTOBUILD_LIBEXEC}/huge-heap.o)
+add_dependencies(compilers huge-heap-object)
+
+set_source_files_properties(configuration.cpp option_table.cpp space.cpp PROPERTIES COMPILE_OPTIONS -O2)

@@ -1,109 +1,101 @@
 #include "compilers/abilities.hpp"
 
 #include "compilers/target.hpp"
-#include "support/files.hpp"
-#include "support/hash.hpp"
-#include "support/locations.hpp"
-#include "support/parallel.hpp"
-#include "support/process.hpp"
+#include "compilers/user_options.hpp"
+#include "compilers/wrapper/command_line.hpp"
 
 namespace autobuild {
 namespace {
 
-// The C and C++ drivers are one program, so one probe serves both.
-Language probed_as(Language language) { return language == Language::cxx ? Language::c : language; }
+constexpr std::string_view bolt_options =
+    "-reorder-blocks=ext-tsp -reorder-functions=cdsort -split-functions -split-all-cold -split-eh";
 
-Words flags_of(const OptionRow& row, const Abilities& abilities, Language language) {
-  const Family family = abilities.toolchain.family;
-  const std::string_view flags = row.spelling(family, language).flags;
-  if (flags != "{target}") return split(flags);
-  return family == Family::clang && language == Language::fortran ? target_for_flang(abilities.target)
-                                                                  : abilities.target;
-}
-
-// Successes are remembered. A failure is tried again, since the user may have installed what it lacked.
-bool compiles_silently(Words argv, Language language) {
-  const auto built = fs::last_write_time(argv[0]).time_since_epoch().count();
-  const fs::path remembered = cache_home() / "probes" / hash_of(pack_words(argv) + std::to_string(built));
-  if (fs::exists(remembered)) return true;
-  const TemporaryDirectory scratch;
-  const bool fortran = language == Language::fortran;
-  argv.emplace_back(fortran ? "probe.f90" : "probe.c");
-  write_file(scratch.path() / argv.back(), fortran ? "end\n" : "int main(void) { return 0; }\n");
-  const Captured result =
-      capture({.argv = argv, .directory = scratch.path(), .environment = {{"LC_ALL", "C"}}});
-  if (!result.exit.ok() || contains(result.text, "unused") || contains(result.text, "not supported"))
-    return false;
-  write_file(remembered, "");
-  return true;
-}
-
-using Rows = std::vector<const OptionRow*>;
-
-bool is_spelled(const OptionRow& row, const Abilities& abilities, Language language) {
-  const Toolchain& toolchain = abilities.toolchain;
-  if (row.option == "pgo" && toolchain.family == Family::clang && toolchain.profdata.empty()) return false;
-  return !flags_of(row, abilities, language).empty() &&
-         toolchain.major >= row.spelling(toolchain.family, language).since;
-}
-
-// Usually all are accepted, and one compilation shows it. Otherwise each half is tried alone.
-Rows accepted_of(const Rows& rows, const Abilities& abilities, Language language) {
-  Words argv{abilities.toolchain.compiler(language)};
-  for (const OptionRow* row : rows) {
-    append(argv, flags_of(*row, abilities, language));
-    append(argv, split(row->spelling(abilities.toolchain.family, language).link));
-    if (row->option == "pgo") argv.emplace_back("-fprofile-generate");
+std::vector<OptionRow> all_rows_of(const Configuration& configuration) {
+  std::vector<OptionRow> rows;
+  for (const OptionRow* row : rows_of(configuration)) rows.push_back(*row);
+  for (const auto& [option, value] : configuration.options) {
+    if (option.starts_with(user_option)) rows.push_back(user_row(value));
   }
-  if (std::ranges::none_of(rows, &OptionRow::whole_program)) argv.emplace_back("-c");
-  if (rows.empty() || compiles_silently(argv, language)) return rows;
-  if (rows.size() == 1) return {};
-  const auto middle = rows.begin() + std::ssize(rows) / 2;
-  Rows accepted = accepted_of({rows.begin(), middle}, abilities, language);
-  for (const OptionRow* row : accepted_of({middle, rows.end()}, abilities, language)) accepted.push_back(row);
-  return accepted;
+  return rows;
+}
+
+bool is_for_linker(const std::string& flag) { return matches_any(flag, "-Wl,* -L*"); }
+
+Words compile_flags(const Abilities& abilities, const std::vector<OptionRow>& rows, Language language) {
+  Words words;
+  for (const OptionRow& row : rows) {
+    if (row.reach != Reach::link) append(words, abilities.flags_of(row, language));
+  }
+  std::erase_if(words, is_for_linker);
+  return words;
+}
+
+// With LTO the linker makes the code, and Clang's driver does not tell it of -mllvm.
+Words flags_for_lto(const Words& flags, bool thin) {
+  Words words{"-fuse-ld=lld"};
+  for (size_t at = 0; at + 1 < flags.size(); ++at) {
+    if (flags[at] != "-mllvm") continue;
+    // Profiles are read before the link. Polly too has run by then, unless the LTO is thin.
+    const std::string& option = flags[at + 1];
+    if (!option.starts_with("-static-func") && (thin || !option.starts_with("-polly")))
+      words.push_back("-Wl,-mllvm," + option);
+  }
+  return words;
 }
 
 }  // namespace
 
+Words Abilities::flags_of(const OptionRow& row, Language language) const {
+  const Family family = toolchain.family;
+  if (rejected.contains({{row.option, row.value, ""}, language == Language::cxx ? Language::c : language}))
+    return {};
+  if (family == Family::gcc && toolchain.major < row.since_gcc) return {};
+  if (row.option == "pgo" && is_clang_based(family) && toolchain.profdata.empty()) return {};
+  const std::string& flags = row.flags.of(family, language);
+  if (flags != "{target}") return split(flags);
+  return language == Language::fortran ? target_for_fortran(family, target) : target;
+}
+
 bool Abilities::offers(const OptionRow& row) const {
-  const auto has_it = [&](Language language) { return accepted.contains({&row, probed_as(language)}); };
-  return row.whole_program ? std::ranges::all_of(languages, has_it) : std::ranges::any_of(languages, has_it);
+  const auto has_it = [&](Language language) { return !flags_of(row, language).empty(); };
+  return row.reach == Reach::program ? std::ranges::all_of(languages, has_it)
+                                     : std::ranges::any_of(languages, has_it);
+}
+
+std::string Abilities::flag_for(const Choice& choice) const {
+  const auto& [option, value, file] = choice;
+  const OptionRow* row = find_row(option, value);
+  if (row == nullptr) return value == left_out ? "no " + option : value;
+  if (option == "pgo") return value == "on" ? "-fprofile-use" : "-fprofile-use (context-sensitive)";
+  if (option == "bolt") return "BOLT";
+  if (option == "heap" || option == "blas") return value == "huge" ? "huge pages" : "-l" + value;
+  for (const Language language : languages) {
+    if (const Words flags = flags_of(*row, language); !flags.empty())
+      return option == "target" ? flags.front() : join(flags);
+  }
+  return option;
 }
 
 Flags Abilities::spell(const Configuration& configuration) const {
   Flags flags{.replaces = std::string(always_replaced)};
-  for (const OptionRow* row : rows_of(configuration)) {
-    for (const Language language : all_languages) {
-      if (accepted.contains({row, probed_as(language)}))
-        append(flags.compile[language], flags_of(*row, *this, language));
+  const std::vector<OptionRow> rows = all_rows_of(configuration);
+  const Language first = *languages.begin();
+  for (const Language language : languages) flags.compile[language] = compile_flags(*this, rows, language);
+  if (configuration.has("lto") && is_clang_based(toolchain.family))
+    flags.link = flags_for_lto(flags.compile.at(first), configuration.has("lto", "thin"));
+  for (const OptionRow& row : rows) {
+    for (const std::string& flag : flags_of(row, first)) {
+      if (row.reach == Reach::link) flags.program.push_back(flag);
+      if (row.reach != Reach::link && is_for_linker(flag)) flags.link.push_back(flag);
     }
-    append(flags.link, split(row->spelling(toolchain.family, Language::c).link));
-    if (!row->replaces.empty()) flags.replaces += " " + std::string(row->replaces);
+    if (!row.replaces.empty()) flags.replaces += " " + row.replaces;
   }
+  for (const auto& [file, options] : configuration.files) {
+    flags.files[file] = compile_flags(*this, all_rows_of(configuration.of_file(file)),
+                                      language_of_file(file).value_or(first));
+  }
+  if (configuration.has("bolt")) flags.bolt = split(bolt_options);
   return flags;
-}
-
-Abilities probe_abilities(const Toolchain& toolchain, const Words& target,
-                          const std::set<Language>& languages) {
-  Abilities abilities{toolchain, target, languages, {}};
-  std::set<Language> drivers;
-  for (const Language language : languages) drivers.insert(probed_as(language));
-  // Those that need a link are asked apart from those that do not.
-  std::map<std::pair<Language, bool>, Rows> groups;
-  for (const OptionRow& row : option_table()) {
-    for (const Language driver : drivers) {
-      if (is_spelled(row, abilities, driver)) groups[{driver, row.whole_program}].push_back(&row);
-    }
-  }
-  for_each_index(groups.size(), [&](size_t index) {
-    auto& [question, rows] = *std::next(groups.begin(), static_cast<ptrdiff_t>(index));
-    rows = accepted_of(rows, abilities, question.first);
-  });
-  for (const auto& [question, rows] : groups) {
-    for (const OptionRow* row : rows) abilities.accepted.insert({row, question.first});
-  }
-  return abilities;
 }
 
 }  // namespace autobuild

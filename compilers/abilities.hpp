@@ -8,19 +8,19 @@
 
 namespace autobuild {
 
-// The rows of the option table that a toolchain really accepts, for one project's languages and one target.
+// What a toolchain makes of the option table, for one project's languages and one target.
 struct Abilities {
   Toolchain toolchain;
   Words target;
   std::set<Language> languages;
-  std::set<std::pair<const OptionRow*, Language>> accepted;
+  std::set<std::pair<Choice, Language>> rejected;  // C stands for C++ too, as their drivers are one program
 
+  // Empty if the driver lacks it.
+  Words flags_of(const OptionRow& row, Language language) const;
   bool offers(const OptionRow& row) const;
   Flags spell(const Configuration& configuration) const;
+  // One choice as a user would type it, or else in a few words.
+  std::string flag_for(const Choice& choice) const;
 };
-
-// Finds out by compiling. The toolchain must compile all of `languages`.
-Abilities probe_abilities(const Toolchain& toolchain, const Words& target,
-                          const std::set<Language>& languages);
 
 }  // namespace autobuild

@@ -6,29 +6,86 @@
 
 namespace autobuild {
 
+bool Configuration::has(const std::string& option, const std::string& value) const {
+  const auto found = options.find(option);
+  return found != options.end() && found->second == value;
+}
+
+std::vector<Choice> Configuration::choices() const {
+  std::vector<Choice> all;
+  all.reserve(options.size());
+  for (const auto& [option, value] : options) all.push_back({option, value, ""});
+  // The table's order. Those that it lacks come last.
+  const auto place = [](const Choice& choice) {
+    const OptionRow* row = find_row(choice.option, choice.value);
+    return row != nullptr ? row - option_table().data() : std::ssize(option_table());
+  };
+  std::ranges::stable_sort(all, {}, place);
+  for (const auto& [file, own] : files) {
+    for (const auto& [option, value] : own) all.push_back({option, value, file});
+  }
+  return all;
+}
+
+Configuration Configuration::with(const Choice& choice) const {
+  Configuration changed = *this;
+  (choice.file.empty() ? changed.options : changed.files[choice.file])[choice.option] = choice.value;
+  if (changed.has(choice.option, std::string(left_out))) changed.options.erase(choice.option);
+  return changed;
+}
+
+Configuration Configuration::without(const Choice& choice) const {
+  Configuration changed = *this;
+  (choice.file.empty() ? changed.options : changed.files[choice.file]).erase(choice.option);
+  std::erase_if(changed.files, [](const auto& file) { return file.second.empty(); });
+  return changed;
+}
+
+Configuration Configuration::of_file(const std::string& file) const {
+  Configuration own{toolchain, options, {}};
+  if (const auto found = files.find(file); found != files.end()) {
+    for (const auto& [option, value] : found->second) own = own.with({option, value, ""});
+  }
+  return own;
+}
+
+bool Configuration::is_general() const {
+  return files.empty() &&
+         std::ranges::none_of(options, [](const auto& each) { return each.first.starts_with(user_option); });
+}
+
+std::string describe(const Choice& choice) {
+  const auto& [option, value, file] = choice;
+  const bool speaks_for_itself = (option == "level" || option.starts_with(user_option)) && value != left_out;
+  return (speaks_for_itself ? value
+          : value == "on"   ? option
+                            : option + "=" + value) +
+         (file.empty() ? "" : "@" + file);
+}
+
 std::string describe(const Configuration& configuration) {
   std::string text = configuration.toolchain;
-  for (const OptionRow* row : rows_of(configuration)) {
-    const std::string option(row->option);
-    const std::string value(row->value);
-    text += " " + (option == "level" ? value : value == "on" ? option : option + "=" + value);
-  }
+  for (const Choice& choice : configuration.choices()) text += " " + describe(choice);
   return text;
 }
 
 std::map<std::string, double> encode(const Configuration& configuration) {
-  std::map<std::string, double> columns{{"family=" + std::string(name_of(configuration.family())), 1}};
+  // Models learn from GCC and Clang. Another vendor's compiler counts as the nearer of them.
+  std::map<std::string, double> columns{
+      {is_clang_based(configuration.family()) ? "family=clang" : "family=gcc", 1}};
   for (const auto& [option, value] : configuration.options) columns[option + "=" + value] = 1;
   return columns;
 }
 
 void to_json(Json& json, const Configuration& configuration) {
   json = {{"toolchain", configuration.toolchain}, {"options", configuration.options}};
+  if (!configuration.files.empty()) json["files"] = configuration.files;
 }
 
 void from_json(const Json& json, Configuration& configuration) {
   json.at("toolchain").get_to(configuration.toolchain);
   json.at("options").get_to(configuration.options);
+  if (json.contains("files")) json["files"].get_to(configuration.files);
 }
 
 }  // namespace autobuild

@@ -2,21 +2,52 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "compilers/language.hpp"
 #include "support/json.hpp"
 
 namespace autobuild {
 
-// One way to build a project. It holds no path and nothing of one processor, so datasets can share it.
+// Option -> value. One that is absent is left alone.
+using Options = std::map<std::string, std::string>;
+
+// An option of the user's own is named with this, and its value is the flags themselves.
+inline constexpr std::string_view user_option = "try:";
+
+// As one file's value: without the option, though the other files have it.
+inline constexpr std::string_view left_out = "default";
+
+// One option's value, for one source file or, if that is empty, for the project.
+struct Choice {
+  std::string option;
+  std::string value;
+  std::string file;
+  auto operator<=>(const Choice&) const = default;
+};
+
+// One way to build a project. It holds nothing of one processor.
 struct Configuration {
-  std::string toolchain;                       // family and major version: "gcc-12", "clang-19"
-  std::map<std::string, std::string> options;  // rows of the option table; one that is absent is left alone
+  std::string toolchain;  // family and major version: "gcc-12", "clang-19"
+  Options options;
+  std::map<std::string, Options> files;  // where a source, relative to the project, departs from `options`
 
   auto operator<=>(const Configuration&) const = default;
-  Family family() const { return toolchain.starts_with("gcc") ? Family::gcc : Family::clang; }
+  Family family() const { return family_named(toolchain); }
   bool has(const std::string& option) const { return options.contains(option); }
+  bool has(const std::string& option, const std::string& value) const;
+
+  std::vector<Choice> choices() const;
+  Configuration with(const Choice& choice) const;
+  Configuration without(const Choice& choice) const;
+  // What one file is compiled with.
+  Configuration of_file(const std::string& file) const;
+  // Whether it holds none of the user's paths or flags, so that a dataset can share it.
+  bool is_general() const;
 };
+
+// "pgo", "unroll=off", "inline=more@src/grid.c"
+std::string describe(const Choice& choice);
 
 // "clang-19 O3 target=host lto pgo"
 std::string describe(const Configuration& configuration);

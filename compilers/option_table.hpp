@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -9,40 +10,65 @@
 namespace autobuild {
 
 enum class Use {
-  required,  // every configuration has one value of this option
-  searched,
-  repair,  // added only when a candidate's output differs
+  required,    // every configuration has one value of this option
+  outline,     // the network ranks every combination of these and the required ones
+  refinement,  // tried as a change to a leader
+  repair,      // added only when a candidate's output differs
 };
 
-// How one compiler driver spells a value. "{target}" stands for the resolved target.
-struct Spelling {
-  std::string_view flags;  // for compiling and linking; empty if the driver has no such option
-  std::string_view link;   // for linking only
-  int since = 0;           // major version
+// What must be done again when an option changes.
+enum class Reach {
+  file,     // compiling; one file can have it alone
+  project,  // compiling every file
+  program,  // compiling and linking, and it is unusable unless each of the project's languages has it
+  link,     // linking executables
+};
+
+// How each compiler driver spells a value. One that has no entry takes that of the compiler it is built on,
+// and what it then rejects is found by probing. "{target}" stands for the resolved target.
+struct Spellings {
+  std::string all;  // for every driver but Intel's Fortran and NVIDIA's
+  std::string gcc;
+  std::string llvm;  // for Clang, Flang and those built on them
+  std::string clang;
+  std::string flang;
+  std::string icx;
+  std::string ifx;
+  std::string aocc;
+  std::string nvhpc;
+
+  const std::string& of(Family family, Language language) const;
+};
+
+// What a value is expected to do to the logarithm of the speed, before this program has shown anything.
+struct Odds {
+  double mean = 0;
+  double spread = 0;
 };
 
 // One value of one option.
 struct OptionRow {
-  std::string_view option;
-  std::string_view value;
-  Spelling gcc;
-  Spelling clang;
-  Spelling flang;
-  Use use = Use::searched;
-  std::string_view replaces;      // the project's flags that conflict with it, as for matches_any
-  std::string_view needs_option;  // pointless without this other option
-  std::string_view needs_isa;     // pointless on a processor without this instruction set
-  bool whole_program = false;     // unusable unless each of the project's languages has it
-  bool changes_rounding = false;  // lets the compiler fuse a multiplication and an addition
-
-  const Spelling& spelling(Family family, Language language) const {
-    return family == Family::gcc ? gcc : language == Language::fortran ? flang : clang;
-  }
+  std::string option;
+  std::string value;
+  Spellings flags;
+  Odds odds;
+  // Words that must all hold. Another option, as "polly" or "lto=thin"; a fact about the processor, the
+  // machine, the program or the settings, as "+avx512f"; or either with "!" in front. "a|b" is one or the
+  // other.
+  std::string needs;
+  std::string replaces;  // the project's flags that conflict with it, as for matches_any
+  std::string group;     // options that are changed together
+  Use use = Use::refinement;
+  Reach reach = Reach::file;
+  int since_gcc = 0;  // for what older versions accept, and do not do
 };
 
 std::span<const OptionRow> option_table();
 
-// The rows that a configuration selects, in the table's order.
+// Null for an option of the user's own.
+const OptionRow* find_row(const std::string& option, const std::string& value);
+
+// The rows that a configuration selects for the project, in the table's order.
 std::vector<const OptionRow*> rows_of(const Configuration& configuration);
 
 // The project's flags that go under every configuration, because leaving these options out means "off".

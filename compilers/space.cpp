@@ -1,64 +1,158 @@
 #include "compilers/space.hpp"
 
+#include "compilers/user_options.hpp"
+
 namespace autobuild {
 namespace {
 
 bool is_forbidden(const OptionRow& row, const Abilities& abilities, const Words& never) {
-  const Flags flags =
-      abilities.spell({abilities.toolchain.name(), {{std::string(row.option), std::string(row.value)}}});
-  Words spelled = row.option == "pgo" ? Words{"-fprofile-use"} : Words();
-  if (row.option == "target") spelled.emplace_back("-march=native");
-  for (const auto& [language, words] : flags.compile) append(spelled, words);
-  return std::ranges::any_of(split(join(never)), [&](const std::string& unwanted) {
+  // The names that a user knows it by.
+  Words spelled;
+  if (row.option == "pgo") spelled = {"-fprofile-use"};
+  if (row.option == "target") spelled = {"-march=native"};
+  if (row.option == "heap" || row.option == "blas") spelled = {"-l" + row.value};
+  if (row.group == "arithmetic") spelled = {"-ffast-math"};
+  append(spelled, {row.option, row.option + "=" + row.value});
+  for (const Language language : abilities.languages) append(spelled, abilities.flags_of(row, language));
+  return std::ranges::any_of(never, [&](const std::string& unwanted) {
     return unwanted != "-mllvm" && std::ranges::any_of(spelled, [&](const std::string& flag) {
              return flag == unwanted || flag.starts_with(unwanted + "=");
            });
   });
 }
 
-}  // namespace
-
-std::vector<Configuration> enumerate_configurations(const Abilities& abilities, const SpaceLimits& limits) {
-  std::vector<Configuration> space{{.toolchain = abilities.toolchain.name()}};
-  std::set<std::string> required;
-  if (limits.fixed_target) required.insert("target");
-  for (const OptionRow& row : option_table()) {
-    const std::string option(row.option);
-    if (row.use == Use::required) required.insert(option);
-    if (row.use == Use::repair || !abilities.offers(row) || is_forbidden(row, abilities, limits.never))
-      continue;
-    if (!row.needs_isa.empty() && !limits.isa.contains(std::string(row.needs_isa))) continue;
-    for (size_t index = 0, count = space.size(); index < count; ++index) {
-      Configuration extended = space[index];
-      if (extended.has(option) || !(row.needs_option.empty() || extended.has(std::string(row.needs_option))))
-        continue;
-      extended.options[option] = row.value;
-      space.push_back(extended);
-    }
-  }
-  std::erase_if(space, [&](const Configuration& configuration) {
-    return !std::ranges::all_of(required,
-                                [&](const std::string& option) { return configuration.has(option); });
-  });
-  return space;
+// Whether one word of a row's `needs` holds. Without `options`, whatever depends on them does.
+bool holds(std::string_view need, const Facts& facts, const Options* options) {
+  if (const size_t bar = need.find('|'); bar != std::string_view::npos)
+    return holds(need.substr(0, bar), facts, options) || holds(need.substr(bar + 1), facts, options);
+  const bool wanted = !need.starts_with('!');
+  need.remove_prefix(wanted ? 0 : 1);
+  if (need.starts_with('+')) return facts.contains(std::string(need.substr(1))) == wanted;
+  if (options == nullptr) return true;
+  const size_t equals = need.find('=');
+  const auto found = options->find(std::string(need.substr(0, equals)));
+  return (found != options->end() &&
+          (equals == std::string_view::npos || found->second == need.substr(equals + 1))) == wanted;
 }
 
-std::optional<Configuration> without_contraction(const Configuration& configuration,
-                                                 const Abilities& abilities) {
-  if (std::ranges::none_of(rows_of(configuration), &OptionRow::changes_rounding)) return std::nullopt;
+}  // namespace
+
+std::vector<OptionRow> rows_within(const SpaceLimits& limits) {
+  std::vector<OptionRow> rows(option_table().begin(), option_table().end());
+  for (const std::string& flags : limits.tried) rows.push_back(user_row(flags));
+  std::erase_if(rows, [&](const OptionRow& row) {
+    return (limits.outlines_only && row.use == Use::refinement && !row.option.starts_with(user_option)) ||
+           !std::ranges::all_of(split(row.needs),
+                                [&](const std::string& need) { return holds(need, limits.facts, nullptr); });
+  });
+  return rows;
+}
+
+Space::Space(const Abilities& abilities, const SpaceLimits& limits)
+    : toolchain_(abilities.toolchain.name()), facts_(limits.facts) {
+  if (limits.fixed_target) required_.insert("target");
+  for (const OptionRow& row : rows_within(limits)) {
+    if (row.use == Use::required) required_.insert(row.option);
+    if (!abilities.offers(row) || is_forbidden(row, abilities, limits.never)) continue;
+    if (places_.emplace(std::pair(row.option, row.value), rows_.size()).second) rows_.push_back(row);
+  }
+}
+
+const OptionRow* Space::row(const Choice& choice) const {
+  const auto found = places_.find({choice.option, choice.value});
+  return found != places_.end() ? &rows_[found->second] : nullptr;
+}
+
+bool Space::needs_hold(const OptionRow& row, const Options& options) const {
+  return row.needs.empty() || std::ranges::all_of(split(row.needs), [&](const std::string& need) {
+           return holds(need, facts_, &options);
+         });
+}
+
+std::vector<Configuration> Space::outlines() const {
+  std::vector<Configuration> all{{.toolchain = toolchain_}};
+  for (const OptionRow& row : rows_) {
+    if (row.use != Use::required && row.use != Use::outline) continue;
+    for (size_t index = 0, count = all.size(); index < count; ++index) {
+      if (!all[index].has(row.option) && needs_hold(row, all[index].options))
+        all.push_back(all[index].with({row.option, row.value, ""}));
+    }
+  }
+  std::erase_if(all, [&](const Configuration& each) {
+    return !std::ranges::all_of(required_, [&](const std::string& option) { return each.has(option); });
+  });
+  return all;
+}
+
+bool Space::admits(const Configuration& configuration, const Choice& choice) const {
+  const OptionRow* chosen = row(choice);
+  if (choice.file.empty()) return chosen != nullptr && needs_hold(*chosen, configuration.options);
+  // With LTO, code is made at the link, where one file's flags no longer count.
+  if (configuration.has("lto") || configuration.has(choice.option, choice.value)) return false;
+  if (choice.value != left_out) {
+    return chosen != nullptr && chosen->reach == Reach::file &&
+           needs_hold(*chosen, configuration.of_file(choice.file).options);
+  }
+  const OptionRow* usual = configuration.has(choice.option)
+                               ? row({choice.option, configuration.options.at(choice.option), ""})
+                               : nullptr;
+  return usual != nullptr && usual->reach == Reach::file && !is_required(choice.option);
+}
+
+Configuration Space::settle(Configuration configuration) const {
+  configuration.toolchain = toolchain_;
+  for (const auto& [option, value] : configuration.options) {
+    if (!admits(configuration, {option, value, ""}))
+      return settle(configuration.without({option, value, ""}));
+  }
+  for (const auto& [file, own] : configuration.files) {
+    for (const auto& [option, value] : own) {
+      if (!admits(configuration, {option, value, file}))
+        return settle(configuration.without({option, value, file}));
+    }
+  }
+  return configuration;
+}
+
+Configuration Space::apply(const Configuration& configuration, const Choice& choice) const {
+  const bool removes = choice.value == left_out;
+  if (removes && is_required(choice.option)) return configuration;
+  Configuration changed = configuration.with(choice);
+  if (removes) return settle(changed);
+  if (const OptionRow* chosen = row(choice); chosen != nullptr && choice.file.empty()) {
+    for (const std::string& need : split(chosen->needs)) {
+      if (need.starts_with('!') && !holds(need, facts_, &changed.options))
+        changed.options.erase(split(need, "!=").front());
+    }
+  }
+  changed = settle(changed);
+  return changed.of_file(choice.file).has(choice.option, choice.value) ? changed : configuration;
+}
+
+std::optional<Configuration> Space::without_contraction(const Configuration& configuration) const {
   Configuration repaired = configuration;
-  for (const OptionRow& row : option_table()) {
-    if (row.use == Use::repair && abilities.offers(row))
-      repaired.options[std::string(row.option)] = row.value;
+  for (const OptionRow& each : rows_) {
+    if (each.use == Use::repair) repaired = apply(repaired, {each.option, each.value, ""});
   }
   return repaired != configuration ? std::optional(repaired) : std::nullopt;
 }
 
-Configuration training_configuration(const Configuration& configuration) {
-  Configuration training = configuration;
-  std::erase_if(training.options,
-                [](const auto& option) { return !matches_any(option.first, "level target pgo"); });
-  return training;
+bool is_standard_recipe(const Configuration& configuration) {
+  Words recipes{"O3", "O3 target=host", "O3 target=host lto pgo"};
+  if (configuration.family() == Family::gcc)
+    append(recipes, {"O2", "O3 target=host unroll lto", "O3 target=host vector-width=512"});
+  if (configuration.family() == Family::clang) recipes.emplace_back("O3 target=host polly");
+  return is_among(describe(configuration).substr(configuration.toolchain.size() + 1), recipes);
+}
+
+Configuration outline_of(const Configuration& configuration) {
+  Configuration outline{.toolchain = configuration.toolchain};
+  for (const OptionRow* row : rows_of(configuration)) {
+    const OptionRow* usual = row->use == Use::refinement ? find_row(row->option, "on") : row;
+    if (usual != nullptr && (usual->use == Use::outline || usual->use == Use::required))
+      outline.options[usual->option] = usual->value;
+  }
+  return outline;
 }
 
 }  // namespace autobuild

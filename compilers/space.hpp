@@ -4,21 +4,56 @@
 
 namespace autobuild {
 
+using Facts = std::set<std::string>;  // as a row's `needs` names them, without the "+"
+
 struct SpaceLimits {
-  std::set<std::string> isa;  // of the processor
+  Facts facts;
   bool fixed_target = false;  // every configuration has the target
-  Words never;                // the user's: no configuration may need one of these flags
+  bool outlines_only = false;
+  Words never;  // the user's: no configuration may need one of these flags
+  Words tried;  // the user's own options
 };
 
-// Every configuration of one toolchain that is worth a trial.
-std::vector<Configuration> enumerate_configurations(const Abilities& abilities, const SpaceLimits& limits);
+// The rows that the limits leave, before any compiler is asked.
+std::vector<OptionRow> rows_within(const SpaceLimits& limits);
 
-// The same configuration with fused multiply-add kept from changing its results, if that could matter.
-std::optional<Configuration> without_contraction(const Configuration& configuration,
-                                                 const Abilities& abilities);
+// The configurations of one toolchain that are worth a trial.
+class Space {
+ public:
+  Space(const Abilities& abilities, const SpaceLimits& limits);
 
-// The configuration to instrument for a profile-guided one. Options that act after the profile is read
-// are left out, so that many configurations share one training run.
-Configuration training_configuration(const Configuration& configuration);
+  const std::string& toolchain() const { return toolchain_; }
+  const std::vector<OptionRow>& rows() const { return rows_; }
+  const OptionRow* row(const Choice& choice) const;
+  bool is_required(const std::string& option) const { return required_.contains(option); }
+
+  // Every configuration that has no refinement.
+  std::vector<Configuration> outlines() const;
+
+  // Leaves out the choices that are not offered here, or that the others make pointless.
+  Configuration settle(Configuration configuration) const;
+
+  // With the choice, and without those that it conflicts with. Unchanged if the choice would be pointless.
+  Configuration apply(const Configuration& configuration, const Choice& choice) const;
+
+  // The same configuration with fused multiply-add kept from changing its results, if that could matter.
+  std::optional<Configuration> without_contraction(const Configuration& configuration) const;
+
+ private:
+  bool admits(const Configuration& configuration, const Choice& choice) const;
+  bool needs_hold(const OptionRow& row, const Options& options) const;
+
+  std::string toolchain_;
+  Facts facts_;
+  std::vector<OptionRow> rows_;
+  std::map<std::pair<std::string, std::string>, size_t> places_;
+  std::set<std::string> required_;
+};
+
+// Whether it is one of the ten that a user who knows GCC and Clang would try.
+bool is_standard_recipe(const Configuration& configuration);
+
+// The configuration without its refinements, as the network knows it: thin LTO counts as LTO.
+Configuration outline_of(const Configuration& configuration);
 
 }  // namespace autobuild

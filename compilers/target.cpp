@@ -46,9 +46,37 @@ Target ask_clang(const fs::path& compiler, const std::string& arch, const Compil
   return target;
 }
 
+// On AArch64 one flag names the processor and its extensions, and the driver shows what it passes on.
+Words ask_for_arm(const Toolchain& toolchain, const CompilerQuery& query) {
+  const Words words = split(
+      query({toolchain.compiler(Language::c), "-mcpu=native", "-###", "-xc", "-c", "/dev/null"}), " \n\"'");
+  std::string flag;
+  std::string lacking;
+  for (size_t at = 1; at < words.size(); ++at) {
+    if (matches_any(words[at], "-mcpu=* -march=*") && !words[at].ends_with("native")) flag = words[at];
+    if (words[at - 1] == "-target-cpu") flag = "-mcpu=" + words[at];
+    if (words[at - 1] == "-target-feature" && matches_any(words[at], "-sve -sve2"))
+      lacking += "+no" + words[at].substr(1);
+  }
+  return flag.empty() ? Words() : Words{flag + lacking};
+}
+
+Words ask_nvhpc(const Toolchain& toolchain, const CompilerQuery& query) {
+  const Words words = split(query({toolchain.compiler(Language::c), "--version"}));
+  const auto flag = std::ranges::find(words, "-tp");
+  return words.end() - flag > 1 ? Words{"-tp=" + flag[1]} : Words();
+}
+
 }  // namespace
 
-Words resolve_native_target(const Toolchain& toolchain, const CompilerQuery& query) {
+Words named_target(Family family, const std::string& name) {
+  if (family == Family::nvhpc) return {"-tp=" + name};
+  return {(matches_any(name, "neoverse-* cortex-* ampere* a64fx grace") ? "-mcpu=" : "-march=") + name};
+}
+
+Words resolve_native_target(const Toolchain& toolchain, bool arm, const CompilerQuery& query) {
+  if (toolchain.family == Family::nvhpc) return ask_nvhpc(toolchain, query);
+  if (arm) return ask_for_arm(toolchain, query);
   const auto ask = toolchain.family == Family::gcc ? ask_gcc : ask_clang;
   const Target native = ask(toolchain.compiler(Language::c), "native", query);
   if (native.arch.empty() || native.arch == "native") return {};
@@ -68,12 +96,13 @@ Words resolve_native_target(const Toolchain& toolchain, const CompilerQuery& que
   return flags;
 }
 
-Words target_for_flang(const Words& target) {
+Words target_for_fortran(Family family, const Words& target) {
+  if (family != Family::clang && family != Family::intel) return target;
   Words flags;
   for (const std::string& flag : target) {
     if (contains(flag, "=")) {
       flags.push_back(flag);
-    } else {
+    } else if (family == Family::clang) {
       const std::string feature = flag.starts_with("-mno-") ? "-" + flag.substr(5) : "+" + flag.substr(2);
       append(flags, {"-Xflang", "-target-feature", "-Xflang", feature});
     }

@@ -11,9 +11,12 @@ using CompilerQuery = std::function<std::string(const Words& argv)>;
 
 // What -march=native means to this compiler there, as explicit flags that can be stored and used elsewhere:
 // the named processor, and each instruction set in which this one departs from it. Empty if it has no answer.
-Words resolve_native_target(const Toolchain& toolchain, const CompilerQuery& query);
+Words resolve_native_target(const Toolchain& toolchain, bool arm, const CompilerQuery& query);
 
-// Flang has no -mavx2 and the like, and takes the same features by a longer road.
-Words target_for_flang(const Words& target);
+// A target that the user named: "x86-64-v3", "armv8.2-a", "neoverse-v1".
+Words named_target(Family family, const std::string& name);
+
+// Flang has no -mavx2 and the like, and takes the same features by a longer road. Intel's Fortran has none.
+Words target_for_fortran(Family family, const Words& target);
 
 }  // namespace autobuild

@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
 #include <set>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/locations.hpp"
 #include "support/parallel.hpp"
+#include "support/pattern.hpp"
 #include "support/process.hpp"
 
 namespace autobuild {
@@ -30,7 +32,8 @@ std::vector<fs::path> find_c_compilers(const std::vector<fs::path>& folders) {
     if (!seen.insert(fs::canonical(folder, ignored)).second) continue;
     for (const fs::path& file : list_folder(folder)) {
       const std::string name = file.filename();
-      const bool named = (contains(name, "gcc") || contains(name, "clang")) && tool_named(name) == Tool::c;
+      const bool named = (contains(name, "gcc") || contains(name, "clang") || matches_any(name, "icx nvc")) &&
+                         tool_named(name) == Tool::c;
       if (named && is_executable(file) && !is_stand_in(file) && seen.insert(fs::canonical(file)).second) {
         found.push_back(file);
       }
@@ -39,16 +42,25 @@ std::vector<fs::path> find_c_compilers(const std::vector<fs::path>& folders) {
   return found;
 }
 
+// What a family calls its compilers, the C compiler first.
+Words driver_names(Family family) {
+  if (family == Family::intel) return {"icx", "icpx", "ifx"};
+  if (family == Family::nvhpc) return {"nvc", "nvc++", "nvfortran"};
+  return family == Family::gcc ? Words{"gcc", "g++", "gfortran"}
+                               : Words{"clang", "clang++", "flang-new", "flang"};
+}
+
 // The tool whose name is the C compiler's with `name` for "gcc" or "clang", of the same version.
 fs::path sibling(const fs::path& compiler, const Toolchain& toolchain, const std::string& name) {
-  const std::string_view base = name_of(toolchain.family);
+  const std::string base = driver_names(toolchain.family).front();
   const fs::path resolved = fs::canonical(compiler);
   std::vector<fs::path> places;
   for (const fs::path& known : {compiler, resolved}) {
     if (!contains(known.filename().string(), base)) continue;
     places.push_back(known.parent_path() / replace_all(known.filename(), base, name));
   }
-  if (toolchain.family == Family::clang) places.push_back(resolved.parent_path() / name);
+  if (toolchain.family == Family::intel) places.push_back(resolved.parent_path() / "compiler" / name);
+  if (is_clang_based(toolchain.family)) places.push_back(resolved.parent_path() / name);
   if (fs::is_symlink(compiler)) std::swap(places.front(), places.back());
   const auto found = std::ranges::find_if(places, is_executable);
   return found != places.end() ? *found : fs::path();
@@ -57,14 +69,18 @@ fs::path sibling(const fs::path& compiler, const Toolchain& toolchain, const std
 std::optional<Toolchain> identify(const fs::path& compiler) {
   Toolchain toolchain{.family = family_of(compiler), .tools = {{Tool::c, compiler}}};
   const bool gcc = toolchain.family == Family::gcc;
-  const Captured answer = capture(
-      {.argv = gcc ? Words{compiler, "-dumpfullversion", "-dumpversion"} : Words{compiler, "-dumpversion"}});
-  toolchain.version = trim(answer.text);
+  // The vendors' -dumpversion tells which GCC or Clang they are like.
+  static const Pattern banner(R"((?:Compiler |AOCC_|nvc )(\d+\.[\d.]*\d))");
+  const bool vendor = !gcc && toolchain.family != Family::clang;
+  const Captured answer = capture({.argv = vendor ? Words{compiler, "--version"}
+                                           : gcc  ? Words{compiler, "-dumpfullversion", "-dumpversion"}
+                                                  : Words{compiler, "-dumpversion"}});
+  toolchain.version = vendor ? banner.first_group(answer.text).value_or("") : std::string(trim(answer.text));
   toolchain.major = static_cast<int>(std::strtol(toolchain.version.c_str(), nullptr, 10));
   if (!answer.exit.ok() || toolchain.major <= 0) return std::nullopt;
 
   const std::string prefix = gcc ? "gcc-" : "llvm-";
-  for (const std::string& name : split(gcc ? "g++ gfortran" : "clang++ flang-new flang")) {
+  for (const std::string& name : driver_names(toolchain.family) | std::views::drop(1)) {
     if (const fs::path tool = sibling(compiler, toolchain, name); !tool.empty())
       toolchain.tools[*tool_named(name)] = tool;
   }
@@ -76,10 +92,24 @@ std::optional<Toolchain> identify(const fs::path& compiler) {
   return toolchain;
 }
 
+// BOLT finds its run-time library only when it is started from its own folder.
+fs::path find_bolt(const std::vector<fs::path>& folders) {
+  fs::path found;
+  for (const fs::path& folder : folders) {
+    if (is_executable(folder / "llvm-bolt") &&
+        is_executable(fs::canonical(folder / "llvm-bolt").replace_filename("merge-fdata")))
+      found = std::max(found, fs::canonical(folder / "llvm-bolt"));
+  }
+  return found;
+}
+
 bool answers_to(const Toolchain& toolchain, const std::string& name) {
   const std::optional<Tool> tool = tool_named(name);
-  if (!tool || !language_of(*tool) || !toolchain.tools.contains(*tool)) return false;
-  if (!matches_any(name, toolchain.family == Family::gcc ? "g*" : "clang* flang*")) return false;
+  const bool by_driver = tool && toolchain.tools.contains(*tool) &&
+                         std::ranges::any_of(driver_names(toolchain.family), [&](const std::string& driver) {
+                           return name.starts_with(driver);
+                         });
+  if (!by_driver && name.substr(0, name.find('-')) != name_of(toolchain.family)) return false;
   const std::string version = name.substr(name.find_last_not_of("0123456789.") + 1);
   return version.empty() || (toolchain.version + ".").starts_with(version + ".");
 }
@@ -87,7 +117,8 @@ bool answers_to(const Toolchain& toolchain, const std::string& name) {
 }  // namespace
 
 std::vector<Toolchain> discover_toolchains(const std::vector<fs::path>& first) {
-  const std::vector<fs::path> compilers = find_c_compilers(folders_to_search(first));
+  const std::vector<fs::path> folders = folders_to_search(first);
+  const std::vector<fs::path> compilers = find_c_compilers(folders);
   std::vector<std::optional<Toolchain>> identified(compilers.size());
   for_each_index(compilers.size(), [&](size_t index) { identified[index] = identify(compilers[index]); });
   std::vector<Toolchain> toolchains;
@@ -95,6 +126,8 @@ std::vector<Toolchain> discover_toolchains(const std::vector<fs::path>& first) {
   for (const auto& toolchain : identified) {
     if (toolchain && names.insert(toolchain->name()).second) toolchains.push_back(*toolchain);
   }
+  const fs::path bolt = find_bolt(folders);
+  for (Toolchain& toolchain : toolchains) toolchain.bolt = bolt;
   std::ranges::sort(toolchains, {},
                     [](const Toolchain& each) { return std::pair(each.family, -each.major); });
   return toolchains;

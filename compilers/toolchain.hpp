@@ -15,13 +15,14 @@ struct Toolchain {
   std::string version;  // "12.2.0"
   std::map<Tool, fs::path> tools;
   fs::path profdata;  // Clang's profile merger; empty if it is missing
+  fs::path bolt;      // the newest that is installed, which serves every compiler; or empty
 
   std::string name() const { return std::string(name_of(family)) + "-" + std::to_string(major); }
   bool compiles(Language language) const { return tools.contains(compiler_of(language)); }
   const fs::path& compiler(Language language) const { return tools.at(compiler_of(language)); }
 };
 
-// Every GCC and Clang in `first`, on PATH and in the distributions' usual places.
+// Every compiler in `first`, on PATH and in the distributions' usual places.
 // GCC comes before Clang, and newer before older.
 std::vector<Toolchain> discover_toolchains(const std::vector<fs::path>& first = {});
 

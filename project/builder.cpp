@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <set>
+#include <utility>
 
 #include "project/binary_identity.hpp"
 #include "project/staging.hpp"
@@ -11,6 +11,7 @@
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "support/locations.hpp"
+#include "support/parallel.hpp"
 
 namespace autobuild {
 namespace {
@@ -30,16 +31,31 @@ Environment relocated_environment(const Environment& given, const Relocation& re
   return result;
 }
 
-Environment build_environment(Environment environment, int jobs) {
-  environment["CMAKE_BUILD_PARALLEL_LEVEL"] = std::to_string(jobs);
+Environment build_environment(Environment environment) {
   // __DATE__ and __TIME__ would make every binary, and perhaps its output, differ from every other.
   if (variable("SOURCE_DATE_EPOCH", environment).empty()) environment["SOURCE_DATE_EPOCH"] = "1700000000";
   return environment;
 }
 
+// A command of the user's that is parallel by itself would take too much of the machine twice over.
+int lanes_for(const Settings& settings, int jobs) {
+  static const Pattern parallel(R"((^|\s)(-j|--jobs|--parallel|-P|ninja|meson))");
+  return jobs > 1 && !parallel.found_in(settings.build) && can_build_side_by_side() ? jobs : 1;
+}
+
+Seconds run_step(Command command, Seconds deadline, BuildResult& result) {
+  command.timeout = std::min(*command.timeout, deadline - now());
+  const Exit exit = run(command);
+  result.timed_out = exit.timed_out;
+  result.failure = exit.ok() ? "" : exit.describe();
+  return std::max(exit.elapsed, Seconds(1e-6));
+}
+
 }  // namespace
 
 void use_toolchain(Recipe& recipe, const Toolchain& toolchain) {
+  recipe.bolt = toolchain.bolt;
+  recipe.huge_heap = companion("huge-heap.o");
   recipe.family = toolchain.family;
   for (const Language language : all_languages) {
     if (toolchain.compiles(language)) recipe.compilers[language] = toolchain.compiler(language);
@@ -52,126 +68,184 @@ Builder::Builder(const fs::path& root, const Settings& settings, Workspace& work
       commands_(detect_build(root, settings)),
       relocation_(root, workspace.tree()),
       environment_(relocated_environment(settings.env, relocation_)),
-      overrides_(build_environment(environment_, jobs)) {
+      overrides_(build_environment(environment_)),
+      lanes_(lanes_for(settings, jobs)) {
   stage_tree(relocation_, workspace.parked(source_slot), settings.data,
              {workspace.folder(), cache_home(), data_home()});
 }
 
-Seconds Builder::run_step(const Job& job, const std::string& command, BuildResult& result) {
-  const fs::path recipe_file = workspace_.folder() / "recipe";
-  const std::string text = overrides_.redirect(relocation_.apply(command, "the command " + command));
+Command Builder::command_for(const Job& job, const std::string& text) {
+  const fs::path recipe_file = job.recipe.record.parent_path() / "recipe";
   write_file(recipe_file, pack(job.recipe));
   write_file(job.recipe.record, "");
-  const Exit exit =
-      run({.argv = {"/bin/sh", "-c", R"(printf '$ %s\n' "$1"; exec /bin/sh -c "$2")", "sh", command, text},
-           .directory = workspace_.tree(),
-           .environment = wrapper_environment(overrides_, job.toolchain, recipe_file),
-           .output = job.log,
-           .timeout = job.timeout});
-  result.command = command;
-  result.timed_out = exit.timed_out;
-  result.failure = exit.ok() ? "" : exit.describe();
-  return exit.elapsed;
+  const std::string redirected = overrides_.redirect(relocation_.apply(text, "the command " + text));
+  Environment environment = wrapper_environment(overrides_, job.toolchain, recipe_file);
+  environment["CMAKE_BUILD_PARALLEL_LEVEL"] = std::to_string(job.compilers);
+  return {.argv = {"/bin/sh", "-c", R"(printf '$ %s\n' "$1"; exec /bin/sh -c "$2")", "sh", text, redirected},
+          .directory = workspace_.tree(),
+          .environment = environment,
+          .output = job.log,
+          .timeout = job.timeout};
 }
 
-std::string Builder::configured_slot(const Job& job, BuildResult& result) {
-  if (commands_.configure.empty()) return source_slot;
-  std::string slot = "configured-" + (job.toolchain != nullptr ? job.toolchain->name() : "own");
-  if (workspace_.holds(slot)) return slot;
-  std::string command = commands_.configure;
+void Builder::configure(Job& job) {
+  job.origin = commands_.configure.empty()
+                   ? source_slot
+                   : "configured-" + (job.toolchain != nullptr ? job.toolchain->name() : "own");
+  if (commands_.configure.empty() || workspace_.holds(job.origin)) return;
+  BuildResult& result = job.result;
+  result.command = commands_.configure;
   if (!commands_.initial_cache.empty()) {
-    const fs::path script = workspace_.folder() / "options.cmake";
-    write_file(script, relocation_.apply(commands_.initial_cache, "CMakeCache.txt"));
-    command += " -C ../options.cmake";
+    write_file(workspace_.folder() / "options.cmake",
+               relocation_.apply(commands_.initial_cache, "CMakeCache.txt"));
+    result.command += " -C ../options.cmake";
   }
   Job probing = job;
   probing.recipe.configuring = true;
-  workspace_.fork(source_slot, slot);
-  result.configuring = run_step(probing, command, result);
+  workspace_.fork(source_slot, job.origin);
+  result.configuring = run_step(command_for(probing, result.command), job.deadline, result);
   result.configure_failed = !result.failure.empty();
-  if (result.configure_failed) workspace_.discard(slot);
-  return slot;
+  if (result.configure_failed) workspace_.discard(job.origin);
 }
 
-// What the exit status does not tell: make can exit 0 after a failed compilation, or skip one.
-std::string Builder::fault_in(const std::vector<BuildStep>& steps) const {
-  const auto shown = [&](const fs::path& file) {
-    return printable(file.lexically_proximate(workspace_.tree()).string());
-  };
-  std::map<fs::path, const BuildStep*> last_attempts;
-  std::set<fs::path> compiled;
-  for (const BuildStep& step : steps) {
-    if (!step.probe) last_attempts[step.output] = &step;
-    compiled.insert(step.source);
+// The slot whose objects leave the least to compile, if any will do.
+void Builder::start_from_relative(Job& job) {
+  std::erase_if(built_,
+                [&](const auto& each) { return each.first == job.slot || !workspace_.holds(each.first); });
+  std::string relative;
+  for (const auto& [slot, built] : built_) {
+    const auto sources = rebuilds_in_part_ ? affected_sources(built.recipe, job.recipe) : std::nullopt;
+    if (!sources || (job.stale && job.stale->sources.size() <= sources->size())) continue;
+    job.stale = {*sources, built.links};
+    relative = slot;
   }
-  for (const auto& [output, step] : last_attempts) {
-    if (step->failed)
-      return fmt::format("exited with status 0, but the compiler failed to make {}", shown(output));
+  if (job.stale) {
+    workspace_.fork(relative, job.slot);
+    if (make_stale(*job.stale, workspace_.tree(), workspace_.parked(job.origin))) return;
+    job.stale.reset();
   }
-  if (units_of(steps).empty()) return "ran, but no compilation was seen";
-  for (const BuildStep& unit : units_of(baseline_)) {
-    if (!compiled.contains(unit.source) && !last_attempts.contains(unit.output) && fs::exists(unit.output)) {
-      return fmt::format("kept an old {} instead of compiling {}", shown(unit.output), shown(unit.source));
-    }
-  }
-  return "";
+  workspace_.fork(job.origin, job.slot);
 }
 
-void Builder::compile(const Job& job, const std::string& origin, bool parallel, BuildResult& result) {
-  workspace_.fork(origin, job.slot);
-  if (job.toolchain == nullptr) overrides_.add_makefile(workspace_.tree());
+void Builder::compile(const std::vector<Job*>& jobs) {
+  const size_t lanes = std::min<size_t>(lanes_, jobs.size());
   const bool counts_jobs =
-      parallel || (commands_.system == BuildSystem::meson && commands_.build.starts_with("meson compile"));
-  result.building = run_step(job, commands_.build + (counts_jobs ? fmt::format(" -j{}", jobs_) : ""), result);
-  if (!result.failure.empty()) return;
-  std::vector<BuildStep> steps = parse_steps(read_file(job.recipe.record));
-  const Words probes = mark_hidden_probes(steps, workspace_.tree());
-  result.failure = fault_in(steps);
-  if (job.toolchain != nullptr || !result.failure.empty()) return;
-  baseline_ = steps;
-  conventions_ = conventions_of(units_of(steps));
+      (commands_.plain_make && !serial_) ||
+      (commands_.system == BuildSystem::meson && commands_.build.starts_with("meson compile"));
+  std::vector<Command> commands;
+  for (Job* job : jobs) {
+    if (job->toolchain == nullptr) overrides_.add_makefile(workspace_.tree());
+    job->compilers = jobs_ / static_cast<int>(lanes);
+    job->result.command =
+        commands_.build + (counts_jobs && jobs_ > 1 ? fmt::format(" -j{}", job->compilers) : "");
+    Command& command = commands.emplace_back(command_for(*job, job->result.command));
+    if (lanes > 1) command.argv = workspace_.in_view_of(job->slot, command.argv);
+  }
+  const Seconds start = now();
+  for_each_index(jobs.size(), lanes, [&](size_t index) {
+    Job& job = *jobs[index];
+    if (lanes == 1) workspace_.activate(job.slot);
+    job.result.building = run_step(commands[index], job.deadline, job.result);
+  });
+  Seconds total{};
+  for (const Job* job : jobs) total += job->result.building;
+  const double share = (now() - start) / total;
+  for (Job* job : jobs) {
+    job->result.building *= share;
+    if (job->result.failure.empty()) review(*job);
+  }
+}
+
+void Builder::review(Job& job) {
+  workspace_.activate(job.slot);
+  job.steps = parse_steps(read_file(job.recipe.record));
+  const Words probes = mark_hidden_probes(job.steps, workspace_.tree());
+  std::string& failure = job.result.failure;
+  failure = failed_step(job.steps, workspace_.tree());
+  if (failure.empty() && !job.stale) failure = skipped_step(job.steps, baseline_, workspace_.tree());
+  if (failure.empty() && job.stale && !was_remade(*job.stale, job.steps))
+    failure = "did not make again what was stale";
+  if (job.toolchain != nullptr || !failure.empty()) return;
+  baseline_ = job.steps;
+  conventions_ = conventions_of(units_of(job.steps));
   conventions_.probes = probes;
 }
 
-BuildResult Builder::carry_out(Job job) {
-  job.recipe.conventions = conventions_;
-  job.recipe.root = workspace_.tree();
-  job.recipe.off_limits = relocation_.root();
-  job.recipe.record = workspace_.folder() / "record";
-  fs::create_directories(job.log.parent_path());
-  BuildResult result;
-  const std::string origin = configured_slot(job, result);
-  const bool parallel = commands_.plain_make && !serial_ && jobs_ > 1;
-  if (result.failure.empty()) compile(job, origin, parallel, result);
-  if (parallel && !result.failure.empty() && !result.configure_failed && !result.timed_out) {
+void Builder::compile_afresh(Job& job) {
+  const Seconds wasted = job.result.building;
+  job.stale.reset();
+  workspace_.fork(job.origin, job.slot);
+  compile({&job});
+  job.result.building += wasted;
+}
+
+void Builder::finish(Job& job) {
+  BuildResult& result = job.result;
+  const auto deserves_retry = [&] {
+    return !result.failure.empty() && !result.configure_failed && !result.timed_out;
+  };
+  if (job.stale && deserves_retry()) {
+    compile_afresh(job);
+    rebuilds_in_part_ = rebuilds_in_part_ && !result.failure.empty();
+  }
+  if (commands_.plain_make && job.compilers > 1 && contains(result.command, " -j") && deserves_retry()) {
     // Many a Makefile lacks a dependency, above all on a Fortran module, and builds only in order.
-    compile(job, origin, false, result);
-    serial_ = result.failure.empty();
+    const bool was_serial = std::exchange(serial_, true);
+    compile_afresh(job);
+    serial_ = was_serial || result.failure.empty();
   }
   if (!result.failure.empty()) {
     workspace_.require_space();
     if (contains(tail_of(job.log, 100), "No space left on device")) {
       throw Failure("the build ran out of disk space\n" + tail_of(job.log, 5));
     }
-    return result;
+    return;
   }
   Hasher identity;
+  workspace_.activate(job.slot);
   for (const std::string& path : workspace_.seal()) {
     if (const auto binary = binary_identity(workspace_.tree() / path)) {
       identity.add_field(path).add_field(*binary);
-      result.identity = identity.digest();
-      if (job.toolchain == nullptr) baseline_binaries_.push_back("./" + path);
+      result.binaries.push_back("./" + path);
     }
   }
-
-  if (result.identity.empty())
+  result.identity = identity.digest();
+  result.partial = job.stale.has_value();
+  if (result.binaries.empty())
     result.failure = "compiled, but left no new executable or shared library in the project";
-  return result;
+  if (job.toolchain != nullptr && result.failure.empty())
+    built_[job.slot] = {job.recipe, links_of(job.steps)};
 }
 
-BuildResult Builder::build_baseline(const std::string& slot, const fs::path& log,
-                                    std::optional<Seconds> timeout) {
-  BuildResult result = carry_out({slot, nullptr, {}, log, timeout});
+std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, Seconds deadline) {
+  std::vector<Job> jobs;
+  jobs.reserve(orders.size());
+  std::vector<Job*> ready;
+  for (const BuildOrder& order : orders) {
+    Job& job = jobs.emplace_back(Job{order, deadline});
+    if (job.toolchain != nullptr) use_toolchain(job.recipe, *job.toolchain);
+    job.recipe.conventions = conventions_;
+    job.recipe.root = workspace_.tree();
+    job.recipe.off_limits = relocation_.root();
+    job.recipe.record = workspace_.folder() / "jobs" / std::to_string(jobs.size()) / "record";
+    fs::create_directories(job.log.parent_path());
+    configure(job);
+    if (job.result.configure_failed) continue;
+    start_from_relative(job);
+    ready.push_back(&job);
+  }
+  if (!ready.empty()) compile(ready);
+  std::vector<BuildResult> results;
+  for (Job& job : jobs) {
+    finish(job);
+    results.push_back(job.result);
+  }
+  return results;
+}
+
+BuildResult Builder::build_baseline(const std::string& slot, const fs::path& log, Seconds timeout) {
+  BuildResult result = build({{slot, nullptr, {}, log, timeout}}, now() + 3 * timeout).front();
+  baseline_binaries_ = result.binaries;
   if (result.failure.empty() || result.timed_out) return result;
   std::string advice;
   if (contains(result.failure, "no compilation")) {
@@ -185,12 +259,6 @@ BuildResult Builder::build_baseline(const std::string& slot, const fs::path& log
   }
   throw Failure(fmt::format("the project's own build {}\n  $ {}\n{}{}", result.failure, result.command,
                             tail_of(log), advice));
-}
-
-BuildResult Builder::build(const std::string& slot, const Toolchain& toolchain, Recipe recipe,
-                           const fs::path& log, std::optional<Seconds> timeout) {
-  use_toolchain(recipe, toolchain);
-  return carry_out({slot, &toolchain, std::move(recipe), log, timeout});
 }
 
 }  // namespace autobuild

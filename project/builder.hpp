@@ -3,21 +3,32 @@
 #include "compilers/shims.hpp"
 #include "project/build_system.hpp"
 #include "project/conventions.hpp"
+#include "project/rebuild.hpp"
 #include "project/relocation.hpp"
 #include "project/workspace.hpp"
 #include "support/process.hpp"
 
 namespace autobuild {
 
+struct BuildOrder {
+  std::string slot;
+  const Toolchain* toolchain = nullptr;  // null for the baseline
+  Recipe recipe;                         // needs only its flags and profiles
+  fs::path log;
+  Seconds timeout{1e9};  // of each command
+};
+
 struct BuildResult {
   std::string failure;  // empty if it built
   std::string command;  // the one that failed
   bool timed_out = false;
   bool configure_failed = false;
+  bool partial = false;  // it reused another slot's objects
 
+  Words binaries;         // executables and shared libraries, relative to the tree
   std::string identity;   // equal for builds whose binaries are equal
   Seconds configuring{};  // paid once for each toolchain
-  Seconds building{};
+  Seconds building{};     // of builds side by side, its share of the wall time
 };
 
 // Builds a copy of the user's project, under the project's own flags or a recipe.
@@ -27,11 +38,15 @@ class Builder {
   Builder(const fs::path& root, const Settings& settings, Workspace& workspace, int jobs);
 
   // The project's own build, which comes first. Throws Failure if it fails in time, or compiles nothing.
-  BuildResult build_baseline(const std::string& slot, const fs::path& log, std::optional<Seconds> timeout);
+  BuildResult build_baseline(const std::string& slot, const fs::path& log, Seconds timeout);
 
-  // Leaves `slot` active and sealed. The recipe needs only its flags and profile.
-  BuildResult build(const std::string& slot, const Toolchain& toolchain, Recipe recipe, const fs::path& log,
-                    std::optional<Seconds> timeout);
+  // Leaves each slot sealed. Whatever is still going at `deadline` times out.
+  std::vector<BuildResult> build(const std::vector<BuildOrder>& orders, Seconds deadline);
+
+  // How many builds can run side by side.
+  int lanes() const { return lanes_; }
+  // False once the build tool has ignored what was made stale.
+  bool rebuilds_in_part() const { return rebuilds_in_part_; }
 
   const BuildCommands& commands() const { return commands_; }
   const Relocation& relocation() const { return relocation_; }
@@ -45,18 +60,25 @@ class Builder {
   const Conventions& conventions() const { return conventions_; }
 
  private:
-  struct Job {
-    std::string slot;
-    const Toolchain* toolchain;  // null for the baseline
-    Recipe recipe;
-    fs::path log;
-    std::optional<Seconds> timeout;
+  struct Job : BuildOrder {
+    Seconds deadline{};
+    std::string origin;          // the configured slot
+    std::optional<Stale> stale;  // if it starts from another's tree
+    int compilers = 1;           // at once
+    std::vector<BuildStep> steps;
+    BuildResult result;
   };
-  BuildResult carry_out(Job job);
-  std::string configured_slot(const Job& job, BuildResult& result);
-  Seconds run_step(const Job& job, const std::string& command, BuildResult& result);
-  void compile(const Job& job, const std::string& origin, bool parallel, BuildResult& result);
-  std::string fault_in(const std::vector<BuildStep>& steps) const;
+  struct Built {
+    Recipe recipe;
+    std::set<fs::path> links;
+  };
+  Command command_for(const Job& job, const std::string& text);
+  void configure(Job& job);
+  void start_from_relative(Job& job);
+  void compile(const std::vector<Job*>& jobs);
+  void review(Job& job);
+  void compile_afresh(Job& job);
+  void finish(Job& job);
 
   Workspace& workspace_;
   int jobs_;
@@ -64,13 +86,16 @@ class Builder {
   Relocation relocation_;
   Environment environment_;
   CompilerOverrides overrides_;
+  int lanes_;
   bool serial_ = false;
+  bool rebuilds_in_part_ = true;
+  std::map<std::string, Built> built_;  // by slot
   std::vector<BuildStep> baseline_;
   Words baseline_binaries_;
   Conventions conventions_;
 };
 
-// Points the recipe at a toolchain's compilers.
+// Points the recipe at a toolchain's compilers and our own tools.
 void use_toolchain(Recipe& recipe, const Toolchain& toolchain);
 
 }  // namespace autobuild

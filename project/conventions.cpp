@@ -15,6 +15,10 @@ Value most_common(const std::map<Value, int>& counts) {
       ->first;
 }
 
+std::string shown(const fs::path& file, const fs::path& tree) {
+  return printable(file.lexically_proximate(tree).string());
+}
+
 }  // namespace
 
 Words mark_hidden_probes(std::vector<BuildStep>& steps, const fs::path& tree) {
@@ -37,6 +41,32 @@ std::vector<BuildStep> units_of(const std::vector<BuildStep>& steps) {
   std::vector<BuildStep> units = steps;
   std::erase_if(units, [](const BuildStep& step) { return step.probe || step.source.empty(); });
   return units;
+}
+
+std::string failed_step(const std::vector<BuildStep>& steps, const fs::path& tree) {
+  std::map<fs::path, bool> last_failed;
+  for (const BuildStep& step : steps) {
+    if (!step.probe) last_failed[step.output] = step.failed;
+  }
+  for (const auto& [output, failed] : last_failed) {
+    if (failed) return "exited with status 0, but the compiler failed to make " + shown(output, tree);
+  }
+  return "";
+}
+
+std::string skipped_step(const std::vector<BuildStep>& steps, const std::vector<BuildStep>& baseline,
+                         const fs::path& tree) {
+  if (units_of(steps).empty()) return "ran, but no compilation was seen";
+  std::set<fs::path> seen;
+  for (const BuildStep& step : steps) {
+    seen.insert(step.source);
+    if (!step.probe) seen.insert(step.output);
+  }
+  for (const BuildStep& unit : units_of(baseline)) {
+    if (!seen.contains(unit.source) && !seen.contains(unit.output) && fs::exists(unit.output))
+      return "kept an old " + shown(unit.output, tree) + " instead of compiling " + shown(unit.source, tree);
+  }
+  return "";
 }
 
 Conventions conventions_of(const std::vector<BuildStep>& units) {

@@ -12,6 +12,12 @@ Words mark_hidden_probes(std::vector<BuildStep>& steps, const fs::path& tree);
 // The compilations of source files that are not probes.
 std::vector<BuildStep> units_of(const std::vector<BuildStep>& steps);
 
+// What the exit status does not tell: make can exit 0 after a failed compilation, or skip one that the
+// baseline had. Each gives the end of a sentence about the build, or nothing.
+std::string failed_step(const std::vector<BuildStep>& steps, const fs::path& tree);
+std::string skipped_step(const std::vector<BuildStep>& steps, const std::vector<BuildStep>& baseline,
+                         const fs::path& tree);
+
 // What is usual among the baseline's units.
 Conventions conventions_of(const std::vector<BuildStep>& units);
 

@@ -60,6 +60,15 @@ class Entry {
 
   std::string command() const { return std::string(trim(text())); }
 
+  std::vector<Entry> items(size_t most) const {
+    if (!value_.is_array()) return {*this};
+    if (value_.size() > most)
+      throw UsageError(fmt::format("{} has {} entries; the limit is {}", place(), value_.size(), most));
+    std::vector<Entry> entries;
+    for (const Json& item : value_) entries.emplace_back(item, origin_, key_);
+    return entries;
+  }
+
   Words list() const {
     if (value_.is_string()) return {text()};
     if (!value_.is_array()) must_be("a list of text");
@@ -148,6 +157,36 @@ Environment parse_environment(const Entry& entry) {
   return environment;
 }
 
+std::vector<WeightedRun> parse_workloads(const Entry& entry) {
+  std::vector<WeightedRun> workloads;
+  for (const Entry& item : entry.items(32)) {
+    if (!item.value().is_string() && !item.value().is_object())
+      item.must_be(R"(a command, or a list of {"run": ..., "weight": ...})");
+    if (item.value().is_object()) item.allow_only("run weight");
+    const std::optional<Entry> command = item.value().is_object() ? item["run"] : item;
+    if (!command || command->command().empty()) item.must_be("a workload with a \"run\" command");
+    const std::optional<Entry> weight = item["weight"];
+    if (weight && !(weight->value().is_number() && weight->value() > 0))
+      weight->must_be("a number above zero");
+    if (std::ranges::count(workloads, command->command(), &WeightedRun::run) > 0)
+      item.must_be("a command that is not listed yet");
+    workloads.push_back({command->command(), weight ? weight->amount() : 1});
+  }
+  std::ranges::stable_sort(workloads, std::greater(), &WeightedRun::weight);
+  return workloads;
+}
+
+Words parse_tried_flags(const Entry& entry) {
+  Words tried;
+  for (const Entry& item : entry.items(200)) {
+    const std::string flags = replace_all(" " + join(split(item.text())), " -D ", " -D").substr(1);
+    if (flags.empty() || is_among(flags, tried)) continue;
+    if (!flags.starts_with('-')) item.must_be(R"(flags, such as "-DBLOCK=32")");
+    tried.push_back(flags);
+  }
+  return tried;
+}
+
 std::string parse_pin(const Entry& entry) {
   std::string pin =
       entry.value().is_number_unsigned() ? dump_json(entry.value()) : replace_all(entry.text(), " ", "");
@@ -169,8 +208,9 @@ Settings parse_settings(const Json& document, const std::string& origin) {
   if (const auto value = top["configure"]) settings.configure = value->command();
   if (const auto value = top["build"]) settings.build = value->command();
   if (const auto value = top["run"]) {
-    if (!value->value().is_string()) value->must_be("one shell command in this version");
-    settings.run = value->command();
+    if (!value->value().is_string()) settings.workloads = parse_workloads(*value);
+    if (!settings.workloads.empty()) settings.run = settings.workloads.front().run;
+    if (value->value().is_string()) settings.run = value->command();
   }
   if (const auto value = top["pgo_run"]) settings.pgo_run = value->command();
   if (const auto value = top["timeout"]) settings.timeout = value->duration();
@@ -186,7 +226,7 @@ Settings parse_settings(const Json& document, const std::string& origin) {
   if (const auto value = top["verify"]) settings.verify = parse_verify(*value);
   if (const auto flags = top["flags"]) {
     flags->allow_only("always never try");
-    flags->refuse("try");
+    if (const auto value = (*flags)["try"]) settings.tried_flags = parse_tried_flags(*value);
     if (const auto value = (*flags)["always"]) settings.always_flags = split(join(value->list()));
     if (const auto value = (*flags)["never"]) settings.never_flags = split(join(value->list()));
   }
@@ -206,7 +246,9 @@ void to_json(Json& json, const Settings& settings) {
   const auto seconds = [](Seconds duration) { return fmt::format("{}s", duration.count()); };
   if (settings.configure) json["configure"] = *settings.configure;
   put("/build", settings.build);
-  put("/run", settings.run);
+  if (settings.workloads.empty()) put("/run", settings.run);
+  for (const auto& [run, weight] : settings.workloads)
+    json["run"].push_back({{"run", run}, {"weight", weight}});
   put("/pgo_run", settings.pgo_run);
   if (settings.timeout) json["timeout"] = seconds(*settings.timeout);
   put("/data", settings.data);
@@ -222,6 +264,7 @@ void to_json(Json& json, const Settings& settings) {
   }
   put("/flags/always", settings.always_flags);
   put("/flags/never", settings.never_flags);
+  put("/flags/try", settings.tried_flags);
 
   const VerifySettings& verify = settings.verify;
   if (!verify.output) json["verify"]["stdout"] = false;

@@ -27,6 +27,7 @@ struct VerifySettings {
   std::vector<Pattern> ignore;
   Tolerance tolerance;
   std::string command;
+  bool allows_rounding() const { return tolerance.any() || !command.empty(); }
 };
 
 struct Metric {
@@ -34,11 +35,17 @@ struct Metric {
   bool higher_is_better = false;
 };
 
+struct WeightedRun {
+  std::string run;
+  double weight = 1;
+};
+
 // Commands are shell text. An empty one was not given.
 struct Settings {
   std::optional<std::string> configure;  // absent: detected; empty: there is none
   std::string build;
-  std::string run;
+  std::string run;                     // of several workloads, the heaviest
+  std::vector<WeightedRun> workloads;  // heaviest first; empty if `run` is one command
   std::string pgo_run;
   std::optional<Seconds> timeout;
   Words data;
@@ -51,7 +58,12 @@ struct Settings {
   std::optional<Metric> metric;
   Words always_flags;
   Words never_flags;
+  Words tried_flags;  // each is one option, perhaps of several flags
   VerifySettings verify;
+
+  std::vector<WeightedRun> runs() const {
+    return workloads.empty() ? std::vector<WeightedRun>{{run}} : workloads;
+  }
 };
 
 // Throws UsageError, which names `origin` and the key.

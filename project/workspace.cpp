@@ -7,6 +7,7 @@
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "support/locations.hpp"
+#include "support/process.hpp"
 
 namespace autobuild {
 namespace {
@@ -19,6 +20,11 @@ bool is_intermediate(const fs::path& file) {
 }
 
 }  // namespace
+
+bool can_build_side_by_side() {
+  const TemporaryDirectory folder;
+  return run({.argv = {companion("autobuild-view"), folder.path(), folder.path(), "true"}}).ok();
+}
 
 fs::path default_workspace_base() { return cache_home() / "workspaces"; }
 
@@ -42,6 +48,8 @@ void Workspace::empty(bool keep_profiles) {
   active_.clear();
 }
 
+void Workspace::forget_profiles() const { reset_folder(profiles()); }
+
 void Workspace::park() {
   if (!active_.empty()) fs::rename(tree(), parked(active_));
   active_.clear();
@@ -49,8 +57,13 @@ void Workspace::park() {
 
 void Workspace::fork(const std::string& origin, const std::string& slot) {
   discard(slot);
+  const bool sealed = holds(origin) && !slots_.at(origin).sealed.empty();
+  if (sealed) {
+    activate(origin);
+    restore();
+  }
   park();
-  slots_[slot] = {.origin = origin};
+  slots_[slot] = {.origin = sealed ? slots_.at(origin).origin : origin};
   active_ = slot;
   copy_exactly(parked(origin), tree());
 }
@@ -74,6 +87,14 @@ void Workspace::activate(const std::string& slot) {
   park();
   fs::rename(parked(slot), tree());
   active_ = slot;
+}
+
+Words Workspace::in_view_of(const std::string& slot, const Words& argv) {
+  park();
+  fs::create_directory(tree());
+  Words line{companion("autobuild-view"), parked(slot), tree()};
+  append(line, argv);
+  return line;
 }
 
 void Workspace::discard(const std::string& slot) {

@@ -25,13 +25,18 @@ class Workspace {
   // Where a slot's files are while another is active.
   fs::path parked(const std::string& slot) const { return folder_ / "slots" / slot; }
 
-  // Makes `slot` the active one, as a copy of `origin`.
+  // Makes `slot` the active one, as a copy of `origin`, or of that slot as it was sealed.
   void fork(const std::string& origin, const std::string& slot);
   // Takes the active slot's present state as the one to return to. Gives the files made since the fork.
   Words seal();
   void activate(const std::string& slot);
+  // The command, run where tree() is `slot`, for it alone. No slot may be activated until it has ended.
+  Words in_view_of(const std::string& slot, const Words& argv);
   bool holds(const std::string& slot) const { return slots_.contains(slot); }
   void discard(const std::string& slot);
+
+  // For a start that owes nothing to an earlier tuning.
+  void forget_profiles() const;
 
   // Frees the disk of every slot.
   void empty(bool keep_profiles);
@@ -57,6 +62,9 @@ class Workspace {
   std::map<std::string, Slot> slots_;
   std::string active_;
 };
+
+// Whether this machine lets Workspace::in_view_of work.
+bool can_build_side_by_side();
 
 fs::path default_workspace_base();
 

@@ -13,9 +13,9 @@ int usable_processors() {
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
-void for_each_index(size_t count, const std::function<void(size_t)>& work) {
+void for_each_index(size_t count, size_t threads, const std::function<void(size_t)>& work) {
   std::atomic<size_t> next{0};
-  std::vector<std::future<void>> workers(std::min<size_t>(count, usable_processors()));
+  std::vector<std::future<void>> workers(std::min(count, threads));
   for (auto& worker : workers) {
     worker = std::async(std::launch::async, [&] {
       for (size_t index = next++; index < count; index = next++) work(index);

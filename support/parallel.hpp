@@ -8,7 +8,11 @@ namespace autobuild {
 // The processors that this process may run on.
 int usable_processors();
 
-// Calls work(0) ... work(count - 1) on all usable processors, and passes on any exception.
-void for_each_index(size_t count, const std::function<void(size_t)>& work);
+// Calls work(0) ... work(count - 1) on so many threads, and passes on any exception.
+void for_each_index(size_t count, size_t threads, const std::function<void(size_t)>& work);
+
+inline void for_each_index(size_t count, const std::function<void(size_t)>& work) {
+  for_each_index(count, usable_processors(), work);
+}
 
 }  // namespace autobuild

@@ -7,27 +7,33 @@
 
 namespace autobuild {
 
+using Filter = std::function<bool(const Configuration&)>;
+
 struct BuildOutcome {
   std::string failure;       // empty if it built
   bool out_of_time = false;  // the budget stopped it, which is no fault of the configuration
   std::string identity;
-  Seconds elapsed{};  // of the last build alone
-  // Picks out the other configurations that would fail in the same way.
-  std::function<bool(const Configuration&)> dooms;
+  std::string hot_identity;  // equal for builds that differ only where no time is spent; empty if unknown
+  Seconds elapsed{};         // of the last build alone
+  Filter dooms;              // picks out the other configurations that would fail in the same way
 };
 
 // Where candidates are built and run. Tests and benchmarks have a simulated one.
 class Arena {
  public:
+  using Entries = std::map<Entrant, Configuration>;
   virtual ~Arena() = default;
-  virtual BuildOutcome build(Entrant entrant, const Configuration& configuration, Seconds limit) = 0;
-  virtual Outcome run(Entrant entrant) = 0;
+  // Side by side, as far as the machine allows.
+  virtual std::map<Entrant, BuildOutcome> build(const Entries& entries, Seconds limit) = 0;
+  // The run may be stopped once its cost is sure to be above `lost_at`.
+  virtual Outcome run(Entrant entrant, std::optional<double> lost_at) = 0;
   // The entrant will not run again.
   virtual void release(Entrant entrant) = 0;
-  // The same configuration with contraction off, if that might give the right output.
-  virtual std::optional<Configuration> repair(const Configuration& configuration) const = 0;
   // What building it will take, with any first-time work.
   virtual Seconds build_estimate(const Configuration& configuration) const = 0;
+  // How many builds can run side by side.
+  virtual size_t lanes() const = 0;
+  virtual Seconds time_spent() const = 0;
   virtual Seconds time_left() const = 0;
 };
 

@@ -21,7 +21,7 @@ std::vector<Snapshot> shared_data(const Session& session) {
 
 }  // namespace
 
-void report_failed_baseline(Session& session, const RunResult& run) {
+void report_failed_baseline(Session& session, const std::string& command, const RunResult& run) {
   session.workspace().require_space();
   const Settings& settings = session.settings();
   constexpr int not_found = 127;
@@ -30,7 +30,7 @@ void report_failed_baseline(Session& session, const RunResult& run) {
           ? "\nThe build made: " + printable(join(session.builder().baseline_binaries(), ", "))
           : "";
   throw Failure(fmt::format("the project's own run {}\n  $ {}\n{}{}", run.exit.describe(),
-                            trim(settings.launcher + " " + settings.run), last_words(run), made));
+                            trim(settings.launcher + " " + command), last_words(run), made));
 }
 
 Baseline build_baseline(Session& session, const Budget* budget) {

@@ -14,16 +14,6 @@
 namespace autobuild {
 namespace {
 
-// What a user who knows the compilers would try, as `describe` spells it after the toolchain.
-bool is_standard_recipe(const Configuration& configuration) {
-  const std::string options = describe(configuration).substr(configuration.toolchain.size() + 1);
-  const Words recipes = configuration.family() == Family::gcc
-                            ? Words{"O2", "O3 target=host unroll lto", "O3 target=host vector-width=512"}
-                            : Words{"O3 target=host polly"};
-  return is_among(options, recipes) ||
-         is_among(options, Words{"O3", "O3 target=host", "O3 target=host lto pgo"});
-}
-
 std::vector<fs::path> find_projects(const std::vector<fs::path>& folders) {
   std::map<std::string, fs::path> projects;
   for (const fs::path& folder : folders) {
@@ -52,12 +42,12 @@ std::vector<fs::path> find_projects(const std::vector<fs::path>& folders) {
 // Builds every configuration, then times them all in the same shuffled rounds.
 class Panel {
  public:
-  Panel(Workshop& workshop, const std::string& baseline_identity)
-      : workshop_(workshop), by_identity_{{baseline_identity, baseline_entrant}} {}
+  Panel(Workshop& workshop, const Spaces& spaces, const std::string& baseline_identity)
+      : workshop_(workshop), spaces_(spaces), by_identity_{{baseline_identity, baseline_entrant}} {}
 
   void add(const Configuration& configuration) {
     rows_.emplace_back();
-    const auto repaired = workshop_.repair(configuration);
+    const auto repaired = spaces_.at(configuration.toolchain).without_contraction(configuration);
     build(repaired && needs_repair_ ? *repaired : configuration);
     if (!repaired || needs_repair_ || rows_.back().status != TrialStatus::wrong_output) return;
     build(*repaired);
@@ -67,7 +57,7 @@ class Panel {
   void time(int rounds, uint64_t seed, ProgramRecord& record) {
     Race race(
         [&](Entrant entrant) -> std::optional<double> {
-          const Outcome outcome = workshop_.run(entrant);
+          const Outcome outcome = workshop_.run(entrant, std::nullopt);
           if (outcome.status != TrialStatus::ok) {
             rows_[entrant - 1].status = outcome.status;
             return std::nullopt;
@@ -98,11 +88,11 @@ class Panel {
   void build(const Configuration& configuration) {
     const auto entrant = static_cast<Entrant>(rows_.size());
     Measurement& row = rows_.back();
-    const BuildOutcome built = workshop_.build(entrant, configuration, workshop_.time_left());
+    const BuildOutcome built = workshop_.build({{entrant, configuration}}, workshop_.time_left()).at(entrant);
     row = {.configuration = configuration, .build_seconds = built.elapsed.count()};
     row.status = !built.failure.empty()                  ? TrialStatus::build_failed
                  : by_identity_.contains(built.identity) ? TrialStatus::duplicate
-                                                         : workshop_.run(entrant).status;
+                                                         : workshop_.run(entrant, std::nullopt).status;
     if (row.status == TrialStatus::ok) by_identity_[built.identity] = entrant;
     if (row.status == TrialStatus::ok || row.status == TrialStatus::duplicate)
       twins_[entrant - 1] = by_identity_.at(built.identity);
@@ -110,6 +100,7 @@ class Panel {
   }
 
   Workshop& workshop_;
+  const Spaces& spaces_;
   std::vector<Measurement> rows_;
   std::map<std::string, Entrant> by_identity_;
   std::map<size_t, Entrant> twins_;  // row -> the entrant that is timed for it
@@ -131,18 +122,19 @@ Collected collect_project(const fs::path& root, const CollectOptions& options, c
   Baseline baseline = build_baseline(session, nullptr);
   if (is_known(baseline.processor)) return {name, Collected::Status::skipped};
   run_baseline(session, baseline, nullptr);
-  Verifier verifier(session, baseline, 2);
-  ProgramRecord record{
-      name, baseline.processor, profile_program(session, baseline, {.simulate = true}).features, {}, {}};
+  Examiner examiner(session, baseline, 2);
+  const Profile profile = profile_program(session, baseline, {.simulate = true});
+  ProgramRecord record{name, baseline.processor, profile.features, {}, {}};
   if (!options.profile_only) {
-    Toolbox toolbox = open_toolbox(session, baseline, baseline.processor.isa);
-    std::erase_if(toolbox.space,
+    Toolbox toolbox = open_toolbox(session, baseline, baseline.processor, profile);
+    std::erase_if(toolbox.outlines,
                   [&](const Configuration& each) { return toolbox.is_outdated(each.toolchain); });
     const Budget unlimited(Seconds(1e9));
-    Workshop workshop(session, baseline, toolbox, verifier, unlimited);
-    reset_folder(session.workspace().profiles());
-    Panel panel(workshop, baseline.identity);
-    for (const Configuration& configuration : common_configurations(toolbox.space, options.configurations)) {
+    Workshop workshop(session, baseline, toolbox, examiner, unlimited);
+    session.workspace().forget_profiles();
+    Panel panel(workshop, toolbox.spaces, baseline.identity);
+    for (const Configuration& configuration :
+         common_configurations(toolbox.outlines, options.configurations)) {
       if (!toolbox.dropped.contains(configuration.toolchain)) panel.add(configuration);
     }
     observer.activity("timing " + name);

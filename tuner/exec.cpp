@@ -54,9 +54,13 @@ Recipe recipe_of(const Winner& winner, const Toolchain& toolchain, const fs::pat
   std::erase_if(recipe.compilers,
                 [&](const auto& entry) { return !recipe.flags.compile.contains(entry.first); });
   if (winner.profile.empty()) return recipe;
-  recipe.profile_mode = ProfileMode::use;
-  recipe.profile = root / profiles_folder / winner.profile;
-  if (list_folder(recipe.profile).empty()) {
+  const ProfileUse stored{ProfileMode::use, root / profiles_folder / winner.profile};
+  if (winner.configuration.has("pgo")) recipe.profile = stored;
+  if (!winner.flags.bolt.empty()) recipe.layout = stored;
+  if (!winner.flags.bolt.empty() && toolchain.bolt.empty())
+    throw UsageError(fmt::format(
+        "{} needs llvm-bolt, which is not installed; install it, or run `autobuild tune` again", lock_file));
+  if (list_folder(stored.folder).empty()) {
     throw UsageError(fmt::format("{} needs {}/{}, which is missing; commit that folder with the lock",
                                  lock_file, profiles_folder, printable(winner.profile)));
   }

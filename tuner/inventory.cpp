@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "compilers/abilities.hpp"
+#include "compilers/probing.hpp"
 #include "features/execution_counts.hpp"
 #include "profiler/counters.hpp"
+#include "project/workspace.hpp"
 #include "selector/advisor.hpp"
 #include "support/files.hpp"
 #include "support/locations.hpp"
@@ -27,12 +28,13 @@ Finding examine(const Toolchain& toolchain) {
        gcc                     ? "gfortran-N"
        : toolchain.major >= 17 ? "flang-N"
                                : "");
-  const Abilities abilities = probe_abilities(toolchain, {}, {Language::c});
-  for (const OptionRow& row : option_table()) {
-    if (row.option == "lto") note(abilities.offers(row), "LTO", gcc ? "" : "lld-N");
-    if (row.option == "pgo") note(abilities.offers(row), "PGO", gcc ? "" : "llvm-N libclang-rt-N-dev");
-    if (row.option == "polly") note(abilities.offers(row), "Polly", "");
-  }
+  Abilities abilities{toolchain, {}, {Language::c}, {}};
+  const std::vector rows{*find_row("lto", "on"), *find_row("pgo", "on"), *find_row("polly", "on")};
+  probe(abilities, rows);
+  note(abilities.offers(rows[0]), "LTO", gcc ? "" : "lld-N");
+  note(abilities.offers(rows[1]), "PGO", gcc ? "" : "llvm-N libclang-rt-N-dev");
+  note(abilities.offers(rows[2]), "Polly", "");
+  if (!gcc && toolchain.family != Family::clang) packages.clear();
   return {toolchain.name(), true, fmt::format("{}: {}", toolchain.version, join(has, ", ")),
           packages.empty() ? "" : "for the rest: apt install " + join(packages)};
 }
@@ -62,6 +64,19 @@ Inventory take_inventory() {
   for (const Toolchain& toolchain : toolchains) findings.push_back(examine(toolchain));
   if (std::ranges::count(toolchains, Family::gcc, &Toolchain::family) == 0)
     findings.push_back({"gcc", false, "", "apt install gcc g++ gfortran"});
+
+  const std::set<std::string> installed =
+      toolchains.empty() ? std::set<std::string>() : installed_facts(toolchains.front());
+  for (const auto& [name, fact, package, purpose] : std::initializer_list<std::array<const char*, 4>>{
+           {"BOLT", "bolt", "bolt-19", "lays out large programs after the link"},
+           {"mimalloc", "libmimalloc", "libmimalloc-dev", "an allocator to try"},
+           {"jemalloc", "libjemalloc", "libjemalloc-dev", "an allocator to try"}}) {
+    const bool present = installed.contains(fact);
+    findings.push_back({name, present, purpose, present ? "" : fmt::format("apt install {}", package)});
+  }
+  const bool lanes = can_build_side_by_side();
+  findings.push_back({"side-by-side builds", lanes, "each in a mount namespace of its own",
+                      lanes ? "" : "candidates build one after another without them"});
 
   const TemporaryDirectory scratch;
   const CounterSupport counters = probe_counters({.directory = scratch.path()}, scratch.path() / "counters");

@@ -29,6 +29,7 @@ Trial parse_trial(const Json& json, int number) {
   trial.at_seconds = json.at("at_seconds");
   trial.reason = json.value("reason", "");
   trial.tolerance_needed = optional_number(json, "tolerance_needed");
+  trial.slower_than = optional_number(json, "slower_than");
   trial.identity = json.at("identity");
   trial.stored = json.at("stored");
   return trial;
@@ -48,6 +49,7 @@ void to_json(Json& json, const Trial& trial) {
           {"at_seconds", trial.at_seconds},
           {"identity", trial.identity}};
   if (!trial.reason.empty()) json["reason"] = trial.reason;
+  if (trial.slower_than) json["slower_than"] = *trial.slower_than;
   if (trial.tolerance_needed) json["tolerance_needed"] = *trial.tolerance_needed;
 }
 

@@ -26,10 +26,14 @@ Json read_document(const fs::path& root) {
 
 Winner parse_winner(const Json& json, const std::string& origin) {
   const Json& project = json.at("project");
+  const auto words_of = [&](const char* key) { return split(json.at("flags").value(key, "")); };
   Winner winner{.configuration = json,
                 .compiler_version = json.at("compiler_version"),
-                .flags = {.link = split(json.at("flags").value("link", "")), .replaces = json.at("replaces")},
-                .conventions = {.family = project.at("family") == "clang" ? Family::clang : Family::gcc,
+                .flags = {.link = words_of("link"),
+                          .program = words_of("program"),
+                          .bolt = words_of("bolt"),
+                          .replaces = json.at("replaces")},
+                .conventions = {.family = family_named(project.at("family").get<std::string>()),
                                 .level = project.at("level"),
                                 .arch = project.at("arch"),
                                 .probes = project.at("probes")},
@@ -39,6 +43,8 @@ Winner parse_winner(const Json& json, const std::string& origin) {
     if (json["flags"].contains(key))
       winner.flags.compile[language] = split(json["flags"][key].get<std::string>());
   }
+  for (const auto& [file, flags] : json["flags"].value("files", std::map<std::string, std::string>()))
+    winner.flags.files[file] = split(flags);
   if (contains(winner.profile, "/") || winner.profile.starts_with('.')) {
     throw UsageError(fmt::format("{}: \"profile\" must name a folder in {}", origin, profiles_folder));
   }
@@ -46,12 +52,14 @@ Winner parse_winner(const Json& json, const std::string& origin) {
 }
 
 // Named after its content, so that the old lock keeps its own until the new lock is in place.
-std::string store_profile(const fs::path& root, const LockEntry& entry, const fs::path& profile) {
+std::string store_profiles(const fs::path& root, const LockEntry& entry,
+                           const std::vector<fs::path>& folders) {
+  std::vector<fs::path> files;
+  for (const fs::path& folder : folders) std::ranges::copy(list_folder(folder), std::back_inserter(files));
   Hasher content;
-  for (const fs::path& file : list_folder(profile))
-    content.add_field(file.filename().string()).add_file(file);
+  for (const fs::path& file : files) content.add_field(file.filename().string()).add_file(file);
   std::string name = entry.type + "-" + content.digest().substr(0, 8);
-  for (const fs::path& file : list_folder(profile))
+  for (const fs::path& file : files)
     write_atomically(root / profiles_folder / name / file.filename(), read_file(file));
   return name;
 }
@@ -65,7 +73,11 @@ void to_json(Json& json, const Speedup& speedup) {
 void to_json(Json& json, const Flags& flags) {
   json = Json::object();
   for (const auto& [language, words] : flags.compile) json[std::string(name_of(language))] = join(words);
-  if (!flags.link.empty()) json["link"] = join(flags.link);
+  for (const auto& [file, words] : flags.files) json["files"][file] = join(words);
+  for (const auto& [key, words] :
+       {std::pair("link", flags.link), {"program", flags.program}, {"bolt", flags.bolt}}) {
+    if (!words.empty()) json[key] = join(words);
+  }
 }
 
 void to_json(Json& json, const Winner& winner) {
@@ -104,9 +116,9 @@ std::vector<LockEntry> read_lock(const fs::path& root) {
   return entries;
 }
 
-void write_lock(const fs::path& root, LockEntry& entry, const fs::path& profile) {
+void write_lock(const fs::path& root, LockEntry& entry, const std::vector<fs::path>& profiles) {
   Json document = read_document(root);
-  if (entry.winner && !profile.empty()) entry.winner->profile = store_profile(root, entry, profile);
+  if (entry.winner && !profiles.empty()) entry.winner->profile = store_profiles(root, entry, profiles);
   const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };
   auto processors = document["processors"].get<std::map<std::string, Json>>();
   processors[entry.type] = {{"status", entry.winner ? "improved" : "no-gain"},

@@ -18,7 +18,7 @@ struct Winner {
   std::string compiler_version;
   Flags flags;
   Conventions conventions;
-  std::string profile;  // a folder in autobuild.profiles/; empty for none
+  std::string profile;  // a folder in autobuild.profiles/, with the compiler's and BOLT's; empty for none
 };
 
 // The result for one processor type.
@@ -34,9 +34,9 @@ struct LockEntry {
 // Empty if the project has no lock. Throws UsageError for one that cannot be read.
 std::vector<LockEntry> read_lock(const fs::path& root);
 
-// Replaces this processor type's entry, and leaves the others as they are. `profile` is the folder that the
-// winner was built with, if any. At every moment the lock on disk is whole, and has its profiles.
-void write_lock(const fs::path& root, LockEntry& entry, const fs::path& profile);
+// Replaces this processor type's entry, and leaves the others as they are. `profiles` are the folders that
+// the winner was built with. At every moment the lock on disk is whole, and has its profiles.
+void write_lock(const fs::path& root, LockEntry& entry, const std::vector<fs::path>& profiles);
 
 // The one whose type is `name` or begins with it. Throws UsageError, which lists the known types.
 Processor processor_named(const std::string& name, const std::vector<Processor>& known);

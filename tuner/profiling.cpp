@@ -63,7 +63,7 @@ std::string count_with_llvm(Session& session, const Baseline& baseline, Seconds 
   Recipe recipe{.flags = {.replaces = std::string(always_replaced)}};
   for (const Language language : all_languages) recipe.flags.compile[language] = counting_flags();
   fs::remove(session.log(slot));
-  const BuildResult build = session.build(slot, *toolchain, recipe, slot, deadline - now());
+  const BuildResult build = session.build({{slot, &*toolchain, recipe, session.log(slot)}}, deadline).front();
   if (!build.failure.empty()) {
     session.workspace().activate(baseline_slot);
     return fmt::format("the build with {} {}; see {}", toolchain->name(), build.failure,

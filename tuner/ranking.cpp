@@ -8,9 +8,9 @@ std::vector<Pick> rank_configurations(Advisor& advisor, const Features& features
                                       const Toolbox& toolbox, size_t ordered) {
   // The network knows families, not versions. Of two versions the newer is the better bet.
   constexpr double age_penalty = 0.04;
-  std::vector<Prediction> predictions = advisor.predict(features, processor, toolbox.space);
+  std::vector<Prediction> predictions = advisor.predict(features, processor, toolbox.outlines);
   for (size_t index = 0; index < predictions.size(); ++index) {
-    if (toolbox.is_outdated(toolbox.space[index].toolchain)) predictions[index].gain -= age_penalty;
+    if (toolbox.is_outdated(toolbox.outlines[index].toolchain)) predictions[index].gain -= age_penalty;
   }
   std::vector<size_t> order = order_picks(predictions, ordered);
   for (size_t index = 0; index < predictions.size(); ++index) {
@@ -19,7 +19,7 @@ std::vector<Pick> rank_configurations(Advisor& advisor, const Features& features
   std::vector<Pick> picks;
   picks.reserve(order.size());
   for (const size_t index : order)
-    picks.push_back({toolbox.space[index], predictions[index].gain, predictions[index].uncertainty});
+    picks.push_back({toolbox.outlines[index], predictions[index].gain, predictions[index].uncertainty});
   return picks;
 }
 
@@ -44,7 +44,7 @@ Survey survey_project(const ProjectOptions& options, const fs::path& model, cons
   Baseline baseline = build_baseline(session, nullptr);
   if (advisor) advisor->wait_until_loaded();
   run_baseline(session, baseline, nullptr);
-  if (!baseline.run.exit.ok()) report_failed_baseline(session, baseline.run);
+  if (!baseline.run.exit.ok()) report_failed_baseline(session, options.settings.run, baseline.run);
   survey.profile = profile_program(session, baseline, {});
   const bool elsewhere = !processor.empty() && survey.processor.type() != baseline.processor.type();
   if (!elsewhere) survey.processor = baseline.processor;
@@ -52,7 +52,7 @@ Survey survey_project(const ProjectOptions& options, const fs::path& model, cons
       std::ranges::count(survey.model.processors, survey.processor.type(), &Processor::type) > 0;
   if (!advisor) return survey;
 
-  Toolbox toolbox = open_toolbox(session, baseline, survey.processor.isa);
+  Toolbox toolbox = open_toolbox(session, baseline, survey.processor, survey.profile);
   survey.picks = rank_configurations(*advisor, survey.profile.features, survey.processor, toolbox, picks);
   survey.picks.resize(std::min(picks, survey.picks.size()));
   for (const Pick& pick : survey.picks) {

@@ -2,12 +2,12 @@
 
 #include "selector/advisor.hpp"
 #include "tuner/profiling.hpp"
-#include "tuner/search.hpp"
+#include "tuner/search/search.hpp"
 #include "tuner/toolbox.hpp"
 
 namespace autobuild {
 
-// Every configuration in the toolbox. The first `ordered` are the network's picks, in the order to try them.
+// Every outline in the toolbox. The first `ordered` are the network's picks, in the order to try them.
 std::vector<Pick> rank_configurations(Advisor& advisor, const Features& features, const Processor& processor,
                                       const Toolbox& toolbox, size_t ordered);
 

@@ -9,7 +9,7 @@
 
 namespace autobuild {
 
-Replay replay(ProjectOptions options, int number, Observer& observer) {
+Replay replay(ProjectOptions options, int number, bool explain, Observer& observer) {
   const std::optional<Journal> journal = read_journal(options.root);
   if (!journal) throw UsageError("there is no tuning to replay here; run `autobuild tune` first");
   if (number < 1 || static_cast<size_t>(number) > journal->trials.size()) {
@@ -19,25 +19,32 @@ Replay replay(ProjectOptions options, int number, Observer& observer) {
   Trial trial = journal->trials[number - 1];
   options.settings = journal->settings;
   options.settings.compilers = {trial.configuration.toolchain};
+  options.settings.tried_flags.clear();
+  for (const auto& [option, value] : trial.configuration.options) {
+    if (option.starts_with(user_option)) options.settings.tried_flags.push_back(value);
+  }
   options.unverified = true;
 
   const Budget unlimited(Seconds(1e9));
   Session session(options, observer);
   Baseline baseline = build_baseline(session, nullptr);
   run_baseline(session, baseline, nullptr);
-  Verifier verifier(session, baseline, 2);
-  Toolbox toolbox = open_toolbox(session, baseline, baseline.processor.isa);
-  Workshop workshop(session, baseline, toolbox, verifier, unlimited);
-  reset_folder(session.workspace().profiles());
+  Examiner examiner(session, baseline, 2);
+  Toolbox toolbox = open_toolbox(session, baseline, baseline.processor, {});
+  Workshop workshop(session, baseline, toolbox, examiner, unlimited);
+  session.workspace().forget_profiles();
 
-  const BuildOutcome built = workshop.build(number, trial.configuration, unlimited.left());
+  const BuildOutcome built = workshop.build({{number, trial.configuration}}, unlimited.left()).at(number);
   const Outcome outcome = built.failure.empty()
-                              ? workshop.run(number)
+                              ? workshop.run(number, std::nullopt)
                               : Outcome{.status = TrialStatus::build_failed, .reason = built.failure};
   trial.status = outcome.status;
   trial.reason = outcome.reason;
   trial.tolerance_needed = outcome.tolerance_needed;
-  return {trial, session.workspace().tree(), session.log(trial_name(number))};
+  Replay result{trial, session.workspace().tree(), session.log(trial_name(number)), {}};
+  if (explain && trial.misbehaved()) result.diagnosis = diagnose(trial, session, toolbox, workshop, examiner);
+  if (session.workspace().holds(trial_name(number))) session.workspace().activate(trial_name(number));
+  return result;
 }
 
 }  // namespace autobuild

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tuner/session.hpp"
+#include "tuner/diagnosis.hpp"
 
 namespace autobuild {
 
@@ -8,10 +8,11 @@ struct Replay {
   Trial trial;
   fs::path tree;
   fs::path log;
+  std::optional<Diagnosis> diagnosis;
 };
 
 // Builds and runs one trial of the last tuning again, under that tuning's settings, and leaves its tree
-// in the workspace to be looked at.
-Replay replay(ProjectOptions options, int number, Observer& observer);
+// in the workspace to be looked at. With `explain`, a wrong output or a crash is diagnosed.
+Replay replay(ProjectOptions options, int number, bool explain, Observer& observer);
 
 }  // namespace autobuild

@@ -38,7 +38,7 @@ Session::Session(ProjectOptions options, Observer& observer, const fs::path& log
                               " build, in a copy: " + printable(builder_.commands().whole(), 300));
 }
 
-BuildResult Session::build_baseline(std::optional<Seconds> timeout) {
+BuildResult Session::build_baseline(Seconds timeout) {
   turns_.take(Turns::Work::building);
   fs::remove(log(baseline_slot));
   BuildResult result = builder_.build_baseline(baseline_slot, log(baseline_slot), timeout);
@@ -46,12 +46,11 @@ BuildResult Session::build_baseline(std::optional<Seconds> timeout) {
   return result;
 }
 
-BuildResult Session::build(const std::string& slot, const Toolchain& toolchain, const Recipe& recipe,
-                           const std::string& log_name, Seconds timeout) {
+std::vector<BuildResult> Session::build(const std::vector<BuildOrder>& orders, Seconds deadline) {
   turns_.take(Turns::Work::building);
-  BuildResult result = builder_.build(slot, toolchain, recipe, log(log_name), timeout);
-  accounts_.building += result.configuring + result.building;
-  return result;
+  std::vector<BuildResult> results = builder_.build(orders, deadline);
+  for (const BuildResult& result : results) accounts_.building += result.configuring + result.building;
+  return results;
 }
 
 RunResult Session::run(const std::string& slot, Seconds timeout, const Words& prefix,

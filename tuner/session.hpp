@@ -27,9 +27,8 @@ class Session {
   // Logs go to `logs`, or to the workspace.
   Session(ProjectOptions options, Observer& observer, const fs::path& logs = {});
 
-  BuildResult build_baseline(std::optional<Seconds> timeout);
-  BuildResult build(const std::string& slot, const Toolchain& toolchain, const Recipe& recipe,
-                    const std::string& log_name, Seconds timeout);
+  BuildResult build_baseline(Seconds timeout);
+  std::vector<BuildResult> build(const std::vector<BuildOrder>& orders, Seconds deadline);
 
   // Runs the workload, or `command` in its place, in the slot as it was built. What the run wrote stays
   // in the tree until the slot's next run.

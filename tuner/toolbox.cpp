@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "compilers/probing.hpp"
 #include "compilers/target.hpp"
+#include "compilers/user_options.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -26,9 +28,16 @@ CompilerQuery compiler_query(Session& session, const Processor& processor) {
   };
 }
 
-bool offers_target(const Abilities& abilities) {
-  return std::ranges::any_of(
-      option_table(), [&](const OptionRow& row) { return row.option == "target" && abilities.offers(row); });
+bool offers_target(const Abilities& abilities) { return abilities.offers(*find_row("target", "host")); }
+
+// A mistyped flag would otherwise be left out in silence.
+void require_tried_flags(const Toolbox& toolbox, const Words& tried) {
+  for (const std::string& flags : tried) {
+    if (std::ranges::none_of(toolbox.usable,
+                             [&](const auto& each) { return each.second.offers(user_row(flags)); }))
+      throw UsageError(fmt::format(R"(autobuild.json: no compiler accepts "{}", which is in "flags.try")",
+                                   printable(flags)));
+  }
 }
 
 }  // namespace
@@ -40,34 +49,51 @@ bool Toolbox::is_outdated(const std::string& toolchain) const {
   });
 }
 
-Toolbox open_toolbox(Session& session, const Baseline& baseline, const std::set<std::string>& isa) {
+Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor& processor,
+                     const Profile& profile) {
   session.observer().activity("probing the compilers");
   const Settings& settings = session.settings();
   const CompilerQuery query = compiler_query(session, baseline.processor);
-  const bool named_target = !settings.target.empty();
+  const bool named = !settings.target.empty();
   // The project's own `native` would mean another processor wherever the lock is used next.
   const bool native = session.builder().conventions().arch == "-march=native";
-  Toolbox toolbox;
-  for (const Toolchain& toolchain : choose_toolchains(baseline.installed, settings.compilers)) {
+  Toolbox toolbox{.hot_files =
+                      hot_files_of(session.builder().baseline_steps(), session.workspace().tree(), profile)};
+  const std::vector<Toolchain> toolchains = choose_toolchains(baseline.installed, settings.compilers);
+  SpaceLimits limits{.facts = facts_of(session, processor, profile),
+                     .never = settings.never_flags,
+                     .tried = settings.tried_flags};
+  if (!toolchains.empty()) limits.facts.merge(installed_facts(baseline.installed.front()));
+  for (const Toolchain& toolchain : toolchains) {
     const auto missing = std::ranges::find_if(
         baseline.languages, [&](Language language) { return !toolchain.compiles(language); });
     if (missing != baseline.languages.end()) {
       toolbox.dropped[toolchain.name()] = fmt::format("it has no {} compiler", name_of(*missing));
       continue;
     }
-    const Words target =
-        named_target ? Words{"-march=" + settings.target} : resolve_native_target(toolchain, query);
-    const Abilities abilities = probe_abilities(toolchain, target, baseline.languages);
-    if (named_target && !offers_target(abilities)) {
+    const bool arm = baseline.processor.isa.contains("asimd");
+    Abilities abilities{toolchain,
+                        named ? named_target(toolchain.family, settings.target)
+                              : resolve_native_target(toolchain, arm, query),
+                        baseline.languages,
+                        {}};
+    limits.outlines_only = std::ranges::any_of(
+        toolbox.usable, [&](const auto& newer) { return newer.second.toolchain.family == toolchain.family; });
+    probe(abilities, rows_within(limits));
+    if (named && !offers_target(abilities)) {
       toolbox.dropped[toolchain.name()] = "it does not know the \"target\" " + printable(settings.target);
       continue;
     }
-    const SpaceLimits limits{isa, named_target || (native && offers_target(abilities)), settings.never_flags};
+    limits.fixed_target = named || (native && offers_target(abilities));
     toolbox.usable.emplace(toolchain.name(), abilities);
-    for (const Configuration& configuration : enumerate_configurations(abilities, limits))
-      toolbox.space.push_back(configuration);
+    for (const Configuration& outline :
+         toolbox.spaces.emplace(toolchain.name(), Space(abilities, limits)).first->second.outlines())
+      toolbox.outlines.push_back(outline);
   }
-  if (!toolbox.space.empty()) return toolbox;
+  if (!toolbox.outlines.empty()) {
+    require_tried_flags(toolbox, settings.tried_flags);
+    return toolbox;
+  }
   std::string reasons;
   for (const auto& [name, reason] : toolbox.dropped) reasons += fmt::format("\n    {}: {}", name, reason);
   throw UsageError(R"(autobuild.json: "compilers", "target" and "flags.never" leave nothing to try)" +

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "compilers/space.hpp"
-#include "tuner/baseline.hpp"
+#include "tuner/facts.hpp"
 
 namespace autobuild {
 
@@ -9,14 +8,16 @@ namespace autobuild {
 struct Toolbox {
   std::map<std::string, Abilities> usable;
   std::map<std::string, std::string> dropped;  // name -> why
-  std::vector<Configuration> space;
+  Spaces spaces;
+  std::vector<Configuration> outlines;
+  HotFiles hot_files;
 
-  // Whether a newer toolchain of the same family is usable.
+  // Whether a newer toolchain of the same family is usable. Only the newest gets refinements.
   bool is_outdated(const std::string& toolchain) const;
 };
 
-// `isa` is that of the processor to choose options for.
-// Throws UsageError if no configuration is left.
-Toolbox open_toolbox(Session& session, const Baseline& baseline, const std::set<std::string>& isa);
+// `processor` is the one to choose options for. Throws UsageError if no configuration is left.
+Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor& processor,
+                     const Profile& profile);
 
 }  // namespace autobuild

@@ -12,8 +12,11 @@ struct Trial : Measurement {
   std::string identity;  // of its binaries
   double predicted = 1;  // the network's speed-up
   std::optional<double> tolerance_needed;
-  double at_seconds = 0;  // into the tuning
-  bool stored = false;    // already in the user's dataset
+  std::optional<double> slower_than;  // a speed-up that it fell short of, if its run was stopped for that
+  double at_seconds = 0;              // into the tuning
+  bool stored = false;                // already in the user's dataset
+
+  bool misbehaved() const { return status == TrialStatus::wrong_output || status == TrialStatus::crashed; }
 };
 
 // One run of a candidate, verified.
@@ -21,6 +24,8 @@ struct Outcome {
   TrialStatus status = TrialStatus::ok;
   double cost = 0;  // its time, or the user's metric turned so that less is better
   Seconds time{};
+  std::vector<double> parts;  // each workload's cost, if there are several
+  bool lost = false;          // it was stopped, as it could no longer win
   std::string reason;
   std::optional<double> tolerance_needed;
   std::string expected_line;  // where its output differed

@@ -41,7 +41,7 @@ Journal open_journal(Session& session, const std::string& fingerprint) {
         fmt::format("resuming the last tuning, with its {}", counted(journal.trials.size(), "trial")));
     return journal;
   }
-  reset_folder(session.workspace().profiles());
+  session.workspace().forget_profiles();
   for (const fs::path& log : list_folder(session.log("").parent_path())) {
     if (log.filename().string().starts_with("trial-")) fs::remove(log);
   }
@@ -49,15 +49,27 @@ Journal open_journal(Session& session, const std::string& fingerprint) {
   return journal;
 }
 
-ContestRules rules_of(const TuneOptions& options, const Baseline& baseline, const Verifier& verifier) {
-  ContestRules rules{options.project.settings.budget,
-                     options.most_trials,
-                     options.seed,
-                     baseline.identity,
-                     {},
-                     verifier.run_cost()};
-  for (const Outcome& run : verifier.first_runs()) rules.baseline_costs.push_back(run.cost);
-  return rules;
+void explain_winner(const Toolbox& toolbox, const Workshop& workshop, TuneResult& result) {
+  const Configuration& winner = result.entry.winner->configuration;
+  const Abilities& abilities = toolbox.usable.at(winner.toolchain);
+  for (const auto& [choice, factor] : result.verdict.worths)
+    result.worths.push_back({choice, abilities.flag_for(choice), factor});
+  for (const Choice& choice : winner.choices()) {
+    if (std::ranges::count(result.worths, choice, &FlagWorth::choice) == 0)
+      result.worths.push_back({choice, abilities.flag_for(choice), {}});
+  }
+  const auto needs_profile = [](const Configuration& each) { return each.has("pgo") || each.has("bolt"); };
+  double best = 1;
+  for (const Trial& trial : result.trials) {
+    if (!needs_profile(winner) || needs_profile(trial.configuration) || trial.status != TrialStatus::ok)
+      continue;
+    // One lucky run counts for less than several.
+    const double cautious = trial.speedup.value_or(0) * (1 - 0.05 / std::max(trial.runs, 1));
+    if (cautious <= best) continue;
+    best = cautious;
+    result.best_without_profile = trial.number;
+    result.flags_without_profile = workshop.recipe_of(trial.configuration).flags;
+  }
 }
 
 void lock_result(const Session& session, const Toolbox& toolbox, const Workshop& workshop,
@@ -69,10 +81,13 @@ void lock_result(const Session& session, const Toolbox& toolbox, const Workshop&
     recipe = workshop.recipe_of(configuration);
     result.entry.winner = {configuration, toolbox.usable.at(configuration.toolchain).toolchain.version,
                            recipe.flags, session.builder().conventions(), ""};
+    explain_winner(toolbox, workshop, result);
   }
   if (const std::string& options = result.commands.initial_cache; !options.empty())
     write_atomically(session.options().root / cmake_options_file, options);
-  write_lock(session.options().root, result.entry, recipe.profile);
+  std::vector<fs::path> profiles{recipe.profile.folder, recipe.layout.folder};
+  std::erase(profiles, fs::path());
+  write_lock(session.options().root, result.entry, profiles);
 }
 
 // The rows name the program by a hash, since a folder's name may be private.
@@ -83,7 +98,8 @@ void add_to_dataset(const Session& session, const TuneResult& result, Journal& j
                        result.baseline_seconds,
                        {}};
   for (Trial& trial : journal.trials) {
-    if (!std::exchange(trial.stored, true)) record.measurements.push_back(trial);
+    if (!std::exchange(trial.stored, true) && trial.configuration.is_general())
+      record.measurements.push_back(trial);
   }
   try {
     if (!record.measurements.empty()) store_record(user_dataset(), record);
@@ -93,26 +109,29 @@ void add_to_dataset(const Session& session, const TuneResult& result, Journal& j
 }
 
 Search rank(Advisor& advisor, const Profile& profile, const Baseline& baseline, const Toolbox& toolbox,
-            Observer& observer) {
-  Search search(rank_configurations(advisor, profile.features, baseline.processor, toolbox, Search::opening));
-  observer.step(
-      "rank",
-      fmt::format("the network ordered {} by {}", counted(toolbox.space.size(), "configuration"),
-                  counted(features_in_use(profile.features, advisor.info()).size(), "selected feature")));
-  return search;
+            uint64_t seed, Observer& observer) {
+  const std::vector<Pick> ranked =
+      rank_configurations(advisor, profile.features, baseline.processor, toolbox, Search::opening);
+  observer.step("rank", fmt::format("the network ordered {} by {}", counted(ranked.size(), "configuration"),
+                                    counted(features_in_use(profile.features, advisor.info()).size(),
+                                            "selected feature")));
+  return {toolbox.spaces, ranked, toolbox.hot_files, seed};
 }
 
-// Trials and confirmation, with the journal kept up to date. An interruption is a result.
-void compete(Workshop& workshop, const Search& search, const ContestRules& rules, const Session& session,
-             Journal& journal, TuneResult& result) {
-  result.resumed = journal.trials.size();
-  Contest contest(workshop, search, rules, session.observer(), [&](const std::vector<Trial>& trials) {
+Roster::Save keeper_of(Journal& journal, const fs::path& root) {
+  return [&journal, root](const std::vector<Trial>& trials) {
     journal.trials = trials;
-    write_journal(session.options().root, journal);
-  });
+    write_journal(root, journal);
+  };
+}
+
+// Trials, shrinking and confirmation. An interruption is a result.
+void compete(Contest& contest, Journal& journal, TuneResult& result) {
+  result.resumed = journal.trials.size();
   try {
     contest.resume(journal.trials);
     contest.run_trials();
+    contest.shrink_leader();
     result.verdict = contest.confirm_finalist();
     journal.finished = true;
   } catch (const Interrupted& interruption) {
@@ -121,14 +140,14 @@ void compete(Workshop& workshop, const Search& search, const ContestRules& rules
   result.trials = journal.trials;
 }
 
-TuneResult first_findings(const Session& session, const Baseline& baseline, const Verifier& verifier) {
+TuneResult first_findings(const Session& session, const Baseline& baseline, const Examiner& examiner) {
   return {.entry = {.type = baseline.processor.type(),
                     .processor = baseline.processor,
-                    .verified = verifier.coverage().verified,
+                    .verified = examiner.coverage().verified,
                     .settings = session.settings()},
-          .coverage = verifier.coverage(),
+          .coverage = examiner.coverage(),
           .commands = session.builder().commands(),
-          .baseline_seconds = verifier.first_seconds()};
+          .baseline_seconds = examiner.first_seconds()};
 }
 
 }  // namespace
@@ -149,20 +168,33 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
   run_baseline(session, baseline, &budget);
   const int more_runs = more_baseline_runs(budget, baseline.costs);
   if (baseline.run.exit.ok()) budget.require_enough(baseline.costs, more_runs + 1);
-  Verifier verifier(session, baseline, more_runs);
-  TuneResult result = first_findings(session, baseline, verifier);
+  Examiner examiner(session, baseline, more_runs);
+  baseline.costs.run = examiner.run_cost();
+  if (session.settings().workloads.size() > 1) budget.require_enough(baseline.costs, 0);
+  TuneResult result = first_findings(session, baseline, examiner);
 
   result.profile = profile_program(session, baseline, {.allowance = budget.total() / 8});
-  Toolbox toolbox = open_toolbox(session, baseline, baseline.processor.isa);
-  const Search search = rank(advisor, result.profile, baseline, toolbox, observer);
+  Toolbox toolbox = open_toolbox(session, baseline, baseline.processor, result.profile);
+  Search search = rank(advisor, result.profile, baseline, toolbox, options.seed, observer);
 
   Journal journal = open_journal(session, fingerprint_of(session.settings(), baseline, toolbox));
-  Workshop workshop(session, baseline, toolbox, verifier, budget);
-  compete(workshop, search, rules_of(options, baseline, verifier), session, journal, result);
+  Workshop workshop(session, baseline, toolbox, examiner, budget, result.profile);
+  Roster roster(workshop, toolbox.spaces, {baseline.identity, examiner.first_costs(), examiner.run_cost()},
+                options.seed, observer, keeper_of(journal, root));
+  Contest contest(roster, search, workshop.lanes(), {budget.total(), options.most_trials, options.seed},
+                  observer);
+  compete(contest, journal, result);
 
   if (journal.finished) lock_result(session, toolbox, workshop, result);
   add_to_dataset(session, result, journal);
   write_journal(root, journal);
+  if (const Trial* wrong = journal.finished ? trial_to_diagnose(result.trials) : nullptr) {
+    try {
+      result.diagnosis = diagnose(*wrong, session, toolbox, workshop, examiner);
+    } catch (const Interrupted&) {
+      observer.note("interrupted while explaining a rejected trial; the result stands");
+    }
+  }
   session.workspace().empty(!journal.finished);
   result.dropped = toolbox.dropped;
   result.accounts = session.accounts();

@@ -2,6 +2,7 @@
 
 #include "support/error.hpp"
 #include "tuner/contest.hpp"
+#include "tuner/diagnosis.hpp"
 #include "tuner/lock.hpp"
 #include "tuner/profiling.hpp"
 #include "tuner/verification/reference.hpp"
@@ -15,10 +16,21 @@ struct TuneOptions {
   uint64_t seed = 1;
 };
 
+// A choice of the winner's, as the user reads it.
+struct FlagWorth {
+  Choice choice;
+  std::string flags;
+  std::optional<double> factor;  // nothing if it was not measured
+};
+
 struct TuneResult {
   std::optional<Interrupted> interruption;  // then there is no verdict, and the lock is as it was
   LockEntry entry;
   Verdict verdict;
+  std::vector<FlagWorth> worths;
+  std::optional<int> best_without_profile;  // a trial, if the winner needs one
+  Flags flags_without_profile;
+  std::optional<Diagnosis> diagnosis;
   std::vector<Trial> trials;
   size_t resumed = 0;                          // how many of them an earlier tuning made
   std::map<std::string, std::string> dropped;  // toolchain -> why

@@ -7,6 +7,7 @@
 
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/hash.hpp"
 #include "support/locations.hpp"
 #include "tuner/verification/line_reader.hpp"
 
@@ -29,20 +30,14 @@ Words with_fast_clock(const Environment& environment) {
 
 }  // namespace
 
-Verifier::Verifier(Session& session, const Baseline& baseline, int more_runs)
+Verifier::Verifier(Session& session, std::string command, const RunResult& first, int more_runs)
     : session_(session),
+      command_(std::move(command)),
       reference_(session.settings().verify, metric_pattern(session.settings()),
-                 session.scratch("reference")) {
-  learn_from(baseline.run);
-  for (int run = 0; run < more_runs; ++run) learn_from(session_.run(baseline_slot, timeout(20)));
-  const Sample seconds = first_seconds();
-  session_.observer().step(
-      "baseline",
-      fmt::format("{} built in {}; runs in {} (±{:.0f}% over {})",
-                  counted(units_of(session_.builder().baseline_steps()).size(), "file"),
-                  format_time(baseline.costs.configure + baseline.costs.build),
-                  format_time(Seconds(median(seconds))), 100 * robust_deviation(seconds) / median(seconds),
-                  counted(seconds.size(), "run")));
+                 session.scratch("reference") / hash_of(command_)) {
+  learn_from(first);
+  for (int run = 0; run < more_runs; ++run)
+    learn_from(session_.run(baseline_slot, timeout(20), {}, command_));
   if (const std::string& checker = session_.settings().verify.command; !checker.empty()) {
     coverage_ = {.compared = {"the checker " + checker}, .by_checker = true, .verified = true};
     return;
@@ -51,7 +46,7 @@ Verifier::Verifier(Session& session, const Baseline& baseline, int more_runs)
   // do.
   if (std::ranges::none_of(session_.builder().baseline_steps(), &BuildStep::statically_linked)) {
     const RunResult fast =
-        session_.run(baseline_slot, timeout(3), with_fast_clock(session_.workload().environment));
+        session_.run(baseline_slot, timeout(3), with_fast_clock(session_.workload().environment), command_);
     if (fast.exit.ok()) reference_.add_run(outputs_of(fast), true);
   }
   coverage_ = reference_.settle();
@@ -62,12 +57,6 @@ Verifier::Verifier(Session& session, const Baseline& baseline, int more_runs)
                   "results, or name its \"files\" or a checker \"command\" under \"verify\" in "
                   "autobuild.json, or pass --unverified.",
                   coverage_.masked.empty() ? "" : " but timings (" + coverage_.masked.front() + ")"));
-}
-
-Sample Verifier::first_seconds() const {
-  Sample seconds;
-  for (const Outcome& run : first_runs_) seconds.push_back(run.time.count());
-  return seconds;
 }
 
 Seconds Verifier::timeout(double times_the_baseline) const {
@@ -129,7 +118,7 @@ void Verifier::learn_from(const RunResult& run) {
   const Seconds start = now();
   const Outputs outputs = outputs_of(run);
   if (const auto excess = oversized(outputs)) throw UsageError("the project's own run: " + *excess);
-  if (!run.exit.ok()) report_failed_baseline(session_, run);
+  if (!run.exit.ok()) report_failed_baseline(session_, command_, run);
   session_.workspace().require_space();
   const std::optional<double> cost = cost_of(run);
   if (!cost) {
@@ -166,25 +155,29 @@ Outcome Verifier::judge(const RunResult& run) {
               : rejected(TrialStatus::wrong_output, "the run did not print the metric");
 }
 
-Outcome Verifier::run(const std::string& slot, const std::string& log_name) {
-  const RunResult run = session_.run(slot, timeout(4));
+Outcome Verifier::run(const std::string& slot, std::optional<Seconds> lost_at) {
+  // The limit covers starting the run too.
+  const Seconds limit = std::min(lost_at.value_or(timeout(4)) + Seconds(0.05), timeout(4));
+  const RunResult run = session_.run(slot, limit, {}, command_);
   Outcome outcome = judge(run);
+  outcome.lost = outcome.status == TrialStatus::timeout && limit < timeout(4);
+  if (outcome.lost) outcome.reason = "stopped after " + format_time(limit) + ", far behind the leader";
   if (outcome.status == TrialStatus::ok) return outcome;
   const std::string ending = last_words(run);
   // The disk may be full of this candidate's own output.
   remove_tree(session_.scratch("run"));
   session_.workspace().restore();
   session_.workspace().require_space();
-  std::ofstream(session_.log(log_name), std::ios::app) << "$ " << session_.settings().run << '\n'
-                                                       << ending << '\n'
-                                                       << outcome.reason << '\n';
+  std::ofstream(session_.log(slot), std::ios::app) << "$ " << command_ << '\n'
+                                                   << ending << '\n'
+                                                   << outcome.reason << '\n';
   outcome.reason = outcome.reason.substr(0, outcome.reason.find('\n'));
   return outcome;
 }
 
 Outcome Verifier::run_baseline() {
-  const RunResult run = session_.run(baseline_slot, timeout(20));
-  if (!run.exit.ok()) report_failed_baseline(session_, run);
+  const RunResult run = session_.run(baseline_slot, timeout(20), {}, command_);
+  if (!run.exit.ok()) report_failed_baseline(session_, command_, run);
   Outcome outcome = judge(run);
   if (outcome.status == TrialStatus::ok) return outcome;
   session_.workspace().require_space();

@@ -6,23 +6,23 @@
 
 namespace autobuild {
 
-// Runs candidates and judges every run: its exit status, its output and its metric.
+// Runs candidates on one workload, and judges every run: its exit status, its output and its metric.
 class Verifier {
  public:
   // Learns what to expect from the baseline's first run, which must be the session's last, and `more_runs`
   // others. Throws Failure if the baseline fails or disagrees with itself, and UsageError if there is nothing
   // to verify.
-  Verifier(Session& session, const Baseline& baseline, int more_runs);
+  Verifier(Session& session, std::string command, const RunResult& first, int more_runs);
 
-  // A rejected run is described at the end of the log of that name.
-  Outcome run(const std::string& slot, const std::string& log_name);
+  // A rejected run is described at the end of the slot's log. One that outlasts `lost_at` is stopped.
+  Outcome run(const std::string& slot, std::optional<Seconds> lost_at);
 
   // Throws Failure, as the constructor does.
   Outcome run_baseline();
 
   const Coverage& coverage() const { return coverage_; }
   const std::vector<Outcome>& first_runs() const { return first_runs_; }
-  Sample first_seconds() const;
+
   // What a run and its verification take of the budget.
   Seconds run_cost() const { return Seconds(median(run_costs_)); }
 
@@ -36,6 +36,7 @@ class Verifier {
   Seconds timeout(double times_the_baseline) const;
 
   Session& session_;
+  std::string command_;
   Reference reference_;
   Coverage coverage_;
   std::vector<Outcome> first_runs_;

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "compilers/wrapper/rewrite.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
+#include "tuner/hot_code.hpp"
 #include "tuner/verification/line_reader.hpp"
 
 namespace autobuild {
@@ -16,156 +16,195 @@ std::string first_error(const fs::path& log) {
   std::string first;  // of the last command
   for (LineReader reader(log); reader.next();) {
     if (reader.line().starts_with("$ ")) first.clear();
-    if (first.empty() && error.found_in(reader.line())) first = ": " + printable(trim(reader.line()), 160);
+    // Flang opens with a line that says only that there are errors.
+    if ((first.empty() || contains(first, "Semantic errors in")) && error.found_in(reader.line()))
+      first = ": " + printable(trim(reader.line()), 160);
   }
   return first;
 }
 
-bool has_threads(const Session& session, const Baseline& baseline) {
-  const RunResult& run = baseline.run;
-  return std::ranges::any_of(session.builder().baseline_steps(),
-                             [](const BuildStep& step) { return step.threads && !step.probe; }) ||
-         run.usage.user > 1.2 * run.ranks * run.time;
-}
-
-// Turns what the instrumented run left into a profile, and gives what went wrong.
-std::string finish_profile(const Toolchain& toolchain, const fs::path& raw, const fs::path& profile) {
-  Words files;
-  for (const fs::path& file : list_folder(raw)) {
-    if (matches_any(file.extension().string(), ".gcda .profraw") && fs::file_size(file) > 0)
-      files.push_back(file);
+Configuration shared_by_objects(const Configuration& configuration) {
+  Configuration shared{configuration.toolchain, configuration.options, {}};
+  for (const OptionRow* row : rows_of(configuration)) {
+    if (row->reach == Reach::link) shared.options.erase(row->option);
   }
-  if (files.empty()) return "the run left no profile, as when a program ends with _exit or a signal";
-  if (toolchain.family == Family::clang) {
-    Words merge{toolchain.profdata, "merge", "-o", raw / merged_profile};
-    append(merge, files);
-    if (const Captured result = capture({.argv = merge}); !result.exit.ok())
-      return "llvm-profdata failed: " + printable(result.text);
-    for (const std::string& file : files) fs::remove(file);
-  }
-  fs::rename(raw, profile);
-  return "";
+  return shared;
 }
 
 }  // namespace
 
 std::string trial_name(Entrant entrant) { return fmt::format("trial-{:02}", entrant); }
 
-Workshop::Workshop(Session& session, const Baseline& baseline, Toolbox& toolbox, Verifier& verifier,
-                   const Budget& budget)
-    : session_(session), baseline_(baseline), toolbox_(toolbox), verifier_(verifier), budget_(budget) {}
+Workshop::Workshop(Session& session, const Baseline& baseline, Toolbox& toolbox, Examiner& examiner,
+                   const Budget& budget, const Profile& profile)
+    : session_(session),
+      baseline_(baseline),
+      toolbox_(toolbox),
+      examiner_(examiner),
+      budget_(budget),
+      training_(session, baseline, toolbox),
+      hot_functions_(hot_function_names(profile.functions)) {}
 
-fs::path Workshop::profile_of(const Configuration& configuration) const {
-  return session_.workspace().profiles() / hash_of(describe(training_configuration(configuration)));
+// A compiler can hang, as Polly does on some loops, and must not take the budget with it.
+Seconds Workshop::patience_for(const Configuration& configuration) const {
+  const int lanes = std::min(session_.builder().lanes(), 8);
+  const Seconds alone = baseline_.costs.configure + baseline_.costs.build * lanes;
+  const Seconds most = 30 * alone + Seconds(20);
+  const auto known = build_times_.find({configuration.toolchain, configuration.has("lto"), false});
+  if (known == build_times_.end()) return std::clamp(budget_.total() / 12, 10 * alone + Seconds(3), most);
+  const Seconds longest = lanes * Seconds(std::ranges::max(known->second));
+  return std::max(std::min(budget_.total() / 30, most), 3 * longest + Seconds(1));
 }
 
-Recipe Workshop::recipe_of(const Configuration& configuration) const {
-  Recipe recipe{.flags = toolbox_.usable.at(configuration.toolchain).spell(configuration)};
-  for (const Language language : baseline_.languages)
-    append(recipe.flags.compile[language], session_.settings().always_flags);
-  std::erase_if(recipe.flags.compile,
-                [&](const auto& entry) { return !baseline_.languages.contains(entry.first); });
-  if (configuration.has("pgo")) {
-    recipe.profile_mode = ProfileMode::use;
-    recipe.profile = profile_of(configuration);
-  }
-  return recipe;
+BuildOrder Workshop::order_for(const Step& step) const {
+  return {.slot = trial_name(step.entrant),
+          .toolchain = &toolbox_.usable.at(step.configuration.toolchain).toolchain,
+          .recipe = step.stage ? training_.begin(*step.stage) : recipe_of(step.configuration),
+          .log = session_.log(trial_name(step.entrant)),
+          .timeout = patience_for(step.configuration)};
 }
 
-BuildOutcome Workshop::compile(const Order& order, const Recipe& recipe) {
-  const Seconds hung = 30 * (baseline_.costs.configure + baseline_.costs.build) + Seconds(60);
-  const Seconds left = order.deadline - now();
-  const std::string& name = order.configuration.toolchain;
-  const BuildResult result = session_.build(order.slot, toolbox_.usable.at(name).toolchain, recipe,
-                                            order.slot, std::min(hung, left));
-  configure_failed_ = result.configure_failed;
-  if (result.failure.empty()) {
-    build_times_[name].push_back(result.building.count());
-    return {.identity = result.identity, .elapsed = result.building};
+std::string Workshop::hot_identity_of(const Step& step, const BuildResult& result) {
+  std::vector<fs::path> binaries;
+  for (const std::string& binary : result.binaries) binaries.push_back(session_.workspace().tree() / binary);
+  session_.workspace().activate(trial_name(step.entrant));
+  std::string identity = hot_code_identity(binaries, hot_functions_);
+  if (identity.empty()) return identity;
+  // These can change the speed of the same code, or the data that it works on.
+  for (const Choice& choice : step.configuration.choices()) {
+    const OptionRow* row = find_row(choice.option, choice.value);
+    if (row == nullptr || matches_any(row->group, "linking alignment")) identity += " " + describe(choice);
   }
-  return {.failure = fmt::format("`{}` {}{}", printable(result.command, 40), result.failure,
-                                 first_error(session_.log(order.slot))),
-          .out_of_time = result.timed_out && left < hung,
-          .elapsed = result.building};
+  return hash_of(step.configuration.toolchain + identity);
 }
 
-BuildOutcome Workshop::train_profile(const Order& order) {
-  const fs::path profile = profile_of(order.configuration);
-  if (!order.configuration.has("pgo") || fs::exists(profile)) return {};
-  Recipe recipe = recipe_of(training_configuration(order.configuration));
-  recipe.profile_mode = ProfileMode::generate;
-  recipe.profile += ".raw";
-  if (has_threads(session_, baseline_)) {
-    for (auto& [language, flags] : recipe.flags.compile) flags.emplace_back("-fprofile-update=atomic");
+std::vector<BuildOutcome> Workshop::compile(const std::vector<Step>& steps, Seconds deadline) {
+  std::vector<BuildOrder> orders;
+  orders.reserve(steps.size());
+  for (const Step& step : steps) orders.push_back(order_for(step));
+  const std::vector<BuildResult> results = session_.build(orders, deadline);
+  std::vector<BuildOutcome> outcomes;
+  for (size_t index = 0; index < steps.size(); ++index) {
+    const BuildResult& result = results[index];
+    const Configuration& built =
+        steps[index].stage ? steps[index].stage->configuration : steps[index].configuration;
+    BuildOutcome& outcome =
+        outcomes.emplace_back(BuildOutcome{.identity = result.identity, .elapsed = result.building});
+    if (result.configure_failed) unconfigurable_.insert(built.toolchain);
+    if (!result.failure.empty()) {
+      outcome.failure = fmt::format("`{}` {}{}", printable(result.command, 40), result.failure,
+                                    first_error(orders[index].log));
+      outcome.out_of_time = result.timed_out && now() >= deadline;
+      continue;
+    }
+    proven_.insert(built.toolchain);
+    build_times_[{built.toolchain, built.has("lto"), result.partial}].push_back(result.building.count());
+    if (!steps[index].stage) outcome.hot_identity = hot_identity_of(steps[index], result);
   }
-  reset_folder(recipe.profile);
-  BuildOutcome outcome = compile(order, recipe);
+  return outcomes;
+}
+
+void Workshop::train(const Step& step, Seconds deadline, BuildOutcome& outcome) {
   if (outcome.failure.empty()) {
-    // The build may have run programs of its own, and they are not the workload.
-    reset_folder(recipe.profile);
-    const Seconds slow = std::min(40 * baseline_.costs.run + Seconds(5),
-                                  std::max(budget_.total() / 8, 4 * baseline_.costs.run));
-    const Seconds left = order.deadline - now();
-    const RunResult run =
-        session_.run(order.slot, std::min(slow, left),
-                     {"env", "-u", "GCOV_PREFIX", "-u", "LLVM_PROFILE_FILE"}, session_.settings().pgo_run);
-    outcome.out_of_time = run.exit.timed_out && left < slow;
-    outcome.failure = run.exit.ok()
-                          ? finish_profile(toolbox_.usable.at(order.configuration.toolchain).toolchain,
-                                           recipe.profile, profile)
-                          : "the profile's training run " + run.exit.describe();
-    if (run.exit.timed_out) outcome.failure += "; a shorter \"pgo_run\" would help";
-    if (!outcome.failure.empty()) session_.workspace().require_space();
+    const Seconds run = examiner_.run_cost();
+    const Seconds slow = std::min(40 * run + Seconds(5), std::max(budget_.total() / 8, 4 * run));
+    const Seconds left = deadline - now();
+    const Training::Result result =
+        training_.finish(*step.stage, trial_name(step.entrant), std::min(slow, left));
+    outcome.failure = result.failure;
+    outcome.out_of_time = result.timed_out && left < slow;
   }
-  outcome.dooms = [name = order.configuration.toolchain](const Configuration& other) {
-    return other.toolchain == name && other.has("pgo");
+  // The user's own flags may be at fault. Otherwise this kind of profile cannot be had.
+  if (outcome.failure.empty() || !step.stage->configuration.is_general()) return;
+  outcome.dooms = [name = step.configuration.toolchain, kind = step.stage->kind](const Configuration& other) {
+    using enum Training::Kind;
+    return other.toolchain == name && (kind == layout    ? other.has("bolt")
+                                       : kind == context ? other.has("pgo", "context")
+                                                         : other.has("pgo"));
   };
-  return outcome;
 }
 
 // A toolchain that has never built the project gets one more try, with no option at all.
-void Workshop::blame_toolchain(const Order& order, BuildOutcome& outcome) {
-  const std::string& name = order.configuration.toolchain;
-  const Configuration plain{name, {{"level", "O2"}}};
-  if (!configure_failed_ && order.configuration != plain) {
-    const BuildOutcome retry = compile({plain, order.slot, order.deadline}, recipe_of(plain));
+void Workshop::blame_toolchain(const Step& step, Seconds deadline, BuildOutcome& outcome) {
+  const std::string& name = step.configuration.toolchain;
+  const Configuration plain{name, {{"level", "O2"}}, {}};
+  if (!unconfigurable_.contains(name) && !toolbox_.dropped.contains(name) && step.configuration != plain) {
+    const BuildOutcome retry = compile({{step.entrant, plain, {}}}, deadline).front();
     if (retry.failure.empty() || retry.out_of_time) return;
     outcome.failure = retry.failure;
   }
-  toolbox_.dropped[name] = "it cannot build the project: " + outcome.failure;
+  toolbox_.dropped.emplace(name, "it cannot build the project: " + outcome.failure);
   outcome.failure = name + " is dropped, as " + toolbox_.dropped[name];
   outcome.dooms = [name](const Configuration& other) { return other.toolchain == name; };
 }
 
-BuildOutcome Workshop::build(Entrant entrant, const Configuration& configuration, Seconds limit) {
-  const Order order{configuration, trial_name(entrant), now() + limit};
-  session_.observer().activity(fmt::format("trial {}: building {}", entrant, describe(configuration)));
-  write_file(session_.log(order.slot), "# " + describe(configuration) + "\n");
-  BuildOutcome outcome = train_profile(order);
-  if (outcome.failure.empty()) outcome = compile(order, recipe_of(configuration));
-  if (!outcome.failure.empty() && !outcome.out_of_time && !build_times_.contains(configuration.toolchain))
-    blame_toolchain(order, outcome);
-  return outcome;
+std::map<Entrant, BuildOutcome> Workshop::build(const Entries& entries, Seconds limit) {
+  const Seconds deadline = now() + limit;
+  for (const auto& [entrant, configuration] : entries) {
+    objects_.erase(entrant);
+    write_file(session_.log(trial_name(entrant)), "# " + describe(configuration) + "\n");
+  }
+  std::map<Entrant, BuildOutcome> done;
+  std::map<Training::Stage, BuildOutcome> failed;
+  while (done.size() < entries.size()) {
+    std::vector<Step> wave;
+    for (const auto& [entrant, configuration] : entries) {
+      const auto stages = training_.stages_left(configuration);
+      const auto stage = stages.empty() ? std::nullopt : std::optional(stages.front());
+      if (stage && failed.contains(*stage)) done.emplace(entrant, failed.at(*stage));
+      if (!done.contains(entrant) && !(stage && std::ranges::count(wave, stage, &Step::stage) > 0))
+        wave.push_back({entrant, configuration, stage});
+    }
+    if (wave.empty()) break;
+    session_.observer().activity(
+        fmt::format("trial {}: building {}{}", wave[0].entrant,
+                    wave.size() > 1 ? fmt::format("{} more, and ", wave.size() - 1) : "",
+                    describe(wave[0].configuration)));
+    std::vector<BuildOutcome> outcomes = compile(wave, deadline);
+    for (size_t index = 0; index < wave.size(); ++index) {
+      const Step& step = wave[index];
+      BuildOutcome& outcome = outcomes[index];
+      if (step.stage) train(step, deadline, outcome);
+      if (!outcome.failure.empty() && !outcome.out_of_time && !proven_.contains(step.configuration.toolchain))
+        blame_toolchain(step, deadline, outcome);
+      if (step.stage && !outcome.failure.empty()) failed[*step.stage] = outcome;
+      if (!step.stage) done[step.entrant] = outcome;
+      if (!step.stage && outcome.failure.empty())
+        objects_[step.entrant] = shared_by_objects(step.configuration);
+    }
+  }
+  return done;
 }
 
-Outcome Workshop::run(Entrant entrant) {
-  return entrant == baseline_entrant ? verifier_.run_baseline()
-                                     : verifier_.run(trial_name(entrant), trial_name(entrant));
+Outcome Workshop::run(Entrant entrant, std::optional<double> lost_at) {
+  return entrant == baseline_entrant ? examiner_.run_baseline() : examiner_.run(trial_name(entrant), lost_at);
 }
 
-void Workshop::release(Entrant entrant) { session_.workspace().discard(trial_name(entrant)); }
+void Workshop::release(Entrant entrant) {
+  objects_.erase(entrant);
+  session_.workspace().discard(trial_name(entrant));
+}
 
-std::optional<Configuration> Workshop::repair(const Configuration& configuration) const {
-  return without_contraction(configuration, toolbox_.usable.at(configuration.toolchain));
+Seconds Workshop::usual_time(const Configuration& configuration, bool partial) const {
+  const bool lto = configuration.has("lto");
+  if (const auto known = build_times_.find({configuration.toolchain, lto, partial});
+      known != build_times_.end())
+    return Seconds(mean(known->second));
+  if (partial) return (lto ? 0.7 : 0.25) * usual_time(configuration, false);
+  const auto other = build_times_.find({configuration.toolchain, !lto, false});
+  return other != build_times_.end() ? Seconds(mean(other->second)) : 1.2 * baseline_.costs.build;
 }
 
 Seconds Workshop::build_estimate(const Configuration& configuration) const {
-  const auto known = build_times_.find(configuration.toolchain);
-  const Seconds build =
-      known != build_times_.end() ? Seconds(mean(known->second)) : 1.2 * baseline_.costs.build;
-  const bool trains = configuration.has("pgo") && !fs::exists(profile_of(configuration));
-  return build + (trains ? build + 1.5 * baseline_.costs.run : Seconds(0)) +
-         (known == build_times_.end() ? baseline_.costs.configure : Seconds(0));
+  const Configuration shared = shared_by_objects(configuration);
+  const bool partial = session_.builder().rebuilds_in_part() &&
+                       std::ranges::any_of(objects_, [&](const auto& each) { return each.second == shared; });
+  Seconds total = usual_time(configuration, partial) +
+                  (proven_.contains(configuration.toolchain) ? Seconds(0) : baseline_.costs.configure);
+  for (const Training::Stage& stage : training_.stages_left(configuration))
+    total +=
+        usual_time(stage.configuration, stage.kind == Training::Kind::layout) + 1.5 * examiner_.run_cost();
+  return total;
 }
 
 }  // namespace autobuild

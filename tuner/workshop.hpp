@@ -1,45 +1,55 @@
 #pragma once
 
 #include "tuner/arena.hpp"
-#include "tuner/toolbox.hpp"
-#include "tuner/verifier.hpp"
+#include "tuner/examiner.hpp"
+#include "tuner/training.hpp"
 
 namespace autobuild {
 
 // The real arena: builds configurations in the session's workspace, training profiles as they are needed.
 class Workshop : public Arena {
  public:
-  Workshop(Session& session, const Baseline& baseline, Toolbox& toolbox, Verifier& verifier,
-           const Budget& budget);
+  Workshop(Session& session, const Baseline& baseline, Toolbox& toolbox, Examiner& examiner,
+           const Budget& budget, const Profile& profile = {});
 
-  BuildOutcome build(Entrant entrant, const Configuration& configuration, Seconds limit) override;
-  Outcome run(Entrant entrant) override;
+  std::map<Entrant, BuildOutcome> build(const Entries& entries, Seconds limit) override;
+  Outcome run(Entrant entrant, std::optional<double> lost_at) override;
   void release(Entrant entrant) override;
-  std::optional<Configuration> repair(const Configuration& configuration) const override;
   Seconds build_estimate(const Configuration& configuration) const override;
+  size_t lanes() const override { return session_.builder().lanes(); }
+  Seconds time_spent() const override { return budget_.spent(); }
   Seconds time_left() const override { return budget_.left(); }
 
-  // The flags and the profile that the configuration is built with.
-  Recipe recipe_of(const Configuration& configuration) const;
+  Recipe recipe_of(const Configuration& configuration) const { return training_.recipe_of(configuration); }
 
  private:
-  struct Order {
+  // One build of a wave: an entrant's own, or the instrumented one that it waits for.
+  struct Step {
+    Entrant entrant;
     Configuration configuration;
-    std::string slot;
-    Seconds deadline;
+    std::optional<Training::Stage> stage;
   };
-  BuildOutcome compile(const Order& order, const Recipe& recipe);
-  BuildOutcome train_profile(const Order& order);
-  void blame_toolchain(const Order& order, BuildOutcome& outcome);
-  fs::path profile_of(const Configuration& configuration) const;
+  Seconds patience_for(const Configuration& configuration) const;
+  BuildOrder order_for(const Step& step) const;
+  std::vector<BuildOutcome> compile(const std::vector<Step>& steps, Seconds deadline);
+  void train(const Step& step, Seconds deadline, BuildOutcome& outcome);
+  void blame_toolchain(const Step& step, Seconds deadline, BuildOutcome& outcome);
+  std::string hot_identity_of(const Step& step, const BuildResult& result);
+  Seconds usual_time(const Configuration& configuration, bool partial) const;
 
   Session& session_;
   const Baseline& baseline_;
   Toolbox& toolbox_;
-  Verifier& verifier_;
+  Examiner& examiner_;
   const Budget& budget_;
-  std::map<std::string, Sample> build_times_;  // of the toolchains that have built the project
-  bool configure_failed_ = false;
+  Training training_;
+  std::set<std::string> hot_functions_;
+  std::map<Entrant, Configuration>
+      objects_;  // for each that is built, the options that all its objects share
+  std::map<std::tuple<std::string, bool, bool>, Sample>
+      build_times_;               // by toolchain, LTO, and whether partial
+  std::set<std::string> proven_;  // the toolchains that have built the project
+  std::set<std::string> unconfigurable_;
 };
 
 // "trial-07": its slot and its log.

@@ -11,12 +11,12 @@
 namespace autobuild {
 namespace {
 
-constexpr size_t fields = 6;
+constexpr size_t fields = 7;
 
 std::string marks_of(const BuildStep& step) {
   return std::string(step.failed ? "f" : "") + (step.probe ? "p" : "") + (step.quiet ? "q" : "") +
          (step.lto ? "l" : "") + (step.openmp ? "o" : "") + (step.threads ? "t" : "") +
-         (step.statically_linked ? "s" : "") + (step.family == Family::clang ? "c" : "");
+         (step.statically_linked ? "s" : "");
 }
 
 }  // namespace
@@ -25,7 +25,7 @@ void record_steps(const fs::path& record, const std::vector<BuildStep>& steps) {
   std::string text;
   for (const BuildStep& step : steps) {
     text += pack_words({marks_of(step), std::string(name_of(step.language)), step.source, step.output,
-                        step.level, step.arch});
+                        step.level, step.arch, std::string(name_of(step.family))});
   }
   const int file = open(record.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
   if (file < 0 || write(file, text.data(), text.size()) != static_cast<ssize_t>(text.size()) ||
@@ -43,7 +43,7 @@ std::vector<BuildStep> parse_steps(std::string_view text) {
                      .probe = marked("p"),
                      .quiet = marked("q"),
                      .language = language_named(words[at + 1]).value_or(Language::c),
-                     .family = marked("c") ? Family::clang : Family::gcc,
+                     .family = family_named(words[at + 6]),
                      .source = words[at + 2],
                      .output = words[at + 3],
                      .level = words[at + 4],

@@ -9,7 +9,7 @@ constexpr std::string_view takes_a_value =
     "-iquote -iprefix -iwithprefix -isysroot -Xlinker -Xassembler -Xpreprocessor -Xclang -Xflang -mllvm "
     "-mmlir "
     "--param --sysroot -module-dir -fintrinsic-modules-path -target -arch -dumpdir -dumpbase -dumpbase-ext "
-    "-aux-info -specs -wrapper -rpath";
+    "-aux-info -specs -wrapper -rpath -module -align -fp-model";
 
 constexpr std::string_view makes_no_code =
     "-E -M -MM -fsyntax-only -### --version --help* -dumpversion -print-*";

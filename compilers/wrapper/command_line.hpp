@@ -31,6 +31,7 @@ struct CommandLine {
   std::string arch;   // the last -march option
 
   bool has(std::string_view patterns) const;
+  bool links_a_program() const { return mode == Mode::link && !has("-shared -r -nostdlib"); }
 };
 
 // Response files must have been expanded.

@@ -3,6 +3,8 @@
 namespace autobuild {
 namespace {
 
+constexpr std::string_view file_key = "file ";
+
 // Visits every field with its key, so that packing and unpacking cannot drift apart.
 template <class Visit>
 void each_field(Recipe& recipe, const Visit& visit) {
@@ -10,15 +12,23 @@ void each_field(Recipe& recipe, const Visit& visit) {
     visit("compiler " + std::string(name_of(language)), recipe.compilers[language]);
     visit("flag " + std::string(name_of(language)), recipe.flags.compile[language]);
   }
+  for (auto& [file, flags] : recipe.flags.files) visit(std::string(file_key) + file, flags);
   visit("family", recipe.family);
   visit("link", recipe.flags.link);
+  visit("program", recipe.flags.program);
+  visit("layout flag", recipe.flags.bolt);
   visit("replaces", recipe.flags.replaces);
   visit("usual family", recipe.conventions.family);
   visit("usual level", recipe.conventions.level);
   visit("usual arch", recipe.conventions.arch);
   visit("probe", recipe.conventions.probes);
-  visit("profile mode", recipe.profile_mode);
-  visit("profile", recipe.profile);
+  visit("profile mode", recipe.profile.mode);
+  visit("profile", recipe.profile.folder);
+  visit("context profile", recipe.context_profile);
+  visit("layout mode", recipe.layout.mode);
+  visit("layout", recipe.layout.folder);
+  visit("bolt", recipe.bolt);
+  visit("huge heap", recipe.huge_heap);
   visit("configuring", recipe.configuring);
   visit("root", recipe.root);
   visit("off limits", recipe.off_limits);
@@ -60,6 +70,9 @@ std::string pack(const Recipe& recipe) {
 Recipe unpack_recipe(std::string_view text) {
   const Words words = unpack_words(text);
   Recipe recipe;
+  for (size_t at = 0; at < words.size(); at += 2) {
+    if (words[at].starts_with(file_key)) recipe.flags.files[words[at].substr(file_key.size())] = {};
+  }
   each_field(recipe, [&]<class Field>(const std::string& key, Field& field) {
     for (size_t at = 0; at + 1 < words.size(); at += 2) {
       if (words[at] != key) continue;

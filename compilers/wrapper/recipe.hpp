@@ -14,11 +14,18 @@ inline constexpr const char* recipe_variable = "AUTOBUILD_RECIPE";
 // Beside a set of shims: what its link steps need even without a recipe.
 inline constexpr const char* link_flags_file = "link-flags";
 
+// Among a program's flags, this stands for the object that is built from compilers/huge_heap.c.
+inline constexpr std::string_view huge_heap_flag = "{huge-heap}";
+
 // A configuration as one toolchain spells it.
 struct Flags {
-  std::map<Language, Words> compile;  // by the driver's language; given to link steps too
+  std::map<Language, Words> compile;   // by the driver's language; given to link steps too
+  std::map<std::string, Words> files;  // in place of those, for a source relative to the project
   Words link;
+  Words program;         // for linking executables only
+  Words bolt;            // for laying them out after the link
   std::string replaces;  // the project's flags to take out, as for matches_any
+  bool operator==(const Flags&) const = default;
 };
 
 // What the baseline showed to be normal in this project. A file that departs from it does so on purpose.
@@ -31,14 +38,23 @@ struct Conventions {
 
 enum class ProfileMode { none, generate, use };
 
+struct ProfileUse {
+  ProfileMode mode = ProfileMode::none;
+  fs::path folder;
+  bool operator==(const ProfileUse&) const = default;
+};
+
 // All that the wrapper needs to know for one build.
 struct Recipe {
   std::map<Language, fs::path> compilers;  // empty for the baseline, whose commands are only recorded
   Family family = Family::gcc;
   Flags flags;
   Conventions conventions;
-  ProfileMode profile_mode = ProfileMode::none;
-  fs::path profile;          // a folder
+  ProfileUse profile;        // the compiler's
+  fs::path context_profile;  // a folder to count into after inlining, while `profile` is used
+  ProfileUse layout;         // BOLT's
+  fs::path bolt;
+  fs::path huge_heap;
   bool configuring = false;  // every command is a probe
   fs::path root;             // of the tree that is being built
   fs::path off_limits;       // the user's own tree, while a copy is being built

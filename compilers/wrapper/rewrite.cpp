@@ -35,18 +35,42 @@ bool is_foreign(const Recipe& recipe) { return recipe.family != recipe.conventio
 
 bool is_rejected(const std::string& flag, Language driver, const Recipe& recipe) {
   if (!is_foreign(recipe)) return false;
-  if (recipe.family == Family::gcc) return is_warning(flag) || matches_any(flag, only_for_clang);
+  if (!is_clang_based(recipe.family) && (is_warning(flag) || matches_any(flag, only_for_clang))) return true;
+  if (recipe.family == Family::gcc) return false;
   if (driver == Language::fortran && (is_warning(flag) || matches_any(flag, not_for_flang))) return true;
   return matches_any(flag, only_for_gcc);
 }
 
-void add(Words& words, const Argument& argument) {
-  words.push_back(argument.text);
+// Intel's and NVIDIA's Fortran have names of their own for where modules go, and for the preprocessor.
+void add(Words& words, const Argument& argument, Language driver, const Recipe& recipe) {
+  const bool renames = driver == Language::fortran && is_foreign(recipe) &&
+                       (recipe.family == Family::intel || recipe.family == Family::nvhpc);
+  if (renames && argument.text.starts_with("-J"))
+    return append(words, {"-module", argument.value.value_or(argument.text.substr(2))});
+  words.push_back(renames && argument.text == "-cpp" && recipe.family == Family::intel ? "-fpp"
+                                                                                       : argument.text);
   if (argument.value) words.push_back(*argument.value);
 }
 
+const Words& our_flags(const CommandLine& line, Language driver, const Recipe& recipe,
+                       const fs::path& directory) {
+  static const Words none;
+  if (line.sources.size() == 1) {
+    const fs::path source = (directory / line.sources.front().path).lexically_normal();
+    const auto own = recipe.flags.files.find(source.lexically_relative(recipe.root));
+    if (own != recipe.flags.files.end()) return own->second;
+  }
+  const auto usual = recipe.flags.compile.find(driver);
+  return usual != recipe.flags.compile.end() ? usual->second : none;
+}
+
+bool is_replaced(const Argument& argument, const Recipe& recipe) {
+  const std::string joint = argument.text == "--param" ? "=" : "";
+  return matches_any(argument.text + joint + argument.value.value_or(""), recipe.flags.replaces);
+}
+
 bool needs_leniency(Language driver, const Recipe& recipe) {
-  return is_foreign(recipe) && recipe.family == Family::clang && driver != Language::fortran;
+  return is_foreign(recipe) && is_clang_based(recipe.family) && driver != Language::fortran;
 }
 
 // Names a compilation in the same way wherever the tree lies, and whichever generator CMake used.
@@ -69,18 +93,21 @@ std::string profile_key(const CommandLine& line, const Recipe& recipe, const fs:
 }
 
 Words profile_flags(const CommandLine& line, const Recipe& recipe, const fs::path& directory) {
-  if (recipe.profile_mode == ProfileMode::none) return {};
-  const bool use = recipe.profile_mode == ProfileMode::use;
-  if (recipe.family == Family::clang) {
-    return {use ? "-fprofile-use=" + (recipe.profile / merged_profile).string()
-                : "-fprofile-generate=" + recipe.profile.string()};
+  const auto& [mode, folder] = recipe.profile;
+  if (mode == ProfileMode::none) return {};
+  const bool use = mode == ProfileMode::use;
+  if (is_clang_based(recipe.family)) {
+    Words flags{use ? "-fprofile-use=" + (folder / merged_profile).string()
+                    : "-fprofile-generate=" + folder.string()};
+    if (!recipe.context_profile.empty())
+      flags.push_back("-fcs-profile-generate=" + recipe.context_profile.string());
+    return flags;
   }
   // GCC names a profile after the compilation's auxiliary files, so we name those.
   Words flags{use ? "-fprofile-use" : "-fprofile-generate"};
   if (use) flags.emplace_back("-fprofile-correction");
   if (!line.sources.empty()) {
-    append(flags,
-           {"-dumpdir", recipe.profile.string() + "/", "-dumpbase", profile_key(line, recipe, directory)});
+    append(flags, {"-dumpdir", folder.string() + "/", "-dumpbase", profile_key(line, recipe, directory)});
   }
   return flags;
 }
@@ -91,7 +118,7 @@ Words translate(const CommandLine& line, Language driver, const Recipe& recipe) 
   Words words;
   if (needs_leniency(driver, recipe) && !line.inputs.empty()) words = split(clang_leniency);
   for (const Argument& argument : line.arguments) {
-    if (!is_rejected(argument.text, driver, recipe)) add(words, argument);
+    if (!is_rejected(argument.text, driver, recipe)) add(words, argument, driver, recipe);
   }
   return words;
 }
@@ -109,17 +136,19 @@ Words rewrite(const CommandLine& line, Language driver, const Recipe& recipe, co
   // such as -mno-fma or -fno-tree-vectorize, has the last word.
   Words words;
   if (!exempt) {
-    const auto ours = recipe.flags.compile.find(driver);
-    for (const std::string& flag : ours != recipe.flags.compile.end() ? ours->second : Words()) {
+    for (const std::string& flag : our_flags(line, driver, recipe, directory)) {
       if (own_level && is_level(flag)) continue;
-      if (own_arch && flag.starts_with("-m") && flag != "-mllvm") continue;
+      const bool for_llvm = flag == "-mllvm" || (!words.empty() && words.back() == "-mllvm");
+      if (own_arch && flag.starts_with("-m") && !for_llvm) continue;
       words.push_back(flag);
     }
     append(words, profile_flags(line, recipe, directory));
     if (links) append(words, recipe.flags.link);
+    for (const std::string& flag : line.links_a_program() ? recipe.flags.program : Words())
+      words.push_back(flag == huge_heap_flag ? recipe.huge_heap.string() : flag);
   }
   if (needs_leniency(driver, recipe)) append(words, split(clang_leniency));
-  if (recipe.family == Family::clang && driver != Language::fortran) words.emplace_back("-Qunused-arguments");
+  if (is_clang_based(recipe.family) && driver != Language::fortran) words.emplace_back("-Qunused-arguments");
 
   for (const Argument& argument : line.arguments) {
     const std::string& flag = argument.text;
@@ -131,10 +160,9 @@ Words rewrite(const CommandLine& line, Language driver, const Recipe& recipe, co
     const bool own = (own_arch || exempt) && flag.starts_with("-m");
     // Other optimisations bring other warnings.
     const bool fatal_warning = matches_any(flag, "-Werror -Werror=* -pedantic-errors");
-    if (fatal_warning || is_rejected(flag, driver, recipe) ||
-        (matches_any(flag, recipe.flags.replaces) && !own))
+    if (fatal_warning || is_rejected(flag, driver, recipe) || (is_replaced(argument, recipe) && !own))
       continue;
-    add(words, argument);
+    add(words, argument, driver, recipe);
   }
   return words;
 }

@@ -31,9 +31,9 @@ std::optional<Tool> tool_named(std::string_view name) {
     if (name.starts_with(host) && contains(name, system))
       name.remove_prefix(name.find(system) + system.size());
   }
-  if (matches_any(name, "cc gcc clang")) return Tool::c;
-  if (matches_any(name, "c++ g++ clang++")) return Tool::cxx;
-  if (matches_any(name, "f77 f95 gfortran flang flang-new")) return Tool::fortran;
+  if (matches_any(name, "cc gcc clang icx nvc")) return Tool::c;
+  if (matches_any(name, "c++ g++ clang++ icpx nvc++")) return Tool::cxx;
+  if (matches_any(name, "f77 f95 gfortran flang flang-new ifx nvfortran")) return Tool::fortran;
   if (matches_any(name, "ar gcc-ar llvm-ar")) return Tool::ar;
   if (matches_any(name, "ranlib gcc-ranlib llvm-ranlib")) return Tool::ranlib;
   if (matches_any(name, "nm gcc-nm llvm-nm")) return Tool::nm;
@@ -65,8 +65,15 @@ bool wraps_a_compiler(const fs::path& file) {
 }
 
 Family family_of(const fs::path& compiler) {
-  const std::string name = resolved_name(compiler);
-  return contains(name, "clang") || contains(name, "flang") ? Family::clang : Family::gcc;
+  std::error_code ignored;
+  const fs::path resolved = fs::canonical(compiler, ignored);
+  const std::string name = resolved.filename();
+  if (matches_any(name, "icx icpx ifx")) return Family::intel;
+  if (matches_any(name, "nvc nvc++ nvfortran")) return Family::nvhpc;
+  if (!contains(name, "clang") && !contains(name, "flang")) return Family::gcc;
+  // AMD's compilers have Clang's names, in a folder such as aocc-compiler-5.0.0/bin.
+  return resolved.parent_path().parent_path().filename().string().starts_with("aocc") ? Family::aocc
+                                                                                      : Family::clang;
 }
 
 }  // namespace autobuild

@@ -3,6 +3,7 @@
 //   SHIMS/bin/NAME  -> this program
 //   SHIMS/real/NAME -> the tool to run when there is no recipe, or the recipe names no compiler
 
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -15,6 +16,7 @@
 #include <sstream>
 
 #include "compilers/wrapper/build_record.hpp"
+#include "compilers/wrapper/post_link.hpp"
 #include "compilers/wrapper/probe_detection.hpp"
 #include "compilers/wrapper/response_file.hpp"
 #include "compilers/wrapper/rewrite.hpp"
@@ -39,6 +41,32 @@ Words command(const fs::path& program, const Words& arguments) {
   Words argv{program};
   append(argv, arguments);
   return argv;
+}
+
+int run_to_end(const Words& argv, bool quietly) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (quietly) posix_spawn_file_actions_addopen(&actions, 1, "/dev/null", O_WRONLY, 0);
+  pid_t child = 0;
+  int status = 0;
+  const int error = posix_spawn(&child, argv[0].c_str(), &actions, nullptr, to_argv(argv).data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) cannot_run(argv[0], error);
+  waitpid(child, &status, 0);
+  return shell_status(status);
+}
+
+int lay_out(const Recipe& recipe, const std::string& executable) {
+  const fs::path result = executable + ".bolt";
+  const Words argv = bolt_command(recipe, executable, result);
+  if (argv.empty()) return 0;
+  const int status = run_to_end(argv, true);
+  if (status == 0) {
+    fs::rename(result, executable);
+  } else {
+    fs::remove(executable);  // or the next make would take it for done
+  }
+  return status;
 }
 
 // gcc-ar looks for `ar` on PATH, and must not find us again. Nor must a script that calls `gcc`.
@@ -122,20 +150,16 @@ int compile(fs::path compiler, Language driver, Words arguments, const Recipe& r
   const Words argv = command(compiler, arguments);
   if (query || recipe.record.empty()) become(argv);
 
-  pid_t child = 0;
-  int status = 0;
-  if (const int error =
-          posix_spawn(&child, argv[0].c_str(), nullptr, nullptr, to_argv(argv).data(), environ)) {
-    cannot_run(argv[0], error);
-  }
-  waitpid(child, &status, 0);
+  int status = run_to_end(argv, false);
+  if (status == 0 && !probe && line.links_a_program())
+    status = lay_out(recipe, line.output.empty() ? "a.out" : line.output);
   const BuildStep step{.failed = status != 0,
                        .probe = probe,
                        .quiet = diagnostics_are_discarded(),
                        .language = driver,
                        .family = family_of(compiler)};
   record_steps(recipe.record, steps_of(line, step, directory));
-  return shell_status(status);
+  return status;
 }
 
 int stand_in(const fs::path& shim, Words arguments) {

@@ -1,6 +1,7 @@
 #include "compilers/space.hpp"
 
 #include <doctest/doctest.h>
+#include <rapidcheck.h>
 
 #include "compilers/target.hpp"
 #include "support/error.hpp"
@@ -13,56 +14,172 @@ Toolchain toolchain(Family family, int major) {
   return {family, major, std::to_string(major) + ".1.0", {{Tool::c, "cc"}, {Tool::fortran, "fc"}}, ""};
 }
 
-Abilities able_gcc() {
-  Abilities abilities{toolchain(Family::gcc, 12), {"-march=znver3"}, {Language::c}, {}};
-  for (const OptionRow& row : option_table()) {
-    if (!row.gcc.flags.empty()) abilities.accepted.insert({&row, Language::c});
-  }
+Abilities able(Family family, Language language = Language::c) {
+  Abilities abilities{toolchain(family, family == Family::gcc ? 12 : 19), {"-march=znver3"}, {language}, {}};
+  abilities.toolchain.profdata = "llvm-profdata";
   return abilities;
+}
+
+Configuration gcc_with(const Options& options) { return {"gcc-12", options, {}}; }
+
+Facts every_fact() {
+  Facts facts;
+  for (const OptionRow& row : option_table()) {
+    for (const std::string& need : split(row.needs, " |")) {
+      if (need.starts_with('+')) facts.insert(need.substr(1));
+    }
+  }
+  facts.erase("shared-library");
+  return facts;
 }
 
 }  // namespace
 
-TEST_CASE("the space follows the table, the processor and the user") {
+TEST_CASE("the outlines follow the table, the processor and the user") {
+  const auto count = [](const SpaceLimits& limits) {
+    return Space(able(Family::gcc), limits).outlines().size();
+  };
   // Two levels, and on or off for unrolling, LTO and PGO, for each choice of target and width.
-  CHECK(enumerate_configurations(able_gcc(), {}).size() == 16 * 2);
-  CHECK(enumerate_configurations(able_gcc(), {.isa = {"avx"}}).size() == 16 * 3);
-  CHECK(enumerate_configurations(able_gcc(), {.isa = {"avx", "avx512f"}}).size() == 16 * 5);
-  CHECK(enumerate_configurations(able_gcc(), {.fixed_target = true, .never = {"-flto", "-O2"}}).size() == 4);
+  CHECK(count({}) == 16 * 2);
+  CHECK(count({.facts = {"avx"}}) == 16 * 3);
+  CHECK(count({.facts = {"avx", "avx512f"}}) == 16 * 5);
+  CHECK(count({.fixed_target = true, .never = {"-flto", "-O2"}}) == 4);
+}
+
+TEST_CASE("there are ten standard recipes") {
+  const auto count = [](Family family) {
+    return std::ranges::count_if(Space(able(family), {.facts = every_fact()}).outlines(), is_standard_recipe);
+  };
+  CHECK(count(Family::gcc) == 6);
+  CHECK(count(Family::clang) == 4);
+}
+
+TEST_CASE("the table names each value once, and needs only options that it has") {
+  std::set<std::string> names;
+  for (const OptionRow& row : option_table()) {
+    CHECK(find_row(row.option, row.value) == &row);
+    names.insert({row.option, row.option + "=" + row.value});
+  }
+  for (const OptionRow& row : option_table()) {
+    for (const std::string& need : split(row.needs, " |!"))
+      CHECK_MESSAGE((need.starts_with('+') || names.contains(need)), need);
+  }
+}
+
+TEST_CASE("no flag that can change a value is offered without a tolerance") {
+  Facts exact = every_fact();
+  exact.erase("tolerance");
+  const Words inexact = split(
+      "fast-math associative reciprocal signed-zeros finite approx veclib limited-range =fast blas blis mkl "
+      "relaxed prec-div");
+  for (const Family family : all_families) {
+    for (const Language language : {Language::c, Language::fortran}) {
+      const Space space(able(family, language), {.facts = exact});
+      for (const OptionRow& row : space.rows()) {
+        for (const std::string& part : inexact)
+          CHECK_MESSAGE(!contains(row.flags.of(family, language), part), row.option);
+      }
+    }
+  }
+  CHECK(Space(able(Family::gcc), {.facts = every_fact()}).row({"fast-math", "on", ""}) != nullptr);
+  CHECK(Space(able(Family::gcc), {.facts = every_fact(), .never = {"-ffast-math"}})
+            .row({"associate", "on", ""}) == nullptr);
+}
+
+TEST_CASE("any run of changes leaves a configuration that the space admits") {
+  const Space space(able(Family::clang),
+                    {.facts = every_fact(), .fixed_target = true, .tried = {"-DN=1", "-DN=2"}});
+  CHECK(rc::check([&] {
+    Configuration configuration = space.outlines().front();
+    for (const size_t draw : *rc::gen::arbitrary<std::vector<size_t>>()) {
+      const OptionRow& row = space.rows()[draw % space.rows().size()];
+      configuration = space.apply(
+          configuration,
+          {row.option, draw % 5 == 0 ? std::string(left_out) : row.value, draw % 3 == 0 ? "a.c" : ""});
+    }
+    RC_ASSERT(space.settle(configuration) == configuration);
+    RC_ASSERT(configuration.has("level") && configuration.has("target"));
+    RC_ASSERT(!configuration.has("tile") || configuration.has("polly"));
+    RC_ASSERT(!configuration.has("lto") || configuration.files.empty());
+    RC_ASSERT(!configuration.has("static") || !configuration.has("heap", "mimalloc"));
+    RC_ASSERT(is_among(outline_of(configuration), space.outlines()));
+  }));
+}
+
+TEST_CASE("a new choice pushes out the one that it conflicts with") {
+  const Space space(able(Family::gcc), {.facts = every_fact()});
+  CHECK(space.apply(gcc_with({{"level", "O3"}, {"static", "on"}}), {"heap", "mimalloc", ""}) ==
+        gcc_with({{"level", "O3"}, {"heap", "mimalloc"}}));
+  CHECK(space.apply(gcc_with({{"level", "O3"}, {"heap", "mimalloc"}}), {"static", "on", ""}) ==
+        gcc_with({{"level", "O3"}, {"static", "on"}}));
 }
 
 TEST_CASE("an option for the whole program needs every language") {
-  Abilities abilities = able_gcc();
+  Abilities abilities = able(Family::clang);
   abilities.languages.insert(Language::fortran);
-  for (const Configuration& each : enumerate_configurations(abilities, {}))
-    CHECK_FALSE((each.has("lto") || each.has("pgo")));
+  abilities.rejected.insert({{"pgo", "on", ""}, Language::fortran});
+  for (const Configuration& each : Space(abilities, {}).outlines()) CHECK_FALSE(each.has("pgo"));
 }
 
 TEST_CASE("only a new target calls for contraction off, and only once") {
-  CHECK_FALSE(without_contraction({"gcc-12", {{"level", "O3"}}}, able_gcc()));
-  const auto repaired = without_contraction({"gcc-12", {{"level", "O3"}, {"target", "host"}}}, able_gcc());
-  CHECK(join(able_gcc().spell(repaired.value()).compile.at(Language::cxx)) ==
+  const Space space(able(Family::gcc), {});
+  CHECK_FALSE(space.without_contraction(gcc_with({{"level", "O3"}})));
+  const auto repaired = space.without_contraction(gcc_with({{"level", "O3"}, {"target", "host"}}));
+  CHECK(join(able(Family::gcc).spell(repaired.value()).compile.at(Language::c)) ==
         "-O3 -march=znver3 -ffp-contract=off");
-  CHECK_FALSE(without_contraction(*repaired, able_gcc()));
+  CHECK_FALSE(space.without_contraction(*repaired));
+}
+
+TEST_CASE("with LTO, the linker is told of LLVM's options") {
+  Configuration configuration{
+      "clang-19", {{"level", "O3"}, {"lto", "on"}, {"polly", "on"}, {"inline", "more"}}, {}};
+  CHECK(join(able(Family::clang).spell(configuration).link) ==
+        "-fuse-ld=lld -Wl,-mllvm,-inline-threshold=750");
+  configuration.options["lto"] = "thin";
+  CHECK(is_among("-Wl,-mllvm,-polly", able(Family::clang).spell(configuration).link));
+}
+
+TEST_CASE("each vendor's compiler gets its own spelling, with exact arithmetic") {
+  const auto spelled = [](Family family, Language language) {
+    return join(able(family, language)
+                    .spell({"", {{"level", "O3"}, {"prefetch", "on"}, {"interleave", "2"}}, {}})
+                    .compile.at(language));
+  };
+  CHECK(spelled(Family::intel, Language::c) ==
+        "-O3 -fp-model=precise -mllvm -force-vector-interleave=2 -qopt-prefetch=3");
+  CHECK(spelled(Family::intel, Language::fortran) == "-O3 -fp-model=precise -qopt-prefetch=3");
+  CHECK(spelled(Family::nvhpc, Language::fortran) == "-O3 -Kieee -Mprefetch");
+  CHECK(spelled(Family::aocc, Language::c) ==
+        "-O3 -mllvm -force-vector-interleave=2 -mllvm -enable-X86-prefetching");
+}
+
+TEST_CASE("an Arm processor is named, with what it lacks") {
+  const auto resolved = [](Family family, const std::string& answer) {
+    return resolve_native_target(toolchain(family, 12), true, [&](const Words&) { return answer; });
+  };
+  CHECK(resolved(Family::gcc, "OPTIONS='-mcpu=native'\n cc1 -quiet \"-mcpu=neoverse-v1+sm4+nossbs\"") ==
+        Words{"-mcpu=neoverse-v1+sm4+nossbs"});
+  CHECK(resolved(Family::clang, R"("-target-cpu" "neoverse-v2" "-target-feature" "-sve")") ==
+        Words{"-mcpu=neoverse-v2+nosve"});
 }
 
 TEST_CASE("a compiler that does not know the processor gets its nearest, with the differences spelled out") {
-  const Words gcc = resolve_native_target(toolchain(Family::gcc, 12), [](const Words& argv) {
+  const Words gcc = resolve_native_target(toolchain(Family::gcc, 12), false, [](const Words& argv) {
     const std::string common = "  -march= \tznver3\n  -mtune= \tznver3\n  -mavx2 \t[enabled]\n";
     return common + (argv.back() == "-march=native"
                          ? "  -mavx512f [enabled]\n  -msha [disabled]\n  -mshstk [enabled]\n"
                          : "  -msha [enabled]\n");
   });
   CHECK(gcc == Words{"-march=znver3", "-mavx512f", "-mno-sha"});
-  CHECK(join(target_for_flang(gcc)) ==
+  CHECK(join(target_for_fortran(Family::clang, gcc)) ==
         "-march=znver3 -Xflang -target-feature -Xflang +avx512f -Xflang -target-feature -Xflang -sha");
 
-  const Words clang = resolve_native_target(toolchain(Family::clang, 14), [](const Words& argv) {
+  const Words clang = resolve_native_target(toolchain(Family::clang, 14), false, [](const Words& argv) {
     return std::string(R"("target-cpu"="x86-64" "target-features"="+sse2)") +
            (argv.back() == "-march=native" ? ",+avx2,-xop\"" : "\"");
   });
   CHECK(clang == Words{"-march=x86-64", "-mavx2"});
-  CHECK(resolve_native_target(toolchain(Family::gcc, 12), [](const Words&) { return ""; }).empty());
+  CHECK(resolve_native_target(toolchain(Family::gcc, 12), false, [](const Words&) { return ""; }).empty());
 }
 
 TEST_CASE("toolchains answer to the names that users know") {

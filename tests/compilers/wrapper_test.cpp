@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 #include <rapidcheck.h>
 
-#include "compilers/option_table.hpp"
+#include "compilers/user_options.hpp"
 #include "compilers/wrapper/probe_detection.hpp"
 #include "compilers/wrapper/response_file.hpp"
 #include "compilers/wrapper/rewrite.hpp"
@@ -34,6 +34,36 @@ TEST_CASE("only the optimisation choices are replaced") {
   CHECK(rewritten("a.o -Os -Xlinker -O1 -Wl,-O1 -o -O2") ==
         "-O3 -march=znver3 -flto -fuse-ld=lld a.o -Xlinker -O1 -Wl,-O1 -o -O2");
   CHECK(rewritten("-O2 -c start.S") == "-O2 -c start.S");
+}
+
+TEST_CASE("a hot file gets its own flags, wherever the compiler runs") {
+  Recipe recipe = tuned();
+  recipe.flags.files["src/hot.c"] = {"-O2", "-fno-ivopts"};
+  CHECK(rewritten("-O2 -c ../src/hot.c", recipe, "/p/build") == "-O2 -fno-ivopts -c ../src/hot.c");
+  CHECK(rewritten("-O2 -c hot.c", recipe) == "-O3 -march=znver3 -flto -c hot.c");
+}
+
+TEST_CASE("what is for executables reaches no library") {
+  Recipe recipe = tuned();
+  recipe.flags.program = {"-static", std::string(huge_heap_flag)};
+  recipe.huge_heap = "/lib/heap.o";
+  CHECK(contains(rewritten("a.o -o app", recipe), " -static /lib/heap.o a.o"));
+  for (const std::string command : {"-shared a.o -o a.so", "-r a.o -o b.o", "-c a.c"})
+    CHECK(rewritten(command, recipe) == rewritten(command));
+}
+
+TEST_CASE("the user's value replaces the project's, however that is spelled") {
+  Recipe recipe = tuned();
+  recipe.flags = {.compile = {{Language::c, {"-DN=2"}}},
+                  .replaces = user_row("-DN=2 --param=x=1 -fno-wrapv").replaces};
+  CHECK(rewritten("-DN -DN=1 -D N=3 -UN -DNX=1 --param x=4 --param=xy=2 -fwrapv -c a.c", recipe) ==
+        "-DN=2 -DNX=1 --param=xy=2 -c a.c");
+}
+
+TEST_CASE("a file with its own target keeps each -mllvm with its value") {
+  Recipe recipe = tuned();
+  recipe.flags.compile[Language::c] = {"-march=znver3", "-mllvm", "-misched=ilpmax"};
+  CHECK(rewritten("-march=haswell -c a.c", recipe) == "-mllvm -misched=ilpmax -march=haswell -c a.c");
 }
 
 TEST_CASE("a file that departs from the project's conventions keeps its departure") {
@@ -77,7 +107,7 @@ TEST_CASE("whatever is no optimisation choice survives, in order, and a second r
 
 TEST_CASE("GCC's profile has one name wherever the tree lies, and another for another object") {
   Recipe recipe = tuned();
-  recipe.profile_mode = ProfileMode::use;
+  recipe.profile.mode = ProfileMode::use;
   const auto key = [&](const std::string& command, const fs::path& root) {
     recipe.root = root;
     const Words words = split(rewritten(command, recipe, root));
@@ -137,10 +167,12 @@ TEST_CASE("response files") {
 TEST_CASE("a recipe reaches the wrapper whole") {
   Recipe recipe = tuned();
   recipe.compilers[Language::cxx] = "/a b/\"c\"\n";
-  recipe.profile_mode = ProfileMode::generate;
+  recipe.profile.mode = ProfileMode::generate;
+  recipe.flags.files = {{"a b.c", {"-O2", "-g"}}, {"link", {"-O1"}}};
   const Recipe read = unpack_recipe(pack(recipe));
+  CHECK(read.flags.files == recipe.flags.files);
   CHECK(read.compilers == recipe.compilers);
-  CHECK(read.profile_mode == ProfileMode::generate);
+  CHECK(read.profile.mode == ProfileMode::generate);
   CHECK(read.flags.compile.at(Language::c) == recipe.flags.compile.at(Language::c));
   CHECK(read.conventions.probes == recipe.conventions.probes);
 }

@@ -33,7 +33,7 @@ case_no_gain_leaves_the_build_alone() {
 
 case_identical_binaries_are_measured_once() {
   plain_project "{compilers: [\"$GCC\"], flags: {never: [\"-flto\", \"-march\", \"-fprofile-use\"]}}"
-  expect 0 autobuild tune --json
+  expect 0 autobuild tune --trials 4 --json
   json '(.trials | length) == 4 and all(.trials[]; .status == "duplicate" and .seconds == []) and .status == "no-gain"'
 }
 
@@ -160,6 +160,6 @@ case_init_doctor_and_clean() {
   json '.removed == 1 and .bytes > 0'
   [[ $(ls "$SCRATCH/shared") == notes ]]
   expect 0 autobuild doctor
-  said "ok +$CLANG.*LTO, Polly, PGO"
+  said "ok +$CLANG.*LTO, PGO, Polly"
   said 'ok +model +shipped'
 }

@@ -10,7 +10,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   const std::string_view text(data, size);
   const Words words = parse_response_text(text);
   if (parse_response_text(to_response_text(words)) != words) std::abort();
-  rewrite(parse_command_line(words, Language::c), Language::c, {.profile_mode = ProfileMode::use}, "/");
+  rewrite(parse_command_line(words, Language::c), Language::c, {.profile = {ProfileMode::use, ""}}, "/");
 
   const size_t half = size / 2;
   Masks masks;

@@ -17,7 +17,7 @@ const char* const everything = R"json({
   "configure": "", "build": "make", "run": "./app < in", "pgo_run": "./app", "timeout": "5m", "data": ["./meshes/"],
   "launcher": "mpirun -n 4", "pin": "0-3, 8", "env": {"N": 4}, "budget": 90, "compilers": "gcc-12, clang-19",
   "target": "x86-64-v3", "metric": {"pattern": "FOM = (\\d+)", "better": "Higher"},
-  "flags": {"always": ["-g -DX"], "never": ["-flto"], "try": []},
+  "flags": {"always": ["-g -DX"], "never": ["-flto"], "try": ["-DN=2"]},
   "verify": {"stdout": false, "files": [], "ignore": ["^Host:"], "tolerance": {"relative": 1e-6}, "command": "./check"}})json";
 
 }  // namespace
@@ -39,6 +39,18 @@ TEST_CASE("settings are read, and survive the lock") {
   CHECK(parsed(R"({"verify": {"tolerance": 0.5}})").verify.tolerance.absolute == 0.5);
 }
 
+TEST_CASE("workloads and flags to try are read as people type them, and survive the lock") {
+  const Json stored = parsed(R"({"run": ["./a", {"run": "./b", "weight": 3}],
+                                 "flags": {"try": [" -D N=4 ", "", "-DN=4", "-mllvm  -x"]}})");
+  const Settings settings = parse_settings(stored, "lock");
+  CHECK(Json(settings) == stored);
+  CHECK(settings.run == "./b");
+  REQUIRE(settings.workloads.size() == 2);
+  CHECK(settings.workloads[0].weight == 3);
+  CHECK(settings.workloads[1].weight == 1);
+  CHECK(settings.tried_flags == Words{"-DN=4", "-mllvm -x"});
+}
+
 TEST_CASE("a mistake names its key") {
   const std::map<std::string, const char*> mistakes{
       {R"({"verify": {"tolerence": 1}})",
@@ -50,6 +62,9 @@ TEST_CASE("a mistake names its key") {
       {R"({"data": ["a/../../b"]})", "inside the project"},
       {R"({"metric": {"pattern": "x", "better": "lower"}})", "parentheses"},
       {R"({"variants": {"a": ["b"]}})", "not available"},
+      {R"({"run": [{"run": "a", "weight": 0}]})", "a number above zero"},
+      {R"({"run": ["a", "a"]})", "not listed yet"},
+      {R"({"flags": {"try": ["DN=4"]}})", "must be flags"},
       {"[]", "must be an object"}};
   for (const auto& mistake : mistakes)
     CHECK_THROWS_WITH_AS(parsed(mistake.first), doctest::Contains(mistake.second), UsageError);

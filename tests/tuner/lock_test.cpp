@@ -13,7 +13,12 @@ LockEntry entry_for(const std::string& type) {
   return {.type = type,
           .winner = Winner{{"gcc-12", {{"level", "O3"}}},
                            "12.2.0",
-                           {{{Language::cxx, {"-O3", "-flto"}}}, {"-s"}, "-flto"},
+                           {{{Language::cxx, {"-O3", "-flto"}}},
+                            {{"src/a b.c", {"-O2", "-g"}}},
+                            {"-s"},
+                            {"-static"},
+                            {"-split-eh"},
+                            "-flto"},
                            {.level = "-O2"},
                            ""},
           .speedup = {1.5, 1.4, 1.6},
@@ -27,7 +32,7 @@ TEST_CASE("each processor type keeps its own entry and profile") {
   const auto store = [&](const std::string& type, const std::string& counts) {
     write_file(root.path() / "trained/a.gcda", counts);
     LockEntry entry = entry_for(type);
-    write_lock(root.path(), entry, root.path() / "trained");
+    write_lock(root.path(), entry, {root.path() / "trained"});
   };
   store("b", "old");
   store("a", "other");
@@ -37,7 +42,7 @@ TEST_CASE("each processor type keeps its own entry and profile") {
   CHECK(list_folder(root.path() / profiles_folder).size() == 2);
   CHECK(read_file(root.path() / profiles_folder / entries[0].winner->profile / "a.gcda") == "other");
   CHECK(read_file(root.path() / profiles_folder / entries[1].winner->profile / "a.gcda") == "new");
-  CHECK(entries[1].winner->flags.compile == entry_for("b").winner->flags.compile);
+  CHECK(entries[1].winner->flags == entry_for("b").winner->flags);
   CHECK(entries[1].winner->conventions.level == "-O2");
   CHECK(entries[1].speedup.low == 1.4);
 }

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "compilers/option_table.hpp"
 #include "tuner/contest.hpp"
+#include "tuner/search/search.hpp"
 
 namespace autobuild::simulation {
 
@@ -26,17 +26,31 @@ class Noise {
   bool in_burst_ = false;
 };
 
-// 32 configurations, all predicted to gain nothing.
-inline std::vector<Pick> space() {
-  std::vector<Pick> picks;
-  for (unsigned bits = 0; bits < 32; ++bits) {
-    Configuration configuration{(bits & 1U) != 0 ? "gcc-12" : "clang-19",
-                                {{"level", (bits & 2U) != 0 ? "O3" : "O2"}}};
-    if ((bits & 4U) != 0) configuration.options["target"] = "host";
-    if ((bits & 8U) != 0) configuration.options["lto"] = "on";
-    if ((bits & 16U) != 0) configuration.options["pgo"] = "on";
-    picks.push_back({configuration});
+// The real option table, for a GCC and a Clang that accept all of it.
+inline const Spaces& spaces() {
+  static const Spaces both = [] {
+    const SpaceLimits limits{
+        .facts = {"avx", "avx2", "calls", "nests", "floats", "much-memory", "library-calls"}};
+    Spaces all;
+    for (const Toolchain& toolchain :
+         {Toolchain{Family::gcc, 12},
+          Toolchain{.family = Family::clang, .major = 19, .profdata = "profdata"}})
+      all.emplace(toolchain.name(), Space({toolchain, {"-march=native"}, {Language::c}, {}}, limits));
+    return all;
+  }();
+  return both;
+}
+
+// Every outline, all predicted to gain nothing, with the toolchains taking turns.
+inline std::vector<Pick> outlines() {
+  std::multimap<int, Pick> by_turn;
+  for (const auto& [name, space] : spaces()) {
+    int turn = 0;
+    for (const Configuration& outline : space.outlines()) by_turn.emplace(turn++, Pick{outline});
   }
+  std::vector<Pick> picks;
+  picks.reserve(by_turn.size());
+  for (const auto& [turn, pick] : by_turn) picks.push_back(pick);
   return picks;
 }
 
@@ -48,34 +62,42 @@ class Machine : public Arena {
   Machine(Truth truth, Seconds budget, uint64_t seed)
       : truth_(std::move(truth)), budget_(budget), left_(budget), noise_(seed), seed_(seed) {}
 
-  BuildOutcome build(Entrant entrant, const Configuration& configuration, Seconds /*limit*/) override {
-    left_ -= build_estimate(configuration);
-    built[entrant] = configuration;
-    return {.identity = describe(configuration)};
+  std::map<Entrant, BuildOutcome> build(const Entries& entries, Seconds /*limit*/) override {
+    std::map<Entrant, BuildOutcome> outcomes;
+    for (const auto& [entrant, configuration] : entries) {
+      left_ -= build_estimate(configuration);
+      built[entrant] = configuration;
+      outcomes[entrant] = {.identity = describe(configuration), .elapsed = build_estimate(configuration)};
+    }
+    return outcomes;
   }
-  Outcome run(Entrant entrant) override {
+  Outcome run(Entrant entrant, std::optional<double> lost_at) override {
     const double speedup = entrant == baseline_entrant ? 1 : truth_(built.at(entrant));
     if (speedup <= 0) return {.status = TrialStatus::wrong_output};
-    const Seconds time(0.5 / speedup * noise_.factor());
+    const Seconds time(std::min(0.5 / speedup * noise_.factor() * slowness(), lost_at.value_or(HUGE_VAL)));
     left_ -= time;
+    if (time.count() == lost_at) return {.status = TrialStatus::timeout, .lost = true};
     return {.cost = time.count(), .time = time};
   }
+  virtual double slowness() const { return 1; }
+  size_t lanes() const override { return 2; }
+  Seconds time_spent() const override { return budget_ - left_; }
   void release(Entrant entrant) override { built.erase(entrant); }
-  std::optional<Configuration> repair(const Configuration& /*configuration*/) const override {
-    return std::nullopt;
-  }
   Seconds build_estimate(const Configuration& /*configuration*/) const override { return Seconds(1); }
   Seconds time_left() const override { return left_; }
 
   // Everything that `tune` does after ranking.
   Verdict tune(std::optional<int> most_trials = std::nullopt) {
-    ContestRules rules{
-        .budget = budget_, .most_trials = most_trials, .seed = seed_, .run_cost = Seconds(0.5)};
-    for (int first = 0; first < 3; ++first) rules.baseline_costs.push_back(run(baseline_entrant).cost);
+    Incumbent baseline{.run_cost = Seconds(0.5)};
+    for (int first = 0; first < 3; ++first)
+      baseline.costs.push_back(run(baseline_entrant, std::nullopt).cost);
     Observer silent;
-    Contest contest(*this, Search(space()), rules, silent,
-                    [this](const std::vector<Trial>& all) { trials = all; });
+    Roster roster(*this, spaces(), baseline, seed_, silent,
+                  [this](const std::vector<Trial>& all) { trials = all; });
+    Search search(spaces(), outlines(), {}, seed_);
+    Contest contest(roster, search, lanes(), {budget_, most_trials, seed_}, silent);
     contest.run_trials();
+    contest.shrink_leader();
     return contest.confirm_finalist();
   }
 

@@ -6,9 +6,11 @@
 namespace autobuild {
 
 int pairs_to_confirm(double gain, double noise) {
-  // The race flatters its winner, and real noise has heavier tails than its core suggests.
+  // The race flatters its winner. And a rank test needs pairs enough to outweigh its wildest few, however
+  // great the gain.
   const double margin = std::max(gain * 0.7 - std::log(smallest_gain), 1e-3);
-  return static_cast<int>(std::clamp(std::pow(6 * noise / margin, 2), 30.0, 200.0));
+  const double least = noise > gain / 6 ? 24 : 14;
+  return static_cast<int>(std::clamp<double>(std::pow(5 * noise / margin, 2), least, most_pairs));
 }
 
 std::optional<Confirmation> confirm(const Measure& measure, Entrant finalist, int pairs, uint64_t seed,

@@ -10,6 +10,7 @@ namespace autobuild {
 
 // With fewer, a 99% interval has no ends.
 inline constexpr int fewest_pairs = 8;
+inline constexpr int most_pairs = 200;
 // A gain is claimed only if the whole 99% interval is above this.
 inline constexpr double smallest_gain = 1.01;
 
@@ -26,7 +27,7 @@ struct Confirmation {
   Sample finalist_costs;
 };
 
-// How many pairs will tell, for a gain (a logarithm) and noise that the race saw.
+// How many pairs will tell, for a gain (a logarithm) and the wild noise that the race saw.
 int pairs_to_confirm(double gain, double noise);
 
 // Runs `pairs` pairs, or stops after fewest_pairs once time is up. What the runs show never changes

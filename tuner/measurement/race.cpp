@@ -26,16 +26,29 @@ Sample Race::gains(Entrant a, Entrant b) const {
   return gains;
 }
 
-std::optional<double> Race::noise() const {
-  // One entrant's change from round to round is as noisy as a difference between two.
+// One entrant's change from round to round is as noisy as a difference between two.
+Sample Race::changes() const {
   Sample changes;
-  for (size_t round = 1; round < rounds_.size(); ++round) {
+  constexpr size_t recent = 60;
+  for (size_t round = rounds_.size() - std::min(rounds_.size(), recent) + 1; round < rounds_.size();
+       ++round) {
     for (const auto& [entrant, cost] : rounds_[round]) {
       if (rounds_[round - 1].contains(entrant))
         changes.push_back(std::abs(cost - rounds_[round - 1].at(entrant)));
     }
   }
-  return changes.size() >= 6 ? std::optional(1.4826 * median(changes)) : std::nullopt;
+  return changes;
+}
+
+std::optional<double> Race::noise() const {
+  const Sample all = changes();
+  return all.size() >= 6 ? std::optional(1.4826 * median(all)) : std::nullopt;
+}
+
+std::optional<double> Race::wild_noise() const {
+  Sample all = changes();
+  std::ranges::sort(all);
+  return all.size() >= 20 ? std::optional(all[all.size() * 9 / 10] / 1.645) : std::nullopt;
 }
 
 void Race::rank(Field& field) const {

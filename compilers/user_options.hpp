@@ -1,0 +1,12 @@
+#pragma once
+
+#include "compilers/option_table.hpp"
+#include "support/text.hpp"
+
+namespace autobuild {
+
+// The row for one entry of "flags.try". Entries that set the same thing, such as -DBLOCK=16 and -DBLOCK=32,
+// or -fwrapv and -fno-wrapv, are values of one option, and replace the project's own setting of it.
+OptionRow user_row(const std::string& flags);
+
+}  // namespace autobuild

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# compare.sh PROJECTS RESULTS [SEED]: gives the ten standard recipes, random search and `tune` the same time on
+# each project in PROJECTS: the "budget" in its autobuild.json. It goes on from what RESULTS holds, and leaves
+# results.jsonl and curves.svg there. Needs `scripts/setup --tests` and a quiet machine.
+set -euo pipefail
+if (($# < 2)); then
+  echo "usage: tests/bench/compare.sh PROJECTS RESULTS [SEED]" >&2
+  exit 2
+fi
+here=$(realpath "$(dirname "$0")")
+mkdir -p "$2"
+projects=$(realpath "$1") results=$(realpath "$2")
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+# The shipped model, and a dataset that is thrown away.
+export XDG_DATA_HOME=$scratch/data
+
+status=0
+: >"$results/results.jsonl"
+for settings in "$projects"/*/autobuild.json; do
+  name=$(basename "$(dirname "$settings")")
+  echo "$name" >&2
+  mkdir -p "$scratch/projects"
+  cp -aL "$projects/$name" "$scratch/projects/$name"
+  if XDG_CACHE_HOME=$scratch/cache "${BUILD:-$here/../../build}/tests/compare_methods" "$scratch/projects/$name" "$results/$name" "${3:-1}"; then
+    cat "$results/$name/result" >>"$results/results.jsonl"
+  else
+    status=1
+  fi
+  rm -rf "$scratch/projects" "$scratch/cache/autobuild/workspaces"
+done
+
+cd "$results"
+jq -rs -L "$here/compare" 'include "summary"; table' results.jsonl
+jq -rs -L "$here/compare" 'include "summary"; curves' results.jsonl >curves.tsv
+gnuplot "$here/compare/curves.gnuplot"
+exit "$status"

@@ -1,0 +1,151 @@
+#include "tests/bench/compare/methods.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "tuner/tune.hpp"
+
+namespace autobuild::bench {
+namespace {
+
+Baseline built_and_run(Session& session) {
+  Baseline baseline = build_baseline(session, nullptr);
+  run_baseline(session, baseline, nullptr);
+  return baseline;
+}
+
+// Takes what `next` gives, as far as it fits.
+class Sequence : public Strategy {
+ public:
+  explicit Sequence(std::function<std::optional<Configuration>()> next) : next_(std::move(next)) {}
+
+  std::vector<Pick> propose(const std::vector<Observation>& /*observations*/, Allowance allowance) override {
+    std::vector<Pick> picks;
+    for (int tries = 0; tries < 100 && picks.size() < allowance.trials; ++tries) {
+      const std::optional<Configuration> configuration = next_();
+      const std::optional<Seconds> cost = configuration ? allowance.cost(*configuration) : std::nullopt;
+      if (!cost || *cost > allowance.time) continue;
+      allowance.time -= *cost;
+      picks.push_back({*configuration});
+    }
+    return picks;
+  }
+
+ private:
+  std::function<std::optional<Configuration>()> next_;
+};
+
+std::vector<Configuration> newest_outlines(const Toolbox& toolbox) {
+  std::vector<Configuration> outlines = toolbox.outlines;
+  std::erase_if(outlines, [&](const Configuration& each) { return toolbox.is_outdated(each.toolchain); });
+  return outlines;
+}
+
+// The boldest first, in case the time does not reach to all ten.
+Sequence standard_recipes(const Toolbox& toolbox) {
+  std::vector<Configuration> recipes = newest_outlines(toolbox);
+  for (const auto& [name, space] : toolbox.spaces) {
+    if (toolbox.is_outdated(name)) continue;
+    // Flang has LTO and no PGO.
+    const Configuration fullest =
+        space.settle({name, {{"level", "O3"}, {"target", "host"}, {"lto", "on"}, {"pgo", "on"}}, {}});
+    std::erase_if(recipes, [&](const Configuration& each) {
+      return each.toolchain == name && !is_standard_recipe(each);
+    });
+    if (!is_among(fullest, recipes)) recipes.push_back(fullest);
+  }
+  std::ranges::stable_sort(recipes, {}, [](const Configuration& each) { return each.options.size(); });
+  return Sequence([recipes]() mutable -> std::optional<Configuration> {
+    if (recipes.empty()) return std::nullopt;
+    const Configuration last = recipes.back();
+    recipes.pop_back();
+    return last;
+  });
+}
+
+// Any outline, with up to eight refinements. Setting every option at random would be a weaker rival.
+Sequence random_search(const Toolbox& toolbox, uint64_t seed) {
+  return Sequence([&toolbox, outlines = newest_outlines(toolbox), random = std::mt19937_64(seed)]() mutable {
+    const auto any_below = [&](size_t count) {
+      return std::uniform_int_distribution<size_t>(0, count - 1)(random);
+    };
+    Configuration configuration = outlines[any_below(outlines.size())];
+    const Space& space = toolbox.spaces.at(configuration.toolchain);
+    for (size_t count = any_below(9); count > 0; --count) {
+      const OptionRow& row = space.rows()[any_below(space.rows().size())];
+      if (row.use != Use::repair) configuration = space.apply(configuration, {row.option, row.value, ""});
+    }
+    return std::optional(configuration);
+  });
+}
+
+class Diary : public Observer {
+ public:
+  void leader(const Trial* trial) override {
+    attempt.leads.push_back(
+        {elapsed(), trial != nullptr ? std::optional(trial->configuration) : std::nullopt});
+  }
+  double elapsed() const { return (now() - started_).count(); }
+  Attempt attempt;
+
+ private:
+  Seconds started_ = now();
+};
+
+}  // namespace
+
+Stage::Stage(const ProjectOptions& options, Seconds time, bool profiles)
+    : budget(time),
+      session(options, silent),
+      baseline(built_and_run(session)),
+      examiner(session, baseline, 2),
+      profile(profiles ? profile_program(session, baseline, {.allowance = time / 8}) : Profile()),
+      toolbox(open_toolbox(session, baseline, baseline.processor, profile)),
+      workshop(session, baseline, toolbox, examiner, budget, profile) {
+  session.workspace().forget_profiles();
+}
+
+Attempt attempt(const std::string& method, const ProjectOptions& options, uint64_t seed) {
+  Diary diary;
+  if (method == "tune") {
+    const TuneResult result = tune({.project = options, .seed = seed}, diary);
+    const auto& winner = result.entry.winner;
+    diary.attempt.leads.push_back(
+        {diary.elapsed(), winner ? std::optional(winner->configuration) : std::nullopt});
+    diary.attempt.trials = result.trials.size();
+  } else {
+    Stage stage(options, options.settings.budget, method == "random");
+    Sequence strategy =
+        method == "random" ? random_search(stage.toolbox, seed) : standard_recipes(stage.toolbox);
+    Roster roster(stage.workshop, stage.toolbox.spaces,
+                  {stage.baseline.identity, stage.examiner.first_costs(), stage.examiner.run_cost()}, seed,
+                  diary, [](const auto&) {});
+    Contest(roster, strategy, stage.workshop.lanes(),
+            {.budget = options.settings.budget, .seed = seed, .confirms = false}, diary)
+        .run_trials();
+    diary.attempt.trials = roster.trials().size();
+  }
+  diary.attempt.seconds = diary.elapsed();
+  return diary.attempt;
+}
+
+void to_json(Json& json, const Attempt& attempt) {
+  json = {{"seconds", attempt.seconds}, {"trials", attempt.trials}, {"leads", Json::array()}};
+  for (const auto& [seconds, configuration] : attempt.leads)
+    json["leads"].push_back(
+        {{"seconds", seconds}, {"configuration", configuration ? Json(*configuration) : Json()}});
+}
+
+void from_json(const Json& json, Attempt& attempt) {
+  attempt = {.trials = json.at("trials"), .seconds = json.at("seconds")};
+  for (const Json& lead : json.at("leads")) {
+    std::optional<Configuration> configuration;
+    if (lead.contains("flags")) {
+      configuration = {lead.at("toolchain"), {{std::string(user_option), lead["flags"]}}, {}};
+    } else if (!lead.at("configuration").is_null()) {
+      configuration = lead["configuration"].get<Configuration>();
+    }
+    attempt.leads.push_back({lead.at("seconds"), configuration});
+  }
+}
+
+}  // namespace autobuild::bench

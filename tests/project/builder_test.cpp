@@ -1,0 +1,81 @@
+#include "project/builder.hpp"
+
+#include <doctest/doctest.h>
+
+#include "support/files.hpp"
+
+using namespace autobuild;
+
+namespace {
+
+// Three sources, of which two go through an archive that the Makefile never brings up to date.
+struct Project {
+  explicit Project(const std::string& makefile = usual) {
+    write_file(root() / "Makefile", makefile);
+    write_file(root() / "main.c", "int a(void), b(void); int main(void) { return __FILE__[0] + a() + b(); }");
+    for (const std::string name : {"a", "b"})
+      write_file(root() / (name + ".c"),
+                 "#ifndef N\n#define N 1\n#endif\nint " + name + "(void) { return N; }");
+    workspace.emplace(root(), folder.path() / "work");
+    builder.emplace(root(), Settings(), *workspace, 2);
+    builder->build_baseline("baseline", folder.path() / "baseline.log", Seconds(100));
+  }
+  fs::path root() const { return folder.path() / "project"; }
+  BuildOrder order(const std::string& slot, Flags flags) const {
+    flags.compile[Language::c] = {"-O2"};
+    return {slot, &gcc, {.flags = flags}, folder.path() / (slot + ".log")};
+  }
+  BuildResult build(const std::string& slot, const Flags& flags) {
+    return builder->build({order(slot, flags)}, now() + Seconds(100)).at(0);
+  }
+  std::string log(const std::string& slot) const { return read_file(folder.path() / (slot + ".log")); }
+
+  static constexpr const char* usual =
+      "CFLAGS = -O1 -DHERE=$(CURDIR)\napp: main.o lib.a\n\tgcc $^ -Wl,-rpath,$(CURDIR) -o $@\nlib.a: | a.o "
+      "b.o\n\tar rc $@ a.o b.o\n";
+  TemporaryDirectory folder;
+  Toolchain gcc = discover_toolchains().at(0);
+  std::optional<Workspace> workspace;
+  std::optional<Builder> builder;
+};
+
+const Flags changes_a{.files = {{"a.c", {"-O2", "-DN=2"}}}};
+
+}  // namespace
+
+TEST_CASE("a change to one file compiles only that, and gives what a clean build does") {
+  Project project;
+  const BuildResult clean = project.build("clean", changes_a);
+  project.workspace->discard("clean");
+  const BuildResult first = project.build("first", {});
+  const BuildResult partial = project.build("partial", changes_a);
+  CHECK_FALSE(clean.partial);
+  CHECK(partial.partial);
+  CHECK(contains(project.log("partial"), "a.c"));
+  CHECK_FALSE(contains(project.log("partial"), "b.c"));
+  CHECK(partial.identity == clean.identity);
+  CHECK(partial.identity != first.identity);
+
+  const BuildResult linked = project.build("linked", {.program = {"-no-pie"}});
+  CHECK_FALSE(contains(project.log("linked"), " -c "));
+  CHECK(linked.identity != first.identity);
+}
+
+TEST_CASE("a build tool that ignores what is stale gets a clean build") {
+  Project project("done:\n\tgcc -O1 -c a.c\n\tgcc -O1 a.o b.c main.c -o app\n\ttouch done\n");
+  const BuildResult first = project.build("first", {});
+  const BuildResult second = project.build("second", changes_a);
+  CHECK(second.failure.empty());
+  CHECK(second.identity != first.identity);
+  CHECK_FALSE(project.builder->rebuilds_in_part());
+}
+
+TEST_CASE("builds side by side give what they would one after another") {
+  Project project;
+  if (project.builder->lanes() == 1) return void(std::puts("skipping a test that needs mount namespaces"));
+  const std::vector<BuildResult> both = project.builder->build(
+      {project.order("one", {}), project.order("two", changes_a)}, now() + Seconds(100));
+  for (const char* slot : {"one", "two"}) project.workspace->discard(slot);
+  CHECK(both.at(0).identity != both.at(1).identity);
+  CHECK(both.at(1).identity == project.build("alone", changes_a).identity);
+}

@@ -1,0 +1,207 @@
+#include "tuner/diagnosis.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "compilers/wrapper/command_line.hpp"
+#include "support/files.hpp"
+#include "tuner/verification/line_reader.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr const char* log_name = "diagnosis";
+constexpr Entrant suspect = 9999;  // no trial's number
+
+bool is_rounding(const Trial& trial) { return trial.tolerance_needed.value_or(1) < 1e-3; }
+
+class Detective {
+ public:
+  Detective(const Trial& trial, Session& session, const Toolbox& toolbox, Workshop& workshop,
+            Examiner& examiner)
+      : trial_(trial),
+        session_(session),
+        toolbox_(toolbox),
+        workshop_(workshop),
+        examiner_(examiner),
+        abilities_(toolbox.usable.at(trial.configuration.toolchain)) {}
+
+  Diagnosis investigate() {
+    Diagnosis diagnosis{.trial = trial_.number};
+    fs::remove(session_.log(log_name));
+    sanitize(diagnosis);
+    if (const std::optional<Configuration> guilty = fewest_choices()) name_cause(*guilty, diagnosis);
+    workshop_.release(suspect);
+    fs::remove(session_.log(trial_name(suspect)));
+    for (const char* slot : {"diagnosis-0", "diagnosis-1"}) session_.workspace().discard(slot);
+    return diagnosis;
+  }
+
+ private:
+  bool has_time(const Configuration& configuration) const {
+    return workshop_.build_estimate(configuration) + examiner_.run_cost() < workshop_.time_left();
+  }
+
+  // Two slots take turns, so that each build can reuse the objects of the last. Empty if it did not build.
+  std::string build(const Toolchain& toolchain, const Recipe& recipe) {
+    std::string slot = "diagnosis-" + std::to_string(builds_++ % 2);
+    if (!has_time({toolchain.name(), {}, {}})) return "";
+    const BuildResult result =
+        session_.build({{slot, &toolchain, recipe, session_.log(log_name)}}, now() + workshop_.time_left())
+            .front();
+    return result.failure.empty() ? slot : "";
+  }
+
+  // Nothing if that could not be found out.
+  std::optional<bool> misbehaves(const Recipe& recipe) {
+    const std::string slot = build(abilities_.toolchain, recipe);
+    if (slot.empty()) return std::nullopt;
+    const bool wrong = examiner_.run(slot).status != TrialStatus::ok;
+    fs::remove(session_.log(slot));
+    return wrong;
+  }
+
+  std::optional<bool> misbehaves(const Configuration& configuration) {
+    if (!has_time(configuration) ||
+        !workshop_.build({{suspect, configuration}}, workshop_.time_left()).at(suspect).failure.empty())
+      return std::nullopt;
+    return workshop_.run(suspect, std::nullopt).status != TrialStatus::ok;
+  }
+
+  void sanitize(Diagnosis& diagnosis) {
+    static const Pattern report("runtime error: |ERROR: AddressSanitizer");
+    session_.observer().activity("looking for undefined behaviour");
+    // GCC's sanitizers come with it, and cover Fortran.
+    const auto gcc = std::ranges::find_if(
+        toolbox_.usable, [](const auto& each) { return each.second.toolchain.family == Family::gcc; });
+    const Toolchain& toolchain = (gcc != toolbox_.usable.end() ? gcc->second : abilities_).toolchain;
+    Recipe recipe = workshop_.recipe_of({toolchain.name(), {}, {}});
+    for (auto& [language, flags] : recipe.flags.compile) {
+      append(flags, {"-O1", "-g", "-fsanitize=address,undefined,float-cast-overflow"});
+      if (language == Language::fortran) flags.emplace_back("-fcheck=bounds");
+    }
+    const std::string slot = build(toolchain, recipe);
+    if (slot.empty()) return;
+    for (const WeightedRun& workload : session_.settings().runs()) {
+      const RunResult run =
+          session_.run(slot, std::min(workshop_.time_left() / 2, 30 * examiner_.run_cost() + Seconds(5)),
+                       {"env", "ASAN_OPTIONS=detect_leaks=0"}, workload.run);
+      diagnosis.sanitized = run.exit.ok();
+      for (const fs::path& stream : {run.errors, run.output}) {
+        for (LineReader reader(stream); reader.next();) {
+          if (!report.found_in(reader.line())) continue;
+          diagnosis.sanitized = true;
+          diagnosis.undefined_behaviour = printable(
+              replace_all(std::string(trim(reader.line())), (session_.workspace().tree() / "").string(), ""));
+          return;
+        }
+      }
+      if (!diagnosis.sanitized) return;
+    }
+  }
+
+  // Takes out each choice that the fault does not need.
+  std::optional<Configuration> fewest_choices() {
+    session_.observer().activity("looking for the flag that breaks trial " + std::to_string(trial_.number));
+    const Space& space = toolbox_.spaces.at(trial_.configuration.toolchain);
+    Configuration guilty = trial_.configuration;
+    const Configuration bare{guilty.toolchain, {{"level", guilty.options.at("level")}}, {}};
+    const std::optional<bool> always = guilty == bare ? true : misbehaves(bare);
+    if (!always || *always) return always ? std::optional(bare) : std::nullopt;
+    std::vector<Choice> choices = guilty.choices();
+    std::ranges::reverse(choices);
+    for (const Choice& choice : choices) {
+      const Configuration fewer = space.settle(guilty.without(choice));
+      if (!fewer.has("level") || fewer == bare || fewer == guilty || choice.option == "contract") continue;
+      const std::optional<bool> still = misbehaves(fewer);
+      if (!still && !has_time(fewer)) return std::nullopt;
+      if (still.value_or(false)) guilty = fewer;
+    }
+    return guilty;
+  }
+
+  void name_cause(const Configuration& guilty, Diagnosis& diagnosis) {
+    Words causes;
+    bool in_files = guilty.files.empty();
+    for (const Choice& choice : guilty.choices()) {
+      const OptionRow* row = find_row(choice.option, choice.value);
+      if (matches_any(choice.option, "level contract") && choice.file.empty()) continue;
+      causes.push_back(abilities_.flag_for(choice));
+      in_files = in_files && choice.option != "pgo" && (row == nullptr || row->reach != Reach::link);
+      if (!choice.file.empty()) diagnosis.file = choice.file;
+    }
+    const Recipe bad = workshop_.recipe_of(guilty);
+    Recipe good = workshop_.recipe_of({guilty.toolchain, {{"level", guilty.options.at("level")}}, {}});
+    if (causes.empty()) {
+      good = workshop_.recipe_of({guilty.toolchain, {}, {}});
+      for (auto& [language, flags] : good.flags.compile) flags.emplace_back("-O0");
+      const std::optional<bool> unoptimised = misbehaves(good);
+      causes = {"-" + guilty.options.at("level")};
+      if (unoptimised.value_or(false)) causes = {"any flags, even -O0"};
+      in_files = unoptimised == false;
+    }
+    diagnosis.cause = guilty.toolchain + " with " + join(causes);
+    if (in_files) diagnosis.file = guilty_file(bad, good);
+  }
+
+  // Halves the sources that get the bad flags, for as long as one half is enough.
+  std::string guilty_file(const Recipe& bad, const Recipe& good) {
+    session_.observer().activity("looking for the file that breaks trial " + std::to_string(trial_.number));
+    const std::vector<BuildStep>& steps = session_.builder().baseline_steps();
+    const fs::path tree = session_.workspace().tree();
+    if (const auto units = units_of(steps); units.size() == 1)
+      return units[0].source.lexically_proximate(tree);
+    const auto breaks_alone = [&](const Words& files) {
+      Recipe mixed = good;
+      mixed.flags.link = bad.flags.link;
+      for (const std::string& file : files) {
+        const auto own = bad.flags.compile.find(language_of_file(file).value_or(Language::c));
+        mixed.flags.files[file] = (own != bad.flags.compile.end() ? own : bad.flags.compile.begin())->second;
+      }
+      return misbehaves(mixed).value_or(false);
+    };
+    Words suspects = separate_sources(steps, tree);
+    if (suspects.size() == 1 && !breaks_alone(suspects)) return "";
+    while (suspects.size() > 1) {
+      const auto middle = suspects.begin() + std::ssize(suspects) / 2;
+      const Words first(suspects.begin(), middle);
+      const Words second(middle, suspects.end());
+      suspects = breaks_alone(first) ? first : breaks_alone(second) ? second : Words();
+    }
+    return suspects.empty() ? "" : suspects.front();
+  }
+
+  const Trial& trial_;
+  Session& session_;
+  const Toolbox& toolbox_;
+  Workshop& workshop_;
+  Examiner& examiner_;
+  const Abilities& abilities_;
+  int builds_ = 0;
+};
+
+}  // namespace
+
+const Trial* trial_to_diagnose(const std::vector<Trial>& trials) {
+  const Trial* chosen = nullptr;
+  for (const Trial& trial : trials) {
+    if (trial.misbehaved() && (chosen == nullptr || (is_rounding(*chosen) && !is_rounding(trial))))
+      chosen = &trial;
+  }
+  return chosen;
+}
+
+Diagnosis diagnose(const Trial& trial, Session& session, const Toolbox& toolbox, Workshop& workshop,
+                   Examiner& examiner) {
+  return Detective(trial, session, toolbox, workshop, examiner).investigate();
+}
+
+void to_json(Json& json, const Diagnosis& diagnosis) {
+  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  json = {{"trial", diagnosis.trial},
+          {"cause", or_null(diagnosis.cause)},
+          {"file", or_null(diagnosis.file)},
+          {"sanitized", diagnosis.sanitized},
+          {"undefined_behaviour", or_null(diagnosis.undefined_behaviour)}};
+}
+
+}  // namespace autobuild

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "tuner/arena.hpp"
+#include "tuner/measurement/standings.hpp"
+#include "tuner/observer.hpp"
+#include "tuner/search/point.hpp"
+
+namespace autobuild {
+
+// The project's own build, as the first runs showed it.
+struct Incumbent {
+  std::string identity;
+  Sample costs;
+  Seconds run_cost{};  // what one run took of the budget
+};
+
+// The trials of one tuning: it builds them, runs them, and keeps what is known of each. It decides nothing.
+class Roster {
+ public:
+  using Save = std::function<void(const std::vector<Trial>&)>;  // hears whenever the trials change
+  Roster(Arena& arena, const Spaces& spaces, const Incumbent& baseline, uint64_t seed, Observer& observer,
+         Save save);
+
+  // Takes over the trials of a tuning that was cut short, and builds the `count` best again.
+  Field resume(const std::vector<Trial>& earlier, size_t count, Seconds limit);
+
+  // Makes trials of the picks, and builds them. Those that `limit` cuts short are forgotten. One whose code
+  // is that of an earlier trial, or of `only_twin` if that is given, is a duplicate.
+  Field enter(const std::vector<Pick>& picks, Seconds limit, std::optional<Entrant> only_twin = std::nullopt);
+  // Runs newcomers once beside the leader, which verifies them. Gives those that are still in the running.
+  Field screen(const Field& newcomers, Entrant leader, Seconds limit);
+  // Runs each once. Those that fail leave the field.
+  void round(Field& field);
+  // As Race::heat.
+  Field heat(const Field& field, const std::function<bool(const Field&, int)>& go_on);
+  // One run that counts in no round.
+  std::optional<Outcome> run(Entrant entrant, std::optional<double> lost_at = std::nullopt);
+  // Lets a duplicate that has not been released run after all.
+  void revive(Entrant entrant);
+  void release(Entrant entrant);
+  // Tells the observer of the trials, and saves them.
+  void publish(const Field& field);
+
+  const std::vector<Trial>& trials() const { return trials_; }
+  const Trial& trial(Entrant entrant) const { return trials_.at(entrant - 1); }
+  bool is_running(Entrant entrant) const {
+    return entrant == baseline_entrant || trial(entrant).status == TrialStatus::ok;
+  }
+  // The logarithm of its speed-up over the baseline, and the standard error of that against its neighbours'.
+  double gain(Entrant entrant) const;
+  double error(Entrant entrant) const;
+  // As Race::wild_noise.
+  double wild_noise() const;
+  Seconds run_cost(const Field& field) const;
+  // Of a trial's build. Nothing if it is known to fail.
+  std::optional<Seconds> build_cost(const Configuration& configuration) const;
+  std::vector<Observation> observations(Entrant leader) const;
+  const Space& space_of(const Configuration& configuration) const {
+    return spaces_.at(configuration.toolchain);
+  }
+  Seconds time_left() const { return arena_.time_left(); }
+
+ private:
+  struct History {
+    Sample costs;
+    Sample elapsed;
+    std::string hot_identity;
+    std::optional<Entrant> twin;
+  };
+  Trial& edit(Entrant entrant) { return trials_.at(entrant - 1); }
+  Field build(const Field& field, Seconds limit, std::optional<Entrant> only_twin);
+  void look_for_twin(Trial& fresh, std::optional<Entrant> only_twin);
+  Field repair(const Field& field, Seconds limit);
+  void first_round(const Field& newcomers, Entrant leader);
+  void update_estimates();
+
+  Arena& arena_;
+  const Spaces& spaces_;
+  std::string baseline_identity_;
+  Observer& observer_;
+  Save save_;
+  Race race_;
+  Standings standings_;
+  double noise_;
+  std::vector<Trial> trials_;
+  std::map<Entrant, History> histories_;
+  std::vector<Filter> doomed_;
+  std::map<Entrant, double> lost_at_;  // in the round that is being run
+  int rounds_until_tie_ = 0;
+  bool needs_repair_ = false;  // contraction has been seen to change this program's output
+};
+
+}  // namespace autobuild

@@ -1,0 +1,98 @@
+#include "tuner/search/point.hpp"
+
+#include <algorithm>
+
+namespace autobuild {
+namespace {
+
+// How wrong the network may be: about the program as a whole, about the size of all its gains, and about one
+// outline. Where the code happens to lie makes each binary differ a little besides.
+constexpr double program_error = 0.3;
+constexpr double slope_error = 0.5;
+constexpr double outline_error = 0.12;
+
+double likeness(const Point& a, const Point& b) {
+  double product = a.family != b.family ? 0.4 : a.toolchain != b.toolchain ? 0.8 : 1;
+  const auto differs = [&](const OptionRow* row) { product *= 1 - 2.5 * row->odds.spread; };
+  for (const OptionRow* row : a.outline) {
+    if (!is_among(row, b.outline)) differs(row);
+  }
+  for (const OptionRow* row : b.outline) {
+    if (!is_among(row, a.outline) && std::ranges::count(a.outline, row->option, &OptionRow::option) == 0)
+      differs(row);
+  }
+  return product;
+}
+
+}  // namespace
+
+double covariance(const Point& a, const Point& b, double scale) {
+  const double alike = likeness(a, b);
+  double shared = outline_error * outline_error * alike;
+  auto other = b.effects.begin();
+  for (const Point::Effect& effect : a.effects) {
+    while (other != b.effects.end() && other->name < effect.name) ++other;
+    if (other == b.effects.end() || other->name != effect.name) continue;
+    const double holds = effect.portable ? 0.8 + 0.2 * alike : a.family == b.family ? 0.4 + 0.6 * alike : 0;
+    shared += effect.size * other->size * holds;
+  }
+  return program_error * program_error + slope_error * slope_error * a.predicted * b.predicted +
+         scale * scale * shared;
+}
+
+Encoder::Encoder(const Spaces& spaces, const std::vector<Pick>& ranked, HotFiles hot_files)
+    : spaces_(spaces), hot_files_(std::move(hot_files)) {
+  for (const Pick& pick : ranked) predicted_[pick.configuration] = pick.predicted;
+}
+
+void Encoder::learn_from_twins(const Configuration& a, const Configuration& b) {
+  if (a.toolchain != b.toolchain) return;
+  for (const auto& [one, other] : {std::pair(&a, &b), {&b, &a}}) {
+    const std::vector<Choice> shared = other->choices();
+    for (const Choice& choice : one->choices()) {
+      if (!is_among(choice, shared)) inert_.insert({a.family(), choice});
+    }
+  }
+}
+
+void Encoder::note_tried(const Configuration& configuration) {
+  for (const auto& [option, value, file] : configuration.choices())
+    tried_.insert({configuration.family(), {option, value, ""}});
+}
+
+int Encoder::name_of(const std::string& text) {
+  return names_.try_emplace(text, static_cast<int>(names_.size())).first->second;
+}
+
+Point Encoder::point_of(const Configuration& configuration) {
+  const Configuration outline = outline_of(configuration);
+  const auto predicted = predicted_.find(outline);
+  Point point{configuration.family(), configuration.toolchain, rows_of(outline)};
+  point.expected = point.predicted = predicted != predicted_.end() ? predicted->second : 0;
+  const Space& space = spaces_.at(configuration.toolchain);
+  std::map<int, Point::Effect> effects;
+  for (const Choice& choice : configuration.choices()) {
+    const bool removes = choice.value == left_out;
+    const Choice usual{choice.option, removes ? configuration.options.at(choice.option) : choice.value, ""};
+    const OptionRow* row = space.row(usual);
+    if (row == nullptr || (row->use != Use::refinement && choice.file.empty())) continue;
+    const auto file = hot_files_.find(choice.file);
+    const bool inert = inert_.contains({point.family, choice}) || inert_.contains({point.family, usual});
+    const double amount =
+        (file != hot_files_.end() ? file->second : 1) * (inert ? 0.2 : 1) * (removes ? -1 : 1);
+    const bool portable = row->reach == Reach::link || choice.option.starts_with(user_option);
+    const auto add = [&](const std::string& text, double part) {
+      const int name = name_of(text);
+      effects.try_emplace(name, Point::Effect{name, 0, portable}).first->second.size +=
+          part * amount * row->odds.spread;
+    };
+    add(describe(usual), tried_.contains({point.family, usual}) ? 0.85 : 1.4);
+    add("any " + choice.option, 0.5);
+    if (!choice.file.empty()) add(describe(choice), 0.5);
+    point.expected += inert ? -0.003 : amount * row->odds.mean;
+  }
+  for (const auto& [name, effect] : effects) point.effects.push_back(effect);
+  return point;
+}
+
+}  // namespace autobuild

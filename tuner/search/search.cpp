@@ -1,0 +1,202 @@
+#include "tuner/search/search.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace autobuild {
+namespace {
+
+constexpr size_t most_evidence = 120;
+constexpr size_t parents = 3;
+constexpr size_t crossed = 8;
+constexpr size_t trials_between_diets = 6;
+constexpr double least_improvement = 0.0005;
+
+// A failure is blamed on those of its choices that no success has had, its toolchain among them.
+class Suspects {
+ public:
+  explicit Suspects(const std::vector<Observation>& observations) {
+    std::set<std::string> cleared;
+    for (const Observation& each : observations) {
+      if (each.gain) cleared.merge(parts_of(each.configuration));
+    }
+    for (const Observation& each : observations) {
+      std::set<std::string> parts = each.gain ? std::set<std::string>() : parts_of(each.configuration);
+      std::erase_if(parts, [&](const std::string& part) { return cleared.contains(part); });
+      if (!parts.empty()) failures_.push_back(parts);
+    }
+  }
+
+  double chance_of_working(const Configuration& configuration) const {
+    const std::set<std::string> parts = failures_.empty() ? std::set<std::string>() : parts_of(configuration);
+    double chance = 1;
+    for (const std::set<std::string>& suspects : failures_) {
+      const auto shared =
+          std::ranges::count_if(suspects, [&](const std::string& each) { return parts.contains(each); });
+      chance *= 1 - 0.95 * static_cast<double>(shared) / static_cast<double>(suspects.size());
+    }
+    return chance;
+  }
+
+ private:
+  static std::set<std::string> parts_of(const Configuration& configuration) {
+    std::set<std::string> parts{configuration.toolchain};
+    for (const auto& [option, value, file] : configuration.choices()) {
+      if (option == "level") continue;
+      const std::string name = configuration.toolchain + " " + option;
+      parts.insert({name, name + "=" + value});
+    }
+    return parts;
+  }
+  std::vector<std::set<std::string>> failures_;
+};
+
+// One lucky run does not make a leader.
+std::vector<Observation> best_first(std::vector<Observation> observations) {
+  std::erase_if(observations, [](const Observation& each) { return !each.gain; });
+  std::ranges::stable_sort(observations, std::greater(), [](const Observation& each) {
+    return std::pair(each.leads, *each.gain - each.error);
+  });
+  return observations;
+}
+
+Configuration shortest_twin(const Configuration& configuration,
+                            const std::vector<Observation>& observations) {
+  Configuration shortest = configuration;
+  for (const Observation& each : observations) {
+    if (each.twin == configuration && each.configuration.choices().size() < shortest.choices().size())
+      shortest = each.configuration;
+  }
+  return shortest;
+}
+
+// The surrogate's cost grows with the square of these, so a long tuning keeps the best and the latest.
+std::vector<Surrogate::Evidence> evidence_of(const std::vector<Observation>& observations,
+                                             const std::vector<Observation>& ranked, Encoder& encoder) {
+  std::vector<Surrogate::Evidence> evidence;
+  std::set<Configuration> taken;
+  const auto add = [&](const Observation& each) {
+    if (each.gain && taken.insert(each.configuration).second)
+      evidence.push_back({encoder.point_of(each.configuration), *each.gain, each.error});
+  };
+  for (size_t index = 0; index < std::min(ranked.size(), most_evidence / 2); ++index) add(ranked[index]);
+  for (auto each = observations.rbegin(); each != observations.rend() && evidence.size() < most_evidence;
+       ++each)
+    add(*each);
+  return evidence;
+}
+
+}  // namespace
+
+Search::Search(const Spaces& spaces, std::vector<Pick> ranked, const HotFiles& hot_files, uint64_t seed)
+    : spaces_(spaces),
+      ranked_(std::move(ranked)),
+      encoder_(spaces, ranked_, hot_files),
+      neighbours_(spaces, hot_files, seed) {}
+
+std::vector<Configuration> Search::candidates(const std::vector<Observation>& best_first) {
+  std::vector<Configuration> leaders;
+  std::set<Family> families;
+  for (const Observation& each : best_first) {
+    if (!each.twin && (families.insert(each.configuration.family()).second || leaders.size() < crossed))
+      leaders.push_back(shortest_twin(each.configuration, best_first));
+  }
+  std::set<Configuration> pool;
+  for (const Pick& pick : ranked_) pool.insert(pick.configuration);
+  families.clear();
+  for (size_t index = 0; index < leaders.size(); ++index) {
+    if (families.insert(leaders[index].family()).second || index < parents)
+      neighbours_.add_changes(leaders[index], index == 0 ? 80 : 20, pool);
+    for (const Configuration& other : leaders) neighbours_.add_crossings(leaders[index], other, pool);
+  }
+  std::erase_if(pool, [&](const Configuration& each) { return tried_.contains(each); });
+  return {pool.begin(), pool.end()};
+}
+
+// Drops the choice that seems to be worth least, for as long as little is lost in all.
+Configuration Search::leaner(Configuration leader, const Surrogate& surrogate) {
+  const Space& space = spaces_.at(leader.toolchain);
+  const double whole = surrogate.expected_gain(encoder_.point_of(leader));
+  for (double gain = whole;;) {
+    std::optional<Configuration> best;
+    double best_gain = std::max(gain - 0.008, whole - 0.015);
+    for (const Choice& choice : leader.choices()) {
+      const Configuration fewer = choice.file.empty()
+                                      ? space.apply(leader, {choice.option, std::string(left_out), ""})
+                                      : leader.without(choice);
+      const double expected = surrogate.expected_gain(encoder_.point_of(fewer));
+      if (fewer == leader || expected <= best_gain) continue;
+      best = fewer;
+      best_gain = expected;
+    }
+    if (!best) return leader;
+    leader = *best;
+    gain = best_gain;
+  }
+}
+
+bool Search::take(const Pick& pick, Allowance& allowance, std::vector<Pick>& picks) {
+  const std::optional<Seconds> cost = allowance.cost(pick.configuration);
+  if (picks.size() == allowance.trials || !cost || *cost > allowance.time ||
+      !tried_.insert(pick.configuration).second)
+    return false;
+  allowance.time -= *cost;
+  picks.push_back(pick);
+  return true;
+}
+
+std::vector<Pick> Search::propose(const std::vector<Observation>& observations, Allowance allowance) {
+  for (const Observation& each : observations) {
+    tried_.insert(each.configuration);
+    encoder_.note_tried(each.configuration);
+    if (each.twin) encoder_.learn_from_twins(each.configuration, *each.twin);
+  }
+  const Suspects suspects(observations);
+  std::vector<Pick> picks;
+  for (size_t index = 0; index < std::min(opening, ranked_.size()); ++index) {
+    if (suspects.chance_of_working(ranked_[index].configuration) > 0.2)
+      take(ranked_[index], allowance, picks);
+  }
+  if (picks.size() == allowance.trials || (observations.empty() && !picks.empty())) return picks;
+
+  const std::vector<Observation> ranked = best_first(observations);
+  std::vector<Configuration> pool;
+  std::vector<Point> points;
+  std::vector<double> worth;  // of a unit of improvement
+  for (const Pick& pick : picks) pool.push_back(pick.configuration), worth.push_back(0);
+  for (Configuration& each : candidates(ranked)) {
+    const std::optional<Seconds> cost = allowance.cost(each);
+    if (!cost || *cost > allowance.time) continue;
+    worth.push_back(suspects.chance_of_working(each) / cost->count());
+    pool.push_back(std::move(each));
+  }
+  points.reserve(pool.size());
+  for (const Configuration& each : pool) points.push_back(encoder_.point_of(each));
+  Surrogate surrogate(evidence_of(observations, ranked, encoder_), points);
+  for (size_t index = 0; index < picks.size(); ++index) surrogate.assume_tried(index);
+
+  if (!ranked.empty() && observations.size() >= leaner_at_ + trials_between_diets) {
+    const Configuration& leader = ranked.front().configuration;
+    const Configuration lean = leaner(leader, surrogate);
+    if (lean.choices().size() + 3 <= leader.choices().size() &&
+        take({lean, encoder_.point_of(lean).predicted}, allowance, picks))
+      leaner_at_ = observations.size();
+  }
+
+  while (picks.size() < allowance.trials) {
+    size_t best = 0;
+    double best_score = 0;
+    for (size_t index = 0; index < pool.size(); ++index) {
+      const double improvement = worth[index] > 0 ? surrogate.expected_improvement(index) : 0;
+      if (improvement < least_improvement || improvement * worth[index] <= best_score) continue;
+      best = index;
+      best_score = improvement * worth[index];
+    }
+    if (best_score == 0) break;
+    worth[best] = 0;
+    if (take({pool[best], points[best].predicted}, allowance, picks)) surrogate.assume_tried(best);
+  }
+  return picks;
+}
+
+}  // namespace autobuild

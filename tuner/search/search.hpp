@@ -1,0 +1,35 @@
+#pragma once
+
+// Which configurations to try next.
+//
+// The first few are the network's picks, in its order. After them the surrogate chooses among all outlines
+// and the leaders' neighbours, by the improvement that it expects for each second that the trial would take.
+// A leader that has gathered flags which seem to do nothing is also tried without them.
+
+#include "tuner/search/neighbours.hpp"
+#include "tuner/search/surrogate.hpp"
+
+namespace autobuild {
+
+class Search : public Strategy {
+ public:
+  // `ranked` has every outline, and first the network's picks, `opening` of them.
+  static constexpr size_t opening = 5;
+  Search(const Spaces& spaces, std::vector<Pick> ranked, const HotFiles& hot_files, uint64_t seed);
+
+  std::vector<Pick> propose(const std::vector<Observation>& observations, Allowance allowance) override;
+
+ private:
+  std::vector<Configuration> candidates(const std::vector<Observation>& best_first);
+  Configuration leaner(Configuration leader, const Surrogate& surrogate);
+  bool take(const Pick& pick, Allowance& allowance, std::vector<Pick>& picks);
+
+  const Spaces& spaces_;
+  std::vector<Pick> ranked_;
+  Encoder encoder_;
+  Neighbours neighbours_;
+  std::set<Configuration> tried_;
+  size_t leaner_at_ = 0;  // the number of trials when a leaner leader was last proposed
+};
+
+}  // namespace autobuild

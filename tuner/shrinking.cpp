@@ -1,0 +1,152 @@
+#include "tuner/shrinking.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "tuner/measurement/confirmation.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr int usual_rounds = 4;
+constexpr int most_rounds = 30;
+
+Configuration lacking(const Space& space, const Configuration& configuration, const Choice& choice) {
+  if (!choice.file.empty()) return configuration.without(choice);
+  return space.apply(configuration,
+                     {choice.option, choice.option == "level" ? "O2" : std::string(left_out), ""});
+}
+
+// Those that can go, the likeliest to be needless first.
+std::vector<Choice> removable(const Space& space, const Configuration& configuration) {
+  std::vector<Choice> choices = configuration.choices();
+  std::erase_if(choices, [&](const Choice& choice) {
+    return choice == Choice{"contract", "off", ""} || lacking(space, configuration, choice) == configuration;
+  });
+  std::ranges::reverse(choices);
+  return choices;
+}
+
+class Shrinker {
+ public:
+  Shrinker(Roster& roster, Entrant leader, size_t trials, Seconds time)
+      : roster_(roster),
+        leader_(leader),
+        whole_(roster.trial(leader).configuration),
+        space_(roster.space_of(whole_)),
+        last_trial_(roster.trials().size() + trials),
+        ends_with_(roster.time_left() - time) {}
+
+  Shrunk shrink() {
+    const std::map<Entrant, Choice> variants = take_out_each();
+    Field needless;
+    std::map<Entrant, double> losses;
+    for (const auto& [entrant, choice] : variants) {
+      if (!roster_.trial(entrant).speedup) continue;
+      losses[entrant] = loss_of(entrant);
+      if (losses[entrant] < std::log(smallest_gain) && (choice.option != "level" || !choice.file.empty()))
+        needless.push_back(entrant);
+    }
+    std::ranges::stable_sort(needless, {}, [&](Entrant entrant) { return losses[entrant]; });
+    Shrunk result{take_out_together(needless, variants), {}};
+    const std::vector<Choice> kept = roster_.trial(result.winner).configuration.choices();
+    for (const auto& [entrant, choice] : variants) {
+      if (losses.contains(entrant) && is_among(choice, kept))
+        result.worths.push_back({choice, std::exp(losses[entrant])});
+      if (entrant != result.winner) roster_.release(entrant);
+    }
+    std::ranges::stable_sort(result.worths, std::greater(), &Worth::factor);
+    return result;
+  }
+
+ private:
+  Seconds left() const { return roster_.time_left() - ends_with_; }
+  double loss_of(Entrant entrant) const { return roster_.gain(leader_) - roster_.gain(entrant); }
+
+  // Until each is clearly better or worse than it need be, or only `keep` is left.
+  void compare(Field field, Seconds keep) {
+    std::erase_if(field, [&](Entrant entrant) { return !roster_.is_running(entrant); });
+    for (int round = 0; round < most_rounds && !field.empty() && roster_.is_running(leader_); ++round) {
+      field.push_back(leader_);
+      if (round > 0 && roster_.run_cost(field) > left() - keep) break;
+      roster_.round(field);
+      std::erase_if(field, [&](Entrant entrant) {
+        return entrant == leader_ || (round > 0 && std::abs(loss_of(entrant) - std::log(smallest_gain)) >
+                                                       2.5 * roster_.error(entrant));
+      });
+    }
+  }
+
+  std::map<Entrant, Choice> take_out_each() {
+    const Seconds run = roster_.run_cost({leader_});
+    const Seconds last_step = roster_.build_cost(whole_).value_or(Seconds(0)) + 2 * usual_rounds * run;
+    Seconds planned = last_step;
+    std::vector<Pick> picks;
+    std::vector<Choice> choices;
+    for (const Choice& choice : removable(space_, whole_)) {
+      const Configuration variant = lacking(space_, whole_, choice);
+      const std::optional<Seconds> build = roster_.build_cost(variant);
+      if (!build || planned + *build + 2 * run > left() ||
+          roster_.trials().size() + picks.size() + 1 >= last_trial_)
+        continue;
+      planned += *build + 2 * run;
+      picks.push_back({variant, std::log(roster_.trial(leader_).predicted)});
+      choices.push_back(choice);
+    }
+    const Field field = roster_.enter(picks, left(), leader_);
+    compare(field, last_step);
+    roster_.publish(field);
+    std::map<Entrant, Choice> variants;
+    for (size_t index = 0; index < field.size(); ++index) variants[field[index]] = choices[index];
+    return variants;
+  }
+
+  // Two flags that do the same job are each needless alone. So if all cannot go, the more needless half may.
+  Entrant take_out_together(Field needless, const std::map<Entrant, Choice>& variants) {
+    for (; needless.size() > 1; needless.resize((needless.size() + 1) / 2)) {
+      Configuration shrunk = whole_;
+      for (const Entrant entrant : needless) shrunk = lacking(space_, shrunk, variants.at(entrant));
+      if (roster_.trials().size() >= last_trial_ ||
+          roster_.build_cost(shrunk).value_or(Seconds(1e9)) > left())
+        break;
+      const Field field =
+          roster_.enter({{shrunk, std::log(roster_.trial(leader_).predicted)}}, left(), leader_);
+      if (field.empty()) break;
+      compare(field, left() / 2);
+      const bool holds = roster_.trial(field[0]).speedup &&
+                         loss_of(field[0]) < std::log(smallest_gain) + roster_.error(field[0]) / 2;
+      if (holds) roster_.revive(field[0]);
+      roster_.publish(field);
+      if (holds) return field[0];
+      roster_.release(field[0]);
+    }
+    if (needless.empty()) return leader_;
+    roster_.revive(needless.front());
+    return needless.front();
+  }
+
+  Roster& roster_;
+  Entrant leader_;
+  Configuration whole_;
+  const Space& space_;
+  size_t last_trial_;
+  Seconds ends_with_;  // the time left in the budget
+};
+
+}  // namespace
+
+Seconds time_to_shrink(const Roster& roster, Entrant leader) {
+  if (leader == baseline_entrant) return {};
+  const Configuration& whole = roster.trial(leader).configuration;
+  const Seconds runs = usual_rounds * roster.run_cost({leader});
+  Seconds total = 2 * runs;
+  for (const Choice& choice : removable(roster.space_of(whole), whole))
+    total += roster.build_cost(lacking(roster.space_of(whole), whole, choice)).value_or(Seconds(0)) + runs;
+  return total;
+}
+
+Shrunk shrink(Roster& roster, Entrant leader, size_t trials, Seconds time) {
+  return Shrinker(roster, leader, trials, time).shrink();
+}
+
+}  // namespace autobuild

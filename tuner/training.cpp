@@ -1,0 +1,148 @@
+#include "tuner/training.hpp"
+
+#include "compilers/wrapper/rewrite.hpp"
+#include "support/files.hpp"
+#include "support/hash.hpp"
+
+namespace autobuild {
+namespace {
+
+using Kind = Training::Kind;
+
+// Whether the option changes a function's branches before the compiler counts them.
+bool shapes_profile(const Choice& choice, Family family) {
+  const OptionRow* row = find_row(choice.option, choice.value);
+  return row == nullptr || row->group == "arithmetic" ||
+         matches_any(choice.option, "level target speculate") ||
+         (family == Family::gcc && choice.option == "inline");
+}
+
+std::vector<Training::Stage> stages_of(const Configuration& configuration) {
+  std::vector<Training::Stage> stages;
+  if (configuration.has("pgo")) {
+    Configuration plain{configuration.toolchain, {{"pgo", "on"}}, {}};
+    for (const auto& [option, value] : configuration.options) {
+      if (shapes_profile({option, value, ""}, configuration.family())) plain.options[option] = value;
+    }
+    stages.push_back({Kind::compiler, plain});
+  }
+  if (configuration.has("pgo", "context")) {
+    Configuration compiled = configuration;
+    for (const OptionRow* row : rows_of(configuration)) {
+      if (row->reach == Reach::link || matches_any(row->group, "alignment scheduling"))
+        compiled.options.erase(row->option);
+    }
+    stages.push_back({Kind::context, compiled});
+  }
+  if (configuration.has("bolt")) stages.push_back({Kind::layout, configuration});
+  return stages;
+}
+
+bool has_threads(const Session& session, const Baseline& baseline) {
+  const RunResult& run = baseline.run;
+  return std::ranges::any_of(session.builder().baseline_steps(),
+                             [](const BuildStep& step) { return step.threads && !step.probe; }) ||
+         run.usage.user > 1.2 * run.ranks * run.time;
+}
+
+// Gives what went wrong.
+std::string merge_into(const fs::path& result, Words command, const Words& files) {
+  append(command, {"-o", result});
+  append(command, files);
+  const Captured merged = capture({.argv = command});
+  return merged.exit.ok() ? ""
+                          : fs::path(command[0]).filename().string() + " failed: " + printable(merged.text);
+}
+
+}  // namespace
+
+fs::path Training::folder_of(const Stage& stage) const {
+  return session_.workspace().profiles() /
+         hash_of(describe(stage.configuration) + std::to_string(static_cast<int>(stage.kind)));
+}
+
+Recipe Training::recipe_of(const Configuration& configuration) const {
+  Recipe recipe{.flags = toolbox_.usable.at(configuration.toolchain).spell(configuration)};
+  for (auto& [language, flags] : recipe.flags.compile) append(flags, session_.settings().always_flags);
+  for (auto& [file, flags] : recipe.flags.files) append(flags, session_.settings().always_flags);
+  for (const Stage& stage : stages_of(configuration))
+    (stage.kind == Kind::layout ? recipe.layout : recipe.profile) = {ProfileMode::use, folder_of(stage)};
+  return recipe;
+}
+
+std::vector<Training::Stage> Training::stages_left(const Configuration& configuration) const {
+  std::vector<Stage> stages = stages_of(configuration);
+  std::erase_if(stages, [&](const Stage& stage) {
+    return done_.contains(stage) || (fs::exists(folder_of(stage)) && done_.insert(stage).second);
+  });
+  return stages;
+}
+
+Recipe Training::begin(const Stage& stage) const {
+  Recipe recipe = recipe_of(stage.configuration);
+  const fs::path raw = raw_folder_of(stage);
+  reset_folder(raw);
+  if (stage.kind == Kind::layout) {
+    recipe.layout = {ProfileMode::generate, raw};
+    return recipe;
+  }
+  if (stage.kind == Kind::compiler) {
+    recipe.profile = {ProfileMode::generate, raw};
+  } else {
+    recipe.profile.folder = folder_of(stages_of(stage.configuration).front());
+    recipe.context_profile = raw;
+  }
+  if (has_threads(session_, baseline_)) {
+    for (auto& [language, flags] : recipe.flags.compile) flags.emplace_back("-fprofile-update=atomic");
+  }
+  return recipe;
+}
+
+// Turns what the instrumented runs left into a profile, and gives what went wrong.
+std::string Training::merge(const Stage& stage) const {
+  const Toolchain& toolchain = toolbox_.usable.at(stage.configuration.toolchain).toolchain;
+  const fs::path raw = raw_folder_of(stage);
+  std::map<std::string, Words> parts;  // by the file that they make
+  for (const fs::path& file : list_folder(raw)) {
+    if (fs::file_size(file) == 0) continue;
+    // BOLT writes app.fdata.1234.fdata for each process.
+    if (file.extension() == ".fdata") parts[file.stem().stem()].push_back(file);
+    if (file.extension() == ".profraw") parts[merged_profile].push_back(file);
+    if (file.extension() == ".gcda") parts[file.filename()] = {};
+  }
+  if (parts.empty()) return "the run left no profile, as when a program ends with _exit or a signal";
+  for (auto& [name, files] : parts) {
+    Words inputs = files;
+    if (stage.kind == Kind::context)
+      inputs.push_back(folder_of(stages_of(stage.configuration).front()) / merged_profile);
+    const Words tool = stage.kind == Kind::layout ? Words{toolchain.bolt.parent_path() / "merge-fdata"}
+                                                  : Words{toolchain.profdata, "merge"};
+    if (std::string failure = files.empty() ? "" : merge_into(raw / name, tool, inputs); !failure.empty())
+      return failure;
+    for (const std::string& file : files) fs::remove(file);
+  }
+  fs::rename(raw, folder_of(stage));
+  return "";
+}
+
+Training::Result Training::finish(const Stage& stage, const std::string& slot, Seconds timeout) const {
+  // The build may have run programs of its own, and they are not the workload.
+  reset_folder(raw_folder_of(stage));
+  const Settings& settings = session_.settings();
+  const Seconds deadline = now() + timeout;
+  for (const WeightedRun& workload :
+       settings.pgo_run.empty() ? settings.runs() : std::vector<WeightedRun>{{settings.pgo_run}}) {
+    const RunResult run = session_.run(slot, deadline - now(),
+                                       {"env", "-u", "GCOV_PREFIX", "-u", "LLVM_PROFILE_FILE"}, workload.run);
+    if (run.exit.ok()) continue;
+    session_.workspace().require_space();
+    return {"the profile's training run " + run.exit.describe() +
+                (run.exit.timed_out ? "; a shorter \"pgo_run\" would help" : ""),
+            run.exit.timed_out};
+  }
+  Result result{merge(stage)};
+  if (!result.failure.empty()) session_.workspace().require_space();
+  return result;
+}
+
+}  // namespace autobuild
