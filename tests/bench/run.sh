@@ -85,7 +85,31 @@ END
   echo "main process with 500 MB of output: $((peak / 1024)) MB at its peak"
 }
 
-(($#)) || set -- simulated copy budget share wrapper startup memory
+# project_of COUNT: that many small sources, of which three do the work.
+project_of() {
+  mkdir "$1" && cd "$1"
+  for ((n = 1; n < $1; ++n)); do
+    echo "unsigned f$n(unsigned x, int count) { for (int i = 0; i < count; ++i) x = x % 3 ? x * $n + i : x / 7 + 1; return x; }" >"f$n.c"
+  done
+  {
+    echo '#include <stdio.h>'
+    printf 'unsigned f%s(unsigned, int);\n' 1 2 3
+    echo 'int main(void) { printf("%u", f1(1, 1 << 20) + f2(2, 1 << 20) + f3(3, 1 << 20)); }'
+  } >main.c
+  # shellcheck disable=SC2016
+  printf 'CC = gcc\nCFLAGS = -O2\napp: $(patsubst %%.c,%%.o,$(wildcard *.c))\n\t$(CC) $^ -o $@\n' >Makefile
+  jq -n '{run: "./app", compilers: ["gcc"], flags: {never: ["-flto", "pgo"]}, budget: "1h"}' >autobuild.json
+}
+
+bench_partial() { project_of 500 && "$top/build/tests/many_files" partial; }
+
+bench_files() {
+  for count in 500 5000; do
+    (project_of "$count" && printf '%s files, ' "$count" && "$top/build/tests/many_files" tune)
+  done
+}
+
+(($#)) || set -- simulated copy budget share wrapper startup memory partial files
 for name; do
   mkdir "$scratch/$name" && cd "$scratch/$name"
   export XDG_CACHE_HOME=$scratch/$name.cache XDG_DATA_HOME=$scratch/$name.data

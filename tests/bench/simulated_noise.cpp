@@ -28,7 +28,7 @@ void describe_noise() {
 
 int main() {
   describe_noise();
-  for (const int budget : {35, 600}) {
+  for (const int budget : {35, 120}) {
     int gains = 0;
     int finalists = 0;
     for (uint64_t seed = 0; seed < repeats; ++seed) {
