@@ -45,7 +45,9 @@ Rows outline() {
       {"unroll", "off", {.clang = "-fno-unroll-loops"}, {0, 0.05}, "", "", "unrolling", Use::outline},
       {"lto", "on", {.gcc = "-flto=auto", .llvm = "-flto", .ifx = "-flto"}, {0, 0.06}, "", "-fuse-ld=*", "inlining", Use::outline, Reach::program, 10},
       {"lto", "thin", {.clang = "-flto=thin"}, fair, "+several-files", "-fuse-ld=*", "inlining", Use::refinement, Reach::program},
-      {"polly", "on", {.llvm = "-mllvm -polly"}, {0, 0.15}, "", "", "tiling", Use::outline},
+      {"polly", "on", {.llvm = "-mllvm -polly"}, {0, 0.15}, "", "", "loop-nests", Use::outline},
+      // Before inlining and the other passes, Polly sees other loops. Flang's it often sees only there.
+      {"polly", "early", {.llvm = "-mllvm -polly -mllvm -polly-position=early"}, {0, 0.15}, "+nests", "", "loop-nests"},
       {"pgo", "on", {.gcc = gcc_profile, .clang = clang_profile, .flang = llvm_profile}, {0, 0.1}, "", "", "branches", Use::outline, Reach::program, 11},
       {"pgo", "context", {.clang = clang_profile}, {0.005, 0.03}, "+calls", "", "branches", Use::refinement, Reach::program},
       // A new target lets the compiler fuse a multiplication and an addition.
@@ -70,6 +72,7 @@ Rows unrolling() {
       {"unroll-count", "4", {.llvm = "-mllvm -unroll-count=4"}, fair, "!unroll=off"},
       {"peel", "less", {.gcc = "--param=max-completely-peel-times=2", .llvm = "-mllvm -unroll-threshold=40"}, bold, "!unroll=off"},
       {"peel", "more", {.gcc = "--param=max-completely-peeled-insns=1600 --param=max-completely-peel-times=64", .llvm = "-mllvm -unroll-threshold=1600"}, fair, "!unroll=off"},
+      {"flatten", "on", {.llvm = "-mllvm -enable-loop-flatten"}, slight, "+nests"},
       {"jam", "on", {.gcc = "-floop-unroll-and-jam --param=unroll-jam-min-percent=0", .llvm = "-mllvm -enable-unroll-and-jam -mllvm -allow-unroll-and-jam"}, fair, "+nests"},
       {"jam", "off", {.gcc = "-fno-loop-unroll-and-jam"}, fair, "+nests level=O3"},
   };
@@ -98,23 +101,32 @@ Rows vectors() {
   };
 }
 
+// These decide which loops are transformed at all, so they may work where no tiling option has.
+Rows loop_nests() {
+  return {
+      {"graphite", "on", {.gcc = "-floop-nest-optimize"}, {-0.03, 0.1}, "+nests"},
+      {"polly-hoist", "on", {.llvm = "-mllvm -polly-invariant-load-hoisting"}, {0, 0.07}, "+nests polly"},
+      {"polly-nonaffine", "on", {.llvm = "-mllvm -polly-allow-nonaffine"}, {0, 0.07}, "+nests polly"},
+  };
+}
+
 Rows tiling() {
   const auto tile = [](const std::string& size) {
     return OptionRow{"tile", size, {.gcc = "--param=loop-block-tile-size=" + size, .llvm = "-mllvm -polly-default-tile-size=" + size}, {0, 0.09}, "+nests polly|graphite"};
   };
   return {
-      {"graphite", "on", {.gcc = "-floop-nest-optimize"}, {-0.03, 0.12}, "+nests"},
       tile("8"),
       tile("16"),
       tile("64"),
       tile("256"),
       {"tile", "off", {.llvm = "-mllvm -polly-tiling=false"}, {0, 0.09}, "+nests polly"},
       {"tile-registers", "on", {.llvm = "-mllvm -polly-register-tiling"}, bold, "+nests polly"},
-      {"tile-vectors", "on", {.llvm = "-mllvm -polly-vectorizer=stripmine"}, bold, "+nests polly"},
+      {"tile", "long", {.llvm = "-mllvm -polly-tile-sizes=16,256,16"}, {0, 0.09}, "+nests polly"},
+      {"tile-vectors", "on", {.llvm = "-mllvm -polly-vectorizer=stripmine"}, {-0.01, 0.1}, "+nests polly"},
+      {"tile-vectors", "16", {.llvm = "-mllvm -polly-vectorizer=stripmine -mllvm -polly-prevect-width=16"}, {-0.01, 0.1}, "+nests polly"},
+      {"polly-outer", "on", {.llvm = "-mllvm -polly-opt-outer-coincidence=yes"}, {-0.01, 0.07}, "+nests polly"},
       {"polly-matmul", "off", {.llvm = "-mllvm -polly-pattern-matching-based-opts=false"}, bold, "+nests polly"},
       {"polly-fusion", "on", {.llvm = "-mllvm -polly-loopfusion-greedy"}, bold, "+nests polly"},
-      {"polly-hoist", "on", {.llvm = "-mllvm -polly-invariant-load-hoisting"}, {0, 0.08}, "+nests polly"},
-      {"polly-early", "on", {.llvm = "-mllvm -polly-position=early"}, {-0.01, 0.1}, "+nests polly"},
       {"interchange", "off", {.gcc = "-fno-loop-interchange"}, fair, "+nests level=O3"},
       {"distribute", "on", {.llvm = "-mllvm -enable-loop-distribute"}, slight},
       {"distribute", "off", {.gcc = "-fno-tree-loop-distribute-patterns"}, slight},
@@ -129,6 +141,7 @@ Rows scheduling() {
       {"registers", "rename", {.gcc = "-frename-registers"}, slight},
       {"induction", "off", {.gcc = "-fno-ivopts", .llvm = "-mllvm -disable-lsr"}, fair},
       {"redundancy", "off", {.gcc = "-fno-tree-pre", .llvm = "-mllvm -enable-load-pre=false"}, fair},
+      {"hoist", "on", {.llvm = "-mllvm -enable-gvn-hoist"}, slight},
       {"commoning", "off", {.gcc = "-fno-predictive-commoning"}, slight, "level=O3"},
       {"prefetch", "on", {.gcc = "-fprefetch-loop-arrays", .icx = "-qopt-prefetch=3", .ifx = "-qopt-prefetch=3", .aocc = "-mllvm -enable-X86-prefetching", .nvhpc = "-Mprefetch"}, fair},
       {"atomics", "inline", {.all = "-mno-outline-atomics"}, slight, "+asimd"},
@@ -152,6 +165,7 @@ Rows branches() {
       {"speculate", "more", {.gcc = "-fno-split-paths", .llvm = "-mllvm -two-entry-phi-node-folding-threshold=20"}, {0, 0.04}},
       {"duplicate", "more", {.gcc = "-ftracer", .llvm = "-mllvm -tail-dup-size=12"}, fair},
       {"dispatch", "threaded", {.gcc = "-fno-gcse -fno-crossjumping", .llvm = "-mllvm -tail-dup-pred-size=1000 -mllvm -tail-dup-succ-size=1000"}, {0, 0.05}, "+switches"},
+      {"state-machines", "threaded", {.llvm = "-mllvm -enable-dfa-jump-thread"}, {0.005, 0.06}, "+switches"},
       {"jump-tables", "off", {.all = "-fno-jump-tables"}, bold, "+switches"},
       {"layout", "paths", {.gcc = "-freorder-blocks-algorithm=simple", .llvm = "-mllvm -enable-ext-tsp-block-placement"}, fair},
   };
@@ -206,6 +220,7 @@ Rows whole_table() {
   for (auto [group, rows] : {std::pair("inlining", inlining()),
                              {"unrolling", unrolling()},
                              {"vectors", vectors()},
+                             {"loop-nests", loop_nests()},
                              {"tiling", tiling()},
                              {"scheduling", scheduling()},
                              {"alignment", alignment()},

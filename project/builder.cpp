@@ -151,6 +151,7 @@ void Builder::compile(const std::vector<Job*>& jobs) {
   for (const Job* job : jobs) total += job->result.building;
   const double share = (now() - start) / total;
   for (Job* job : jobs) {
+    job->result.lasted = job->result.building;
     job->result.building *= share;
     if (job->result.failure.empty()) review(*job);
   }

@@ -29,6 +29,7 @@ struct BuildResult {
   std::string identity;   // equal for builds whose binaries are equal
   Seconds configuring{};  // paid once for each toolchain
   Seconds building{};     // of builds side by side, its share of the wall time
+  Seconds lasted{};
 };
 
 // Builds a copy of the user's project, under the project's own flags or a recipe.

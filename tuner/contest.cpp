@@ -37,7 +37,7 @@ Seconds Contest::closing_time() const {
     return confirmation_time(roster_.trials().empty() ? fewest_pairs : fewest_pairs + 1);
   const Seconds race = std::min(rules_.budget / 25, 5 * roster_.run_cost(leaders_));
   return time_for_the_end() + race +
-         (rules_.confirms ? std::min(rules_.budget / 6, time_to_shrink(roster_, leader())) : Seconds(0));
+         (rules_.confirms ? std::min(rules_.budget / 7, time_to_shrink(roster_, leader())) : Seconds(0));
 }
 
 Allowance Contest::next_allowance() const {
@@ -126,7 +126,7 @@ void Contest::final_race() {
   // Whatever the trials left unspent may go here.
   const Seconds keep =
       time_for_the_end() +
-      (rules_.confirms ? std::min(rules_.budget / 6, time_to_shrink(roster_, leader())) : Seconds(0));
+      (rules_.confirms ? std::min(rules_.budget / 7, time_to_shrink(roster_, leader())) : Seconds(0));
   field = roster_.heat(field, [&](const Field& runners, int rounds) {
     observer_.activity(fmt::format("racing {}, round {}", counted(runners.size(), "build"), rounds + 1));
     return rounds < 30 && roster_.run_cost(runners) <= roster_.time_left() - keep;

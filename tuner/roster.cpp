@@ -9,7 +9,6 @@
 namespace autobuild {
 namespace {
 
-constexpr int rounds_between_ties = 8;
 constexpr double usual_noise = 0.06;
 constexpr double least_noise = 0.004;
 // Two builds of like code differ by about this much, by where the code lies.
@@ -117,8 +116,9 @@ void Roster::update_estimates() {
 
 void Roster::round(Field& field) {
   // The baseline joins now and then, which ties the scale to it.
-  const bool ties = rounds_until_tie_-- <= 0 && !is_among(baseline_entrant, field);
-  if (ties || is_among(baseline_entrant, field)) rounds_until_tie_ = rounds_between_ties;
+  const bool ties =
+      tied_with_ - time_left() > 20 * run_cost({baseline_entrant}) && !is_among(baseline_entrant, field);
+  if (ties || is_among(baseline_entrant, field)) tied_with_ = time_left();
   if (ties) field.push_back(baseline_entrant);
   race_.round(field);
   if (ties) field.pop_back();

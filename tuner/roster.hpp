@@ -86,8 +86,8 @@ class Roster {
   std::map<Entrant, History> histories_;
   std::vector<Filter> doomed_;
   std::map<Entrant, double> lost_at_;  // in the round that is being run
-  int rounds_until_tie_ = 0;
-  bool needs_repair_ = false;  // contraction has been seen to change this program's output
+  Seconds tied_with_{HUGE_VAL};        // the time left when the baseline last ran in a round
+  bool needs_repair_ = false;          // contraction has been seen to change this program's output
 };
 
 }  // namespace autobuild

@@ -8,7 +8,7 @@
 namespace autobuild {
 namespace {
 
-constexpr int usual_rounds = 4;
+constexpr int usual_rounds = 3;
 constexpr int most_rounds = 30;
 
 Configuration lacking(const Space& space, const Configuration& configuration, const Choice& choice) {
@@ -44,7 +44,13 @@ class Shrinker {
     for (const auto& [entrant, choice] : variants) {
       if (!roster_.trial(entrant).speedup) continue;
       losses[entrant] = loss_of(entrant);
-      if (losses[entrant] < std::log(smallest_gain) && (choice.option != "level" || !choice.file.empty()))
+      // An outline's option had good odds from the start, so it stays unless it is shown to be needless.
+      const OptionRow* row = space_.row(choice);
+      const bool measured = roster_.is_running(entrant);
+      const double doubt =
+          measured && row != nullptr && row->use == Use::outline ? 1.5 * roster_.error(entrant) : 0;
+      if (losses[entrant] + doubt < std::log(smallest_gain) &&
+          (choice.option != "level" || !choice.file.empty()))
         needless.push_back(entrant);
     }
     std::ranges::stable_sort(needless, {}, [&](Entrant entrant) { return losses[entrant]; });
@@ -113,8 +119,7 @@ class Shrinker {
           roster_.enter({{shrunk, std::log(roster_.trial(leader_).predicted)}}, left(), leader_);
       if (field.empty()) break;
       compare(field, left() / 2);
-      const bool holds = roster_.trial(field[0]).speedup &&
-                         loss_of(field[0]) < std::log(smallest_gain) + roster_.error(field[0]) / 2;
+      const bool holds = roster_.trial(field[0]).speedup && loss_of(field[0]) < std::log(smallest_gain);
       if (holds) roster_.revive(field[0]);
       roster_.publish(field);
       if (holds) return field[0];

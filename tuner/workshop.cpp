@@ -50,10 +50,10 @@ Seconds Workshop::patience_for(const Configuration& configuration) const {
   const int lanes = std::min(session_.builder().lanes(), 8);
   const Seconds alone = baseline_.costs.configure + baseline_.costs.build * lanes;
   const Seconds most = 30 * alone + Seconds(20);
-  const auto known = build_times_.find({configuration.toolchain, configuration.has("lto"), false});
-  if (known == build_times_.end()) return std::clamp(budget_.total() / 12, 10 * alone + Seconds(3), most);
-  const Seconds longest = lanes * Seconds(std::ranges::max(known->second));
-  return std::max(std::min(budget_.total() / 30, most), 3 * longest + Seconds(1));
+  if (!build_times_.contains({configuration.toolchain, configuration.has("lto"), false}))
+    return std::clamp(budget_.total() / 12, 10 * alone + Seconds(3), most);
+  return std::max(std::min(budget_.total() / 30, most),
+                  3 * std::max(longest_build_, baseline_.costs.build) + Seconds(1));
 }
 
 BuildOrder Workshop::order_for(const Step& step) const {
@@ -98,6 +98,7 @@ std::vector<BuildOutcome> Workshop::compile(const std::vector<Step>& steps, Seco
       continue;
     }
     proven_.insert(built.toolchain);
+    longest_build_ = std::max(longest_build_, result.lasted);
     build_times_[{built.toolchain, built.has("lto"), result.partial}].push_back(result.building.count());
     if (!steps[index].stage) outcome.hot_identity = hot_identity_of(steps[index], result);
   }

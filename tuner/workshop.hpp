@@ -43,6 +43,7 @@ class Workshop : public Arena {
   Examiner& examiner_;
   const Budget& budget_;
   Training training_;
+  Seconds longest_build_{};
   std::set<std::string> hot_functions_;
   std::map<Entrant, Configuration>
       objects_;  // for each that is built, the options that all its objects share

@@ -5,6 +5,8 @@ endforeach()
 
 add_library(bench_methods STATIC compare/methods.cpp)
 target_link_libraries(bench_methods PUBLIC tuner)
+autobuild_strict(bench_methods)
+autobuild_sanitized(bench_methods)
 autobuild_test_program(compare_methods compare/main.cpp compare/retiming.cpp)
 autobuild_test_program(many_files many_files.cpp)
 foreach(name compare_methods many_files)

@@ -30,7 +30,8 @@ void time_partial_builds(const ProjectOptions& options) {
     for (const char* file : {"f1.c", "f2.c", "f3.c"}) configuration.files[file] = own;
     partial.push_back(timed(static_cast<Entrant>(2 + partial.size()), configuration));
   }
-  fmt::print("3 files changed: {:.2f} s against {:.2f} s for a clean build, {:.3f} of it\n", median(partial), clean, median(partial) / clean);
+  fmt::print("3 files changed: {:.2f} s against {:.2f} s for a clean build, {:.3f} of it\n", median(partial),
+             clean, median(partial) / clean);
 }
 
 void measure_tuning(const ProjectOptions& options) {
@@ -38,8 +39,11 @@ void measure_tuning(const ProjectOptions& options) {
   const size_t trials = tune({.project = options, .most_trials = 2}, silent).trials.size();
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  const auto seconds = [](timeval time) { return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6; };
-  fmt::print("{} trials: {:.2f} s of its own processor time, {} MB\n", trials, seconds(usage.ru_utime) + seconds(usage.ru_stime), usage.ru_maxrss / 1024);
+  const auto seconds = [](timeval time) {
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+  };
+  fmt::print("{} trials: {:.2f} s of its own processor time, {} MB\n", trials,
+             seconds(usage.ru_utime) + seconds(usage.ru_stime), usage.ru_maxrss / 1024);
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ case_dry_run_lists_the_space_and_changes_nothing() {
   before=$(fingerprint)
   expect 0 autobuild tune --dry-run --budget 1m --json
   json ".space[\"$CLANG\"] | .polly and .interleave and (has(\"fast-math\") | not)"
-  json '(.hot_files | keys) == ["a.c", "b.c"] and .expected.trials > 6 and (.first_picks | length) == 5'
+  json '(.hot_files | keys) == ["a.c", "b.c"] and .expected.trials > 6 and (.first_picks | length) == 3'
   expect 0 autobuild tune --dry-run --trials 3
   said 'buys about 3 trials'
   [[ $(fingerprint) == "$before" && ! -e autobuild.lock.json && ! -e .autobuild ]]

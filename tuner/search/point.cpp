@@ -11,6 +11,10 @@ constexpr double program_error = 0.3;
 constexpr double slope_error = 0.5;
 constexpr double outline_error = 0.12;
 
+int number_of(const std::string& text, std::map<std::string, int>& numbers) {
+  return numbers.try_emplace(text, static_cast<int>(numbers.size())).first->second;
+}
+
 double likeness(const Point& a, const Point& b) {
   double product = a.family != b.family ? 0.4 : a.toolchain != b.toolchain ? 0.8 : 1;
   const auto differs = [&](const OptionRow* row) { product *= 1 - 2.5 * row->odds.spread; };
@@ -26,7 +30,7 @@ double likeness(const Point& a, const Point& b) {
 
 }  // namespace
 
-double covariance(const Point& a, const Point& b, double scale) {
+double covariance(const Point& a, const Point& b, const Scales& scales) {
   const double alike = likeness(a, b);
   double shared = outline_error * outline_error * alike;
   auto other = b.effects.begin();
@@ -34,10 +38,10 @@ double covariance(const Point& a, const Point& b, double scale) {
     while (other != b.effects.end() && other->name < effect.name) ++other;
     if (other == b.effects.end() || other->name != effect.name) continue;
     const double holds = effect.portable ? 0.8 + 0.2 * alike : a.family == b.family ? 0.4 + 0.6 * alike : 0;
-    shared += effect.size * other->size * holds;
+    shared += effect.size * other->size * holds * scales.groups[effect.group] * scales.groups[effect.group];
   }
   return program_error * program_error + slope_error * slope_error * a.predicted * b.predicted +
-         scale * scale * shared;
+         scales.all * scales.all * shared;
 }
 
 Encoder::Encoder(const Spaces& spaces, const std::vector<Pick>& ranked, HotFiles hot_files)
@@ -60,8 +64,12 @@ void Encoder::note_tried(const Configuration& configuration) {
     tried_.insert({configuration.family(), {option, value, ""}});
 }
 
-int Encoder::name_of(const std::string& text) {
-  return names_.try_emplace(text, static_cast<int>(names_.size())).first->second;
+// Below 1 if the choice, or another value of its option, has been seen to change nothing.
+double Encoder::liveliness(Family family, const Choice& choice) const {
+  if (inert_.contains({family, choice})) return 0.2;
+  const auto next = inert_.lower_bound({family, {choice.option, "", ""}});
+  const bool known = next != inert_.end() && next->first == family && next->second.option == choice.option;
+  return known && choice.option != "polly" ? 0.5 : 1;
 }
 
 Point Encoder::point_of(const Configuration& configuration) {
@@ -77,19 +85,23 @@ Point Encoder::point_of(const Configuration& configuration) {
     const OptionRow* row = space.row(usual);
     if (row == nullptr || (row->use != Use::refinement && choice.file.empty())) continue;
     const auto file = hot_files_.find(choice.file);
-    const bool inert = inert_.contains({point.family, choice}) || inert_.contains({point.family, usual});
-    const double amount =
-        (file != hot_files_.end() ? file->second : 1) * (inert ? 0.2 : 1) * (removes ? -1 : 1);
+    // A value that can do as much as the outline's own is an outline to itself.
+    const auto stands_for = std::ranges::find(point.outline, row->option, &OptionRow::option);
+    if (choice.file.empty() && stands_for != point.outline.end() &&
+        row->odds.spread >= (*stands_for)->odds.spread)
+      *stands_for = row;
+    const double lively = std::min(liveliness(point.family, choice), liveliness(point.family, usual));
+    const double amount = (file != hot_files_.end() ? file->second : 1) * lively * (removes ? -1 : 1);
     const bool portable = row->reach == Reach::link || choice.option.starts_with(user_option);
     const auto add = [&](const std::string& text, double part) {
-      const int name = name_of(text);
-      effects.try_emplace(name, Point::Effect{name, 0, portable}).first->second.size +=
-          part * amount * row->odds.spread;
+      const int name = number_of(text, names_);
+      effects.try_emplace(name, Point::Effect{name, 0, portable, number_of(row->group, groups_)})
+          .first->second.size += part * amount * row->odds.spread;
     };
     add(describe(usual), tried_.contains({point.family, usual}) ? 0.85 : 1.4);
     add("any " + choice.option, 0.5);
     if (!choice.file.empty()) add(describe(choice), 0.5);
-    point.expected += inert ? -0.003 : amount * row->odds.mean;
+    point.expected += lively < 1 ? -0.003 : amount * row->odds.mean;
   }
   for (const auto& [name, effect] : effects) point.effects.push_back(effect);
   return point;

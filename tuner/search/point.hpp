@@ -21,6 +21,7 @@ struct Point {
     int name;
     double size;  // its standard deviation
     bool portable;
+    int group;
   };
   Family family = Family::gcc;
   std::string toolchain;
@@ -30,8 +31,13 @@ struct Point {
   double expected = 0;          // that, with the refinements' odds
 };
 
-// `scale` says how much this program's speed depends on its flags, with 1 for a usual program.
-double covariance(const Point& a, const Point& b, double scale);
+// How much this program's speed depends on its flags, with 1 for a usual program.
+struct Scales {
+  double all = 1;
+  std::vector<double> groups;  // further factors, by an effect's group
+};
+
+double covariance(const Point& a, const Point& b, const Scales& scales);
 
 class Encoder {
  public:
@@ -47,12 +53,13 @@ class Encoder {
   Point point_of(const Configuration& configuration);
 
  private:
-  int name_of(const std::string& text);
+  double liveliness(Family family, const Choice& choice) const;
 
   const Spaces& spaces_;
   std::map<Configuration, double> predicted_;
   HotFiles hot_files_;
   std::map<std::string, int> names_;
+  std::map<std::string, int> groups_;
   std::set<std::pair<Family, Choice>> inert_;
   std::set<std::pair<Family, Choice>> tried_;
 };

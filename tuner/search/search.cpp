@@ -6,7 +6,7 @@
 namespace autobuild {
 namespace {
 
-constexpr size_t most_evidence = 120;
+constexpr size_t most_evidence = 90;
 constexpr size_t parents = 3;
 constexpr size_t crossed = 8;
 constexpr size_t trials_between_diets = 6;

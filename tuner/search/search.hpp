@@ -14,7 +14,7 @@ namespace autobuild {
 class Search : public Strategy {
  public:
   // `ranked` has every outline, and first the network's picks, `opening` of them.
-  static constexpr size_t opening = 5;
+  static constexpr size_t opening = 3;
   Search(const Spaces& spaces, std::vector<Pick> ranked, const HotFiles& hot_files, uint64_t seed);
 
   std::vector<Pick> propose(const std::vector<Observation>& observations, Allowance allowance) override;

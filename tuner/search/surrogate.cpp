@@ -29,19 +29,41 @@ Surrogate::Surrogate(std::vector<Evidence> evidence, const std::vector<Point>& c
   soften_losses(evidence);
   for (const Evidence& each : evidence) points_.push_back(each.point);
   points_.insert(points_.end(), candidates.begin(), candidates.end());
-  const double scale = std::ranges::max({1.0, 0.5, 2.0}, {}, [&](double each) {
-    return fit(evidence, evidence.size(), each).log_likelihood - 2 * std::abs(std::log2(each));
-  });
-  beliefs_ = fit(evidence, points_.size(), scale);
+  beliefs_ = fit(evidence, points_.size(), likeliest_scales(evidence));
   if (!evidence.empty())
     best_ = *std::max_element(beliefs_.means.begin(), beliefs_.means.begin() + std::ssize(evidence));
 }
 
-Surrogate::Beliefs Surrogate::fit(const std::vector<Evidence>& evidence, size_t points, double scale) const {
-  Beliefs beliefs{.scale = scale, .factor = Matrix(points)};
+// A group whose options have done little loses its pull, and one whose options have done much gains.
+Scales Surrogate::likeliest_scales(const std::vector<Evidence>& evidence) const {
+  Scales scales;
+  std::set<int> seen;
+  for (size_t index = 0; index < points_.size(); ++index) {
+    for (const Point::Effect& effect : points_[index].effects) {
+      scales.groups.resize(std::max<size_t>(scales.groups.size(), effect.group + 1), 1);
+      if (index < evidence.size()) seen.insert(effect.group);
+    }
+  }
+  double best = fit(evidence, evidence.size(), scales).log_likelihood;
+  const auto adjust = [&](double& scale, double less, double more, double doubt) {
+    for (const double other : {less, more}) {
+      scale = other;
+      const double likelihood = fit(evidence, evidence.size(), scales).log_likelihood;
+      if (likelihood > best + doubt) return void(best = likelihood);
+    }
+    scale = 1;
+  };
+  for (const int group : seen) adjust(scales.groups[group], 0.4, 2, 0.7);
+  adjust(scales.all, 0.5, 2, 2);
+  return scales;
+}
+
+Surrogate::Beliefs Surrogate::fit(const std::vector<Evidence>& evidence, size_t points,
+                                  const Scales& scales) const {
+  Beliefs beliefs{.scales = scales, .factor = Matrix(points)};
   for (size_t index = 0; index < points; ++index) {
     beliefs.means.push_back(points_[index].expected);
-    beliefs.variances.push_back(covariance(points_[index], points_[index], scale));
+    beliefs.variances.push_back(covariance(points_[index], points_[index], scales));
   }
   for (size_t seen = 0; seen < evidence.size(); ++seen)
     condition(beliefs, seen, evidence[seen].gain, evidence[seen].error);
@@ -57,7 +79,8 @@ void Surrogate::condition(Beliefs& beliefs, size_t seen, double gain, double err
   const Vector own = beliefs.factor[seen];
   for (size_t index = 0; index < beliefs.means.size(); ++index) {
     const double link =
-        (covariance(points_[index], points_[seen], beliefs.scale) - dot(own, beliefs.factor[index])) / spread;
+        (covariance(points_[index], points_[seen], beliefs.scales) - dot(own, beliefs.factor[index])) /
+        spread;
     beliefs.factor[index].push_back(link);
     beliefs.means[index] += link * surprise;
     beliefs.variances[index] = std::max(beliefs.variances[index] - link * link, 1e-9);
@@ -76,7 +99,7 @@ double Surrogate::expected_gain(const Point& point) const {
   Vector links;
   for (size_t seen = 0; seen < first_candidate_; ++seen) {
     const double known = std::inner_product(links.begin(), links.end(), beliefs_.factor[seen].begin(), 0.0);
-    links.push_back((covariance(point, points_[seen], beliefs_.scale) - known) / beliefs_.spreads[seen]);
+    links.push_back((covariance(point, points_[seen], beliefs_.scales) - known) / beliefs_.spreads[seen]);
     gain += links.back() * beliefs_.surprises[seen];
   }
   return gain;

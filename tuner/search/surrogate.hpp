@@ -30,7 +30,7 @@ class Surrogate {
  private:
   // Each observation leaves a column of the covariance's Cholesky factor.
   struct Beliefs {
-    double scale = 1;
+    Scales scales;
     Vector means;
     Vector variances;
     Matrix factor;   // a row for each point
@@ -38,7 +38,8 @@ class Surrogate {
     Vector surprises;
     double log_likelihood = 0;
   };
-  Beliefs fit(const std::vector<Evidence>& evidence, size_t points, double scale) const;
+  Beliefs fit(const std::vector<Evidence>& evidence, size_t points, const Scales& scales) const;
+  Scales likeliest_scales(const std::vector<Evidence>& evidence) const;
   void condition(Beliefs& beliefs, size_t seen, double gain, double error) const;
 
   std::vector<Point> points_;  // the evidence, then the candidates
