@@ -205,7 +205,7 @@ Rows linking() {
       at_link("static", "on", "-static", {0.008, 0.03}, "+library-calls !+shared-library !+loads-code"),
       library("heap", "mimalloc", {0.05, 0.1}, "+allocates"),
       library("heap", "jemalloc", {0.02, 0.08}, "+allocates"),
-      at_link("heap", "huge", "{huge-heap}", {0.05, 0.1}, "+much-memory"),
+      at_link("heap", "huge", "{huge-heap}", {0.06, 0.1}, "+much-memory"),
       library("blas", "openblas", {0.05, 0.3}, "+tolerance +blas"),
       library("blas", "blis", {0.05, 0.3}, "+tolerance +blas"),
       library("blas", "mkl_rt", {0.05, 0.3}, "+tolerance +blas"),

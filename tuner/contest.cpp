@@ -37,7 +37,7 @@ Seconds Contest::closing_time() const {
     return confirmation_time(roster_.trials().empty() ? fewest_pairs : fewest_pairs + 1);
   const Seconds race = std::min(rules_.budget / 25, 5 * roster_.run_cost(leaders_));
   return time_for_the_end() + race +
-         (rules_.confirms ? std::min(rules_.budget / 7, time_to_shrink(roster_, leader())) : Seconds(0));
+         (rules_.confirms ? std::min(rules_.budget / 6, time_to_shrink(roster_, leader())) : Seconds(0));
 }
 
 Allowance Contest::next_allowance() const {
@@ -68,7 +68,7 @@ double Contest::edge_of(Entrant challenger) const {
     return each == baseline_entrant ? 2 : std::ssize(roster_.trial(each).configuration.choices());
   };
   const auto more = static_cast<double>(size(challenger) - size(leader()));
-  return roster_.gain(challenger) - roster_.gain(leader()) - 0.002 * more;
+  return roster_.gain(challenger) - roster_.gain(leader()) - 0.003 * more;
 }
 
 void Contest::set_leaders(Entrant first, const Field& others) {
@@ -126,7 +126,7 @@ void Contest::final_race() {
   // Whatever the trials left unspent may go here.
   const Seconds keep =
       time_for_the_end() +
-      (rules_.confirms ? std::min(rules_.budget / 7, time_to_shrink(roster_, leader())) : Seconds(0));
+      (rules_.confirms ? std::min(rules_.budget / 6, time_to_shrink(roster_, leader())) : Seconds(0));
   field = roster_.heat(field, [&](const Field& runners, int rounds) {
     observer_.activity(fmt::format("racing {}, round {}", counted(runners.size(), "build"), rounds + 1));
     return rounds < 30 && roster_.run_cost(runners) <= roster_.time_left() - keep;
@@ -159,7 +159,8 @@ void Contest::shrink_leader() {
   const size_t cap = rules_.most_trials.value_or(2000);
   if (roster_.gain(leader()) <= std::log(smallest_gain) || cap <= done) return;
   observer_.activity(fmt::format("finding which flags of trial {} matter", leader()));
-  const Shrunk shrunk = shrink(roster_, leader(), cap - done, roster_.time_left() - time_for_the_end());
+  const Shrunk shrunk = shrink(roster_, leader(), strategy_.simplify(roster_.observations(leader())),
+                               cap - done, roster_.time_left() - time_for_the_end());
   worths_ = shrunk.worths;
   if (shrunk.winner != leader())
     observer_.step(

@@ -49,6 +49,9 @@ class Roster {
   // The logarithm of its speed-up over the baseline, and the standard error of that against its neighbours'.
   double gain(Entrant entrant) const;
   double error(Entrant entrant) const;
+  // As Race::gains.
+  Sample gains(Entrant a, Entrant b) const { return race_.gains(a, b); }
+  double noise() const { return noise_; }
   // As Race::wild_noise.
   double wild_noise() const;
   Seconds run_cost(const Field& field) const;

@@ -10,6 +10,9 @@ namespace {
 
 constexpr int usual_rounds = 3;
 constexpr int most_rounds = 30;
+// How far off the search's guess at a loss usually is.
+constexpr double surprise = 0.03;
+constexpr double price_of_a_flag = 0.004;
 
 Configuration lacking(const Space& space, const Configuration& configuration, const Choice& choice) {
   if (!choice.file.empty()) return configuration.without(choice);
@@ -31,13 +34,15 @@ class Shrinker {
  public:
   Shrinker(Roster& roster, Entrant leader, size_t trials, Seconds time)
       : roster_(roster),
+        first_(leader),
         leader_(leader),
         whole_(roster.trial(leader).configuration),
         space_(roster.space_of(whole_)),
         last_trial_(roster.trials().size() + trials),
         ends_with_(roster.time_left() - time) {}
 
-  Shrunk shrink() {
+  Shrunk shrink(const std::vector<Simplified>& steps) {
+    take_out_likely(steps);
     const std::map<Entrant, Choice> variants = take_out_each();
     Field needless;
     std::map<Entrant, double> losses;
@@ -61,6 +66,7 @@ class Shrinker {
         result.worths.push_back({choice, std::exp(losses[entrant])});
       if (entrant != result.winner) roster_.release(entrant);
     }
+    if (leader_ != first_ && leader_ != result.winner) roster_.release(leader_);
     std::ranges::stable_sort(result.worths, std::greater(), &Worth::factor);
     return result;
   }
@@ -83,9 +89,56 @@ class Shrinker {
     }
   }
 
+  // Races a cautious, a bolder and a very bold cut against the leader, and goes on with the best.
+  void take_out_likely(const std::vector<Simplified>& steps) {
+    const Seconds keep = left() / 2;
+    Seconds planned{};
+    std::vector<Pick> picks;
+    Sample expected;
+    for (const double bearable : {0.03, 0.01, 0.06}) {
+      const auto end =
+          std::ranges::find_if(steps, [&](const Simplified& step) { return step.loss > bearable; });
+      if (end - steps.begin() < 2 ||
+          std::ranges::count(picks, end[-1].configuration, &Pick::configuration) > 0)
+        continue;
+      planned +=
+          roster_.build_cost(end[-1].configuration).value_or(Seconds(1e9)) + 2 * roster_.run_cost({leader_});
+      if (planned > keep || roster_.trials().size() + picks.size() + 4 >= last_trial_) break;
+      picks.push_back({end[-1].configuration, std::log(roster_.trial(leader_).predicted)});
+      expected.push_back(end[-1].loss);
+    }
+    const Field field = roster_.enter(picks, left(), leader_);
+    compare(field, keep);
+    Entrant best = leader_;
+    double best_score = 0;
+    for (size_t index = 0; index < field.size(); ++index) {
+      const Trial& cut = roster_.trial(field[index]);
+      if (!cut.speedup) continue;
+      // The leader's earlier runs were lucky, so only those beside the cut count.
+      const Sample gains = roster_.gains(cut.number, leader_);
+      const double trust =
+          1 / (1 + std::pow(roster_.noise() / surprise, 2) / static_cast<double>(gains.size()));
+      const double gain = gains.empty() ? 0 : trust * hodges_lehmann(gains) - (1 - trust) * expected[index];
+      const double score =
+          gain + price_of_a_flag * static_cast<double>(std::ssize(whole_.choices()) -
+                                                       std::ssize(cut.configuration.choices()));
+      if (score <= best_score) continue;
+      best = cut.number;
+      best_score = score;
+    }
+    roster_.revive(best);
+    roster_.publish(field);
+    for (const Entrant entrant : field) {
+      if (entrant != best) roster_.release(entrant);
+    }
+    leader_ = best;
+    whole_ = roster_.trial(best).configuration;
+  }
+
   std::map<Entrant, Choice> take_out_each() {
     const Seconds run = roster_.run_cost({leader_});
-    const Seconds last_step = roster_.build_cost(whole_).value_or(Seconds(0)) + 2 * usual_rounds * run;
+    const Seconds last_step =
+        std::min(left() / 4, roster_.build_cost(whole_).value_or(Seconds(0)) + 2 * usual_rounds * run);
     Seconds planned = last_step;
     std::vector<Pick> picks;
     std::vector<Choice> choices;
@@ -119,7 +172,8 @@ class Shrinker {
           roster_.enter({{shrunk, std::log(roster_.trial(leader_).predicted)}}, left(), leader_);
       if (field.empty()) break;
       compare(field, left() / 2);
-      const bool holds = roster_.trial(field[0]).speedup && loss_of(field[0]) < std::log(smallest_gain);
+      const bool holds = roster_.trial(field[0]).speedup &&
+                         loss_of(field[0]) < std::log(smallest_gain) + roster_.error(field[0]) / 3;
       if (holds) roster_.revive(field[0]);
       roster_.publish(field);
       if (holds) return field[0];
@@ -131,6 +185,7 @@ class Shrinker {
   }
 
   Roster& roster_;
+  Entrant first_;
   Entrant leader_;
   Configuration whole_;
   const Space& space_;
@@ -150,8 +205,9 @@ Seconds time_to_shrink(const Roster& roster, Entrant leader) {
   return total;
 }
 
-Shrunk shrink(Roster& roster, Entrant leader, size_t trials, Seconds time) {
-  return Shrinker(roster, leader, trials, time).shrink();
+Shrunk shrink(Roster& roster, Entrant leader, const std::vector<Simplified>& steps, size_t trials,
+              Seconds time) {
+  return Shrinker(roster, leader, trials, time).shrink(steps);
 }
 
 }  // namespace autobuild

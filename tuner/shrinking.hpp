@@ -1,7 +1,8 @@
 #pragma once
 
-// A leader gathers flags that came along with the ones that helped. So each of its choices is taken out in
-// turn, which shows what it is worth, and those that are worth nothing are then taken out together.
+// A leader gathers flags that came along with the ones that helped. First those go that the search thinks
+// little of. Then each remaining choice is taken out in turn, which shows what it is worth, and those that
+// are worth nothing are taken out together.
 
 #include "tuner/roster.hpp"
 
@@ -21,6 +22,7 @@ struct Shrunk {
 Seconds time_to_shrink(const Roster& roster, Entrant leader);
 
 // Makes at most `trials` more trials, in about `time`. The leader is left as it is.
-Shrunk shrink(Roster& roster, Entrant leader, size_t trials, Seconds time);
+Shrunk shrink(Roster& roster, Entrant leader, const std::vector<Simplified>& steps, size_t trials,
+              Seconds time);
 
 }  // namespace autobuild

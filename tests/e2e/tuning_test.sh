@@ -32,9 +32,9 @@ case_no_gain_leaves_the_build_alone() {
 }
 
 case_identical_binaries_are_measured_once() {
-  plain_project "{compilers: [\"$GCC\"], flags: {never: [\"-flto\", \"-march\", \"-fprofile-use\"]}}"
-  expect 0 autobuild tune --trials 4 --json
-  json '(.trials | length) == 4 and all(.trials[]; .status == "duplicate" and .seconds == []) and .status == "no-gain"'
+  plain_project "{compilers: [\"$GCC\"], flags: {never: [\"-flto\", \"-march\", \"-fprofile-use\", \"heap\"]}}"
+  expect 0 autobuild tune --trials 3 --json
+  json '(.trials | length) == 3 and all(.trials[]; .status == "duplicate" and .seconds == []) and .status == "no-gain"'
 }
 
 case_higher_metric_wins_when_higher_is_better() {

@@ -9,7 +9,7 @@ int pairs_to_confirm(double gain, double noise) {
   // The race flatters its winner. And a rank test needs pairs enough to outweigh its wildest few, however
   // great the gain.
   const double margin = std::max(gain * 0.7 - std::log(smallest_gain), 1e-3);
-  const double least = noise > gain / 4 ? 24 : 14;
+  const double least = noise > gain / 5 ? 24 : 16;
   return static_cast<int>(std::clamp<double>(std::pow(5 * noise / margin, 2), least, most_pairs));
 }
 

@@ -45,7 +45,7 @@ void Neighbours::add_changes(const Configuration& leader, int sampled, std::set<
   for (const auto& [file, share] : hot_files_) hot.push_back(file);
   for (int sample = 0; sample < sampled; ++sample) {
     pool.insert(with_some(leader, groups[any_of(changes).row->group], {""}));
-    pool.insert(with_some(leader, refinements.empty() ? changes : refinements, {""}));
+    pool.insert(with_some(leader, refinements.empty() || sample % 2 == 0 ? changes : refinements, {""}));
     if (hot.empty() || leader.has("lto")) continue;
     const size_t one = std::uniform_int_distribution<size_t>(0, 2 * hot.size() - 1)(random_);
     pool.insert(with_some(leader, changes, one < hot.size() ? Words{hot[one]} : hot));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace autobuild {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 constexpr size_t most_evidence = 90;
 constexpr size_t parents = 3;
 constexpr size_t crossed = 8;
-constexpr size_t trials_between_diets = 6;
+constexpr size_t trials_between_simplifyings = 6;
 constexpr double least_improvement = 0.0005;
 
 // A failure is blamed on those of its choices that no success has had, its toolchain among them.
@@ -50,6 +51,15 @@ class Suspects {
   }
   std::vector<std::set<std::string>> failures_;
 };
+
+// Where another heap is offered at all, it costs no build time and seldom loses.
+Configuration with_best_heap(const Configuration& configuration, const Space& space) {
+  const OptionRow* best = nullptr;
+  for (const OptionRow& row : space.rows()) {
+    if (row.option == "heap" && (best == nullptr || row.odds.mean > best->odds.mean)) best = &row;
+  }
+  return best != nullptr ? space.apply(configuration, {best->option, best->value, ""}) : configuration;
+}
 
 // One lucky run does not make a leader.
 std::vector<Observation> best_first(std::vector<Observation> observations) {
@@ -92,7 +102,11 @@ Search::Search(const Spaces& spaces, std::vector<Pick> ranked, const HotFiles& h
     : spaces_(spaces),
       ranked_(std::move(ranked)),
       encoder_(spaces, ranked_, hot_files),
-      neighbours_(spaces, hot_files, seed) {}
+      neighbours_(spaces, hot_files, seed) {
+  openers_.assign(ranked_.begin(), ranked_.begin() + std::min<ptrdiff_t>(opening, std::ssize(ranked_)));
+  for (Pick& pick : openers_ | std::views::drop(1))
+    pick.configuration = with_best_heap(pick.configuration, spaces.at(pick.configuration.toolchain));
+}
 
 std::vector<Configuration> Search::candidates(const std::vector<Observation>& best_first) {
   std::vector<Configuration> leaders;
@@ -113,26 +127,37 @@ std::vector<Configuration> Search::candidates(const std::vector<Observation>& be
   return {pool.begin(), pool.end()};
 }
 
-// Drops the choice that seems to be worth least, for as long as little is lost in all.
-Configuration Search::leaner(Configuration leader, const Surrogate& surrogate) {
+std::vector<Simplified> Search::take_apart(Configuration leader, const Surrogate& surrogate) {
   const Space& space = spaces_.at(leader.toolchain);
   const double whole = surrogate.expected_gain(encoder_.point_of(leader));
-  for (double gain = whole;;) {
-    std::optional<Configuration> best;
-    double best_gain = std::max(gain - 0.008, whole - 0.015);
+  std::vector<Simplified> steps;
+  while (true) {
+    std::optional<Simplified> best;
     for (const Choice& choice : leader.choices()) {
       const Configuration fewer = choice.file.empty()
                                       ? space.apply(leader, {choice.option, std::string(left_out), ""})
                                       : leader.without(choice);
-      const double expected = surrogate.expected_gain(encoder_.point_of(fewer));
-      if (fewer == leader || expected <= best_gain) continue;
-      best = fewer;
-      best_gain = expected;
+      const double loss = whole - surrogate.expected_gain(encoder_.point_of(fewer));
+      if (fewer != leader && (!best || loss < best->loss)) best = {fewer, loss};
     }
-    if (!best) return leader;
-    leader = *best;
-    gain = best_gain;
+    if (!best) return steps;
+    leader = steps.emplace_back(*best).configuration;
   }
+}
+
+void Search::learn_from(const std::vector<Observation>& observations) {
+  for (const Observation& each : observations) {
+    tried_.insert(each.configuration);
+    encoder_.note_tried(each.configuration);
+    if (each.twin) encoder_.learn_from_twins(each.configuration, *each.twin);
+  }
+}
+
+std::vector<Simplified> Search::simplify(const std::vector<Observation>& observations) {
+  learn_from(observations);
+  const std::vector<Observation> ranked = best_first(observations);
+  if (ranked.empty()) return {};
+  return take_apart(ranked.front().configuration, Surrogate(evidence_of(observations, ranked, encoder_), {}));
 }
 
 bool Search::take(const Pick& pick, Allowance& allowance, std::vector<Pick>& picks) {
@@ -146,16 +171,11 @@ bool Search::take(const Pick& pick, Allowance& allowance, std::vector<Pick>& pic
 }
 
 std::vector<Pick> Search::propose(const std::vector<Observation>& observations, Allowance allowance) {
-  for (const Observation& each : observations) {
-    tried_.insert(each.configuration);
-    encoder_.note_tried(each.configuration);
-    if (each.twin) encoder_.learn_from_twins(each.configuration, *each.twin);
-  }
+  learn_from(observations);
   const Suspects suspects(observations);
   std::vector<Pick> picks;
-  for (size_t index = 0; index < std::min(opening, ranked_.size()); ++index) {
-    if (suspects.chance_of_working(ranked_[index].configuration) > 0.2)
-      take(ranked_[index], allowance, picks);
+  for (const Pick& pick : openers_) {
+    if (suspects.chance_of_working(pick.configuration) > 0.2) take(pick, allowance, picks);
   }
   if (picks.size() == allowance.trials || (observations.empty() && !picks.empty())) return picks;
 
@@ -175,12 +195,12 @@ std::vector<Pick> Search::propose(const std::vector<Observation>& observations, 
   Surrogate surrogate(evidence_of(observations, ranked, encoder_), points);
   for (size_t index = 0; index < picks.size(); ++index) surrogate.assume_tried(index);
 
-  if (!ranked.empty() && observations.size() >= leaner_at_ + trials_between_diets) {
-    const Configuration& leader = ranked.front().configuration;
-    const Configuration lean = leaner(leader, surrogate);
-    if (lean.choices().size() + 3 <= leader.choices().size() &&
-        take({lean, encoder_.point_of(lean).predicted}, allowance, picks))
-      leaner_at_ = observations.size();
+  if (!ranked.empty() && observations.size() >= simplified_at_ + trials_between_simplifyings) {
+    const std::vector<Simplified> steps = take_apart(ranked.front().configuration, surrogate);
+    const auto end = std::ranges::find_if(steps, [](const Simplified& step) { return step.loss > 0.012; });
+    if (end - steps.begin() >= 3 &&
+        take({end[-1].configuration, encoder_.point_of(end[-1].configuration).predicted}, allowance, picks))
+      simplified_at_ = observations.size();
   }
 
   while (picks.size() < allowance.trials) {

@@ -18,18 +18,21 @@ class Search : public Strategy {
   Search(const Spaces& spaces, std::vector<Pick> ranked, const HotFiles& hot_files, uint64_t seed);
 
   std::vector<Pick> propose(const std::vector<Observation>& observations, Allowance allowance) override;
+  std::vector<Simplified> simplify(const std::vector<Observation>& observations) override;
 
  private:
   std::vector<Configuration> candidates(const std::vector<Observation>& best_first);
-  Configuration leaner(Configuration leader, const Surrogate& surrogate);
+  void learn_from(const std::vector<Observation>& observations);
+  std::vector<Simplified> take_apart(Configuration leader, const Surrogate& surrogate);
   bool take(const Pick& pick, Allowance& allowance, std::vector<Pick>& picks);
 
   const Spaces& spaces_;
   std::vector<Pick> ranked_;
+  std::vector<Pick> openers_;
   Encoder encoder_;
   Neighbours neighbours_;
   std::set<Configuration> tried_;
-  size_t leaner_at_ = 0;  // the number of trials when a leaner leader was last proposed
+  size_t simplified_at_ = 0;  // the number of trials when a simplified leader was last proposed
 };
 
 }  // namespace autobuild

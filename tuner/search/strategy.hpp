@@ -32,12 +32,20 @@ struct Allowance {
   std::function<std::optional<Seconds>(const Configuration&)> cost;
 };
 
+// A leader with some of its choices taken out.
+struct Simplified {
+  Configuration configuration;
+  double loss = 0;  // expected, in the logarithm of the speed
+};
+
 // Chooses what to try. `tune` uses Search; the benchmark has rivals.
 class Strategy {
  public:
   virtual ~Strategy() = default;
   // Configurations that it has not given before. None when it has nothing left that is worth a trial.
   virtual std::vector<Pick> propose(const std::vector<Observation>& observations, Allowance allowance) = 0;
+  // The leader with ever fewer choices, in the order that should lose least.
+  virtual std::vector<Simplified> simplify(const std::vector<Observation>& /*observations*/) { return {}; }
 };
 
 }  // namespace autobuild
