@@ -60,6 +60,11 @@ Words flag_lines(const Flags& flags, const Configuration& configuration) {
   for (const auto& [file, words] : flags.files) lines.push_back(printable(file) + ": " + shown(words));
   if (is_among(huge_heap_flag, flags.program))
     lines.emplace_back("and an object of ours that puts the heap on huge pages");
+  for (const char* option : {"heap", "blas"}) {
+    if (configuration.has(option) && !configuration.has(option, "huge"))
+      lines.push_back(fmt::format("lib{} must be installed wherever the program runs",
+                                  printable(configuration.options.at(option))));
+  }
   if (!flags.bolt.empty())
     lines.emplace_back("and BOLT after the link; do not strip the result, which would break it");
   return lines;

@@ -45,7 +45,8 @@ std::string headline(const TuneResult& result) {
     return fmt::format("No gain confirmed. The finalist, trial {}, gave {:.2f}× ({}).",
                        *result.verdict.finalist, speedup.estimate, interval);
   }
-  return "No gain: no trial beat the project's own build.";
+  if (result.nothing_built()) return "No gain: no trial could be built. The lock is as it was.";
+  return "No gain: no trial stayed ahead of the project's own build.";
 }
 
 Words measured_lines(const TuneResult& result) {
@@ -141,6 +142,10 @@ std::string trials_line(const TuneResult& result) {
 std::string next_line(const TuneResult& result) {
   if (result.interruption) return "run the same command again to resume";
   if (result.entry.winner) return next_command(result.commands);
+  if (result.nothing_built())
+    return "mend what " + log_of(result.trials.front()) + " shows, and run the same command again";
+  if (result.diagnosis && !result.diagnosis->undefined_behaviour.empty())
+    return "mend the undefined behaviour, and run the same command again";
   const bool in_doubt =
       result.entry.speedup.high > 1.03 || result.elapsed > 0.7 * result.entry.settings.budget;
   return in_doubt ? "keep your build, or run the same command again with --budget " +
@@ -171,7 +176,7 @@ void print_summary(const TuneResult& result) {
   Words dropped;
   for (const auto& [name, reason] : result.dropped) dropped.push_back(name + ": " + reason);
   print_section("Left out", dropped);
-  if (!result.interruption) {
+  if (!result.interruption && !result.nothing_built()) {
     const bool profiles = result.entry.winner && !result.entry.winner->profile.empty();
     print_section("Lock",
                   {fmt::format("{}{}, for {}", lock_file,

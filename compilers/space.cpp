@@ -5,22 +5,6 @@
 namespace autobuild {
 namespace {
 
-bool is_forbidden(const OptionRow& row, const Abilities& abilities, const Words& never) {
-  // The names that a user knows it by.
-  Words spelled;
-  if (row.option == "pgo") spelled = {"-fprofile-use"};
-  if (row.option == "target") spelled = {"-march=native"};
-  if (row.option == "heap" || row.option == "blas") spelled = {"-l" + row.value};
-  if (row.group == "arithmetic") spelled = {"-ffast-math"};
-  append(spelled, {row.option, row.option + "=" + row.value});
-  for (const Language language : abilities.languages) append(spelled, abilities.flags_of(row, language));
-  return std::ranges::any_of(never, [&](const std::string& unwanted) {
-    return unwanted != "-mllvm" && std::ranges::any_of(spelled, [&](const std::string& flag) {
-             return flag == unwanted || flag.starts_with(unwanted + "=");
-           });
-  });
-}
-
 // Whether one word of a row's `needs` holds. Without `options`, whatever depends on them does.
 bool holds(std::string_view need, const Facts& facts, const Options* options) {
   if (const size_t bar = need.find('|'); bar != std::string_view::npos)
@@ -36,6 +20,22 @@ bool holds(std::string_view need, const Facts& facts, const Options* options) {
 }
 
 }  // namespace
+
+bool is_forbidden(const OptionRow& row, const Abilities& abilities, const Words& never) {
+  // The names that a user knows it by.
+  Words spelled;
+  if (row.option == "pgo") spelled = {"-fprofile-use"};
+  if (row.option == "target") spelled = {"-march=native"};
+  if (row.option == "heap" || row.option == "blas") spelled = {"-l" + row.value};
+  if (row.group == "arithmetic") spelled = {"-ffast-math"};
+  append(spelled, {row.option, row.option + "=" + row.value});
+  for (const Language language : abilities.languages) append(spelled, abilities.flags_of(row, language));
+  return std::ranges::any_of(never, [&](const std::string& unwanted) {
+    return unwanted != "-mllvm" && std::ranges::any_of(spelled, [&](const std::string& flag) {
+             return flag == unwanted || flag.starts_with(unwanted + "=");
+           });
+  });
+}
 
 std::vector<OptionRow> rows_within(const SpaceLimits& limits) {
   std::vector<OptionRow> rows(option_table().begin(), option_table().end());

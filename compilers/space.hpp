@@ -14,6 +14,9 @@ struct SpaceLimits {
   Words tried;  // the user's own options
 };
 
+// Whether one of `never` names the row: as its option, or as one of its flags.
+bool is_forbidden(const OptionRow& row, const Abilities& abilities, const Words& never);
+
 // The rows that the limits leave, before any compiler is asked.
 std::vector<OptionRow> rows_within(const SpaceLimits& limits);
 

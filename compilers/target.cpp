@@ -46,6 +46,22 @@ Target ask_clang(const fs::path& compiler, const std::string& arch, const Compil
   return target;
 }
 
+// Intel's compiler prints no IR. Its driver names the processor, and its macros the extensions.
+Target ask_intel(const fs::path& compiler, const std::string& arch, const CompilerQuery& query) {
+  const Words words = split(query({compiler, "-march=" + arch, "-###", "-xc", "-c", "/dev/null"}), " \n\"");
+  const auto name = std::ranges::find(words, "-target-cpu");
+  Target target{.arch = words.end() - name > 1 ? name[1] : ""};
+  for (const std::string& macro :
+       split(query({compiler, "-march=" + arch, "-dM", "-E", "-xc", "/dev/null"}))) {
+    if (macro.starts_with("__")) target.features.insert(lowercase(join(split(macro, "_"), ".")));
+  }
+  return target;
+}
+
+auto way_to_ask(Family family) {
+  return family == Family::gcc ? ask_gcc : family == Family::intel ? ask_intel : ask_clang;
+}
+
 // On AArch64 one flag names the processor and its extensions, and the driver shows what it passes on.
 Words ask_for_arm(const Toolchain& toolchain, const CompilerQuery& query) {
   const Words words = split(
@@ -77,7 +93,7 @@ Words named_target(Family family, const std::string& name) {
 Words resolve_native_target(const Toolchain& toolchain, bool arm, const CompilerQuery& query) {
   if (toolchain.family == Family::nvhpc) return ask_nvhpc(toolchain, query);
   if (arm) return ask_for_arm(toolchain, query);
-  const auto ask = toolchain.family == Family::gcc ? ask_gcc : ask_clang;
+  const auto ask = way_to_ask(toolchain.family);
   const Target native = ask(toolchain.compiler(Language::c), "native", query);
   if (native.arch.empty() || native.arch == "native") return {};
   const Target named = ask(toolchain.compiler(Language::c), native.arch, query);
@@ -94,6 +110,19 @@ Words resolve_native_target(const Toolchain& toolchain, bool arm, const Compiler
   add_difference(native, named, "-m");
   add_difference(named, native, "-mno-");
   return flags;
+}
+
+Words extensions_beyond_native(const Toolchain& toolchain, const std::string& name,
+                               const CompilerQuery& query) {
+  const auto ask = way_to_ask(toolchain.family);
+  const Target native = ask(toolchain.compiler(Language::c), "native", query);
+  Words lacking;
+  for (const std::string& feature : ask(toolchain.compiler(Language::c), name, query).features) {
+    if (matches_any(feature, "avx avx2 avx512f fma bmi2") && !native.arch.empty() &&
+        !native.features.contains(feature))
+      lacking.push_back(feature);
+  }
+  return lacking;
 }
 
 Words target_for_fortran(Family family, const Words& target) {

@@ -157,7 +157,8 @@ void Contest::run_trials() {
 void Contest::shrink_leader() {
   const size_t done = roster_.trials().size();
   const size_t cap = rules_.most_trials.value_or(2000);
-  if (roster_.gain(leader()) <= std::log(smallest_gain) || cap <= done) return;
+  if (roster_.gain(leader()) <= std::log(smallest_gain)) return;
+  if (cap <= done) return observer_.note("--trials leaves no trial for finding which flags matter");
   observer_.activity(fmt::format("finding which flags of trial {} matter", leader()));
   const Shrunk shrunk = shrink(roster_, leader(), strategy_.simplify(roster_.observations(leader())),
                                cap - done, roster_.time_left() - time_for_the_end());
@@ -196,8 +197,12 @@ Verdict Contest::confirm_finalist() {
     Verdict verdict{finalist, confirmation.value_or(Confirmation()), worths_, {}};
     if (!confirmation && roster_.time_left() < confirmation_time(fewest_pairs)) break;
     if (!confirmation) continue;
-    for (auto& [index, costs] : workloads)
-      verdict.workload_speedups.push_back(median(costs[baseline_entrant]) / median(costs[finalist]));
+    for (auto& [index, costs] : workloads) {
+      Sample gains;
+      std::ranges::transform(costs[baseline_entrant], costs[finalist], std::back_inserter(gains),
+                             [](double before, double after) { return std::log(before / after); });
+      verdict.workload_speedups.push_back(std::exp(hodges_lehmann(gains)));
+    }
     return verdict;
   }
   return {};

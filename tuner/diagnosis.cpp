@@ -30,6 +30,11 @@ class Detective {
     fs::remove(session_.log(log_name));
     sanitize(diagnosis);
     if (const std::optional<Configuration> guilty = fewest_choices()) name_cause(*guilty, diagnosis);
+    const auto in_file = std::ranges::find_if(findings_, [&](const std::string& finding) {
+      return !diagnosis.file.empty() && contains(finding, fs::path(diagnosis.file).filename().string() + ":");
+    });
+    if (!findings_.empty())
+      diagnosis.undefined_behaviour = in_file != findings_.end() ? *in_file : findings_.front();
     workshop_.release(suspect);
     fs::remove(session_.log(trial_name(suspect)));
     for (const char* slot : {"diagnosis-0", "diagnosis-1"}) session_.workspace().discard(slot);
@@ -87,15 +92,14 @@ class Detective {
                        {"env", "ASAN_OPTIONS=detect_leaks=0"}, workload.run);
       diagnosis.sanitized = run.exit.ok();
       for (const fs::path& stream : {run.errors, run.output}) {
-        for (LineReader reader(stream); reader.next();) {
+        for (LineReader reader(stream); findings_.size() < 100 && reader.next();) {
           if (!report.found_in(reader.line())) continue;
           diagnosis.sanitized = true;
-          diagnosis.undefined_behaviour = printable(
-              replace_all(std::string(trim(reader.line())), (session_.workspace().tree() / "").string(), ""));
-          return;
+          findings_.push_back(printable(replace_all(std::string(trim(reader.line())),
+                                                    (session_.workspace().tree() / "").string(), "")));
         }
       }
-      if (!diagnosis.sanitized) return;
+      if (!diagnosis.sanitized || !findings_.empty()) return;
     }
   }
 
@@ -177,6 +181,7 @@ class Detective {
   Examiner& examiner_;
   const Abilities& abilities_;
   int builds_ = 0;
+  Words findings_;  // of the sanitizers
 };
 
 }  // namespace

@@ -85,7 +85,7 @@ std::vector<Observation> Roster::observations(Entrant leader) const {
 
 std::optional<Outcome> Roster::run(Entrant entrant, std::optional<double> lost_at) {
   const Seconds before = arena_.time_left();
-  const Outcome outcome = arena_.run(entrant, lost_at);
+  Outcome outcome = arena_.run(entrant, lost_at);
   if (outcome.status == TrialStatus::ok) {
     histories_[entrant].costs.push_back(outcome.cost);
     histories_[entrant].elapsed.push_back(std::max((before - arena_.time_left()).count(), 1e-4));

@@ -4,9 +4,9 @@
 
 #include "compilers/probing.hpp"
 #include "compilers/target.hpp"
-#include "compilers/user_options.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "tuner/flag_settings.hpp"
 
 namespace autobuild {
 namespace {
@@ -22,7 +22,7 @@ CompilerQuery compiler_query(Session& session, const Processor& processor) {
   return [&session](const Words& argv) {
     const fs::path answer = session.scratch("target") / "answer";
     reset_folder(answer.parent_path());
-    Words line{"sh", "-c", R"("$@" > "$0.$$" && mv "$0.$$" "$0")", answer};
+    Words line{"sh", "-c", R"("$@" > "$0.$$" 2>&1 && mv "$0.$$" "$0")", answer};
     append(line, argv);
     return run_beside(session.workload(), line, answer.parent_path() / "log").ok() ? read_file(answer) : "";
   };
@@ -30,14 +30,13 @@ CompilerQuery compiler_query(Session& session, const Processor& processor) {
 
 bool offers_target(const Abilities& abilities) { return abilities.offers(*find_row("target", "host")); }
 
-// A mistyped flag would otherwise be left out in silence.
-void require_tried_flags(const Toolbox& toolbox, const Words& tried) {
-  for (const std::string& flags : tried) {
-    if (std::ranges::none_of(toolbox.usable,
-                             [&](const auto& each) { return each.second.offers(user_row(flags)); }))
-      throw UsageError(fmt::format(R"(autobuild.json: no compiler accepts "{}", which is in "flags.try")",
-                                   printable(flags)));
-  }
+// Its trials would crash, and the program would get the blame.
+void require_runnable(const Toolchain& toolchain, const std::string& target, const CompilerQuery& query) {
+  const Words lacking = extensions_beyond_native(toolchain, target, query);
+  if (lacking.empty()) return;
+  throw UsageError(
+      fmt::format(R"(autobuild.json: this processor cannot run code for the "target" {}: it lacks {})",
+                  printable(target), join(lacking, ", ")));
 }
 
 }  // namespace
@@ -84,6 +83,8 @@ Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor
       toolbox.dropped[toolchain.name()] = "it does not know the \"target\" " + printable(settings.target);
       continue;
     }
+    if (named && !arm && toolbox.usable.empty() && processor.type() == baseline.processor.type())
+      require_runnable(toolchain, settings.target, query);
     limits.fixed_target = named || (native && offers_target(abilities));
     toolbox.usable.emplace(toolchain.name(), abilities);
     for (const Configuration& outline :
@@ -91,7 +92,9 @@ Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor
       toolbox.outlines.push_back(outline);
   }
   if (!toolbox.outlines.empty()) {
-    require_tried_flags(toolbox, settings.tried_flags);
+    check_flag_settings(settings, toolbox, session.observer());
+    if (named)
+      session.observer().note("\"target=host\" stands for your target, " + printable(settings.target));
     return toolbox;
   }
   std::string reasons;

@@ -136,8 +136,9 @@ Training::Result Training::finish(const Stage& stage, const std::string& slot, S
                                        {"env", "-u", "GCOV_PREFIX", "-u", "LLVM_PROFILE_FILE"}, workload.run);
     if (run.exit.ok()) continue;
     session_.workspace().require_space();
-    return {"the profile's training run " + run.exit.describe() +
-                (run.exit.timed_out ? "; a shorter \"pgo_run\" would help" : ""),
+    return {"the profile's training run " +
+                (settings.pgo_run.empty() ? "" : "(\"pgo_run\": `" + printable(workload.run, 60) + "`) ") +
+                run.exit.describe() + (run.exit.timed_out ? "; a shorter \"pgo_run\" would help" : ""),
             run.exit.timed_out};
   }
   Result result{merge(stage)};

@@ -98,7 +98,8 @@ void add_to_dataset(const Session& session, const TuneResult& result, Journal& j
                        result.baseline_seconds,
                        {}};
   for (Trial& trial : journal.trials) {
-    if (!std::exchange(trial.stored, true) && trial.configuration.is_general())
+    if (!std::exchange(trial.stored, true) && trial.configuration.is_general() &&
+        session.settings().target.empty())
       record.measurements.push_back(trial);
   }
   try {
@@ -185,7 +186,7 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
                   observer);
   compete(contest, journal, result);
 
-  if (journal.finished) lock_result(session, toolbox, workshop, result);
+  if (journal.finished && !result.nothing_built()) lock_result(session, toolbox, workshop, result);
   add_to_dataset(session, result, journal);
   write_journal(root, journal);
   if (const Trial* wrong = journal.finished ? trial_to_diagnose(result.trials) : nullptr) {

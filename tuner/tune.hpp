@@ -40,6 +40,12 @@ struct TuneResult {
   Sample baseline_seconds;
   Accounts accounts;
   Seconds elapsed{};
+
+  // That says nothing of the winner in the lock, which is left as it was.
+  bool nothing_built() const {
+    return !trials.empty() &&
+           std::ranges::count(trials, TrialStatus::build_failed, &Trial::status) == std::ssize(trials);
+  }
 };
 
 TuneResult tune(const TuneOptions& options, Observer& observer);

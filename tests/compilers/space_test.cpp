@@ -163,6 +163,15 @@ TEST_CASE("an Arm processor is named, with what it lacks") {
         Words{"-mcpu=neoverse-v2+nosve"});
 }
 
+TEST_CASE("Intel's compiler is asked without IR") {
+  const Words flags = resolve_native_target(toolchain(Family::intel, 2025), false, [](const Words& argv) {
+    if (is_among("-###", argv)) return std::string(R"("-cc1" "-target-cpu" "znver3" "-O2")");
+    return std::string("#define __AVX2__ 1\n#define __GNUC__ 4\n") +
+           (is_among("-march=native", argv) ? "" : "#define __SSE4_2__ 1\n");
+  });
+  CHECK(flags == Words{"-march=znver3", "-mno-sse4.2"});
+}
+
 TEST_CASE("a compiler that does not know the processor gets its nearest, with the differences spelled out") {
   const Words gcc = resolve_native_target(toolchain(Family::gcc, 12), false, [](const Words& argv) {
     const std::string common = "  -march= \tznver3\n  -mtune= \tznver3\n  -mavx2 \t[enabled]\n";

@@ -29,7 +29,36 @@ case_users_values_are_searched_shrunk_and_locked() {
 case_a_flag_that_no_compiler_takes_is_named() {
   plain_project '{flags: {try: ["-fno-such-thing"]}}'
   expect 2 autobuild tune
-  said 'no compiler accepts "-fno-such-thing"'
+  said 'no compiler accepts "-fno-such-thing", which is in "flags.try"'
+  settings '{flags: {always: ["-g -fno-such-thing"]}}'
+  expect 2 autobuild tune --dry-run
+  said 'no compiler accepts "-fno-such-thing", which is in "flags.always"'
+  settings '{flags: {always: ["-flto"], never: ["-flto"]}}'
+  expect 2 autobuild tune --dry-run
+  said 'in both'
+  settings '{flags: {never: ["-fltoo", "lto"]}}'
+  expect 0 autobuild tune --dry-run
+  said '"-fltoo" in "flags.never" names nothing'
+  not said '"lto" in'
+}
+
+case_a_target_beyond_the_processor_is_refused() {
+  not grep -qw avx512f /proc/cpuinfo || skip "a processor without AVX-512"
+  plain_project '{target: "x86-64-v4"}'
+  expect 2 autobuild tune
+  said 'cannot run code for the "target" x86-64-v4: it lacks.*avx512f'
+}
+
+case_trials_that_cannot_be_built_leave_the_lock() {
+  clang_wins '{pgo_run: "./ap", flags: {always: ["-include", "missing.h"]}}' </dev/null
+  lock "$GCC" -O3
+  cp autobuild.lock.json "$SCRATCH/lock"
+  expect 0 autobuild tune --trials 2
+  said 'no trial could be built'
+  cmp autobuild.lock.json "$SCRATCH/lock"
+  settings '{pgo_run: "./ap"}'
+  attempt build-failed "$GCC" pgo=on
+  json '.trial.reason | contains("\"pgo_run\": `./ap`")'
 }
 
 case_weighted_workloads_are_all_verified_and_all_count() {
@@ -40,7 +69,7 @@ if (argc > 1) return puts("sum 7\ncost 20.0") < 0;
 if (argc > 1) return puts("sum 7\ncost 10.0") < 0;
 END
   expect 0 autobuild tune --trials 1 --json
-  json '(.speedup.estimate * 1000 | round) == 1414 and [.workloads[].speedup] == [2, 0.5]'
+  json '(.speedup.estimate * 1000 | round) == 1414 and [.workloads[].speedup * 1000 | round] == [2000, 500]'
   sed -i '0,/sum 7/s//sum 8/' main.c
   attempt wrong-output "$CLANG"
   json '.trial.reason | contains("./app other")'
@@ -100,7 +129,7 @@ case_context_sensitive_profile_and_bolt_survive_exec() {
     for n in $(seq 300); do echo "__attribute__((noinline)) unsigned f$n(unsigned x) { return x % 3 ? x * $n + 1 : x / 7 + $n; }"; done
     echo 'int main(void) { unsigned x = 1; for (int i = 0; i < 99; ++i) {'
     for n in $(seq 300); do echo "x = f$n(x);"; done
-    echo '} printf("sum %u\n", x); }'
+    printf '%s\n' '} printf("sum %u\n", x); }'
   } >main.c
   settings
   attempt ok "$CLANG" pgo=context lto=on bolt=on
@@ -142,10 +171,12 @@ case_wrong_output_is_traced_to_its_flag_and_file() {
 case_undefined_behaviour_is_reported() {
   hot_files_project 'CFLAGS = -O0'
   echo 'unsigned b(unsigned u) { int x = 2147483646 + u; int y = x + 1; return y > x; }' >b.c
+  echo 'unsigned a(unsigned u) { volatile int harmless = 1 << (u + 40); return 5; }' >a.c
   settings "{compilers: [\"$CLANG\"]}"
   expect 0 autobuild tune --trials 2
   said "goes wrong under $CLANG with -O[23], in b.c"
   said 'undefined behaviour: b.c:1:.*signed integer overflow'
+  said '^Next: mend the undefined'
 }
 
 case_a_compiler_that_hangs_costs_one_trial() {

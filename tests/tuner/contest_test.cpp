@@ -117,6 +117,7 @@ TEST_CASE("of two that promise the same, the quicker to build goes first") {
   for (const Family quick : {Family::gcc, Family::clang}) {
     Search search(spaces(), outlines(), {}, 1);
     std::vector<Observation> seen;
+    seen.reserve(Search::opening);
     for (size_t index = 0; index < Search::opening; ++index)
       seen.push_back(
           {search.propose(seen, {.cost = [](const auto&) { return Seconds(1); }}).at(0).configuration,

@@ -56,7 +56,7 @@ Sequence standard_recipes(const Toolbox& toolbox) {
   std::ranges::stable_sort(recipes, {}, [](const Configuration& each) { return each.options.size(); });
   return Sequence([recipes]() mutable -> std::optional<Configuration> {
     if (recipes.empty()) return std::nullopt;
-    const Configuration last = recipes.back();
+    Configuration last = recipes.back();
     recipes.pop_back();
     return last;
   });

@@ -1,0 +1,56 @@
+#include "tuner/flag_settings.hpp"
+
+#include <fmt/core.h>
+
+#include "compilers/probing.hpp"
+#include "compilers/user_options.hpp"
+#include "support/error.hpp"
+
+namespace autobuild {
+namespace {
+
+void require_accepted(const Toolbox& toolbox, const std::string& flags, const char* key) {
+  const OptionRow row = user_row(flags);
+  for (auto [name, abilities] : toolbox.usable) {
+    probe(abilities, {row});
+    if (abilities.offers(row)) return;
+  }
+  throw UsageError(
+      fmt::format(R"(autobuild.json: no compiler accepts "{}", which is in "{}")", printable(flags), key));
+}
+
+// Others may need the project's files, a link, or the flag before them.
+bool stands_alone(const std::string& flag, const std::string& before) {
+  return matches_any(flag, "-f* -m*") && !matches_any(flag, "-mllvm -fuse-ld=* -fprofile-* -fplugin* */*") &&
+         !matches_any(before, "-mllvm -X*");
+}
+
+bool rules_out_something(const std::string& unwanted, const Toolbox& toolbox, const Settings& settings) {
+  std::vector<OptionRow> rows(option_table().begin(), option_table().end());
+  for (const std::string& flags : settings.tried_flags) rows.push_back(user_row(flags));
+  return std::ranges::any_of(toolbox.usable, [&](const auto& each) {
+    return std::ranges::any_of(
+        rows, [&](const OptionRow& row) { return is_forbidden(row, each.second, {unwanted}); });
+  });
+}
+
+}  // namespace
+
+void check_flag_settings(const Settings& settings, const Toolbox& toolbox, Observer& observer) {
+  for (const std::string& flags : settings.tried_flags) require_accepted(toolbox, flags, "flags.try");
+  std::string before;
+  for (const std::string& flag : settings.always_flags) {
+    if (flag != "-mllvm" && is_among(flag, settings.never_flags))
+      throw UsageError(fmt::format(R"(autobuild.json: "{}" is in both "flags.always" and "flags.never")",
+                                   printable(flag)));
+    if (stands_alone(flag, before)) require_accepted(toolbox, flag, "flags.always");
+    before = flag;
+  }
+  for (const std::string& unwanted : settings.never_flags) {
+    if (unwanted != "-mllvm" && !rules_out_something(unwanted, toolbox, settings))
+      observer.note(fmt::format(R"("{}" in "flags.never" names nothing that would be tried; see --dry-run)",
+                                printable(unwanted)));
+  }
+}
+
+}  // namespace autobuild
