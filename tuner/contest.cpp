@@ -16,6 +16,10 @@ constexpr int challenge_rounds = 6;
 // After this many trials without progress, nothing is left to gain.
 constexpr size_t patience = 60;
 
+Seconds kept_for_shrinking(const ContestRules& rules, const Roster& roster, Entrant leader) {
+  return rules.confirms ? std::min(rules.budget / 6, time_to_shrink(roster, leader)) : Seconds(0);
+}
+
 }  // namespace
 
 Seconds Contest::confirmation_time(int pairs) const {
@@ -36,8 +40,7 @@ Seconds Contest::closing_time() const {
   if (roster_.trials().size() < first_trials)
     return confirmation_time(roster_.trials().empty() ? fewest_pairs : fewest_pairs + 1);
   const Seconds race = std::min(rules_.budget / 25, 5 * roster_.run_cost(leaders_));
-  return time_for_the_end() + race +
-         (rules_.confirms ? std::min(rules_.budget / 6, time_to_shrink(roster_, leader())) : Seconds(0));
+  return time_for_the_end() + race + kept_for_shrinking(rules_, roster_, leader());
 }
 
 Allowance Contest::next_allowance() const {
@@ -124,9 +127,7 @@ void Contest::final_race() {
   Field field = leaders_;
   std::erase(field, baseline_entrant);
   // Whatever the trials left unspent may go here.
-  const Seconds keep =
-      time_for_the_end() +
-      (rules_.confirms ? std::min(rules_.budget / 6, time_to_shrink(roster_, leader())) : Seconds(0));
+  const Seconds keep = time_for_the_end() + kept_for_shrinking(rules_, roster_, leader());
   field = roster_.heat(field, [&](const Field& runners, int rounds) {
     observer_.activity(fmt::format("racing {}, round {}", counted(runners.size(), "build"), rounds + 1));
     return rounds < 30 && roster_.run_cost(runners) <= roster_.time_left() - keep;
