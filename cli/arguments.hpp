@@ -32,8 +32,8 @@ struct Arguments {
   int trial = 0;
   Words paths;
   std::string output;
-  int configurations = 28;
-  int rounds = 7;
+  int configurations = 36;
+  int rounds = 10;
   bool profile_only = false;
 
   Words command;  // what follows "--"

@@ -8,7 +8,7 @@
 #include "datasets/store.hpp"
 #include "selector/training.hpp"
 #include "support/parallel.hpp"
-#include "tuner/collect.hpp"
+#include "tuner/collection/collect.hpp"
 
 namespace autobuild {
 namespace {
@@ -32,15 +32,8 @@ int collect_command(const Arguments& arguments) {
       .seed = arguments.seed,
       .profile_only = arguments.profile_only};
   std::map<std::string, Words> by_status;
-  Json programs = Json::array();
-  for (const Collected& each : collect(options, *std::make_unique<Progress>())) {
-    const std::string status = each.status == Collected::Status::measured  ? "measured"
-                               : each.status == Collected::Status::skipped ? "skipped"
-                                                                           : "failed";
-    by_status[status].push_back(printable(each.program));
-    programs.push_back(
-        {{"program", each.program}, {"status", status}, {"rows", each.rows}, {"reason", each.reason}});
-  }
+  const std::vector<Collected> programs = collect(options, *std::make_unique<Progress>());
+  for (const Collected& each : programs) by_status[each.status].push_back(printable(each.program));
   if (arguments.json) {
     print_document({{"dataset", options.dataset}, {"programs", programs}});
   } else {

@@ -151,9 +151,12 @@ class Parser {
         ->required();
     collect.add_option("--output", arguments_.output, "The dataset's folder (default: your own)")
         ->type_name("DIR");
-    collect.add_option("--configurations", arguments_.configurations, "For each project (default: 28)")
+    collect
+        .add_option("--configurations", arguments_.configurations,
+                    "For each project: 32 common ones, then the least certain (default: 36)")
         ->check(count);
-    collect.add_option("--rounds", arguments_.rounds, "Timed runs of each (default: 7)")->check(count);
+    collect.add_option("--rounds", arguments_.rounds, "Timed runs of each, in two sets (default: 10)")
+        ->check(count);
     collect.add_flag("--profile-only", arguments_.profile_only, "Only add features to existing timings");
     add_workspace(collect);
     add_seed(collect);

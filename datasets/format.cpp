@@ -24,6 +24,8 @@ Json start_line(const ProgramRecord& record, std::string_view kind) {
 
 Json profile_line(const ProgramRecord& record) {
   Json line = start_line(record, "profile");
+  if (const auto& [suite, version, family] = record.origin; record.origin != Origin())
+    line["origin"] = {{"suite", suite}, {"version", version}, {"family", family}};
   line["processor"] = record.processor;
   line["features"] = Json::object();
   line["simulated"] = Json::array();
@@ -41,6 +43,8 @@ Json measurement_line(const ProgramRecord& record, const Measurement& measuremen
   line["configuration"] = measurement.configuration;
   line["status"] = name_of(measurement.status);
   if (measurement.speedup) line["speedup"] = rounded(*measurement.speedup);
+  if (const auto& sets = measurement.sets) line["sets"] = rounded(std::vector(sets->begin(), sets->end()));
+  if (measurement.common) line["common"] = true;
   line["runs"] = measurement.runs;
   line["seconds"] = rounded(measurement.seconds);
   line["build_seconds"] = rounded(measurement.build_seconds);
@@ -67,8 +71,15 @@ Profile parse_profile(const Json& line) {
   Profile profile{.processor = line.at("processor"), .baseline_seconds = times_at(line, "baseline_seconds")};
   line.at("features").get_to(profile.features.values);
   profile.features.simulated = line.value("simulated", std::set<std::string>());
+  if (line.contains("origin")) {
+    const Json& origin = line["origin"];
+    profile.origin = {origin.value("suite", ""), origin.value("version", ""), origin.value("family", "")};
+  }
   return profile;
 }
+
+// JSON has no infinity or NaN: writers put null, and the parser refuses a number that overflows.
+bool is_speedup(const Json& value) { return value.is_number() && value > 0; }
 
 Measurement parse_measurement(const Json& line) {
   const std::string status_name = line.at("status");
@@ -80,12 +91,17 @@ Measurement parse_measurement(const Json& line) {
                           .status = *status,
                           .runs = static_cast<int>(runs),
                           .seconds = times_at(line, "seconds"),
-                          .build_seconds = line.value("build_seconds", 0.0)};
+                          .build_seconds = line.value("build_seconds", 0.0),
+                          .common = line.value("common", false)};
   if (line.contains("speedup")) {
-    // JSON has no infinity or NaN: writers put null, and the parser refuses a number that overflows.
-    const Json& speedup = line["speedup"];
-    require(speedup.is_number() && speedup > 0, "\"speedup\" is not a finite, positive number");
-    measurement.speedup = speedup.get<double>();
+    require(is_speedup(line["speedup"]), "\"speedup\" is not a finite, positive number");
+    measurement.speedup = line["speedup"].get<double>();
+  }
+  if (line.contains("sets")) {
+    const Json& sets = line["sets"];
+    require(sets.is_array() && sets.size() == 2 && is_speedup(sets[0]) && is_speedup(sets[1]),
+            "\"sets\" is not two finite, positive numbers");
+    measurement.sets = sets.get<Sets>();
   }
   return measurement;
 }

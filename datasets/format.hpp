@@ -15,6 +15,7 @@ struct Profile {
   Processor processor;
   Features features;
   std::vector<double> baseline_seconds;
+  Origin origin;
 };
 
 // Each line names its program and processor type, so that files can be joined, split and filtered.

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "support/text.hpp"
+
 namespace autobuild {
 namespace {
 
@@ -18,6 +20,10 @@ std::optional<TrialStatus> trial_status_named(std::string_view name) {
     if (status_names[i] == name) return static_cast<TrialStatus>(i);
   }
   return std::nullopt;
+}
+
+std::string ProgramRecord::family() const {
+  return lowercase(!origin.family.empty() ? origin.family : !origin.suite.empty() ? origin.suite : program);
 }
 
 }  // namespace autobuild

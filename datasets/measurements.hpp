@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,6 +8,7 @@
 #include "compilers/configuration.hpp"
 #include "features/features.hpp"
 #include "profiler/processor.hpp"
+#include "project/origin.hpp"
 
 namespace autobuild {
 
@@ -15,6 +17,9 @@ enum class TrialStatus { ok, build_failed, crashed, timeout, wrong_output, dupli
 // "ok", "build-failed", "crashed", "timeout", "wrong-output", "duplicate"
 std::string_view name_of(TrialStatus status);
 std::optional<TrialStatus> trial_status_named(std::string_view name);
+
+// One figure from each of two independent sets of runs.
+using Sets = std::array<double, 2>;
 
 // One configuration of one program.
 struct Measurement {
@@ -25,6 +30,8 @@ struct Measurement {
   int runs = 0;                 // the pairs behind `speedup`
   std::vector<double> seconds;  // those runs' times
   double build_seconds = 0;
+  bool common = false;       // among those that `collect` measures for every program
+  std::optional<Sets> sets;  // the speed-up in each
 };
 
 // What one collection or tuning learned about one program on one processor type: one file of a dataset.
@@ -35,6 +42,10 @@ struct ProgramRecord {
   Features features;
   std::vector<double> baseline_seconds;
   std::vector<Measurement> measurements;
+  Origin origin;
+
+  // A program that names no family belongs to its suite, or else stands alone.
+  std::string family() const;
 };
 
 }  // namespace autobuild

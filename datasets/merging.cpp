@@ -24,9 +24,22 @@ Evidence evidence_of(const Measurement& measurement) {
   }
 }
 
+// Like is joined with like, so that the two stay independent.
+std::optional<Sets> merge_sets(const std::vector<Measurement>& repeats) {
+  std::array<Sample, 2> logs;
+  for (const Measurement& repeat : repeats) {
+    if (!repeat.sets) continue;
+    for (const size_t set : {0, 1}) logs[set].push_back(std::log((*repeat.sets)[set]));
+  }
+  if (logs[0].empty()) return std::nullopt;
+  return Sets{std::exp(mean(logs[0])), std::exp(mean(logs[1]))};
+}
+
 Measurement merge_repeats(const std::vector<Measurement>& repeats) {
   Measurement merged = *std::ranges::max_element(repeats, {}, evidence_of);
+  merged.common = std::ranges::any_of(repeats, &Measurement::common);
   if (repeats.size() == 1 || evidence_of(merged) != Evidence::timed) return merged;
+  merged.sets = merge_sets(repeats);
   merged.seconds.clear();
   double log_sum = 0;
   double weights = 0;

@@ -107,7 +107,8 @@ class Loader {
                                  .processor = pile.processor.value_or(described->second),
                                  .features = merge_features(pile.profiles),
                                  .baseline_seconds = pile.baseline_seconds,
-                                 .measurements = merge_measurements(pile.measurements)});
+                                 .measurements = merge_measurements(pile.measurements),
+                                 .origin = origins_.contains(program) ? origins_.at(program) : Origin()});
     }
     Hasher hasher;
     for (const std::string& hash : line_hashes_) hasher.add(hash);
@@ -128,11 +129,13 @@ class Loader {
   void add(std::string_view text, const std::string& origin) {
     if (text.size() > longest_line) throw UsageError(origin + ": longer than the limit of 1 MiB");
     const DatasetLine line = parse_dataset_line(text, origin);
-    line_hashes_.insert(hash_of(text));
+    // A file that was copied twice, under any name, tells no more than it did once.
+    if (!line_hashes_.insert(hash_of(text)).second) return;
     Pile& pile =
         piles_.try_emplace({line.program, line.processor_type}, Pile{.origin = origin}).first->second;
     if (const auto* profile = std::get_if<Profile>(&line.content)) {
       processors_.emplace(line.processor_type, profile->processor);
+      origins_[line.program] = std::max(origins_[line.program], profile->origin);
       pile.processor = profile->processor;
       pile.profiles.push_back(profile->features);
       std::ranges::copy(profile->baseline_seconds, std::back_inserter(pile.baseline_seconds));
@@ -144,7 +147,8 @@ class Loader {
   std::string buffer_ = std::string(longest_line + 16, '\0');  // with room for a byte-order mark and CRLF
   std::map<std::pair<std::string, std::string>, Pile> piles_;
   std::map<std::string, Processor> processors_;
-  std::multiset<std::string> line_hashes_;  // sorted, so that the digest ignores how lines are filed
+  std::map<std::string, Origin> origins_;  // one for a program, on whichever processor type it was given
+  std::set<std::string> line_hashes_;      // sorted, so that the digest ignores how lines are filed
   std::vector<std::string> warnings_;
 };
 
@@ -153,6 +157,13 @@ class Loader {
 fs::path shipped_dataset() { return shipped("measurements"); }
 
 fs::path user_dataset() { return data_home() / "dataset"; }
+
+bool Dataset::has_rows(const std::string& program, const std::string& processor_type) const {
+  return std::ranges::any_of(records, [&](const ProgramRecord& record) {
+    return record.program == program && record.processor.type() == processor_type &&
+           !record.measurements.empty();
+  });
+}
 
 fs::path store_record(const fs::path& dataset, const ProgramRecord& record) {
   // Random, because clocks and process numbers repeat between the nodes that share a file system.

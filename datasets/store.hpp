@@ -23,6 +23,8 @@ struct Dataset {
   std::vector<ProgramRecord> records;
   std::vector<std::string> warnings;  // damaged lines, by file and number; the rest still loads
   std::string digest;                 // of the content, wherever it lies
+
+  bool has_rows(const std::string& program, const std::string& processor_type) const;
 };
 
 // Each source is a .jsonl file or a folder of them. Throws UsageError if one does not exist.

@@ -187,6 +187,12 @@ Words parse_tried_flags(const Entry& entry) {
   return tried;
 }
 
+Origin parse_origin(const Entry& entry) {
+  entry.allow_only("suite version family");
+  const auto part = [&](const char* key) { return entry[key] ? entry[key]->command() : ""; };
+  return {part("suite"), part("version"), part("family")};
+}
+
 std::string parse_pin(const Entry& entry) {
   std::string pin =
       entry.value().is_number_unsigned() ? dump_json(entry.value()) : replace_all(entry.text(), " ", "");
@@ -201,7 +207,7 @@ Settings parse_settings(const Json& document, const std::string& origin) {
   const Entry top(document, origin, "");
   top.allow_only(
       "configure build run pgo_run timeout data launcher pin env budget compilers target metric flags verify "
-      "variants inputs $schema");
+      "origin variants inputs $schema");
   top.refuse("variants");
   top.refuse("inputs");
   Settings settings;
@@ -224,6 +230,7 @@ Settings parse_settings(const Json& document, const std::string& origin) {
   if (settings.target == "native") settings.target.clear();
   if (const auto value = top["metric"]) settings.metric = parse_metric(*value);
   if (const auto value = top["verify"]) settings.verify = parse_verify(*value);
+  if (const auto value = top["origin"]) settings.origin = parse_origin(*value);
   if (const auto flags = top["flags"]) {
     flags->allow_only("always never try");
     if (const auto value = (*flags)["try"]) settings.tried_flags = parse_tried_flags(*value);
@@ -265,6 +272,9 @@ void to_json(Json& json, const Settings& settings) {
   put("/flags/always", settings.always_flags);
   put("/flags/never", settings.never_flags);
   put("/flags/try", settings.tried_flags);
+  put("/origin/suite", settings.origin.suite);
+  put("/origin/version", settings.origin.version);
+  put("/origin/family", settings.origin.family);
 
   const VerifySettings& verify = settings.verify;
   if (!verify.output) json["verify"]["stdout"] = false;

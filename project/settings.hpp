@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "project/origin.hpp"
 #include "support/environment.hpp"
 #include "support/json.hpp"
 #include "support/pattern.hpp"
@@ -60,6 +61,7 @@ struct Settings {
   Words never_flags;
   Words tried_flags;  // each is one option, perhaps of several flags
   VerifySettings verify;
+  Origin origin;
 
   std::vector<WeightedRun> runs() const {
     return workloads.empty() ? std::vector<WeightedRun>{{run}} : workloads;

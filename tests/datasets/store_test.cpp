@@ -106,6 +106,8 @@ TEST_CASE("a bad line gives a warning with its file and number") {
       {replace_all(row, "1.25", "-1"), "speedup"},
       {replace_all(row, "1.25", "null"), "speedup"},
       {replace_all(row, "1.25", "1e999"), "overflow"},
+      {replace_all(row, "\"runs\"", "\"sets\":[1],\"runs\""), "sets"},
+      {replace_all(row, "\"runs\"", "\"sets\":[1,0],\"runs\""), "sets"},
       {replace_all(row, "\"ok\"", "\"fine\""), "not a status"},
       {replace_all(row, "toolchain", "tools"), "toolchain"},
       {replace_all(row, "\"version\":1", "\"version\":2"), "upgrade"},
@@ -172,6 +174,36 @@ TEST_CASE("the files of one program merge") {
   CHECK(merged.measurements[0].runs == 4);
   CHECK(merged.measurements[1].status == TrialStatus::crashed);
   CHECK(*merged.measurements[2].speedup == doctest::Approx(3));
+}
+
+TEST_CASE("a file that was copied twice counts once") {
+  const std::string clean = format_record(sample());
+  CHECK(text_of(load_text(clean + clean)) == clean);
+  CHECK(load_text(clean + clean).digest == load_text(clean).digest);
+}
+
+TEST_CASE("the two sets of runs stay apart when rows merge") {
+  ProgramRecord record = sample();
+  record.measurements = {timed("a", 2), timed("a", 3), timed("a", 4)};
+  record.measurements[1].sets = Sets{1, 2};
+  record.measurements[2].sets = Sets{4, 8};
+  record.measurements[2].common = true;
+  const Measurement merged = load_text(format_record(record)).records.at(0).measurements.at(0);
+  CHECK(merged.common);
+  CHECK(merged.sets.value()[0] == doctest::Approx(2));
+  CHECK(merged.sets.value()[1] == doctest::Approx(4));
+}
+
+TEST_CASE("a program has one family on all processor types") {
+  ProgramRecord elsewhere = sample();
+  elsewhere.processor.model = 2;
+  CHECK(elsewhere.family() == "stencil");
+  elsewhere.origin.suite = "Kernels";
+  CHECK(elsewhere.family() == "kernels");
+  elsewhere.origin.family = "Grids";
+  const Dataset dataset = load_text(format_record(elsewhere) + format_record(sample()));
+  REQUIRE(dataset.records.size() == 2);
+  for (const ProgramRecord& record : dataset.records) CHECK(record.family() == "grids");
 }
 
 TEST_CASE("a program's name cannot lead out of the dataset") {

@@ -130,25 +130,6 @@ case_live_progress_on_a_terminal() {
   said '^Next: .*autobuild exec -- make'
 }
 
-case_collect_train_and_eval() {
-  for name in one two three; do
-    mkdir $name
-    (cd $name && clang_wins "{compilers: [\"$GCC\", \"$CLANG\"]}" <<<"puts(\"$name\");")
-  done
-  mkdir broken && (cd broken && plain_project '{run: "false"}')
-  expect 0 autobuild collect . --output data --configurations 3 --rounds 2 --json
-  json '[.programs[].status] == ["failed", "measured", "measured", "measured"]'
-  [[ $(cat data/* | jq -s 'map(select(.kind == "measurement") | .speedup == (if .configuration.toolchain == "clang-19" then 2 else 1 end)) | length == 9 and all') == true ]]
-  expect 0 autobuild collect one --output data --json
-  json '.programs[0].status == "skipped"'
-  expect 0 autobuild eval data --json
-  json '.programs == 3 and .oracle == 2 and .methods["fixed-list"].speedup_at["1"] == 2'
-  expect 0 autobuild train data
-  cd one || return
-  expect 0 autobuild recommend --top 1 --json
-  json '.picks[0].configuration.toolchain == "clang-19"'
-}
-
 case_init_doctor_and_clean() {
   clang_wins </dev/null
   rm autobuild.json

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+namespace autobuild {
+
+// Where a program comes from, for the rows that `collect` writes. Each part may be empty.
+struct Origin {
+  std::string suite;
+  std::string version;
+  std::string family;  // programs that are alike, which an evaluation must hold out together
+
+  auto operator<=>(const Origin&) const = default;
+};
+
+}  // namespace autobuild

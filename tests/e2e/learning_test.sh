@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+
+case_collect_train_and_eval() {
+  for name in one two three; do
+    mkdir $name
+    (cd $name && clang_wins "{compilers: [\"$GCC\", \"$CLANG\"]}" <<<"puts(\"$name\");")
+  done
+  mkdir broken && (cd broken && plain_project '{run: "false"}')
+  expect 0 autobuild collect . --output data --configurations 3 --rounds 2 --json
+  json '[.programs[].status] == ["failed", "measured", "measured", "measured"]'
+  [[ $(cat data/*.jsonl | jq -s 'map(select(.kind == "measurement") | .speedup == (if .configuration.toolchain == "clang-19" then 2 else 1 end)) | length == 9 and all') == true ]]
+  grep -q false data/failures/broken.*.log
+  expect 0 autobuild collect one --output data --json
+  json '.programs[0].status == "skipped"'
+  expect 0 autobuild eval data --json
+  json '.programs == 3 and .oracle == 2 and .methods["fixed-list"].speedup_at["1"] == 2'
+  expect 0 autobuild train data
+  cd one || return
+  expect 0 autobuild recommend --top 1 --json
+  json '.picks[0].configuration.toolchain == "clang-19"'
+}
+
+case_collect_goes_beyond_the_common_set() {
+  clang_wins '{run: "false", origin: {suite: "Mine", version: "1.0"}}' </dev/null
+  expect 1 autobuild collect . --output "$SCRATCH/rows"
+  [[ -n $(ls "$SCRATCH/rows/failures") ]]
+  clang_wins '{origin: {suite: "Mine", version: "1.0"}}' </dev/null
+  expect 0 autobuild collect . --output "$SCRATCH/rows" --configurations 34 --rounds 2
+  [[ -z $(ls "$SCRATCH/rows/failures") ]]
+  jq -s . "$SCRATCH"/rows/*.jsonl >"$OUT"
+  json '.[0].origin.suite == "Mine"'
+  json '.[1:] | map(.common // false) == [range(34) | . < 32] and (map(.configuration) | unique | length) == 34'
+  json '.[1:] | all(.sets == [2, 2])'
+  not grep -qF "$SCRATCH" "$OUT"
+}

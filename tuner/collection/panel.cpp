@@ -1,0 +1,68 @@
+#include "tuner/collection/panel.hpp"
+
+#include <cmath>
+
+#include "support/error.hpp"
+
+namespace autobuild {
+
+void Panel::add(const Configuration& configuration, bool common) {
+  rows_.emplace_back();
+  const auto repaired = spaces_.at(configuration.toolchain).without_contraction(configuration);
+  build(repaired && needs_repair_ ? *repaired : configuration, common);
+  if (!repaired || needs_repair_ || rows_.back().status != TrialStatus::wrong_output) return;
+  build(*repaired, common);
+  needs_repair_ = rows_.back().status != TrialStatus::wrong_output;
+}
+
+void Panel::time(int rounds, uint64_t seed, ProgramRecord& record) {
+  Race race(
+      [&](Entrant entrant) -> std::optional<double> {
+        const Outcome outcome = workshop_.run(entrant, std::nullopt);
+        if (outcome.status != TrialStatus::ok) {
+          if (entrant == baseline_entrant)
+            throw Failure("the project's own build stopped giving its result: " + outcome.reason);
+          rows_[entrant - 1].status = outcome.status;
+          return std::nullopt;
+        }
+        (entrant == baseline_entrant ? record.baseline_seconds : rows_[entrant - 1].seconds)
+            .push_back(outcome.time.count());
+        return outcome.cost;
+      },
+      seed);
+  Field field;
+  for (const auto& [identity, entrant] : by_identity_) field.push_back(entrant);
+  for (int round = 0; round < rounds; ++round) race.round(field);
+
+  for (const auto& [row, twin] : twins_) {
+    Measurement& measurement = rows_[row];
+    if (!is_among(twin, field)) {
+      measurement.status = rows_[twin - 1].status;
+      continue;
+    }
+    const Sample gains = race.gains(twin, baseline_entrant);
+    measurement.speedup = std::exp(hodges_lehmann(gains));
+    measurement.runs = static_cast<int>(gains.size());
+    if (gains.size() < 2) continue;
+    const auto middle = gains.begin() + std::ssize(gains) / 2;
+    measurement.sets = Sets{std::exp(hodges_lehmann({gains.begin(), middle})),
+                            std::exp(hodges_lehmann({middle, gains.end()}))};
+  }
+  record.measurements = rows_;
+}
+
+void Panel::build(const Configuration& configuration, bool common) {
+  const auto entrant = static_cast<Entrant>(rows_.size());
+  Measurement& row = rows_.back();
+  const BuildOutcome built = workshop_.build({{entrant, configuration}}, workshop_.time_left()).at(entrant);
+  row = {.configuration = configuration, .build_seconds = built.elapsed.count(), .common = common};
+  row.status = !built.failure.empty()                  ? TrialStatus::build_failed
+               : by_identity_.contains(built.identity) ? TrialStatus::duplicate
+                                                       : workshop_.run(entrant, std::nullopt).status;
+  if (row.status == TrialStatus::ok) by_identity_[built.identity] = entrant;
+  if (row.status == TrialStatus::ok || row.status == TrialStatus::duplicate)
+    twins_[entrant - 1] = by_identity_.at(built.identity);
+  if (row.status != TrialStatus::ok) workshop_.release(entrant);
+}
+
+}  // namespace autobuild
