@@ -35,6 +35,8 @@ struct Arguments {
   int configurations = 36;
   int rounds = 10;
   bool profile_only = false;
+  bool force = false;
+  std::string test;
 
   Words command;  // what follows "--"
 };

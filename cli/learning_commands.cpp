@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/evaluation_table.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "datasets/store.hpp"
@@ -45,12 +46,24 @@ int collect_command(const Arguments& arguments) {
 }
 
 int train_command(const Arguments& arguments) {
-  const TrainingSummary summary =
-      train_model(sources_of(arguments),
-                  arguments.output.empty() ? user_model() : fs::absolute(arguments.output), arguments.seed);
+  std::vector<fs::path> sources = sources_of(arguments);
+  if (arguments.paths.empty() && fs::exists(user_dataset())) sources.push_back(user_dataset());
+  const fs::path output = arguments.output.empty() ? user_model() : fs::absolute(arguments.output);
+  const TrainingSummary summary = arguments.output.empty() && !arguments.force
+                                      ? train_successor(sources, default_model(), output, arguments.seed)
+                                      : train_model(sources, output, arguments.seed);
   for (const std::string& warning : summary.warnings) tell("warning: " + warning);
   if (arguments.json) {
     print_document(summary);
+    return 0;
+  }
+  if (const auto& comparison = summary.comparison) {
+    print_section("Held out", {fmt::format("{}: {:.3f}× with the new model, {:.3f}× with the old",
+                                           counted(comparison->programs, "program"), comparison->new_model,
+                                           comparison->old_model)});
+  }
+  if (!summary.replaced) {
+    print_section("Model", {summary.model.string() + " stays in use; --force replaces it"});
     return 0;
   }
   print_section("Trained on", {fmt::format("{}, {}", counted(summary.info.programs, "program"),
@@ -62,20 +75,9 @@ int train_command(const Arguments& arguments) {
 }
 
 int eval_command(const Arguments& arguments) {
-  const Evaluation evaluation = evaluate(sources_of(arguments), arguments.seed);
+  const Evaluation evaluation = evaluate(sources_of(arguments), arguments.test, arguments.seed);
   for (const std::string& warning : evaluation.warnings) tell("warning: " + warning);
-  if (arguments.json) {
-    print_document(evaluation);
-    return 0;
-  }
-  fmt::print("Speed-up on {} that the method had not seen (geometric means, {} folds)\n\n",
-             counted(evaluation.programs, "program"), evaluation.folds);
-  fmt::print("  {:<12}{:>10}{:>12}\n", "best of", "network", "fixed list");
-  for (const auto& [picks, speedup] : evaluation.network) {
-    fmt::print("  {:<12}{:>9.3f}×{:>11.3f}×\n", counted(picks, "pick"), speedup,
-               evaluation.fixed_list.at(picks));
-  }
-  fmt::print("\n  The best of all that was measured gives {:.3f}×.\n", evaluation.oracle);
+  arguments.json ? print_document(evaluation) : print_evaluation(evaluation);
   return 0;
 }
 

@@ -164,11 +164,16 @@ class Parser {
     CLI::App& train = add("train", "Fit a model to datasets", train_command);
     train.add_option("--output", arguments_.output, "The model's file (default: the one that tune uses)")
         ->type_name("FILE");
-    for (CLI::App* command :
-         {&train, &add("eval", "Compare the network with a fixed list on unseen programs", eval_command)}) {
-      command->add_option("datasets", arguments_.paths, "Files or folders (default: the shipped data)");
-      add_seed(*command);
-    }
+    train.add_flag("--force", arguments_.force, "Replace the model in use even if it does better");
+    train.add_option("datasets", arguments_.paths,
+                     "Files or folders (default: the shipped data and your own)");
+    add_seed(train);
+
+    CLI::App& eval = add("eval", "Compare the network with simpler methods on unseen programs", eval_command);
+    eval.add_option("datasets", arguments_.paths, "Files or folders (default: the shipped data)");
+    eval.add_option("--test", arguments_.test, "Score on this dataset, and only train on the others")
+        ->type_name("PATH");
+    add_seed(eval);
   }
 
   CLI::App app_{"Finds the compiler and flags that make a C, C++ or Fortran project fastest.", "autobuild"};

@@ -13,6 +13,8 @@ namespace autobuild {
 namespace {
 
 constexpr size_t hot_functions_shown = 8;
+constexpr size_t reasons_shown = 2;
+constexpr double least_reason = 0.002;
 
 Survey survey(const Arguments& arguments, size_t picks) {
   return survey_project(project_options(arguments),
@@ -26,7 +28,10 @@ std::string use_of(const std::string& feature, const ModelInfo& model) {
 }
 
 Json common_fields(const Survey& survey) {
+  const std::string stand_in = survey.model.stand_in_for(survey.processor);
   return {{"processor", survey.processor},
+          {"nearest_processor", stand_in.empty() ? Json() : Json(stand_in)},
+          {"similar_programs", survey.similar},
           {"counters", counters_document(survey.profile)},
           {"selected", features_in_use(survey.profile.features, survey.model)}};
 }
@@ -40,11 +45,32 @@ void print_sources(const Survey& survey) {
                                       counted(survey.model.programs, "program"),
                                       features_in_use(survey.profile.features, survey.model).size(),
                                       counted(survey.model.kept.size(), "selected feature"))});
+  Words similar = survey.similar;
+  for (std::string& name : similar) name = printable(name);
+  if (!similar.empty()) print_section("Most like", {join(similar, ", ")});
+  const std::string stand_in = survey.model.stand_in_for(survey.processor);
   print_section(
       "Processor",
       {survey.processor.type() +
-       (survey.knows_processor ? ""
-                               : " (the model has no rows for it, and uses what other types taught it)")});
+       (stand_in.empty() ? ""
+                         : " (the model has no rows for it, and goes by the nearest, " + stand_in + ")")});
+}
+
+// The features that move the pick by a visible amount, the strongest first.
+Words reason_lines(const Pick& pick, const Features& features) {
+  std::multimap<double, std::string, std::greater<>> by_size;
+  for (const auto& [name, part] : pick.reasons) {
+    if (std::abs(part) >= least_reason) by_size.emplace(std::abs(part), name);
+  }
+  Words lines;
+  for (const auto& [size, name] : by_size) {
+    if (lines.size() == reasons_shown) break;
+    const FeatureSpec* feature = find_feature(name);
+    lines.push_back(fmt::format("{:>+8.1f}% for {} = {:.3g} ({})", 100 * std::expm1(pick.reasons.at(name)),
+                                name, features.values.at(name),
+                                feature != nullptr ? feature->meaning : "unknown"));
+  }
+  return lines;
 }
 
 }  // namespace
@@ -91,14 +117,17 @@ int recommend_command(const Arguments& arguments) {
   if (!arguments.json)
     fmt::print("\nThe network's picks, in the order that tune tries them. None is verified or measured.\n\n");
   for (size_t index = 0; index < result.picks.size(); ++index) {
-    const auto& [configuration, gain, uncertainty] = result.picks[index];
+    const auto& [configuration, gain, uncertainty, reasons] = result.picks[index];
     document["picks"].push_back({{"configuration", configuration},
                                  {"flags", result.flags[index]},
                                  {"predicted", std::exp(gain)},
-                                 {"uncertainty", uncertainty}});
+                                 {"uncertainty", uncertainty},
+                                 {"reasons", reasons}});
     if (arguments.json) continue;
     Words lines = flag_lines(result.flags[index], configuration);
     for (std::string& line : lines) line = fmt::format("{:<9} {}", configuration.toolchain, line);
+    lines.push_back(fmt::format("{:>8.1f}% uncertainty", 100 * std::expm1(uncertainty)));
+    append(lines, reason_lines(result.picks[index], result.profile.features));
     print_section(fmt::format("{}.  {:.2f}×", index + 1, std::exp(gain)), lines);
   }
   if (arguments.json) {

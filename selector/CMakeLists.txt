@@ -1,15 +1,19 @@
 autobuild_library(selector datasets)
+# Feature selection spends its time in these.
+set_source_files_properties(matrix.cpp feature_scorer.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 # Found by hand: libtorch's own CMake package also wants protobuf, and changes the global flags.
 find_path(TORCH_API_INCLUDE torch/types.h PATH_SUFFIXES torch/csrc/api/include REQUIRED)
 find_path(TORCH_INCLUDE ATen/ATen.h REQUIRED)
 find_library(TORCH_CPU torch_cpu REQUIRED)
 find_library(TORCH_C10 c10 REQUIRED)
+find_path(XGBOOST_INCLUDE xgboost/c_api.h REQUIRED)
+find_library(XGBOOST xgboost REQUIRED)
 
 file(GLOB companion_sources CONFIGURE_DEPENDS companion/*.cpp)
 autobuild_companion(autobuild-model ${companion_sources})
-target_include_directories(autobuild-model SYSTEM PRIVATE ${TORCH_API_INCLUDE} ${TORCH_INCLUDE})
-target_link_libraries(autobuild-model PRIVATE selector ${TORCH_CPU} ${TORCH_C10})
+target_include_directories(autobuild-model SYSTEM PRIVATE ${TORCH_API_INCLUDE} ${TORCH_INCLUDE} ${XGBOOST_INCLUDE})
+target_link_libraries(autobuild-model PRIVATE selector ${TORCH_CPU} ${TORCH_C10} ${XGBOOST})
 autobuild_sanitized(autobuild-model)
 
 # A link, so that a retrained model shows without configuring again.

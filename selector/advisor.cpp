@@ -11,6 +11,7 @@
 
 #include "selector/model.hpp"
 #include "selector/protocol.hpp"
+#include "selector/similarity.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
@@ -60,6 +61,11 @@ fs::path user_model() { return data_home() / "model.json"; }
 fs::path shipped_model() { return shipped("default-model.json"); }
 
 fs::path default_model() { return fs::exists(user_model()) ? user_model() : shipped_model(); }
+
+std::string ModelInfo::stand_in_for(const Processor& processor) const {
+  const std::string nearest = nearest_processor(processor, processors).type();
+  return nearest == processor.type() ? "" : printable(nearest);
+}
 
 ModelInfo read_model_info(const fs::path& model) { return read_model(model).info; }
 

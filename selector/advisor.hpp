@@ -33,6 +33,9 @@ struct ModelInfo {
   int rows = 0;
   std::string dataset_digest;
   uint64_t seed = 0;
+
+  // The type that is used in place of one without rows. Empty if it has some.
+  std::string stand_in_for(const Processor& processor) const;
 };
 
 // Throws UsageError for a file that is not a model.

@@ -2,95 +2,171 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <numeric>
 
-#include "selector/fixed_list.hpp"
-#include "support/statistics.hpp"
+#include "selector/similarity.hpp"
+#include "selector/tally.hpp"
+#include "support/time.hpp"
 
 namespace autobuild {
 namespace {
 
-constexpr size_t most_folds = 7;
-constexpr std::array pick_counts{1, 3, 5};
-constexpr size_t programs_for_own_list = 10;
+constexpr std::array pick_counts{1, 3, 5, 10};
 
-// A program counts once, on however many processor types it was measured.
-class Tally {
- public:
-  void add(const std::string& program, double gain) { gains_[program].push_back(gain); }
-
-  double speedup() const {
-    Sample means;
-    for (const auto& [program, gains] : gains_) means.push_back(mean(gains));
-    return std::exp(mean(means));
-  }
-
- private:
-  std::map<std::string, Sample> gains_;
-};
-
-class Method {
- public:
-  void add(const std::string& program, const Sample& gains, const std::vector<size_t>& picks) {
-    for (const int count : pick_counts) {
-      double best = gains[picks.front()];
-      for (size_t i = 1; i < std::min<size_t>(count, picks.size()); ++i)
-        best = std::max(best, gains[picks[i]]);
-      tallies_[count].add(program, best);
+// An unseen program, and what came of each configuration that a method may pick.
+struct Question {
+  explicit Question(const Example& example)
+      : request{.features = example.features, .processor = example.processor} {
+    std::map<Configuration, Sets> all = example.sets;
+    if (all.empty()) {
+      for (const auto& [configuration, gain] : example.gains) all[configuration].fill(gain.value_or(0));
+    }
+    for (const auto& [configuration, sets] : all) {
+      request.configurations.push_back(configuration);
+      outcomes.push_back(sets);
     }
   }
 
-  SpeedupAt speedups() const {
-    SpeedupAt speedups;
-    for (const auto& [count, tally] : tallies_) speedups[count] = tally.speedup();
-    return speedups;
+  // Each set chooses once, and the other says what that choice is worth.
+  double best_of(std::vector<size_t> picks, size_t count) const {
+    picks.resize(std::min(picks.size(), count));
+    const auto chosen_by = [&](size_t set) {
+      return outcomes[std::ranges::max(picks, {}, [&](size_t pick) { return outcomes[pick][set]; })];
+    };
+    return (chosen_by(0)[1] + chosen_by(1)[0]) / 2;
+  }
+
+  double best_of_all() const {
+    std::vector<size_t> all(outcomes.size());
+    std::iota(all.begin(), all.end(), 0);
+    return best_of(all, all.size());
+  }
+
+  PredictionRequest request;
+  std::vector<Sets> outcomes;
+};
+
+Examples rows_for(Method::Rows rows, const Processor& processor, Examples training) {
+  if (rows == Method::Rows::all_types) return training;
+  std::vector<Processor> others;
+  for (const Example& example : training) {
+    if (example.processor.type() != processor.type()) others.push_back(example.processor);
+  }
+  // With one type, these methods would only repeat the plain one.
+  if (others.empty()) return {};
+  const std::string type =
+      (rows == Method::Rows::own_type ? processor : nearest_processor(processor, others)).type();
+  std::erase_if(training, [&](const Example& example) { return example.processor.type() != type; });
+  return training;
+}
+
+using Gains = std::map<int, double>;  // by the number of picks
+
+// One method's answers to all the questions.
+class Answers {
+ public:
+  Answers(const Method& method, const std::vector<Split>& splits) : method_(method) {
+    for (const Split& split : splits) {
+      std::map<std::string, Picker> pickers;
+      for (const Example& example : split.unseen) {
+        const auto [place, is_new] =
+            pickers.try_emplace(method.rows == Method::Rows::all_types ? "" : example.processor.type());
+        if (is_new) place->second = learn(rows_for(method.rows, example.processor, split.training));
+        if (place->second.pick) answer(place->second, example);
+      }
+    }
+  }
+
+  bool empty() const { return gains_.empty(); }
+
+  MethodResult result(const Answers& yardstick) const {
+    MethodResult result{.name = method_.name,
+                        .readable = method_.readable,
+                        .features = mean(features_),
+                        .training_seconds = mean(training_seconds_),
+                        .prediction_seconds = mean(prediction_seconds_)};
+    for (const int count : pick_counts) {
+      Tally speedup;
+      Tally lead;
+      for (const auto& [example, gains] : gains_) {
+        speedup.add(*example, gains.at(count));
+        lead.add(*example, gains.at(count) - yardstick.gains_.at(example).at(count));
+      }
+      result.programs = static_cast<int>(speedup.programs());
+      result.speedup[count] = speedup.speedup();
+      result.lead[count] = lead.speedup();
+    }
+    return result;
   }
 
  private:
-  std::map<int, Tally> tallies_;
-};
+  Picker learn(const Examples& training) {
+    if (count_programs(training) < 2) return {};
+    const Seconds started = now();
+    Picker picker = method_.learn(training);
+    training_seconds_.push_back((now() - started).count());
+    features_.push_back(static_cast<double>(picker.features));
+    return picker;
+  }
 
-// The network adapts to a processor type, so its rival may too.
-Examples examples_for(const Processor& processor, const Examples& training) {
-  Examples own = training;
-  std::erase_if(own, [&](const Example& example) { return example.processor.type() != processor.type(); });
-  return own.size() >= programs_for_own_list ? own : training;
-}
+  void answer(const Picker& picker, const Example& example) {
+    const Question question(example);
+    const Seconds started = now();
+    const std::vector<size_t> picks = picker.pick(question.request, pick_counts.back());
+    prediction_seconds_.push_back((now() - started).count());
+    for (const int count : pick_counts) gains_[&example][count] = question.best_of(picks, count);
+  }
+
+  const Method& method_;
+  std::map<const Example*, Gains> gains_;
+  Sample features_;
+  Sample training_seconds_;
+  Sample prediction_seconds_;
+};
 
 }  // namespace
 
-Evaluation cross_validate(const Examples& examples, const Learner& learn, uint64_t seed) {
-  const size_t programs = count_programs(examples);
-  const size_t folds = std::min(programs, most_folds);
-  const std::vector<size_t> fold_of = assign_folds(examples, folds, seed);
-  Tally oracle;
-  Method network;
-  Method rival;
-  for (size_t fold = 0; fold < folds; ++fold) {
-    Examples training;
-    Examples unseen;
-    for (size_t i = 0; i < examples.size(); ++i)
-      (fold_of[i] == fold ? unseen : training).push_back(examples[i]);
-    const Predictor predict = learn(training);
-    for (const Example& example : unseen) {
-      PredictionRequest request{.features = example.features, .processor = example.processor};
-      Sample gains;
-      for (const auto& [configuration, gain] : example.gains) {
-        request.configurations.push_back(configuration);
-        gains.push_back(gain.value_or(0));
-      }
-      oracle.add(example.program, std::ranges::max(gains));
-      network.add(example.program, gains, order_picks(predict(request), pick_counts.back()));
-      rival.add(
-          example.program, gains,
-          fixed_list(examples_for(example.processor, training), request.configurations, pick_counts.back()));
+std::vector<Split> family_folds(const Examples& all, const Examples& scored, size_t most, uint64_t seed) {
+  const size_t families = count_families(scored);
+  std::vector<Split> splits(
+      std::min(families >= fewest_families_to_hold_out ? families : count_programs(scored), most));
+  const bool by_family = families >= splits.size();
+  const std::vector<size_t> folds = assign_folds(scored, splits.size(), seed);
+  std::map<std::string, size_t> fold_of;
+  for (size_t i = 0; i < scored.size(); ++i) {
+    splits[folds[i]].unseen.push_back(scored[i]);
+    fold_of[by_family ? scored[i].family : scored[i].program] = folds[i];
+  }
+  for (const Example& example : all) {
+    const auto held = fold_of.find(by_family ? example.family : example.program);
+    for (size_t fold = 0; fold < splits.size(); ++fold) {
+      if (held == fold_of.end() || held->second != fold) splits[fold].training.push_back(example);
     }
   }
-  return {.programs = static_cast<int>(programs),
-          .folds = static_cast<int>(folds),
-          .oracle = oracle.speedup(),
-          .network = network.speedups(),
-          .fixed_list = rival.speedups()};
+  return splits;
+}
+
+Evaluation compare_methods(const std::vector<Split>& splits, const std::vector<Method>& methods) {
+  const Answers yardstick(methods.front(), splits);
+  if (yardstick.empty()) return {};
+  Tally oracle;
+  std::set<std::string> families;
+  for (const Split& split : splits) {
+    for (const Example& example : split.unseen) {
+      oracle.add(example, Question(example).best_of_all());
+      families.insert(example.family);
+    }
+  }
+  Evaluation evaluation{.programs = static_cast<int>(oracle.programs()),
+                        .families = static_cast<int>(families.size()),
+                        .folds = static_cast<int>(splits.size()),
+                        .oracle = oracle.speedup().estimate,
+                        .methods = {yardstick.result(yardstick)}};
+  for (size_t index = 1; index < methods.size(); ++index) {
+    if (const Answers answers(methods[index], splits); !answers.empty())
+      evaluation.methods.push_back(answers.result(yardstick));
+  }
+  return evaluation;
 }
 
 }  // namespace autobuild

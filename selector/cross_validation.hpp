@@ -1,18 +1,24 @@
 #pragma once
 
-#include <functional>
-
-#include "selector/examples.hpp"
-#include "selector/protocol.hpp"
-#include "selector/training.hpp"
+#include "selector/evaluation.hpp"
+#include "selector/method.hpp"
 
 namespace autobuild {
 
-using Predictor = std::function<std::vector<Prediction>(const PredictionRequest& request)>;
-using Learner = std::function<Predictor(const Examples& training)>;
+struct Split {
+  Examples training;
+  Examples unseen;
+};
 
-// Compares the learner's picks with the fixed list's, on programs that neither was fitted to. Both choose
-// among the configurations that were measured for the program. A failed pick counts as a speed-up of 1.
-Evaluation cross_validate(const Examples& examples, const Learner& learn, uint64_t seed);
+// With fewer, programs are held out one by one.
+inline constexpr size_t fewest_families_to_hold_out = 3;
+
+// Deals `scored` into at most `most` folds of whole families. Each is trained on the rest of `all`.
+std::vector<Split> family_folds(const Examples& all, const Examples& scored, size_t most, uint64_t seed);
+
+// Each method picks among the configurations that were measured for an unseen program. The best of its picks
+// is chosen on one set of runs and scored on the other. A failed pick counts as a speed-up of 1.
+// A method without two programs to learn from is left out, and if that is the first, so are all.
+Evaluation compare_methods(const std::vector<Split>& splits, const std::vector<Method>& methods);
 
 }  // namespace autobuild

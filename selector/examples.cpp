@@ -20,15 +20,24 @@ Configuration without_repairs(Configuration configuration) {
 }
 
 Example example_of(const ProgramRecord& record) {
-  Example example{.program = record.program, .processor = record.processor, .features = record.features};
+  Example example{.program = record.program,
+                  .processor = record.processor,
+                  .features = record.features,
+                  .family = record.family()};
+  bool two_sets = false;
   for (const Measurement& measurement : record.measurements) {
     const Configuration pick = without_repairs(measurement.configuration);
     if (measurement.status != TrialStatus::ok && measurement.status != TrialStatus::duplicate) {
       example.gains.try_emplace(pick);
+      if (measurement.common) example.sets.try_emplace(pick);
     } else if (measurement.speedup && (!example.gains[pick] || pick == measurement.configuration)) {
       example.gains[pick] = std::log(*measurement.speedup);
+      if (!measurement.common || !measurement.sets) continue;
+      example.sets[pick] = {std::log((*measurement.sets)[0]), std::log((*measurement.sets)[1])};
+      two_sets = true;
     }
   }
+  if (!two_sets) example.sets.clear();
   return example;
 }
 
@@ -51,10 +60,17 @@ size_t count_programs(const Examples& examples) {
   return programs.size();
 }
 
+size_t count_families(const Examples& examples) {
+  std::set<std::string> families;
+  for (const Example& example : examples) families.insert(example.family);
+  return families.size();
+}
+
 std::vector<size_t> assign_folds(const Examples& examples, size_t folds, uint64_t seed) {
+  const bool by_family = count_families(examples) >= folds;
   // Ordering by a hash is a shuffle that is the same under every standard library.
   const auto key = [&](const Example& example) {
-    return hash_of(std::to_string(seed) + " " + example.program);
+    return hash_of(std::to_string(seed) + " " + (by_family ? example.family : example.program));
   };
   std::map<std::string, size_t> fold_of;
   for (const Example& example : examples) fold_of[key(example)] = 0;

@@ -19,6 +19,9 @@ struct Example {
   Features features;
   // What came of trying each configuration: the logarithm of its speed-up, or nothing if it failed.
   std::map<Configuration, std::optional<double>> gains;
+  std::string family;
+  // The common configurations' gains in each set of runs, and 0 where they failed. Empty without two sets.
+  std::map<Configuration, Sets> sets;
 };
 
 using Examples = std::vector<Example>;
@@ -30,7 +33,10 @@ Examples examples_of(const std::vector<ProgramRecord>& records);
 
 size_t count_programs(const Examples& examples);
 
-// For each example a number below `folds`. All examples of one program share theirs.
+size_t count_families(const Examples& examples);
+
+// For each example a number below `folds`. All examples of one family share theirs or, if the families are
+// fewer than the folds, all of one program.
 std::vector<size_t> assign_folds(const Examples& examples, size_t folds, uint64_t seed);
 
 // What a model should learn, in the order of `gains`. A failure is a little worse than the slowest success.

@@ -42,6 +42,9 @@ Json document_of(const Model& model) {
   };
   for (const auto& [name, values] : model.weights) document["weights"][name] = compact(values);
   for (const Vector& effects : model.surprises) document["surprises"].push_back(compact(effects));
+  document["places"] = Json::object();
+  for (const auto& [program, ranks] : model.places) document["places"][program] = compact(ranks);
+  document["seen"] = model.seen;
   return document;
 }
 
@@ -57,7 +60,9 @@ Model model_of(const Json& document) {
               .members = document.at("members"),
               .hidden_units = document.at("hidden_units"),
               .weights = document.at("weights"),
-              .surprises = document.at("surprises")};
+              .surprises = document.at("surprises"),
+              .places = document.value("places", decltype(Model::places)()),
+              .seen = document.value("seen", decltype(Model::seen)())};
   for (const auto& [name, quantiles] : document.at("inputs").items()) {
     model.inputs.push_back({.name = name, .quantiles = quantiles});
   }
@@ -87,6 +92,9 @@ std::string flaw_in(const Model& model) {
   }
   for (const Vector& effects : model.surprises) {
     if (!fits(effects, model.columns.size())) return "its surprises do not fit its columns";
+  }
+  for (const auto& [program, ranks] : model.places) {
+    if (!fits(ranks, model.inputs.size())) return "its places do not fit its inputs";
   }
   return "";
 }

@@ -3,6 +3,7 @@
 // A trained model as plain data, and its file. docs/model.md describes both.
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,8 @@ struct Model {
   int hidden_units = 0;
   std::map<std::string, Vector> weights;  // flattened from the shapes below
   Matrix surprises;                       // for each scenario, an effect for each column
+  std::map<std::string, Vector> places;   // each training program's rank in each input
+  std::set<std::string> seen;             // a key for each example that it was trained on
 };
 
 // Each weight is one matrix for each member of the ensemble.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
+#include <string>
 #include <vector>
 
 namespace autobuild {
@@ -12,6 +14,8 @@ struct Prediction {
   // What to add to the gain if this program surprises the network as each training program did.
   // Their mean is 0, and one index means the same scenario for every configuration.
   std::vector<double> surprises;
+  // For each feature, how much of the lead over the average configuration would go if it were unknown.
+  std::map<std::string, double> reasons;
 };
 
 // The indices of at most `count` predictions, in the order to try them. The first has the highest gain.

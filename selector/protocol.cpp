@@ -28,8 +28,9 @@ PredictionRequest parse_request(std::string_view text) {
 
 std::string format_predictions(const std::vector<Prediction>& predictions) {
   Json json = Json::array();
-  for (const auto& [gain, uncertainty, surprises] : predictions) {
-    json.push_back({{"gain", gain}, {"uncertainty", uncertainty}, {"surprises", surprises}});
+  for (const auto& [gain, uncertainty, surprises, reasons] : predictions) {
+    json.push_back(
+        {{"gain", gain}, {"uncertainty", uncertainty}, {"surprises", surprises}, {"reasons", reasons}});
   }
   return dump_json(json, -1);
 }
@@ -37,8 +38,10 @@ std::string format_predictions(const std::vector<Prediction>& predictions) {
 std::vector<Prediction> parse_predictions(std::string_view text) {
   std::vector<Prediction> predictions;
   for (const Json& json : Json::parse(text)) {
-    predictions.push_back(
-        {.gain = json.at("gain"), .uncertainty = json.at("uncertainty"), .surprises = json.at("surprises")});
+    predictions.push_back({.gain = json.at("gain"),
+                           .uncertainty = json.at("uncertainty"),
+                           .surprises = json.at("surprises"),
+                           .reasons = json.at("reasons")});
   }
   return predictions;
 }

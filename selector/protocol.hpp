@@ -5,7 +5,8 @@
 //     autobuild-model predict MODEL                   prints an empty line once loaded, then answers the
 //                                                     request on its standard input
 //     autobuild-model train SEED MODEL SOURCE...      prints a TrainingSummary
-//     autobuild-model eval SEED SOURCE...             prints an Evaluation
+//     autobuild-model eval SEED TEST SOURCE...        prints an Evaluation; TEST may be empty
+//     autobuild-model compare SEED MODEL SOURCE...    prints one of the methods "old" and "new"
 //
 // All of it is JSON. A failure is a message on standard error and the exit status of support/error.hpp.
 

@@ -1,5 +1,6 @@
 #include "selector/training.hpp"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "selector/protocol.hpp"
@@ -19,16 +20,25 @@ Json ask_companion(Words arguments, const std::vector<fs::path>& sources) {
   return Json::parse(read_file(command.output));
 }
 
-Json method_json(const SpeedupAt& speedups) {
-  Json at = Json::object();
-  for (const auto& [picks, speedup] : speedups) at[std::to_string(picks)] = speedup;
-  return {{"speedup_at", at}};
+bool is_readable(const fs::path& model) {
+  try {
+    read_model_info(model);
+    return true;
+  } catch (const UsageError&) {
+    return false;
+  }
 }
 
-SpeedupAt speedups_of(const Json& method) {
-  SpeedupAt speedups;
-  for (const auto& [picks, speedup] : method.at("speedup_at").items()) speedups[std::stoi(picks)] = speedup;
-  return speedups;
+// Nothing if the data is the old model's own, or too little to hold any out.
+std::optional<Comparison> compare_with(const fs::path& old, const std::vector<fs::path>& sources,
+                                       uint64_t seed) {
+  const Evaluation evaluation = ask_companion({"compare", std::to_string(seed), old}, sources);
+  if (evaluation.methods.empty()) return std::nullopt;
+  const auto merit = [&](const char* method) {
+    const EstimateAt& speedup = evaluation.find(method)->speedup;
+    return std::sqrt(speedup.at(1).estimate * speedup.at(5).estimate);
+  };
+  return Comparison{evaluation.methods.front().programs, merit("old"), merit("new")};
 }
 
 }  // namespace
@@ -39,14 +49,20 @@ TrainingSummary train_model(const std::vector<fs::path>& sources, const fs::path
   return {.model = output, .info = read_model_info(output), .warnings = answer.at("warnings")};
 }
 
-Evaluation evaluate(const std::vector<fs::path>& sources, uint64_t seed) {
-  const Json answer = ask_companion({"eval", std::to_string(seed)}, sources);
-  return {.programs = answer.at("programs"),
-          .folds = answer.at("folds"),
-          .oracle = answer.at("oracle"),
-          .network = speedups_of(answer.at("methods").at("network")),
-          .fixed_list = speedups_of(answer.at("methods").at("fixed-list")),
-          .warnings = answer.at("warnings")};
+TrainingSummary train_successor(const std::vector<fs::path>& sources, const fs::path& old,
+                                const fs::path& output, uint64_t seed) {
+  const std::optional<Comparison> comparison =
+      is_readable(old) ? compare_with(old, sources, seed) : std::nullopt;
+  TrainingSummary summary =
+      comparison && comparison->new_model < comparison->old_model
+          ? TrainingSummary{.model = old, .info = read_model_info(old), .replaced = false}
+          : train_model(sources, output, seed);
+  summary.comparison = comparison;
+  return summary;
+}
+
+Evaluation evaluate(const std::vector<fs::path>& sources, const fs::path& test, uint64_t seed) {
+  return ask_companion({"eval", std::to_string(seed), test}, sources);
 }
 
 void to_json(Json& json, const TrainingSummary& summary) {
@@ -60,18 +76,12 @@ void to_json(Json& json, const TrainingSummary& summary) {
           {"features", {{"kept", summary.info.kept}, {"dropped", summary.info.dropped}}},
           {"dataset_digest", summary.info.dataset_digest},
           {"seed", summary.info.seed},
-          {"warnings", summary.warnings}};
-}
-
-void to_json(Json& json, const Evaluation& evaluation) {
-  json = {
-      {"version", output_version},
-      {"programs", evaluation.programs},
-      {"folds", evaluation.folds},
-      {"oracle", evaluation.oracle},
-      {"methods",
-       {{"network", method_json(evaluation.network)}, {"fixed-list", method_json(evaluation.fixed_list)}}},
-      {"warnings", evaluation.warnings}};
+          {"warnings", summary.warnings},
+          {"replaced", summary.replaced},
+          {"comparison", nullptr}};
+  if (const auto& comparison = summary.comparison)
+    json["comparison"] = {
+        {"programs", comparison->programs}, {"old", comparison->old_model}, {"new", comparison->new_model}};
 }
 
 }  // namespace autobuild

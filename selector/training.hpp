@@ -3,42 +3,43 @@
 // `train` and `eval`. The work is done by the autobuild-model companion.
 
 #include <cstdint>
-#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "selector/advisor.hpp"
-#include "support/json.hpp"
+#include "selector/evaluation.hpp"
 #include "support/paths.hpp"
 
 namespace autobuild {
+
+// Speed-ups on held-out rows: the geometric mean of one pick's and five picks'.
+struct Comparison {
+  int programs = 0;
+  double old_model = 1;
+  double new_model = 1;
+};
 
 struct TrainingSummary {
   fs::path model;
   ModelInfo info;
   std::vector<std::string> warnings;
+  bool replaced = true;  // otherwise the above is about the old model
+  std::optional<Comparison> comparison;
 };
 
 // Sources are as for load_dataset. Replaces `output` by atomic rename.
 // Throws UsageError if fewer than two programs have measurements.
 TrainingSummary train_model(const std::vector<fs::path>& sources, const fs::path& output, uint64_t seed);
 
-// k -> the geometric mean over programs of the best of the first k picks, for k = 1, 3 and 5.
-using SpeedupAt = std::map<int, double>;
+// As train_model, unless the model `old` does better on held-out rows. One that cannot be read has lost.
+TrainingSummary train_successor(const std::vector<fs::path>& sources, const fs::path& old,
+                                const fs::path& output, uint64_t seed);
 
-struct Evaluation {
-  int programs = 0;
-  int folds = 0;
-  double oracle = 1;  // had every measured configuration been tried
-  SpeedupAt network;
-  SpeedupAt fixed_list;
-  std::vector<std::string> warnings;
-};
-
-// Cross-validation over whole programs. Throws UsageError if fewer than three have measurements.
-Evaluation evaluate(const std::vector<fs::path>& sources, uint64_t seed);
+// Cross-validation over whole families or, given the source `test`, a trial on its programs.
+// Throws UsageError if fewer than three programs have measurements.
+Evaluation evaluate(const std::vector<fs::path>& sources, const fs::path& test, uint64_t seed);
 
 void to_json(Json& json, const TrainingSummary& summary);
-void to_json(Json& json, const Evaluation& evaluation);
 
 }  // namespace autobuild

@@ -44,11 +44,13 @@ Finding examine_model(const Processor& processor) {
     Advisor advisor(default_model());
     advisor.wait_until_loaded();
     const ModelInfo& model = advisor.info();
-    const bool known = std::ranges::count(model.processors, processor.type(), &Processor::type) > 0;
+    const std::string stand_in = model.stand_in_for(processor);
+    const bool known = stand_in.empty();
     return {"model", true,
-            fmt::format("{}, trained on {}, {} rows for this processor type",
+            fmt::format("{}, trained on {}, {} rows for this processor type{}",
                         default_model() == shipped_model() ? "shipped" : default_model().string(),
-                        counted(model.programs, "program"), known ? "with" : "without"),
+                        counted(model.programs, "program"), known ? "with" : "without",
+                        known ? "" : ", so it goes by " + stand_in),
             known ? "" : "`autobuild collect` and `autobuild train` add some"};
   } catch (const std::runtime_error& error) {
     return {"model", false, error.what(), "apt install libtorch-dev, or run `autobuild train`"};

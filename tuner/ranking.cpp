@@ -1,5 +1,7 @@
 #include "tuner/ranking.hpp"
 
+#include "selector/model.hpp"
+#include "selector/similarity.hpp"
 #include "tuner/lock.hpp"
 
 namespace autobuild {
@@ -19,7 +21,8 @@ std::vector<Pick> rank_configurations(Advisor& advisor, const Features& features
   std::vector<Pick> picks;
   picks.reserve(order.size());
   for (const size_t index : order)
-    picks.push_back({toolbox.outlines[index], predictions[index].gain, predictions[index].uncertainty});
+    picks.push_back({toolbox.outlines[index], predictions[index].gain, predictions[index].uncertainty,
+                     predictions[index].reasons});
   return picks;
 }
 
@@ -31,7 +34,9 @@ Words features_in_use(const Features& features, const ModelInfo& model) {
 
 Survey survey_project(const ProjectOptions& options, const fs::path& model, const std::string& processor,
                       size_t picks, Observer& observer) {
-  Survey survey{.model = read_model_info(model)};
+  constexpr size_t similar_programs = 3;
+  const Model trained = read_model(model);
+  Survey survey{.model = trained.info};
   if (!processor.empty()) {
     std::vector<Processor> known = survey.model.processors;
     known.push_back(this_processor());
@@ -48,8 +53,9 @@ Survey survey_project(const ProjectOptions& options, const fs::path& model, cons
   survey.profile = profile_program(session, baseline, {});
   const bool elsewhere = !processor.empty() && survey.processor.type() != baseline.processor.type();
   if (!elsewhere) survey.processor = baseline.processor;
-  survey.knows_processor =
-      std::ranges::count(survey.model.processors, survey.processor.type(), &Processor::type) > 0;
+  if (!features_in_use(survey.profile.features, survey.model).empty())
+    survey.similar =
+        nearest_programs(trained.inputs, survey.profile.features, trained.places, similar_programs);
   if (!advisor) return survey;
 
   Toolbox toolbox = open_toolbox(session, baseline, survey.processor, survey.profile);

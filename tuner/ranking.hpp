@@ -19,7 +19,7 @@ struct Survey {
   Processor processor;
   Profile profile;
   ModelInfo model;
-  bool knows_processor = false;  // the model has rows for its type
+  Words similar;  // the training programs that are most like this one
   std::vector<Pick> picks;
   std::vector<Flags> flags;  // of each pick
 };

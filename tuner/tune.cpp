@@ -116,6 +116,8 @@ Search rank(Advisor& advisor, const Profile& profile, const Baseline& baseline, 
   observer.step("rank", fmt::format("the network ordered {} by {}", counted(ranked.size(), "configuration"),
                                     counted(features_in_use(profile.features, advisor.info()).size(),
                                             "selected feature")));
+  if (const std::string stand_in = advisor.info().stand_in_for(baseline.processor); !stand_in.empty())
+    observer.note("the model has no rows for this processor type, and goes by the nearest, " + stand_in);
   return {toolbox.spaces, ranked, toolbox.hot_files, seed};
 }
 

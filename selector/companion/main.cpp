@@ -7,15 +7,20 @@
 #include <nlohmann/json.hpp>
 
 #include "datasets/store.hpp"
+#include "selector/companion/contenders.hpp"
 #include "selector/companion/network.hpp"
 #include "selector/cross_validation.hpp"
 #include "selector/preparation.hpp"
+#include "selector/training.hpp"
 #include "support/error.hpp"
 
 namespace autobuild {
 namespace {
 
 constexpr int programs_for_a_good_model = 30;
+constexpr size_t evaluation_folds = 7;
+constexpr size_t comparison_folds = 4;
+constexpr size_t fewest_to_evaluate = 3;
 
 Examples enough_examples(const Dataset& dataset, const Words& sources, size_t needed) {
   Examples examples = examples_of(dataset.records);
@@ -29,15 +34,9 @@ Examples enough_examples(const Dataset& dataset, const Words& sources, size_t ne
   throw UsageError(join(lines, "\n"));
 }
 
-Model fit(const Examples& examples, uint64_t seed) {
-  Model model = prepare_model(examples, seed);
-  train_network(model, examples, seed);
-  return model;
-}
-
 std::string run_train(uint64_t seed, const fs::path& output, const Words& sources) {
   const Dataset dataset = load_dataset({sources.begin(), sources.end()});
-  Model model = fit(enough_examples(dataset, sources, 2), seed);
+  Model model = fit_model(enough_examples(dataset, sources, 2), seed);
   model.info.dataset_digest = dataset.digest;
   write_model(output, model);
   TrainingSummary summary{.model = output, .info = model.info, .warnings = dataset.warnings};
@@ -50,15 +49,60 @@ std::string run_train(uint64_t seed, const fs::path& output, const Words& source
   return dump_json(summary);
 }
 
-std::string run_eval(uint64_t seed, const Words& sources) {
+// Where enough programs have two sets of runs, the others only train.
+Examples worth_scoring(const Examples& examples, Words& warnings) {
+  Examples scored = examples;
+  std::erase_if(scored, [](const Example& example) { return example.sets.empty(); });
+  if (count_programs(scored) >= std::min(fewest_to_evaluate, count_programs(examples))) return scored;
+  warnings.emplace_back(
+      "too few programs have two sets of runs, so noise flatters the best of several picks");
+  return examples;
+}
+
+Split unseen_test(const Examples& examples, const std::string& source, Words& warnings) {
+  const Dataset test = load_dataset({source});
+  append(warnings, test.warnings);
+  Split split{examples, worth_scoring(enough_examples(test, {source}, 1), warnings)};
+  std::erase_if(split.training, [&](const Example& example) {
+    return std::ranges::any_of(split.unseen, [&](const Example& unseen) {
+      return unseen.family == example.family || unseen.program == example.program;
+    });
+  });
+  if (count_programs(split.training) < 2)
+    throw UsageError(source + ": its families leave fewer than two programs to train on");
+  return split;
+}
+
+std::string run_eval(uint64_t seed, const std::string& test, const Words& sources) {
   const Dataset dataset = load_dataset({sources.begin(), sources.end()});
-  const Learner learn = [&](const Examples& training) -> Predictor {
-    return
-        [model = fit(training, seed)](const PredictionRequest& request) { return predict(model, request); };
-  };
-  Evaluation evaluation = cross_validate(enough_examples(dataset, sources, 3), learn, seed);
-  evaluation.warnings = dataset.warnings;
+  const Examples examples = enough_examples(dataset, sources, fewest_to_evaluate);
+  Words warnings = dataset.warnings;
+  const std::vector<Split> splits =
+      test.empty() ? family_folds(examples, worth_scoring(examples, warnings), evaluation_folds, seed)
+                   : std::vector{unseen_test(examples, test, warnings)};
+  Evaluation evaluation = compare_methods(splits, contenders(seed));
+  if (evaluation.families < evaluation.folds)
+    warnings.emplace_back("the families are too few to hold out, so programs were held out one by one");
+  evaluation.warnings = warnings;
   return dump_json(evaluation);
+}
+
+// On the rows that the old model has not seen, each held out from the new one in turn. If it has seen them
+// all, it is judged on them nonetheless, which favours it.
+std::string run_compare(uint64_t seed, const fs::path& file, const Words& sources) {
+  const Model old = read_model(file);
+  const Dataset dataset = load_dataset({sources.begin(), sources.end()});
+  if (dataset.digest == old.info.dataset_digest) return dump_json(Evaluation());
+  Examples seen;
+  Examples fresh;
+  for (const Example& example : enough_examples(dataset, sources, 2))
+    (old.seen.contains(key_of(example)) ? seen : fresh).push_back(example);
+  if (fresh.empty()) fresh.swap(seen);
+  std::vector<Split> splits = family_folds(fresh, fresh, comparison_folds, seed);
+  for (Split& split : splits) std::ranges::copy(seen, std::back_inserter(split.training));
+  return dump_json(compare_methods(
+      splits, {{"old", "", [&](const Examples&) { return picker_of(old); }},
+               {"new", "", [&](const Examples& training) { return picker_of(fit_model(training, seed)); }}}));
 }
 
 std::string run_predict(const fs::path& file) {
@@ -70,13 +114,14 @@ std::string run_predict(const fs::path& file) {
 
 std::string dispatch(const Words& words) {
   if (words.size() == 2 && words[0] == "predict") return run_predict(words[1]);
-  if (words.size() >= 3 && words[0] == "train") {
-    return run_train(std::stoull(words[1]), words[2], {words.begin() + 3, words.end()});
+  if (words.size() >= 3) {
+    const uint64_t seed = std::stoull(words[1]);
+    const Words sources(words.begin() + 3, words.end());
+    if (words[0] == "train") return run_train(seed, words[2], sources);
+    if (words[0] == "eval") return run_eval(seed, words[2], sources);
+    if (words[0] == "compare") return run_compare(seed, words[2], sources);
   }
-  if (words.size() >= 2 && words[0] == "eval") {
-    return run_eval(std::stoull(words[1]), {words.begin() + 2, words.end()});
-  }
-  throw UsageError("usage: autobuild-model predict MODEL | train SEED MODEL SOURCE... | eval SEED SOURCE...");
+  throw UsageError("autobuild-model is started by autobuild; see `autobuild train --help`");
 }
 
 }  // namespace

@@ -25,6 +25,9 @@
 
 #include <cmath>
 
+#include "selector/similarity.hpp"
+#include "support/statistics.hpp"
+
 namespace autobuild {
 namespace {
 
@@ -65,11 +68,17 @@ Vector values_of(const Tensor& tensor) {
   return {flat.data_ptr<double>(), flat.data_ptr<double>() + flat.numel()};
 }
 
+Matrix rows_of(const Tensor& tensor) {
+  Matrix rows;
+  for (int64_t row = 0; row < tensor.size(0); ++row) rows.push_back(values_of(tensor[row]));
+  return rows;
+}
+
 // Programs on processors, one row each.
 struct Subjects {
   Tensor values;
   Tensor present;  // 0 where the value is missing
-  Tensor type;     // one-hot, or all 0 for a processor type without rows
+  Tensor type;     // one-hot; a processor type without rows counts as the nearest that has some
 };
 
 Subjects subjects_of(const Model& model, const Examples& examples) {
@@ -83,9 +92,8 @@ Subjects subjects_of(const Model& model, const Examples& examples) {
       values[i].push_back(value.value_or(0));
       present[i].push_back(value.has_value());
     }
-    for (const Processor& known : model.info.processors) {
-      type[i].push_back(known.type() == examples[i].processor.type());
-    }
+    const std::string nearest = nearest_processor(examples[i].processor, model.info.processors).type();
+    for (const Processor& known : model.info.processors) type[i].push_back(known.type() == nearest);
   }
   return {tensor_of(values), tensor_of(present), tensor_of(type)};
 }
@@ -101,7 +109,7 @@ Output forward(const Weights& weights, const Subjects& subjects) {
   const Tensor hidden =
       torch::tanh(torch::cat({values, (1 - subjects.present) / 2}, -1).matmul(weights.at("hidden")) +
                   weights.at("hidden_bias"));
-  // Centred, so that what all types share ends up in `common`, where an unseen type finds it.
+  // Centred, so that what all types share ends up in `common`.
   const Tensor per_processor = weights.at("per_processor") - weights.at("per_processor").mean(1, true);
   const Tensor curves = torch::cat({values, values.square() - subjects.present}, -1);
   return {.fixed = weights.at("common") + subjects.type.matmul(per_processor),
@@ -277,16 +285,34 @@ std::vector<Prediction> predict(const Model& model, const PredictionRequest& req
   for (const auto& [name, rows, columns] : weight_shapes(model)) {
     weights[name] = tensor_of(model.weights.at(name)).view({model.members, rows, columns});
   }
-  const Example subject{.processor = request.processor, .features = request.features};
-  const Output output = forward(weights, subjects_of(model, {subject}));
+  // The program as it is, and then without each of its features in turn.
+  Examples subjects{{.processor = request.processor, .features = request.features}};
+  Words hidden;
+  for (const std::string& name : model.info.kept) {
+    if (!request.features.values.contains(name)) continue;
+    hidden.push_back(name);
+    subjects.push_back(subjects.front());
+    subjects.back().features.values.erase(name);
+  }
+  const Output output = forward(weights, subjects_of(model, subjects));
   const Tensor effects = output.fixed + output.correction;
+  const Matrix by_member = rows_of(effects.select(1, 0));
+  const Matrix lost = rows_of((effects.slice(1, 0, 1) - effects.slice(1, 1)).mean(0));
+  const Vector offsets = values_of(output.offset.select(1, 0));
+
+  Matrix rows;
+  for (const Configuration& each : request.configurations) rows.push_back(column_values(model.columns, each));
+  const Vector average = rows.empty() ? Vector() : mean_row(rows);
   std::vector<Prediction> predictions;
-  for (const Configuration& configuration : request.configurations) {
-    const Vector columns = column_values(model.columns, configuration);
-    const Tensor gains = (effects * tensor_of(columns)).sum(-1, true) + output.offset;
-    Prediction& prediction = predictions.emplace_back(
-        Prediction{.gain = gains.mean().item<double>(), .uncertainty = gains.std(false).item<double>()});
-    for (const Vector& surprise : model.surprises) prediction.surprises.push_back(dot(surprise, columns));
+  for (const Vector& row : rows) {
+    Vector gains = offsets;
+    for (size_t member = 0; member < gains.size(); ++member) gains[member] += dot(by_member[member], row);
+    Prediction& prediction = predictions.emplace_back(Prediction{.gain = mean(gains)});
+    for (double& gain : gains) gain -= prediction.gain;
+    prediction.uncertainty = std::sqrt(dot(gains, gains) / model.members);
+    for (const Vector& surprise : model.surprises) prediction.surprises.push_back(dot(surprise, row));
+    for (size_t i = 0; i < hidden.size(); ++i)
+      prediction.reasons[hidden[i]] = dot(lost[i], row) - dot(lost[i], average);
   }
   return predictions;
 }

@@ -18,6 +18,11 @@ case_collect_train_and_eval() {
   cd one || return
   expect 0 autobuild recommend --top 1 --json
   json '.picks[0].configuration.toolchain == "clang-19"'
+  expect 0 autobuild tune --trials 3
+  expect 0 autobuild train --force --json
+  json ".programs == $(jq .programs "$SOURCE/selector/default-model.json") + 1"
+  expect 0 autobuild recommend --top 1 --json
+  json '(.similar_programs | length) == 3 and (.picks[0].reasons | keys) == .selected'
 }
 
 case_collect_goes_beyond_the_common_set() {

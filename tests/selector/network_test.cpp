@@ -80,23 +80,76 @@ TEST_CASE("a request larger than a pipe is answered, once") {
   CHECK_THROWS_AS(advisor.predict({}, zen, {gcc}), Failure);
 }
 
-TEST_CASE("on unseen programs the network beats the fixed list where features matter") {
-  const Evaluation evaluation = evaluate({planted().dataset}, 1);
-  INFO(dump_json(evaluation));
-  CHECK(evaluation.programs == 42);
-  CHECK(evaluation.network.at(1) > evaluation.fixed_list.at(1) * 1.08);
-  CHECK(evaluation.network.at(5) > evaluation.fixed_list.at(5) * 0.99);
-  CHECK(evaluation.network.at(5) <= evaluation.oracle);
-  CHECK(Json(evaluation)["methods"]["fixed-list"]["speedup_at"]["3"] == evaluation.fixed_list.at(3));
+double speedup_of(const Evaluation& evaluation, const std::string& method, int picks) {
+  REQUIRE(evaluation.find(method) != nullptr);
+  return evaluation.find(method)->speedup.at(picks).estimate;
 }
 
-TEST_CASE("and keeps up with it where they do not") {
+// Trains on 42 programs, and scores on 30 more.
+Evaluation tested_on_more(const synthetic::Truth& truth) {
   const TemporaryDirectory folder;
-  const Evaluation evaluation =
-      evaluate({synthetic::store(folder.path(), synthetic::records(42, synthetic::same_for_all))}, 1);
+  const auto records = synthetic::records(72, truth);
+  return evaluate({synthetic::store(folder.path() / "known", {records.begin(), records.begin() + 42})},
+                  synthetic::store(folder.path() / "new", {records.begin() + 42, records.end()}), 1);
+}
+
+TEST_CASE("on unseen programs, every method that reads the right feature beats the fixed list") {
+  const Evaluation evaluation = tested_on_more(synthetic::planted_winner);
   INFO(dump_json(evaluation));
-  for (const int picks : {1, 3, 5})
-    CHECK(evaluation.network.at(picks) > evaluation.fixed_list.at(picks) * 0.985);
+  CHECK(evaluation.programs == 30);
+  const double fixed = speedup_of(evaluation, "fixed-list", 1);
+  CHECK(speedup_of(evaluation, "network", 1) > fixed * 1.08);
+  for (const std::string method : {"nearest-neighbours", "linear", "boosted-trees", "network/best-1"})
+    CHECK_MESSAGE(speedup_of(evaluation, method, 1) > fixed * 1.05, method);
+  for (const std::string method : {"random", "network/static-features"})
+    CHECK_MESSAGE(speedup_of(evaluation, method, 1) < fixed * 1.03, method);
+  CHECK(speedup_of(evaluation, "tree", 1) > speedup_of(evaluation, "random", 1));
+  CHECK(speedup_of(evaluation, "network", 5) > speedup_of(evaluation, "fixed-list", 5) * 0.99);
+  CHECK(speedup_of(evaluation, "network", 10) <= evaluation.oracle);
+  CHECK(evaluation.find("network/other-processor") == nullptr);
+  CHECK(Json(evaluation)["methods"]["fixed-list"]["speedup_at"]["1"] == fixed);
+}
+
+TEST_CASE("the network keeps up with the fixed list where features do not matter") {
+  const Evaluation evaluation = tested_on_more(synthetic::same_for_all);
+  INFO(dump_json(evaluation));
+  for (const int picks : {1, 3, 5}) CHECK(evaluation.find("network")->lead.at(picks).estimate > 0.985);
+}
+
+TEST_CASE("a prediction names the feature behind it") {
+  const auto reasons =
+      planted().predict({{"llvm.planted", 0.9}, {"counters.echo", 0.5}}, {gcc, clang}).at(1).reasons;
+  CHECK(reasons.at("llvm.planted") > 0.03);
+  CHECK(reasons.at("llvm.planted") > std::abs(reasons.at("counters.echo")));
+}
+
+TEST_CASE("a new model replaces the old one only if it does no worse on held-out rows") {
+  const TemporaryDirectory folder;
+  const fs::path model = folder.path() / "model.json";
+  const auto records = synthetic::records(50, synthetic::planted_winner);
+  const fs::path few = synthetic::store(folder.path() / "few", {records.begin() + 45, records.end()});
+  const TrainingSummary refused = train_successor({few}, planted().model, model, 1);
+  CHECK(!refused.replaced);
+  CHECK(refused.comparison.value().programs == 5);
+  CHECK(!fs::exists(model));
+
+  train_model({few}, model, 1);
+  const TrainingSummary accepted = train_successor({few, planted().dataset}, model, model, 1);
+  CHECK(accepted.replaced);
+  CHECK(accepted.comparison.value().programs == 42);
+  CHECK(read_model_info(model).programs == 47);
+
+  write_file(model, "damaged");
+  CHECK(train_successor({few}, model, model, 1).replaced);
+}
+
+TEST_CASE("a model that names no training programs still opens") {
+  const TemporaryDirectory folder;
+  Json document = read_json(planted().model);
+  REQUIRE(document.erase("places") + document.erase("seen") == 2);
+  write_file(folder.path() / "model.json", dump_json(document));
+  CHECK(Advisor(folder.path() / "model.json").predict({}, zen, {gcc}).at(0).gain ==
+        planted().predict({}, {gcc}).at(0).gain);
 }
 
 TEST_CASE("the network adapts to processor types, and ranks failures low") {
@@ -114,6 +167,9 @@ TEST_CASE("the network adapts to processor types, and ranks failures low") {
   CHECK(trained.summary.info.processors.size() == 2);
   CHECK(trained.lead_of_clang({}, zen) < -0.1);
   CHECK(trained.lead_of_clang({}, xeon) > 0.1);
+  Processor newer = xeon;
+  newer.model += 1;
+  CHECK(trained.lead_of_clang({}, newer) == trained.lead_of_clang({}, xeon));
   const auto predictions = trained.predict({}, {gcc, with(gcc, "polly", "on")});
   CHECK(predictions.at(1).gain < predictions.at(0).gain - 0.05);
 }
@@ -140,7 +196,7 @@ TEST_CASE("too little data is a mistake, and leaves the old model alone") {
   CHECK(read_file(model) == "old");
 
   store_record(folder.path(), records[1]);
-  CHECK_THROWS_AS(evaluate({folder.path()}, 1), UsageError);
+  CHECK_THROWS_AS(evaluate({folder.path()}, {}, 1), UsageError);
   const Words warnings = train_model({folder.path()}, model, 1).warnings;
   REQUIRE(warnings.size() == 2);
   CHECK(contains(warnings[0], "damaged.jsonl, line 1"));

@@ -2,9 +2,9 @@
 
 #include <doctest/doctest.h>
 
-#include "selector/cross_validation.hpp"
 #include "selector/fixed_list.hpp"
 #include "selector/preparation.hpp"
+#include "selector/similarity.hpp"
 #include "tests/selector/synthetic.hpp"
 
 namespace autobuild {
@@ -68,26 +68,35 @@ TEST_CASE("the fixed list does not credit a configuration with the program that 
   CHECK(fixed_list(examples, {a, b, c}, 1) == std::vector<size_t>{0});
 }
 
-TEST_CASE("cross-validation hides whole programs, and counts a failed pick as 1") {
-  Examples examples;
-  for (const double id : {1, 2, 3}) {
-    for (const Processor& processor : {synthetic::zen, synthetic::xeon}) {
-      examples.push_back(
-          {std::to_string(id), processor, {.values = {{"id", id}}}, {{a, std::nullopt}, {b, std::log(2)}}});
-    }
-  }
-  const Learner prefers_the_failure = [](const Examples& training) -> Predictor {
-    return [training](const PredictionRequest& request) {
-      for (const Example& seen : training) CHECK(seen.features.values != request.features.values);
-      return std::vector<Prediction>{{.gain = 1}, {.gain = 0}};
-    };
-  };
-  const Evaluation evaluation = cross_validate(examples, prefers_the_failure, 1);
-  CHECK(evaluation.programs == 3);
-  CHECK(evaluation.oracle == doctest::Approx(2));
-  CHECK(evaluation.network.at(1) == 1);
-  CHECK(evaluation.network.at(3) == doctest::Approx(2));
-  CHECK(evaluation.fixed_list.at(1) == doctest::Approx(2));
+TEST_CASE("only the common rows with two sets are scored, and a failure among them is no gain") {
+  const ProgramRecord record{
+      .program = "p",
+      .measurements = {{.configuration = a, .speedup = 2, .common = true, .sets = Sets{1, 4}},
+                       {.configuration = b, .status = TrialStatus::crashed, .common = true},
+                       {.configuration = c, .speedup = 9, .sets = Sets{9, 9}}}};
+  const Example example = examples_of({record}).at(0);
+  CHECK(example.gains.size() == 3);
+  CHECK(example.sets == std::map<Configuration, Sets>{{a, {0, std::log(4)}}, {b, {0, 0}}});
+}
+
+TEST_CASE("the nearest processor type is its own, or else goes by vendor and then instruction sets") {
+  Processor wider = synthetic::zen;
+  wider.model = 17;
+  wider.isa.insert("avx512f");
+  const std::vector known{synthetic::xeon, synthetic::zen, wider};
+  for (const Processor& each : known) CHECK(nearest_processor(each, known).type() == each.type());
+  Processor newer = wider;
+  newer.model = 2;
+  CHECK(nearest_processor(newer, known).type() == wider.type());
+  CHECK(nearest_processor(newer, {synthetic::xeon, synthetic::zen}).type() == synthetic::zen.type());
+  CHECK(ModelInfo{.processors = known}.stand_in_for(newer) == wider.type());
+  CHECK(ModelInfo{.processors = known}.stand_in_for(wider).empty());
+}
+
+TEST_CASE("programs are alike by the features that the new one has") {
+  const std::vector<InputScale> scales{{"x", {0, 1}}, {"y", {0, 1}}};
+  const std::map<std::string, Vector> places{{"high", {1.7, 1.7}}, {"low", {-1.7, 0}}, {"middle", {1, 0}}};
+  CHECK(nearest_programs(scales, {.values = {{"x", 1}}}, places, 2) == Words{"high", "middle"});
 }
 
 }  // namespace

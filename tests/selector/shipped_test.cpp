@@ -8,9 +8,7 @@ namespace autobuild {
 namespace {
 
 TEST_CASE("the shipped model was trained on the shipped data") {
-  INFO(
-      "Retrain it: build/libexec/autobuild/autobuild-model train 1 selector/default-model.json "
-      "datasets/measurements");
+  INFO("Retrain it: build/bin/autobuild train --output selector/default-model.json datasets/measurements");
   REQUIRE(fs::exists(shipped_dataset()));
   REQUIRE(fs::exists(shipped_model()));
   const Dataset dataset = load_dataset({shipped_dataset()});

@@ -11,8 +11,9 @@ namespace autobuild {
 
 struct Pick {
   Configuration configuration;
-  double predicted = 0;    // the logarithm of the speed-up, as the network gave it
-  double uncertainty = 0;  // the network's
+  double predicted = 0;                   // the logarithm of the speed-up, as the network gave it
+  double uncertainty = 0;                 // the network's
+  std::map<std::string, double> reasons;  // feature -> its part in the predicted lead
 };
 
 // What came of a trial.

@@ -1,0 +1,70 @@
+#include "selector/companion/contenders.hpp"
+
+#include <fmt/core.h>
+
+#include "selector/companion/network.hpp"
+#include "selector/companion/trees.hpp"
+#include "selector/preparation.hpp"
+#include "selector/rivals.hpp"
+
+namespace autobuild {
+namespace {
+
+using Learner = std::function<Picker(const Examples&)>;
+
+Learner network_on(const std::function<Words(const Examples&)>& features_of, uint64_t seed) {
+  return [=](const Examples& training) {
+    Model model = prepare_model(training, {.kept = features_of(training)}, seed);
+    train_network(model, training, seed);
+    return picker_of(model);
+  };
+}
+
+// Those that need no run of the program.
+Words static_features(const Examples& training) {
+  Words names = feature_names(training);
+  std::erase_if(names, [](const std::string& name) { return !name.starts_with("build."); });
+  return names;
+}
+
+}  // namespace
+
+Model fit_model(const Examples& examples, uint64_t seed) {
+  Model model = prepare_model(examples, seed);
+  train_network(model, examples, seed);
+  return model;
+}
+
+Picker picker_of(const Model& model) {
+  return {[model](const PredictionRequest& request, size_t count) {
+            return order_picks(predict(model, request), count);
+          },
+          model.info.kept.size()};
+}
+
+std::vector<Method> contenders(uint64_t seed) {
+  const auto seeded = [seed](Picker (*learn)(const Examples&, uint64_t)) -> Learner {
+    return [=](const Examples& training) { return learn(training, seed); };
+  };
+  const Learner network = [seed](const Examples& training) { return picker_of(fit_model(training, seed)); };
+  const std::string opaque = "only through `recommend`";
+  std::vector<Method> methods{
+      {"fixed-list", "a list of ten", learn_fixed_list},
+      {"network", opaque, network},
+      {"random", "nothing to read", [next = seed](const Examples&) mutable { return random_picks(next++); }},
+      {"nearest-neighbours", "seven programs' results", seeded(learn_neighbours)},
+      {"linear", "a weight for each feature and option", seeded(learn_linear)},
+      {"tree", "five questions", seeded(learn_tree)},
+      {"boosted-trees", "no: 200 trees", seeded(learn_boosted_trees)},
+      {"network/own-processor", opaque, network, Method::Rows::own_type},
+      {"network/other-processor", opaque, network, Method::Rows::nearest_other_type},
+      {"network/static-features", opaque, network_on(static_features, seed)}};
+  for (const size_t count : {1, 2, 4, 8, 16}) {
+    const auto best = [=](const Examples& training) { return best_features_alone(training, count, seed); };
+    methods.push_back({fmt::format("network/best-{}", count), opaque, network_on(best, seed)});
+  }
+  methods.push_back({"network/all-features", opaque, network_on(feature_names, seed)});
+  return methods;
+}
+
+}  // namespace autobuild

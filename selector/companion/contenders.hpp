@@ -1,0 +1,16 @@
+#pragma once
+
+#include "selector/method.hpp"
+#include "selector/model.hpp"
+
+namespace autobuild {
+
+// Selects features and trains the network.
+Model fit_model(const Examples& examples, uint64_t seed);
+
+Picker picker_of(const Model& model);
+
+// All that `eval` compares. The fixed list comes first, and the network second.
+std::vector<Method> contenders(uint64_t seed);
+
+}  // namespace autobuild

@@ -1,0 +1,108 @@
+#include "selector/companion/trees.hpp"
+
+#include <xgboost/c_api.h>
+
+#include <cmath>
+#include <memory>
+
+#include "selector/preparation.hpp"
+#include "selector/rivals.hpp"
+#include "support/error.hpp"
+#include "support/statistics.hpp"
+
+namespace autobuild {
+namespace {
+
+using Handle = std::shared_ptr<void>;
+using Parameters = std::map<std::string, std::string>;
+
+void check(int status) {
+  if (status != 0) throw Failure(std::string("XGBoost: ") + XGBGetLastError());
+}
+
+// One row for each trial: the inputs, then the options. Trees find the pairs themselves.
+class Table {
+ public:
+  explicit Table(const Examples& training)
+      : inputs_(fit_scales(training, feature_names(training))), options_(fit_columns(training)) {
+    std::erase_if(options_, [](const std::string& column) { return contains(column, "&"); });
+  }
+
+  void add_row(const NamedValues& inputs, const Configuration& configuration,
+               std::vector<float>& cells) const {
+    for (const InputScale& scale : inputs_)
+      cells.push_back(static_cast<float>(scale.read(inputs).value_or(NAN)));
+    for (const double value : column_values(options_, configuration))
+      cells.push_back(static_cast<float>(value));
+  }
+
+  Handle matrix_of(const std::vector<float>& cells) const {
+    const size_t width = inputs_.size() + options_.size();
+    DMatrixHandle matrix = nullptr;
+    check(XGDMatrixCreateFromMat(cells.data(), cells.size() / width, width, NAN, &matrix));
+    return {matrix, XGDMatrixFree};
+  }
+
+ private:
+  std::vector<InputScale> inputs_;
+  Words options_;
+};
+
+Handle training_matrix(const Table& table, const Examples& training) {
+  std::vector<float> cells;
+  std::vector<float> labels;
+  for (const Example& example : training) {
+    const NamedValues inputs = inputs_of(example.features, example.processor);
+    for (const auto& [configuration, gain] : example.gains) table.add_row(inputs, configuration, cells);
+    // How poor the baseline was changes no order, and would use up the splits.
+    const Sample targets = targets_of(example);
+    const double centre = mean(targets);
+    for (const double target : targets) labels.push_back(static_cast<float>(target - centre));
+  }
+  Handle matrix = table.matrix_of(cells);
+  check(XGDMatrixSetFloatInfo(matrix.get(), "label", labels.data(), labels.size()));
+  return matrix;
+}
+
+Picker learn_trees(const Examples& training, uint64_t seed, int count, Parameters parameters) {
+  const Table table(training);
+  const Handle matrix = training_matrix(table, training);
+  DMatrixHandle rows = matrix.get();
+  BoosterHandle created = nullptr;
+  check(XGBoosterCreate(&rows, 1, &created));
+  const Handle booster(created, XGBoosterFree);
+  parameters.insert({{"base_score", "0"},
+                     {"tree_method", "hist"},
+                     {"nthread", "1"},
+                     {"verbosity", "0"},
+                     {"seed", std::to_string(seed % 1000000)}});
+  for (const auto& [name, value] : parameters) check(XGBoosterSetParam(created, name.c_str(), value.c_str()));
+  for (int tree = 0; tree < count; ++tree) check(XGBoosterUpdateOneIter(created, tree, rows));
+
+  return diverse_picker(training, feature_names(training).size(),
+                        [table, booster](const PredictionRequest& request) {
+                          const NamedValues inputs = inputs_of(request.features, request.processor);
+                          std::vector<float> cells;
+                          for (const Configuration& each : request.configurations)
+                            table.add_row(inputs, each, cells);
+                          const Handle asked = table.matrix_of(cells);
+                          bst_ulong size = 0;
+                          const float* gains = nullptr;
+                          check(XGBoosterPredict(booster.get(), asked.get(), 0, 0, 0, &size, &gains));
+                          return Vector(gains, gains + size);
+                        });
+}
+
+}  // namespace
+
+Picker learn_tree(const Examples& training, uint64_t seed) {
+  return learn_trees(training, seed, 1, {{"eta", "1"}, {"max_depth", "5"}, {"min_child_weight", "20"}});
+}
+
+Picker learn_boosted_trees(const Examples& training, uint64_t seed) {
+  return learn_trees(
+      training, seed, 200,
+      {{"eta", "0.05"}, {"max_depth", "4"}, {"min_child_weight", "10"}, {"colsample_bytree", "0.6"}});
+}
+
+}  // namespace autobuild

@@ -1,0 +1,12 @@
+#pragma once
+
+// Two more of the network's rivals, from XGBoost. They read every feature, and select for themselves.
+
+#include "selector/method.hpp"
+
+namespace autobuild {
+
+Picker learn_tree(const Examples& training, uint64_t seed);
+Picker learn_boosted_trees(const Examples& training, uint64_t seed);
+
+}  // namespace autobuild

@@ -1,0 +1,106 @@
+#include "selector/cross_validation.hpp"
+
+#include <doctest/doctest.h>
+#include <rapidcheck.h>
+
+#include "selector/rivals.hpp"
+#include "selector/tally.hpp"
+#include "tests/selector/synthetic.hpp"
+
+namespace autobuild {
+namespace {
+
+const Configuration a{"gcc-12", {{"level", "O2"}}};
+const Configuration b{"gcc-12", {{"level", "O3"}}};
+
+const Method in_order{
+    "in order", "", [](const Examples&) {
+      return Picker{[](const PredictionRequest&, size_t) { return std::vector<size_t>{0, 1}; }};
+    }};
+
+Examples three_programs(const Example& pattern) {
+  Examples examples;
+  for (const char* name : {"p", "q", "r"}) {
+    for (const Processor& processor : {synthetic::zen, synthetic::xeon})
+      examples.push_back({name, processor, {}, pattern.gains, name, pattern.sets});
+  }
+  return examples;
+}
+
+TEST_CASE("each program is scored once, by a method that has seen none of its family") {
+  CHECK(rc::check([](const std::map<uint8_t, uint8_t>& families, uint64_t seed) {
+    Examples examples;
+    for (const auto& [program, family] : families)
+      examples.push_back({.program = std::to_string(program), .family = std::to_string(family % 9)});
+    const bool by_family = count_families(examples) >= fewest_families_to_hold_out;
+    size_t scored = 0;
+    for (const Split& split : family_folds(examples, examples, 7, seed)) {
+      scored += split.unseen.size();
+      RC_ASSERT(!split.unseen.empty());
+      RC_ASSERT(split.unseen.size() + split.training.size() == examples.size());
+      for (const Example& unseen : split.unseen) {
+        for (const Example& seen : split.training)
+          RC_ASSERT(by_family ? seen.family != unseen.family : seen.program != unseen.program);
+      }
+    }
+    RC_ASSERT(scored == examples.size());
+  }));
+}
+
+TEST_CASE("a failed pick counts as 1") {
+  const Examples examples = three_programs({.gains = {{a, std::nullopt}, {b, std::log(2)}}});
+  const Evaluation evaluation =
+      compare_methods(family_folds(examples, examples, 7, 1), {{"list", "", learn_fixed_list}, in_order});
+  CHECK(evaluation.programs == 3);
+  CHECK(evaluation.oracle == doctest::Approx(2));
+  CHECK(evaluation.find("list")->speedup.at(1).estimate == doctest::Approx(2));
+  CHECK(evaluation.find("in order")->speedup.at(1).estimate == 1);
+  CHECK(evaluation.find("in order")->lead.at(1).estimate == doctest::Approx(0.5));
+  CHECK(evaluation.find("in order")->speedup.at(3).estimate == doctest::Approx(2));
+}
+
+TEST_CASE("luck in one set of runs earns nothing") {
+  const Examples examples =
+      three_programs({.gains = {{a, 0.5}, {b, 0.5}}, .sets = {{a, {1, 0}}, {b, {0, 1}}}});
+  const Evaluation evaluation = compare_methods(family_folds(examples, examples, 7, 1), {in_order});
+  CHECK(evaluation.oracle == 1);
+  CHECK(evaluation.methods.at(0).speedup.at(3).estimate == 1);
+}
+
+TEST_CASE("a method that is held to one processor type's rows gets no others") {
+  const Examples examples = three_programs({.gains = {{a, 0.1}, {b, 0.2}}});
+  for (const auto rows : {Method::Rows::own_type, Method::Rows::nearest_other_type}) {
+    const auto learn = [&](const Examples& training) {
+      return Picker{[&, training](const PredictionRequest& request, size_t) {
+        for (const Example& seen : training)
+          CHECK((seen.processor.type() == request.processor.type()) == (rows == Method::Rows::own_type));
+        return std::vector<size_t>{0};
+      }};
+    };
+    CHECK(compare_methods(family_folds(examples, examples, 7, 1), {in_order, {"held", "", learn, rows}})
+              .methods.at(1)
+              .programs == 3);
+  }
+}
+
+TEST_CASE("the interval holds the true mean about as often as it says, though families move together") {
+  std::mt19937 random(1);
+  std::normal_distribution noise(0.0, 0.1);
+  int held = 0;
+  for (int repeat = 0; repeat < 100; ++repeat) {
+    Tally tally;
+    for (int family = 0; family < 20; ++family) {
+      const double shared = noise(random);
+      for (int program = 0; program < 8; ++program)
+        tally.add({.program = std::to_string(program), .family = std::to_string(family)},
+                  shared + noise(random) / 10);
+    }
+    const Estimate speedup = tally.speedup();
+    held += speedup.low <= 1 && 1 <= speedup.high ? 1 : 0;
+  }
+  CHECK(held >= 85);
+  CHECK(held < 100);
+}
+
+}  // namespace
+}  // namespace autobuild
