@@ -5,6 +5,7 @@
 
 #include "support/error.hpp"
 #include "support/parallel.hpp"
+#include "tuner/cluster/campaign.hpp"
 #include "tuner/session.hpp"
 
 namespace autobuild {
@@ -36,6 +37,11 @@ ProjectOptions project_options(const Arguments& arguments) {
               arguments.workspace.empty() ? default_workspace_base() : fs::path(arguments.workspace),
           .jobs = arguments.jobs.value_or(usable_processors()),
           .unverified = arguments.unverified};
+}
+
+ClusterOptions cluster_options(const Arguments& arguments) {
+  return {placements_of(arguments.partitions, arguments.constraints), arguments.forwarded,
+          arguments.workspace};
 }
 
 }  // namespace autobuild

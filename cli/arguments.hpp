@@ -6,6 +6,7 @@
 
 namespace autobuild {
 
+struct ClusterOptions;
 struct ProjectOptions;
 
 // The flags of all commands, as they were typed.
@@ -37,11 +38,18 @@ struct Arguments {
   bool profile_only = false;
   bool force = false;
   std::string test;
+  bool slurm = false;
+  Words partitions;
+  Words constraints;
+  std::string results;
+  Words forwarded;  // the flags that each task on a cluster gets too
 
   Words command;  // what follows "--"
 };
 
 // The project in the current folder: its settings, with the flags on top.
 ProjectOptions project_options(const Arguments& arguments);
+
+ClusterOptions cluster_options(const Arguments& arguments);
 
 }  // namespace autobuild

@@ -9,7 +9,7 @@
 #include "datasets/store.hpp"
 #include "selector/training.hpp"
 #include "support/parallel.hpp"
-#include "tuner/collection/collect.hpp"
+#include "tuner/cluster/spread.hpp"
 
 namespace autobuild {
 namespace {
@@ -33,7 +33,9 @@ int collect_command(const Arguments& arguments) {
       .seed = arguments.seed,
       .profile_only = arguments.profile_only};
   std::map<std::string, Words> by_status;
-  const std::vector<Collected> programs = collect(options, *std::make_unique<Progress>());
+  const std::vector<Collected> programs =
+      arguments.slurm ? collect_on_cluster(options, cluster_options(arguments), *std::make_unique<Progress>())
+                      : collect(options, *std::make_unique<Progress>());
   for (const Collected& each : programs) by_status[each.status].push_back(printable(each.program));
   if (arguments.json) {
     print_document({{"dataset", options.dataset}, {"programs", programs}});

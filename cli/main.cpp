@@ -38,6 +38,7 @@ class Parser {
       }
       if (words.empty()) return std::cerr << app_.help(), 2;
       app_.parse(Words(words.rbegin(), words.rend()));
+      if (arguments_.slurm) forward_flags();
       if (handler_ != exec_command) catch_interrupts();
       return handler_(arguments_);
     } catch (const CLI::Success& request) {
@@ -65,6 +66,34 @@ class Parser {
       for (const CLI::Option* option : command->get_options()) flags.push_back(option->get_name());
     }
     return "unknown flag " + extra + "; did you mean " + nearest_word(extra, flags) + "?";
+  }
+
+  void forward_flags() {
+    for (const CLI::Option* option : app_.get_subcommands().front()->get_options()) {
+      const std::string name = option->get_name();
+      if (!option->nonpositional() ||
+          matches_any(name, "--slurm --partition --constraint --json --workspace --output"))
+        continue;
+      for (const std::string& value : option->results())
+        append(arguments_.forwarded,
+               option->get_expected_min() == 0 ? Words{name + "=" + value} : Words{name, value});
+    }
+  }
+
+  CLI::Option* add_cluster(CLI::App& command, const std::string& description) {
+    CLI::Option* slurm = command.add_flag("--slurm", arguments_.slurm, description);
+    command
+        .add_option("--partition", arguments_.partitions, "One for each processor type, such as zen4,icelake")
+        ->type_name("LIST")
+        ->allow_extra_args(false)
+        ->needs(slurm);
+    command
+        .add_option("--constraint", arguments_.constraints,
+                    "Node features that make one processor type; can be repeated")
+        ->type_name("TEXT")
+        ->allow_extra_args(false)
+        ->needs(slurm);
+    return slurm;
   }
 
   CLI::App& add(const std::string& name, const std::string& description, Handler handler) {
@@ -123,6 +152,8 @@ class Parser {
     tune.add_flag("--dry-run", arguments_.dry_run,
                   "List the options and what the budget will buy, and try none");
     add_seed(tune);
+    add_cluster(tune, "Tune on each partition of a Slurm cluster, into one lock")->excludes("--dry-run");
+    tune.add_option("--results", arguments_.results)->group("");  // for the tasks of --slurm
 
     add("exec", "Run your build command with the locked configuration: exec -- make", exec_command)
         .add_option("--processor", arguments_.processor, "Build for this processor type of the lock")
@@ -160,6 +191,7 @@ class Parser {
     collect.add_flag("--profile-only", arguments_.profile_only, "Only add features to existing timings");
     add_workspace(collect);
     add_seed(collect);
+    add_cluster(collect, "Spread the projects over Slurm job arrays");
 
     CLI::App& train = add("train", "Fit a model to datasets", train_command);
     train.add_option("--output", arguments_.output, "The model's file (default: the one that tune uses)")

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/cluster_summary.hpp"
 #include "cli/commands.hpp"
 #include "cli/forecast.hpp"
 #include "cli/output.hpp"
@@ -15,7 +16,14 @@
 namespace autobuild {
 
 int tune_command(const Arguments& arguments) {
-  const TuneOptions options{project_options(arguments), arguments.model, arguments.trials, arguments.seed};
+  const TuneOptions options{project_options(arguments), arguments.model, arguments.trials, arguments.seed,
+                            arguments.results};
+  if (arguments.slurm) {
+    const auto tunings =
+        tune_on_cluster(options.project, cluster_options(arguments), *std::make_unique<Progress>());
+    arguments.json ? print_document(cluster_document(tunings)) : print_cluster_summary(tunings);
+    return std::ranges::all_of(tunings, [](const PlacedTuning& each) { return each.error.empty(); }) ? 0 : 1;
+  }
   if (arguments.dry_run) {
     const Forecast forecast = dry_run(options, *std::make_unique<Progress>());
     arguments.json ? print_document(forecast_document(forecast)) : print_forecast(forecast);

@@ -1,5 +1,5 @@
 autobuild_library(tuner project selector)
-file(GLOB sources CONFIGURE_DEPENDS verification/*.cpp measurement/*.cpp search/*.cpp collection/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS verification/*.cpp measurement/*.cpp search/*.cpp collection/*.cpp cluster/*.cpp)
 list(FILTER sources EXCLUDE REGEX "_preload\\.cpp$")
 target_sources(tuner PRIVATE ${sources})
 

@@ -28,10 +28,10 @@ std::string fingerprint_of(Settings settings, const Baseline& baseline, const To
 }
 
 // The journal to go on with: the last one if it was cut short and still holds, else an empty one.
-Journal open_journal(Session& session, const std::string& fingerprint) {
+Journal open_journal(Session& session, const fs::path& root, const std::string& fingerprint) {
   Journal journal{.fingerprint = fingerprint, .settings = session.settings()};
   try {
-    const std::optional<Journal> last = read_journal(session.options().root);
+    const std::optional<Journal> last = read_journal(root);
     if (last && !last->finished && last->fingerprint == fingerprint) journal.trials = last->trials;
   } catch (const UsageError& error) {
     session.observer().note(fmt::format("starting afresh: {}", error.what()));
@@ -45,7 +45,7 @@ Journal open_journal(Session& session, const std::string& fingerprint) {
   for (const fs::path& log : list_folder(session.log("").parent_path())) {
     if (log.filename().string().starts_with("trial-")) fs::remove(log);
   }
-  write_journal(session.options().root, journal);
+  write_journal(root, journal);
   return journal;
 }
 
@@ -72,8 +72,8 @@ void explain_winner(const Toolbox& toolbox, const Workshop& workshop, TuneResult
   }
 }
 
-void lock_result(const Session& session, const Toolbox& toolbox, const Workshop& workshop,
-                 TuneResult& result) {
+void lock_result(const Session& session, const fs::path& root, const Toolbox& toolbox,
+                 const Workshop& workshop, TuneResult& result) {
   result.entry.speedup = result.verdict.confirmation.speedup;
   Recipe recipe;
   if (result.verdict.confirmation.confirmed) {
@@ -84,10 +84,10 @@ void lock_result(const Session& session, const Toolbox& toolbox, const Workshop&
     explain_winner(toolbox, workshop, result);
   }
   if (const std::string& options = result.commands.initial_cache; !options.empty())
-    write_atomically(session.options().root / cmake_options_file, options);
+    write_atomically(root / cmake_options_file, options);
   std::vector<fs::path> profiles{recipe.profile.folder, recipe.layout.folder};
   std::erase(profiles, fs::path());
-  write_lock(session.options().root, result.entry, profiles);
+  write_lock(root, result.entry, profiles);
 }
 
 // The rows name the program by a hash, since a folder's name may be private.
@@ -157,7 +157,7 @@ TuneResult first_findings(const Session& session, const Baseline& baseline, cons
 
 TuneResult tune(const TuneOptions& options, Observer& observer) {
   const Budget budget(options.project.settings.budget);
-  const fs::path& root = options.project.root;
+  const fs::path& root = options.results.empty() ? options.project.root : options.results;
   require_run(options.project.settings);
   read_lock(root);  // A damaged lock is better reported now than after the work.
   const FileLock project(state_folder(root) / "tuning");
@@ -180,7 +180,7 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
   Toolbox toolbox = open_toolbox(session, baseline, baseline.processor, result.profile);
   Search search = rank(advisor, result.profile, baseline, toolbox, options.seed, observer);
 
-  Journal journal = open_journal(session, fingerprint_of(session.settings(), baseline, toolbox));
+  Journal journal = open_journal(session, root, fingerprint_of(session.settings(), baseline, toolbox));
   Workshop workshop(session, baseline, toolbox, examiner, budget, result.profile);
   Roster roster(workshop, toolbox.spaces, {baseline.identity, examiner.first_costs(), examiner.run_cost()},
                 options.seed, observer, keeper_of(journal, root));
@@ -188,7 +188,7 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
                   observer);
   compete(contest, journal, result);
 
-  if (journal.finished && !result.nothing_built()) lock_result(session, toolbox, workshop, result);
+  if (journal.finished && !result.nothing_built()) lock_result(session, root, toolbox, workshop, result);
   add_to_dataset(session, result, journal);
   write_journal(root, journal);
   if (const Trial* wrong = journal.finished ? trial_to_diagnose(result.trials) : nullptr) {

@@ -14,6 +14,7 @@ struct TuneOptions {
   fs::path model;  // empty: the default one
   std::optional<int> most_trials;
   uint64_t seed = 1;
+  fs::path results;  // for the lock, the journal and the logs; empty: the project
 };
 
 // A choice of the winner's, as the user reads it.

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016
 
 case_collect_train_and_eval() {
   for name in one two three; do
@@ -37,4 +37,11 @@ case_collect_goes_beyond_the_common_set() {
   json '.[1:] | map(.common // false) == [range(34) | . < 32] and (map(.configuration) | unique | length) == 34'
   json '.[1:] | all(.sets == [2, 2])'
   not grep -qF "$SCRATCH" "$OUT"
+}
+
+case_the_shipped_data_opens_in_pandas_as_documented() {
+  /usr/bin/python3 -c 'import pandas' 2>/dev/null || skip python3-pandas
+  cd "$SOURCE" || return
+  expect 0 /usr/bin/python3 -c "$(sed -n '/^```python/,/^```/{/```/!p}' docs/dataset.md; echo 'print(len(rows))')"
+  [[ $(tail -n 1 "$OUT") == $(cat datasets/measurements/*.jsonl | grep -c '"kind":"measurement"') ]]
 }

@@ -1,0 +1,118 @@
+# shellcheck shell=bash disable=SC2016
+
+free_port() {
+  local port
+  until port=$((20000 + RANDOM % 10000)) && ! grep -qi ":$(printf %04x $port) " /proc/net/tcp; do :; done
+  echo $port
+}
+
+is_idle() { [[ $(sinfo --noheader --partition first --format %T 2>/dev/null) == idle ]]; }
+queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
+
+# A one-node cluster of this case's own, with two partitions and arrays of at most two tasks.
+start_slurm() {
+  PATH=$PATH:/usr/sbin
+  needs munged mungekey slurmctld slurmd sbatch
+  local home=$SCRATCH/slurm host
+  host=$(hostname -s)
+  mkdir -p "$home"/{state,spool}
+  export SLURM_CONF=$home/slurm.conf
+  cat >"$SLURM_CONF" <<END
+ClusterName=test
+SlurmctldHost=$host(127.0.0.1)
+SlurmctldPort=$(free_port)
+SlurmdPort=$(free_port)
+SlurmUser=$(id -un)
+SlurmdUser=$(id -un)
+AuthInfo=socket=$home/munge.socket
+StateSaveLocation=$home/state
+SlurmdSpoolDir=$home/spool
+SlurmctldPidFile=$home/slurmctld.pid
+SlurmdPidFile=$home/slurmd.pid
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+SelectType=select/cons_tres
+SlurmdParameters=config_overrides
+SchedulerParameters=batch_sched_delay=0,sched_interval=1
+MaxArraySize=2
+NodeName=$host NodeAddr=127.0.0.1 CPUs=2 Features=fast
+PartitionName=first Nodes=ALL Default=YES
+PartitionName=second Nodes=ALL
+END
+  mungekey --create --keyfile "$home/munge.key"
+  munged --foreground --force --key-file "$home/munge.key" --socket "$home/munge.socket" \
+    --pid-file "$home/munge.pid" --seed-file "$home/munge.seed" 2>"$home/munge.log" &
+  await test -S "$home/munge.socket"
+  slurmctld -D >"$home/slurmctld.log" 2>&1 &
+  slurmd -D >"$home/slurmd.log" 2>&1 &
+  await is_idle || { tail "$home"/*.log >&2 && false; }
+}
+
+# Standard input for clang_wins: the first run that finds the file "trap" takes it, says so, and hangs.
+trap_run() {
+  touch "$SCRATCH/trap"
+  echo "if (rename(\"$SCRATCH/trap\", \"$SCRATCH/caught\") == 0) sleep(300);"
+}
+
+case_collect_resubmits_a_killed_task_and_counts_rows_once() {
+  start_slurm
+  mkdir -p "my projects"/{one,"t'wo \$x",three,broken}
+  cd "my projects" || return
+  (cd one && clang_wins </dev/null)
+  (cd "t'wo \$x" && clang_wins </dev/null)
+  (cd three && clang_wins <<<"$(trap_run)")
+  (cd broken && plain_project '{run: "false"}')
+  autobuild collect . --slurm --partition first,second --output 'the %j rows' --configurations 2 --rounds 2 --json >"$OUT" 2>"$ERR" &
+  local driver=$!
+  await test -e "$SCRATCH/caught"
+  [[ $(squeue --noheader --states RUNNING --format %C) == 2 ]]
+  scancel "$(squeue --noheader --states RUNNING --format %i)"
+  wait $driver
+  said 'three on (first|second) was lost; submitting it again'
+  json '[.programs[].status] | group_by(.) | map([.[0], length]) == [["failed", 2], ["measured", 3], ["skipped", 3]]'
+  [[ $(cat 'the %j rows'/*.jsonl | grep -c '"measurement"') == 6 ]]
+  rm -r broken
+  expect 0 autobuild collect . --slurm --partition first,second --output 'the %j rows' --json
+  json '[.programs[].status] == [range(6) | "skipped"]'
+  not said submit
+}
+
+case_tune_merges_the_partitions_into_one_lock() {
+  start_slurm
+  clang_wins </dev/null
+  lock "$CLANG" -O3
+  jq '.processors |= {elsewhere: .[]}' autobuild.lock.json >other && mv other autobuild.lock.json
+  expect 0 autobuild tune --slurm --partition first --partition second --constraint fast --trials 2 \
+    --run './app "a b"' --configure '' --json
+  json '.status == "improved" and [.placements[] | .partition, .locked] == ["first", true, "second", false]'
+  json '.trials | length == 2' "$(jq -r '.placements[0].result' "$OUT")"
+  json '.processors | length == 2 and has("elsewhere") and any(.settings.run == "./app \"a b\"")' autobuild.lock.json
+  expect 0 autobuild exec -- make
+  built_by_clang app
+
+  cp autobuild.lock.json "$SCRATCH/before"
+  expect 1 autobuild tune --slurm --run false
+  said 'default +failed: '
+  expect 1 autobuild tune --slurm --partition first,third
+  said '[Ii]nvalid partition'
+  await queue_is_empty
+  cmp autobuild.lock.json "$SCRATCH/before"
+  expect 2 autobuild tune --partition first
+}
+
+case_no_task_outlives_its_command() {
+  start_slurm
+  clang_wins <<<"$(trap_run)"
+  autobuild collect . --slurm --output "$SCRATCH/rows" >"$OUT" 2>"$ERR" &
+  await test -e "$SCRATCH/caught"
+  kill -KILL $!
+  not wait $!
+  mv "$SCRATCH/caught" "$SCRATCH/trap"
+  autobuild collect . --slurm --output "$SCRATCH/rows" >"$OUT" 2>"$ERR" &
+  await test -e "$SCRATCH/caught"
+  said 'left behind'
+  kill -TERM $!
+  not wait $!
+  await queue_is_empty
+}

@@ -1,0 +1,25 @@
+#include "tuner/cluster/slurm.hpp"
+
+#include <doctest/doctest.h>
+
+#include "support/error.hpp"
+
+namespace autobuild {
+namespace {
+
+TEST_CASE("an array is no longer than either of Slurm's limits") {
+  const std::string size = "MaxArraySize            = 1001\nMaxJobCount             = 10\n";
+  CHECK(array_limit_in(size) == 1001);
+  CHECK(array_limit_in(size + "SchedulerParameters     = defer,max_array_tasks=50,bf_continue\n") == 50);
+  CHECK(array_limit_in(size + "SchedulerParameters     = max_array_tasks=5000\n") == 1001);
+  CHECK_THROWS_AS(array_limit_in("MaxArraySize            = 0\n"), Failure);
+}
+
+TEST_CASE("each partition goes with each constraint, once") {
+  CHECK(placements_of({}, {}).at(0).label() == "default");
+  CHECK(placements_of({"b, a", "a"}, {}) == std::vector<Placement>{{"a", ""}, {"b", ""}});
+  CHECK(placements_of({"a"}, {"x&y", "z"}) == std::vector<Placement>{{"a", "x&y"}, {"a", "z"}});
+}
+
+}  // namespace
+}  // namespace autobuild

@@ -1,0 +1,27 @@
+#pragma once
+
+// `collect --slurm` and `tune --slurm`: each task is the plain command, on a node of its own.
+
+#include "tuner/cluster/campaign.hpp"
+#include "tuner/collection/collect.hpp"
+#include "tuner/lock.hpp"
+
+namespace autobuild {
+
+// One result for each project and placement.
+std::vector<Collected> collect_on_cluster(const CollectOptions& options, const ClusterOptions& cluster,
+                                          Observer& observer);
+
+struct PlacedTuning {
+  Placement placement;
+  std::optional<LockEntry> entry;  // nothing if it failed
+  std::string error;
+  bool locked = false;  // not if another placement has the same processor type, and a surer gain
+  fs::path result;      // its document
+};
+
+// Tunes on each placement, and merges the entries into the project's lock.
+std::vector<PlacedTuning> tune_on_cluster(const ProjectOptions& project, const ClusterOptions& cluster,
+                                          Observer& observer);
+
+}  // namespace autobuild
