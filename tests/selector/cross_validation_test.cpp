@@ -40,7 +40,7 @@ TEST_CASE("each program is scored once, by a method that has seen none of its fa
       RC_ASSERT(split.unseen.size() + split.training.size() == examples.size());
       for (const Example& unseen : split.unseen) {
         for (const Example& seen : split.training)
-          RC_ASSERT(by_family ? seen.family != unseen.family : seen.program != unseen.program);
+          RC_ASSERT((by_family ? seen.family != unseen.family : seen.program != unseen.program));
       }
     }
     RC_ASSERT(scored == examples.size());

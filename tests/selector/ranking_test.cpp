@@ -5,6 +5,7 @@
 #include "selector/fixed_list.hpp"
 #include "selector/preparation.hpp"
 #include "selector/similarity.hpp"
+#include "support/text.hpp"
 #include "tests/selector/synthetic.hpp"
 
 namespace autobuild {
