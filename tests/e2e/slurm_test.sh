@@ -63,7 +63,7 @@ case_collect_resubmits_a_killed_task_and_counts_rows_once() {
   (cd "t'wo \$x" && clang_wins </dev/null)
   (cd three && clang_wins <<<"$(trap_run)")
   (cd broken && plain_project '{run: "false"}')
-  autobuild collect . --slurm --partition first,second --output 'the %j rows' --configurations 2 --rounds 2 --json >"$OUT" 2>"$ERR" &
+  autobuild collect . --slurm --partition first,second --output 'the %j\rows' --configurations 2 --rounds 2 --json >"$OUT" 2>"$ERR" &
   local driver=$!
   await test -e "$SCRATCH/caught"
   [[ $(squeue --noheader --states RUNNING --format %C) == 2 ]]
@@ -71,9 +71,10 @@ case_collect_resubmits_a_killed_task_and_counts_rows_once() {
   wait $driver
   said 'three on (first|second) was lost; submitting it again'
   json '[.programs[].status] | group_by(.) | map([.[0], length]) == [["failed", 2], ["measured", 3], ["skipped", 3]]'
-  [[ $(cat 'the %j rows'/*.jsonl | grep -c '"measurement"') == 6 ]]
+  [[ $(cat 'the %j\rows'/*.jsonl | grep -c '"measurement"') == 6 ]]
+  grep -q CANCELLED 'the %j\rows/.slurm/slurm.log'
   rm -r broken
-  expect 0 autobuild collect . --slurm --partition first,second --output 'the %j rows' --json
+  expect 0 autobuild collect . --slurm --partition first,second --output 'the %j\rows' --json
   json '[.programs[].status] == [range(6) | "skipped"]'
   not said submit
 }

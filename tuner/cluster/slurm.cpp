@@ -19,8 +19,8 @@ Words unfiltered(const Words& argv) {
   Words line{"env"};
   for (const std::string& name :
        split("SQUEUE_ACCOUNT SQUEUE_LICENSES SQUEUE_PARTITION SQUEUE_QOS SQUEUE_STATES SBATCH_WAIT "
-             "SBATCH_ARRAY_INX "
-             "SCANCEL_ACCOUNT SCANCEL_INTERACTIVE SCANCEL_PARTITION SCANCEL_QOS SCANCEL_STATE"))
+             "SBATCH_ERROR SCANCEL_ACCOUNT SCANCEL_INTERACTIVE SCANCEL_PARTITION SCANCEL_QOS SCANCEL_STATE "
+             "SCANCEL_WCKEY"))
     append(line, {"-u", name});
   append(line, argv);
   return line;
@@ -36,6 +36,11 @@ std::string ask(const Words& argv) {
   if (const Exit exit = run(command); !exit.ok())
     throw Failure(fmt::format("{} {}\n{}", argv[0], exit.describe(), tail_of(command.errors)));
   return read_file(command.output);
+}
+
+// Slurm expands %j and the like in the whole of a path, unless it holds a backslash, which it then removes.
+std::string without_patterns(const fs::path& file) {
+  return replace_all(file.parent_path().string(), "\\", "\\\\") + "/\\" + file.filename().string();
 }
 
 std::string own_jobs() { return fmt::format("--user={}", getuid()); }
@@ -88,7 +93,8 @@ std::string submit(const JobArray& array) {
              "--job-name=" + array.name,
              fmt::format("--array=0-{}", array.tasks - 1),
              "--chdir=" + array.script.parent_path().string(),
-             "--output=slurm-%A_%a.log"};
+             "--open-mode=append",
+             "--output=" + without_patterns(array.script.parent_path() / "slurm.log")};
   if (!array.placement.partition.empty()) argv.push_back("--partition=" + array.placement.partition);
   if (!array.placement.constraint.empty()) argv.push_back("--constraint=" + array.placement.constraint);
   if (array.time && variable("SBATCH_TIMELIMIT").empty())
