@@ -111,7 +111,8 @@ void add_llvm_features(Features& features, const ExecutionCounts& counts) {
   if (instructions <= 0) return;
 
   for (const std::string kind :
-       {"load", "store", "branch", "integer", "float", "innermost", "vectorisable", "float_reduction"}) {
+       {"load", "store", "branch", "integer", "float", "innermost", "vectorisable", "float_reduction",
+        "scalar_call", "scalar_control", "scalar_recurrence", "scalar_memory", "regular_nest"}) {
     set(features, "llvm." + kind + "_share", total(kind) / instructions);
   }
   for (const std::string kind : {"divides", "switches", "calls", "indirect_calls", "cross_file_calls",
@@ -120,7 +121,7 @@ void add_llvm_features(Features& features, const ExecutionCounts& counts) {
   }
   const double loop_accesses =
       total("invariant") + total("unit_stride") + total("strided") + total("irregular");
-  for (const std::string kind : {"unit_stride", "strided", "irregular"}) {
+  for (const std::string kind : {"unit_stride", "strided", "irregular", "crosswise"}) {
     set(features, "llvm." + kind + "_share", total(kind) / loop_accesses);
   }
   set(features, "llvm.branch_bias", total("usual_way") / total("followed_branches"));

@@ -104,7 +104,22 @@ struct Weights {
   }
 };
 
-enum class Vectorising { impossible, possible, reorders_floats };
+bool steps_by(const SCEV* expression, uint64_t bytes) {
+  const auto* sequence = dyn_cast<SCEVAddRecExpr>(expression);
+  if (sequence == nullptr || !sequence->isAffine()) return false;
+  const auto* step = dyn_cast<SCEVConstant>(sequence->getOperand(1));
+  return step != nullptr && step->getAPInt().abs() == bytes;
+}
+
+template <typename Test>
+bool any_instruction(const Loop& loop, Test test) {
+  return any_of(loop.blocks(), [&](BasicBlock* block) { return any_of(*block, test); });
+}
+
+bool is_scalar_call(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallBase>(&instruction);
+  return call != nullptr && !is_free(*call) && !isTriviallyVectorizable(call->getIntrinsicID());
+}
 
 class Describer {
  public:
@@ -122,8 +137,7 @@ class Describer {
     for (Instruction& instruction : block) {
       if (is_free(instruction)) continue;
       weights.add(instruction);
-      if (loop != nullptr && isa<LoadInst, StoreInst>(instruction))
-        ++weights.counts[stride(instruction, *loop)];
+      if (loop != nullptr && isa<LoadInst, StoreInst>(instruction)) add_access(instruction, *loop, weights);
     }
     if (loop != nullptr) add_loop_shape(block, *loop, weights);
 
@@ -159,9 +173,41 @@ class Describer {
     if (!loop.isInnermost()) return;
     weights.counts["innermost"] = size;
     if (&block == loop.getHeader()) weights.counts["trips"] = 1;
-    if (!verdicts_.contains(&loop)) verdicts_[&loop] = vectorising(loop);
-    if (verdicts_[&loop] == Vectorising::possible) weights.counts["vectorisable"] = size;
-    if (verdicts_[&loop] == Vectorising::reorders_floats) weights.counts["float_reduction"] = size;
+    const auto [kinds, is_new] = kinds_.try_emplace(&loop);
+    if (is_new) {
+      kinds->second = {vectorising(loop)};
+      if (is_regular_nest(loop)) kinds->second.emplace_back("regular_nest");
+    }
+    for (const std::string_view kind : kinds->second) weights.counts[kind] = size;
+  }
+
+  uint64_t bytes_of(Instruction& access) const {
+    return function_.getParent()
+        ->getDataLayout()
+        .getTypeAllocSize(getLoadStoreType(&access))
+        .getKnownMinValue();
+  }
+
+  void add_access(Instruction& access, Loop& loop, Weights& weights) {
+    const std::string_view kind = stride(access, loop);
+    ++weights.counts[kind];
+    // Consecutive in an outer loop: what swapping or tiling the loops mends.
+    const auto is_consecutive = [&](const SCEV* part) { return steps_by(part, bytes_of(access)); };
+    if (kind == "strided" &&
+        SCEVExprContains(evolution_.getSCEV(getLoadStorePointerOperand(&access)), is_consecutive))
+      ++weights.counts["crosswise"];
+  }
+
+  // What a polyhedral optimiser needs: nested, counted, without calls, and with a stride for every access.
+  bool is_regular_nest(Loop& loop) {
+    return loop.getLoopDepth() > 1 && is_counted(loop) && !any_instruction(loop, [&](Instruction& each) {
+             return is_scalar_call(each) ||
+                    (isa<LoadInst, StoreInst>(each) && stride(each, loop) == "irregular");
+           });
+  }
+
+  bool is_counted(Loop& loop) {
+    return !isa<SCEVCouldNotCompute>(PredicatedScalarEvolution(evolution_, loop).getBackedgeTakenCount());
   }
 
   // Assumes, as the vectoriser does under a run-time check, that narrow indices do not wrap.
@@ -170,24 +216,16 @@ class Describer {
     if (evolution_.isLoopInvariant(evolution_.getSCEV(address), &loop)) return "invariant";
     const SCEVAddRecExpr* sequence = PredicatedScalarEvolution(evolution_, loop).getAsAddRec(address);
     if (sequence == nullptr || !sequence->isAffine()) return "irregular";
-    const auto* step = dyn_cast<SCEVConstant>(sequence->getStepRecurrence(evolution_));
-    const TypeSize size = function_.getParent()->getDataLayout().getTypeAllocSize(getLoadStoreType(&access));
-    return step != nullptr && step->getAPInt().abs() == size.getKnownMinValue() ? "unit_stride" : "strided";
+    return steps_by(sequence, bytes_of(access)) ? "unit_stride" : "strided";
   }
 
-  static bool has_scalar_operation(const Loop& loop) {
-    return any_of(loop.blocks(), [](const BasicBlock* block) {
-      return any_of(*block, [](const Instruction& instruction) {
-        if (isa<SwitchInst, IndirectBrInst>(instruction)) return true;
-        const auto* call = dyn_cast<CallBase>(&instruction);
-        return call != nullptr && !is_free(*call) && !isTriviallyVectorizable(call->getIntrinsicID());
-      });
-    });
-  }
-
-  // The vectoriser's tests of legality, without its cost model, which depends on the processor.
-  Vectorising vectorising(Loop& loop) {
-    if (!loop.isLoopSimplifyForm() || has_scalar_operation(loop)) return Vectorising::impossible;
+  // The vectoriser's tests of legality, without its cost model, which depends on the processor. A loop that
+  // fails is named for the first test that it fails.
+  std::string_view vectorising(Loop& loop) {
+    if (any_instruction(loop, is_scalar_call)) return "scalar_call";
+    const auto is_switch = [](const Instruction& each) { return isa<SwitchInst, IndirectBrInst>(each); };
+    if (!loop.isLoopSimplifyForm() || any_instruction(loop, is_switch) || !is_counted(loop))
+      return "scalar_control";
     auto& dominators = analyses_.getResult<DominatorTreeAnalysis>(function_);
     PredicatedScalarEvolution evolution(evolution_, loop);
     bool reorders = false;
@@ -200,13 +238,13 @@ class Describer {
       } else if (InductionDescriptor::isInductionPHI(&carried, &loop, evolution, induction, true)) {
         reorders = reorders || induction.getExactFPMathInst() != nullptr;
       } else if (!RecurrenceDescriptor::isFixedOrderRecurrence(&carried, &loop, &dominators)) {
-        return Vectorising::impossible;
+        return "scalar_recurrence";
       }
     }
     if (!analyses_.getResult<LoopAccessAnalysis>(function_).getInfo(loop).canVectorizeMemory()) {
-      return Vectorising::impossible;
+      return "scalar_memory";
     }
-    return reorders ? Vectorising::reorders_floats : Vectorising::possible;
+    return reorders ? "float_reduction" : "vectorisable";
   }
 
   Function& function_;
@@ -214,7 +252,7 @@ class Describer {
   LoopInfo& loops_;
   ScalarEvolution& evolution_;
   DenseMap<const BasicBlock*, size_t> numbers_;
-  DenseMap<const Loop*, Vectorising> verdicts_;
+  std::map<const Loop*, std::vector<std::string_view>> kinds_;
 };
 
 }  // namespace

@@ -108,6 +108,26 @@ TEST_CASE_FIXTURE(Program, "a recurrence does not vectorise, and a sum only if r
   CHECK(feature("float_reduction_share") > 0.99);
 }
 
+TEST_CASE_FIXTURE(Program, "a loop that does not vectorise says why" * needs("clang")) {
+  const std::map<std::string, std::string> reasons{{"a[i] = rand();", "call"},
+                                                   {"if (order[i]) break; a[i] = 1;", "control"},
+                                                   {"sum = sum * a[i] + 1;", "recurrence"},
+                                                   {"a[order[i]] += 1;", "memory"}};
+  for (const auto& [statement, reason] : reasons) {
+    run_loop(statement);
+    CHECK_MESSAGE(feature("scalar_" + reason + "_share") > 0.99, statement);
+  }
+}
+
+TEST_CASE_FIXTURE(Program, "a nest that walks across its rows is seen" * needs("clang")) {
+  run_loop("for (int j = 0; j < n - 993; ++j) a[1000 * j + i] = b[j];");
+  CHECK(total("crosswise") == 6 * trips);
+  CHECK(feature("regular_nest_share") > 0.8);
+  run_loop("for (int j = 0; j < n - 993; ++j) a[1000 * j + 2 * i] = b[order[j]];");
+  CHECK(total("crosswise") == 0);
+  CHECK(feature("regular_nest_share") == 0);
+}
+
 TEST_CASE_FIXTURE(Program, "library calls and even branches" * needs("clang")) {
   run_loop("if (i & 1) a[i] = exp(b[i]); else free(kept = malloc(8));");
   CHECK(total("math_calls") == 49900);
