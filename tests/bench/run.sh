@@ -109,7 +109,17 @@ bench_files() {
   done
 }
 
-(($#)) || set -- simulated copy budget share wrapper startup memory partial files
+bench_ranking() { "$top/build/tests/ranking"; }
+
+# The shipped rows, and ten copies of them under other names.
+bench_training() {
+  for copies in 1 10; do
+    jq -c "range($copies) as \$copy | .program += \"-\(\$copy)\"" "$top"/datasets/measurements/*.jsonl >rows.jsonl
+    /usr/bin/time -f "training on $(wc -l <rows.jsonl) lines: %e s, %M KiB" autobuild train --output model.json rows.jsonl >/dev/null
+  done
+}
+
+(($#)) || set -- simulated copy budget share wrapper startup memory partial files ranking training
 for name; do
   mkdir "$scratch/$name" && cd "$scratch/$name"
   export XDG_CACHE_HOME=$scratch/$name.cache XDG_DATA_HOME=$scratch/$name.data
