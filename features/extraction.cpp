@@ -132,4 +132,24 @@ void add_llvm_features(Features& features, const ExecutionCounts& counts) {
   add_heat_features(features, counts.functions);
 }
 
+void add_sample_features(Features& features, double library_share, const std::vector<HotLoop>& loops) {
+  const auto weighted_mean = [&](auto value) {
+    double sum = 0;
+    double hits = 0;
+    for (const HotLoop& loop : loops) {
+      sum += loop.hits * value(loop);
+      hits += loop.hits;
+    }
+    return sum / hits;
+  };
+  set(features, "samples.library_share", library_share);
+  set(features, "samples.loop_ipc", weighted_mean([](const HotLoop& loop) {
+        return static_cast<double>(loop.instructions.size()) / loop.cycles;
+      }));
+  set(features, "samples.loop_wait_share",
+      weighted_mean([](const HotLoop& loop) { return std::max(1 - loop.least_cycles / loop.cycles, 0.0); }));
+  set(features, "samples.loop_vector_share",
+      weighted_mean([](const HotLoop& loop) { return loop.vector_share(); }));
+}
+
 }  // namespace autobuild

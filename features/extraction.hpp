@@ -7,6 +7,7 @@
 #include "compilers/language.hpp"
 #include "features/execution_counts.hpp"
 #include "features/features.hpp"
+#include "features/hot_loops.hpp"
 #include "profiler/counters.hpp"
 
 namespace autobuild {
@@ -26,5 +27,6 @@ void add_kernel_features(Features& features, const RunResult& run);
 // `cpu_time` is that of a plain run.
 void add_counter_features(Features& features, const EventCounts& counts, Seconds cpu_time, bool simulated);
 void add_llvm_features(Features& features, const ExecutionCounts& counts);
+void add_sample_features(Features& features, double library_share, const std::vector<HotLoop>& loops);
 
 }  // namespace autobuild

@@ -74,12 +74,17 @@ constexpr auto schema = std::to_array<FeatureSpec>({
     {"llvm.hottest_function_share", llvm, "share executed in the hottest function"},
     {"llvm.hottest_file_share", llvm, "share executed in the hottest source file"},
     {"llvm.log_hot_code", llvm, "instructions that make up 90% of the run"},
+
+    {"samples.library_share", samples, "share of the CPU time in code that the project does not build"},
+    {"samples.loop_ipc", samples, "instructions per cycle that llvm-mca expects of the hot loops"},
+    {"samples.loop_wait_share", samples, "share of those cycles lost to chains of dependent instructions"},
+    {"samples.loop_vector_share", samples, "share of the hot loops' instructions that work on vectors"},
 });
 
 }  // namespace
 
 std::string_view name_of(Source source) {
-  constexpr std::array<std::string_view, 4> names{"build", "kernel", "counters", "llvm"};
+  constexpr std::array<std::string_view, 5> names{"build", "kernel", "counters", "llvm", "samples"};
   return names.at(static_cast<size_t>(source));
 }
 

@@ -2,7 +2,9 @@ autobuild_library(profiler support PkgConfig::hwloc)
 autobuild_light_companion(autobuild-stopwatch stopwatch_main.cpp)
 autobuild_companion(autobuild-processor processor_main.cpp)
 target_link_libraries(autobuild-processor PRIVATE profiler)
-add_dependencies(profiler autobuild-stopwatch)
+autobuild_module(autobuild-sampler sampler.c)
+target_link_libraries(autobuild-sampler PRIVATE ${CMAKE_DL_LIBS} rt)
+add_dependencies(profiler autobuild-stopwatch autobuild-sampler)
 
 # Only this companion links PAPI, so the main program starts on nodes that lack it.
 pkg_check_modules(papi REQUIRED IMPORTED_TARGET papi)

@@ -88,6 +88,35 @@ std::string count_with_llvm(Session& session, const Baseline& baseline, Seconds 
   return "";
 }
 
+// Gives the reason if it could not.
+std::string sample(Session& session, const Baseline& baseline, Seconds allowance, Profile& profile) {
+  constexpr int fewest_samples = 5;
+  if (4 * baseline.costs.run > allowance) return "would take too much of the budget";
+  const auto run = [&](const Words& prefix) {
+    return session.run(baseline_slot, 4 * (baseline.costs.run + Seconds(1)), prefix);
+  };
+  const fs::path scratch = session.scratch("sampling");
+  const Samples samples = sample_run(run, scratch);
+  const fs::path tree = fs::canonical(session.workspace().tree());
+  double all = 0;
+  double own = 0;
+  std::map<int, fs::path> own_by_hits;
+  for (const auto& [binary, hits] : samples) {
+    all += total_of(hits);
+    if (!is_within(binary, tree)) continue;
+    own += total_of(hits);
+    own_by_hits[total_of(hits)] = binary;
+  }
+  if (all < fewest_samples) return "the run is too short, or linked statically";
+  std::vector<HotLoop> loops;
+  if (own > 0) {
+    const fs::path& hottest = own_by_hits.rbegin()->second;
+    loops = analyse_hot_loops(hottest, samples.at(hottest), scratch);
+  }
+  add_sample_features(profile.features, 1 - own / all, loops);
+  return "";
+}
+
 }  // namespace
 
 Profile profile_program(Session& session, const Baseline& baseline, const ProfileOptions& options) {
@@ -96,13 +125,16 @@ Profile profile_program(Session& session, const Baseline& baseline, const Profil
   add_build_features(profile.features, summarise(session.builder()));
   add_kernel_features(profile.features, baseline.run);
   count_with_hardware(session, baseline, options, profile);
-  if (const std::string reason = count_with_llvm(session, baseline, options.allowance, profile);
-      reason.empty()) {
-    profile.sources.emplace_back("llvm");
-  } else {
-    profile.missing["llvm"] = reason;
-  }
+  const auto note = [&](const std::string& source, const std::string& reason) {
+    if (reason.empty()) {
+      profile.sources.push_back(source);
+    } else {
+      profile.missing[source] = reason;
+    }
+  };
+  note("llvm", count_with_llvm(session, baseline, options.allowance, profile));
   profile.sources.emplace_back("kernel");
+  note("samples", sample(session, baseline, options.allowance, profile));
   session.observer().step("profile",
                           fmt::format("{} from {}", counted(profile.features.values.size(), "feature"),
                                       join(profile.sources, ", ")));

@@ -8,7 +8,7 @@ namespace autobuild {
 
 struct Profile {
   Features features;
-  Words sources;  // "papi" or "cachegrind", "llvm", "kernel": those that answered
+  Words sources;  // "papi" or "cachegrind", "llvm", "kernel", "samples": those that answered
   std::map<std::string, std::string> missing;  // source -> why it did not
   std::vector<HotFunction> functions;
 };

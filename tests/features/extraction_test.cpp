@@ -32,6 +32,7 @@ TEST_CASE("every feature has one name, under its source, and some source fills i
                                           {"with_trip_count", 1},
                                           {"trips", 1}},
                                .functions = {{"main", "main.c", 1}}});
+  add_sample_features(features, 0.5, {{.hits = 1, .instructions = {"nop"}, .cycles = 1}});
   for (const FeatureSpec& spec : feature_schema()) {
     CAPTURE(spec.name);
     CHECK(find_feature(spec.name) == &spec);

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "profiler/samples.hpp"
+
+namespace autobuild {
+
+// A loop in the project's own binary.
+struct HotLoop {
+  int hits = 0;
+  Words instructions;  // as assembly, without calls
+  // As llvm-mca models this processor: every load hits the cache, and every branch is predicted.
+  double cycles = 0;        // of one trip
+  double least_cycles = 0;  // if no instruction waited for another
+
+  double vector_share() const;
+};
+
+// The innermost loop around each hit in llvm-objdump's listing: the hottest few, in order, and not yet timed.
+std::vector<HotLoop> find_hot_loops(const std::string& listing, const Hits& hits);
+
+// Empty without LLVM's tools, or for a stripped binary.
+std::vector<HotLoop> analyse_hot_loops(const fs::path& binary, const Hits& hits, const fs::path& scratch);
+
+}  // namespace autobuild

@@ -1,0 +1,33 @@
+#include "profiler/samples.hpp"
+
+#include <fstream>
+
+#include "support/files.hpp"
+#include "support/locations.hpp"
+
+namespace autobuild {
+
+int total_of(const Hits& hits) {
+  int total = 0;
+  for (const auto& [address, count] : hits) total += count;
+  return total;
+}
+
+Samples sample_run(const PrefixedRun& run, const fs::path& scratch) {
+  const fs::path folder = fs::absolute(scratch) / "samples";
+  reset_folder(folder);
+  // Through a shell, to keep what the settings or the launcher preload.
+  Words prefix = shell(R"(export LD_PRELOAD="$LD_PRELOAD:$0" AUTOBUILD_SAMPLES="$1"; shift; exec "$@")");
+  append(prefix, {companion("autobuild-sampler.so"), folder});
+  if (!run(prefix).exit.ok()) return {};
+  Samples samples;
+  for (const fs::path& file : list_folder(folder)) {
+    std::ifstream stream(file);
+    uint64_t address = 0;
+    for (std::string binary; stream >> address && std::getline(stream.ignore(), binary);)
+      ++samples[binary][address];
+  }
+  return samples;
+}
+
+}  // namespace autobuild
