@@ -51,8 +51,14 @@ Collected collect_project(const fs::path& root, const CollectOptions& options, c
     session.workspace().forget_profiles();
     Panel panel(workshop, toolbox.spaces, baseline.identity);
     const std::vector<Configuration> chosen = choose_configurations(toolbox, record, options.configurations);
-    for (size_t index = 0; index < chosen.size(); ++index) {
-      if (!toolbox.dropped.contains(chosen[index].toolchain)) panel.add(chosen[index], index < common_count);
+    // A few at a time, since each batch learns which compilers fail and whether contraction must be off.
+    for (size_t index = 0; index < chosen.size();) {
+      std::vector<Panel::Pick> batch;
+      for (; index < chosen.size() && batch.size() < 2 * workshop.lanes(); ++index) {
+        if (!toolbox.dropped.contains(chosen[index].toolchain))
+          batch.push_back({chosen[index], index < common_count});
+      }
+      panel.add(batch);
     }
     observer.activity("timing " + name);
     panel.time(options.rounds, options.seed, record);

@@ -6,13 +6,24 @@
 
 namespace autobuild {
 
-void Panel::add(const Configuration& configuration, bool common) {
-  rows_.emplace_back();
-  const auto repaired = spaces_.at(configuration.toolchain).without_contraction(configuration);
-  build(repaired && needs_repair_ ? *repaired : configuration, common);
-  if (!repaired || needs_repair_ || rows_.back().status != TrialStatus::wrong_output) return;
-  build(*repaired, common);
-  needs_repair_ = rows_.back().status != TrialStatus::wrong_output;
+void Panel::add(const std::vector<Pick>& picks) {
+  Arena::Entries entries;
+  for (const auto& [configuration, common] : picks) {
+    rows_.push_back({.configuration = configuration, .common = common});
+    const auto repaired = repair_of(configuration);
+    entries[static_cast<Entrant>(rows_.size())] = repaired && needs_repair_ ? *repaired : configuration;
+  }
+  build(entries);
+
+  Arena::Entries again;
+  for (const auto& [entrant, configuration] : entries) {
+    const auto repaired = repair_of(configuration);
+    if (repaired && !needs_repair_ && rows_[entrant - 1].status == TrialStatus::wrong_output)
+      again[entrant] = *repaired;
+  }
+  build(again);
+  for (const auto& [entrant, configuration] : again)
+    needs_repair_ = needs_repair_ || rows_[entrant - 1].status != TrialStatus::wrong_output;
 }
 
 void Panel::time(int rounds, uint64_t seed, ProgramRecord& record) {
@@ -51,18 +62,25 @@ void Panel::time(int rounds, uint64_t seed, ProgramRecord& record) {
   record.measurements = rows_;
 }
 
-void Panel::build(const Configuration& configuration, bool common) {
-  const auto entrant = static_cast<Entrant>(rows_.size());
-  Measurement& row = rows_.back();
-  const BuildOutcome built = workshop_.build({{entrant, configuration}}, workshop_.time_left()).at(entrant);
-  row = {.configuration = configuration, .build_seconds = built.elapsed.count(), .common = common};
-  row.status = !built.failure.empty()                  ? TrialStatus::build_failed
-               : by_identity_.contains(built.identity) ? TrialStatus::duplicate
-                                                       : workshop_.run(entrant, std::nullopt).status;
-  if (row.status == TrialStatus::ok) by_identity_[built.identity] = entrant;
-  if (row.status == TrialStatus::ok || row.status == TrialStatus::duplicate)
-    twins_[entrant - 1] = by_identity_.at(built.identity);
-  if (row.status != TrialStatus::ok) workshop_.release(entrant);
+std::optional<Configuration> Panel::repair_of(const Configuration& configuration) const {
+  return spaces_.at(configuration.toolchain).without_contraction(configuration);
+}
+
+void Panel::build(const Arena::Entries& entries) {
+  const std::map<Entrant, BuildOutcome> outcomes = workshop_.build(entries, workshop_.time_left());
+  for (const auto& [entrant, configuration] : entries) {
+    const BuildOutcome& built = outcomes.at(entrant);
+    Measurement& row = rows_[entrant - 1];
+    row.configuration = configuration;
+    row.build_seconds = built.elapsed.count();
+    row.status = !built.failure.empty()                  ? TrialStatus::build_failed
+                 : by_identity_.contains(built.identity) ? TrialStatus::duplicate
+                                                         : workshop_.run(entrant, std::nullopt).status;
+    if (row.status == TrialStatus::ok) by_identity_[built.identity] = entrant;
+    if (row.status == TrialStatus::ok || row.status == TrialStatus::duplicate)
+      twins_[entrant - 1] = by_identity_.at(built.identity);
+    if (row.status != TrialStatus::ok) workshop_.release(entrant);
+  }
 }
 
 }  // namespace autobuild

@@ -10,13 +10,19 @@ class Panel {
   Panel(Workshop& workshop, const Spaces& spaces, const std::string& baseline_identity)
       : workshop_(workshop), spaces_(spaces), by_identity_{{baseline_identity, baseline_entrant}} {}
 
-  void add(const Configuration& configuration, bool common);
+  struct Pick {
+    Configuration configuration;
+    bool common;
+  };
+  // Builds these side by side.
+  void add(const std::vector<Pick>& picks);
 
   // The first half of the rounds is one set of runs, and the rest is the other.
   void time(int rounds, uint64_t seed, ProgramRecord& record);
 
  private:
-  void build(const Configuration& configuration, bool common);
+  std::optional<Configuration> repair_of(const Configuration& configuration) const;
+  void build(const Arena::Entries& entries);
 
   Workshop& workshop_;
   const Spaces& spaces_;
