@@ -1,0 +1,13 @@
+CXX = c++
+CXXFLAGS = -O2 -std=c++17 -DNDEBUG
+
+app: main.o
+	$(CXX) $(CXXFLAGS) $(LDFLAGS) -o $@ $^
+
+%.o: %.cpp
+	$(CXX) $(CXXFLAGS) -c -o $@ $<
+
+clean:
+	rm -f app *.o
+
+.PHONY: clean

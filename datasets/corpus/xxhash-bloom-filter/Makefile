@@ -1,0 +1,13 @@
+CC = cc
+CFLAGS = -O3 -std=gnu11 -DNDEBUG
+
+app: main.o
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm
+
+%.o: %.c
+	$(CC) $(CFLAGS) -c -o $@ $<
+
+clean:
+	rm -f app *.o
+
+.PHONY: clean
