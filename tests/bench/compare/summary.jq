@@ -20,7 +20,9 @@ def table:
     ($methods[] as $method | having($method)
       | "\($method): \(map(.methods[$method].speedup) | geometric_mean | times) over the baseline on \(length) programs"
         + if $method == "tune" then ""
-          else "; tune is \(map(.methods.tune.speedup / .methods[$method].speedup) | geometric_mean | times) that" end),
+          else "; tune is \(map(.methods.tune.speedup / .methods[$method].speedup) | geometric_mean | times) that,"
+            + " or \(map(.methods.tune.speedup / ([.methods[$method].speedup, 1] | max)) | geometric_mean | times)"
+            + " if its losses count as 1" end),
     "share of the budget in which tune reaches random search's result: \(curve("tune") | map(select(.[1] >= $random))[0][0] // "over 1")",
     "programs that tune made slower (95% interval below 1): \(map(select(.methods.tune.high < 1)) | length)",
     "winners of tune with wrong output: \(map(select(.methods.tune.verified | not)) | length)",
