@@ -20,7 +20,7 @@ constexpr Odds likely{0.02, 0.06};
 Rows outline() {
   // The wrapper adds the profile's path. These flags let a profile survive a move and an edit:
   // by default both compilers identify a static function by its file's full path.
-  const std::string gcc_profile = "--param=profile-func-internal-id=1 -Wno-coverage-mismatch -Wno-missing-profile";
+  const std::string gcc_profile = std::string(gcc_numbered_functions) + " -Wno-coverage-mismatch -Wno-missing-profile";
   const std::string llvm_profile = "-mllvm -static-func-full-module-prefix=false";
   const std::string clang_profile = llvm_profile + " -Wno-backend-plugin";
   // Intel's and NVIDIA's compilers reorder arithmetic unless they are told not to.

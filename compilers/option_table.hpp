@@ -71,6 +71,10 @@ const OptionRow* find_row(const std::string& option, const std::string& value);
 // The rows that a configuration selects for the project, in the table's order.
 std::vector<const OptionRow*> rows_of(const Configuration& configuration);
 
+// Has GCC's profiles know a function by its number in the file. GCC crashes on reading a thunk's profile that
+// way.
+inline constexpr std::string_view gcc_numbered_functions = "--param=profile-func-internal-id=1";
+
 // The project's flags that go under every configuration, because leaving these options out means "off".
 inline constexpr std::string_view always_replaced =
     "-flto -flto=* -fno-lto -flto-partition=* -ffat-lto-objects -fno-fat-lto-objects -fuse-linker-plugin "

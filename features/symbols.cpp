@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "support/pattern.hpp"
 #include "support/text.hpp"
 
 namespace autobuild {
@@ -17,6 +18,11 @@ std::string demangle(const std::string& symbol) {
   const std::unique_ptr<char, void (*)(void*)> name(
       abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
   return name ? name.get() : symbol;
+}
+
+bool is_own_thunk(std::string_view symbol) {
+  static const Pattern thunk("^_ZT[hvc][^N]*NK?[^KS]");
+  return thunk.found_in(symbol);
 }
 
 bool is_allocator(std::string_view symbol) {

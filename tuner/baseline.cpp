@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "features/symbols.hpp"
+#include "project/elf_file.hpp"
 #include "support/error.hpp"
 
 namespace autobuild {
@@ -17,6 +19,12 @@ std::vector<Snapshot> shared_data(const Session& session) {
     snapshots.push_back(fs::is_directory(data) ? take_snapshot(data) : Snapshot{{path, stamp_of(data)}});
   }
   return snapshots;
+}
+
+bool defines_thunks(const fs::path& binary) {
+  return std::ranges::any_of(ElfFile(binary).symbols(SHT_SYMTAB), [](const ElfSymbol& symbol) {
+    return symbol.entry.st_shndx != SHN_UNDEF && is_own_thunk(symbol.name);
+  });
 }
 
 }  // namespace
@@ -48,6 +56,10 @@ Baseline build_baseline(Session& session, const Budget* budget) {
   for (const BuildStep& step : session.builder().baseline_steps()) {
     if (!step.probe) baseline.languages.insert(step.language);
   }
+  session.workspace().activate(baseline_slot);
+  baseline.has_thunks = std::ranges::any_of(build.binaries, [&](const std::string& binary) {
+    return defines_thunks(session.workspace().tree() / binary);
+  });
   baseline.installed = discover_toolchains(session.builder().compiler_folders());
   baseline.processor = processor_of(session.workload(), session.scratch("processor"));
   return baseline;

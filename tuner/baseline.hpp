@@ -15,6 +15,7 @@ struct Baseline {
   std::vector<Toolchain> installed;  // those that the project names by path come first
   RunResult run;
   Costs costs;
+  bool has_thunks = false;
 };
 
 // Without a budget, the build may take as long as it likes.

@@ -63,8 +63,12 @@ fs::path Training::folder_of(const Stage& stage) const {
 
 Recipe Training::recipe_of(const Configuration& configuration) const {
   Recipe recipe{.flags = toolbox_.usable.at(configuration.toolchain).spell(configuration)};
-  for (auto& [language, flags] : recipe.flags.compile) append(flags, session_.settings().always_flags);
-  for (auto& [file, flags] : recipe.flags.files) append(flags, session_.settings().always_flags);
+  const auto adapt = [&](Words& flags) {
+    if (baseline_.has_thunks) std::erase(flags, gcc_numbered_functions);
+    append(flags, session_.settings().always_flags);
+  };
+  for (auto& [language, flags] : recipe.flags.compile) adapt(flags);
+  for (auto& [file, flags] : recipe.flags.files) adapt(flags);
   for (const Stage& stage : stages_of(configuration))
     (stage.kind == Kind::layout ? recipe.layout : recipe.profile) = {ProfileMode::use, folder_of(stage)};
   return recipe;

@@ -59,3 +59,23 @@ case_threads_count_atomically_on_the_training_input() {
   attempt ok "$GCC" pgo=on
   [[ $(switches "$SCRATCH/instrumented.o") == *-fprofile-update=atomic* ]]
 }
+
+case_gcc_uses_a_profile_despite_thunks() {
+  cat >main.cpp <<'END'
+#include <cstdio>
+struct A { virtual ~A() = default; };
+struct B { virtual int value() const { return 1; } };
+struct Both : A, B { int value() const override; };
+int Both::value() const { return 2; }
+__attribute__((noinline)) int rarely(int x) { return std::printf("%d\n", x * 7); }
+int main(int argc, char**) {
+  B* volatile object = new Both;
+  if (object->value() == argc) rarely(argc);
+}
+END
+  echo 'objdump -t main.o | grep -q "text.unlikely.*rarely" && echo cost 5 || echo cost 10' >cost.sh
+  settings '{build: "g++ -O2 -c main.cpp && g++ main.o -o app", run: "./app && echo finished && sh cost.sh", compilers: ["gcc"],
+             metric: {pattern: "cost (.*)", better: "lower"}, flags: {never: ["-O3", "-flto", "-march", "-funroll-loops"]}}'
+  expect 0 autobuild tune --json --trials 4
+  json '.winner.options.pgo == "on" and all(.trials[]; .status != "build-failed")'
+}
