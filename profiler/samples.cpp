@@ -16,9 +16,8 @@ int total_of(const Hits& hits) {
 Samples sample_run(const PrefixedRun& run, const fs::path& scratch) {
   const fs::path folder = fs::absolute(scratch) / "samples";
   reset_folder(folder);
-  // Through a shell, to keep what the settings or the launcher preload.
-  Words prefix = shell(R"(export LD_PRELOAD="$LD_PRELOAD:$0" AUTOBUILD_SAMPLES="$1"; shift; exec "$@")");
-  append(prefix, {companion("autobuild-sampler.so"), folder});
+  Words prefix = preloading(companion("autobuild-sampler.so"));
+  append(prefix, {"env", "AUTOBUILD_SAMPLES=" + folder.string()});
   if (!run(prefix).exit.ok()) return {};
   Samples samples;
   for (const fs::path& file : list_folder(folder)) {

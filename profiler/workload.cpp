@@ -48,6 +48,15 @@ void append_stream(const fs::path& part, const fs::path& whole) {
 
 }  // namespace
 
+Words preloading(const std::string& module) {
+  // Through a descriptor if need be, because LD_PRELOAD cannot hold a path with a space or a colon.
+  const bool plain = module.find_first_of(" :") == std::string::npos;
+  Words prefix = shell(plain ? R"(exec env LD_PRELOAD="$0 $LD_PRELOAD" "$@")"
+                             : R"(exec env LD_PRELOAD="/dev/fd/9 $LD_PRELOAD" "$@" 9<"$0")");
+  prefix.push_back(module);
+  return prefix;
+}
+
 Exit run_beside(const Workload& workload, const Words& argv, const fs::path& log) {
   Words line;
   if (!workload.pin.empty()) line = {"taskset", "-c", workload.pin};

@@ -48,6 +48,9 @@ struct RunResult {
 // Empties `scratch` first, and leaves the result's files there.
 RunResult run_workload(const Workload& workload, const fs::path& scratch, const Words& prefix = {});
 
+// A prefix that loads `module` into the workload, before whatever it preloads itself.
+Words preloading(const std::string& module);
+
 // Runs the workload once more with a prefix, in a tree that is as the first run found it.
 using PrefixedRun = std::function<RunResult(const Words& prefix)>;
 

@@ -18,16 +18,6 @@ std::optional<Pattern> metric_pattern(const Settings& settings) {
   return settings.metric ? std::optional(settings.metric->pattern) : std::nullopt;
 }
 
-Words with_fast_clock(const Environment& environment) {
-  // Through a descriptor, because LD_PRELOAD cannot hold a path with a space.
-  const std::string module = companion("fast-clock.so");
-  const bool plain = module.find_first_of(" :") == std::string::npos;
-  Words prefix = plain ? Words() : Words{"sh", "-c", R"(exec "$@" 9<"$0")", module};
-  append(prefix,
-         {"env", "LD_PRELOAD=" + (plain ? module : "/dev/fd/9") + " " + variable("LD_PRELOAD", environment)});
-  return prefix;
-}
-
 }  // namespace
 
 Verifier::Verifier(Session& session, std::string command, const RunResult& first, int more_runs)
@@ -46,7 +36,7 @@ Verifier::Verifier(Session& session, std::string command, const RunResult& first
   // do.
   if (std::ranges::none_of(session_.builder().baseline_steps(), &BuildStep::statically_linked)) {
     const RunResult fast =
-        session_.run(baseline_slot, timeout(3), with_fast_clock(session_.workload().environment), command_);
+        session_.run(baseline_slot, timeout(3), preloading(companion("fast-clock.so")), command_);
     if (fast.exit.ok()) reference_.add_run(outputs_of(fast), true);
   }
   coverage_ = reference_.settle();
