@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "support/error.hpp"
+#include "tuner/measurement/drift.hpp"
 
 namespace autobuild {
 
@@ -27,6 +28,7 @@ void Panel::add(const std::vector<Pick>& picks) {
 }
 
 void Panel::time(int rounds, uint64_t seed, ProgramRecord& record) {
+  std::vector<TimedRun> runs;
   Race race(
       [&](Entrant entrant) -> std::optional<double> {
         const Outcome outcome = workshop_.run(entrant, std::nullopt);
@@ -38,26 +40,33 @@ void Panel::time(int rounds, uint64_t seed, ProgramRecord& record) {
         }
         (entrant == baseline_entrant ? record.baseline_seconds : rows_[entrant - 1].seconds)
             .push_back(outcome.time.count());
+        runs.push_back({entrant, std::log(outcome.cost)});
         return outcome.cost;
       },
       seed);
   Field field;
   for (const auto& [identity, entrant] : by_identity_) field.push_back(entrant);
-  for (int round = 0; round < rounds; ++round) race.round(field);
+  size_t first_set = 0;
+  for (int round = 0; round < rounds; ++round) {
+    if (round == rounds / 2) first_set = runs.size();
+    race.round(field);
+  }
 
+  const auto all = costs_without_drift(runs);
+  const auto first = costs_without_drift(std::span(runs).first(first_set));
+  const auto second = costs_without_drift(std::span(runs).subspan(first_set));
   for (const auto& [row, twin] : twins_) {
     Measurement& measurement = rows_[row];
     if (!is_among(twin, field)) {
       measurement.status = rows_[twin - 1].status;
       continue;
     }
-    const Sample gains = race.gains(twin, baseline_entrant);
-    measurement.speedup = std::exp(hodges_lehmann(gains));
-    measurement.runs = static_cast<int>(gains.size());
-    if (gains.size() < 2) continue;
-    const auto middle = gains.begin() + std::ssize(gains) / 2;
-    measurement.sets = Sets{std::exp(hodges_lehmann({gains.begin(), middle})),
-                            std::exp(hodges_lehmann({middle, gains.end()}))};
+    const auto speedup = [entrant = twin](const std::map<Entrant, double>& costs) {
+      return std::exp(costs.at(baseline_entrant) - costs.at(entrant));
+    };
+    measurement.speedup = speedup(all);
+    measurement.runs = rounds;
+    if (rounds >= 2) measurement.sets = Sets{speedup(first), speedup(second)};
   }
   record.measurements = rows_;
 }
