@@ -60,7 +60,7 @@ void add_build_features(Features& features, const BuildSummary& build) {
 void add_kernel_features(Features& features, const RunResult& run) {
   if (run.ranks == 0) return;
   const ResourceUsage& usage = run.usage;
-  const Seconds cpu_time = usage.user + usage.system;
+  const Seconds cpu_time = usage.cpu_time();
   const auto log_per_ms = [&](long count) {
     return log_of(static_cast<double>(count) / (1000 * cpu_time.count()));
   };
@@ -110,18 +110,18 @@ void add_llvm_features(Features& features, const ExecutionCounts& counts) {
   const double instructions = total("instructions");
   if (instructions <= 0) return;
 
-  for (const std::string kind :
-       {"load", "store", "branch", "integer", "float", "innermost", "vectorisable", "float_reduction",
-        "scalar_call", "scalar_control", "scalar_recurrence", "scalar_memory", "regular_nest"}) {
+  for (const std::string kind : {"load", "store", "branch", "integer", "float", "innermost", "vectorisable",
+                                 "float_reduction", "scalar_call", "scalar_control", "scalar_recurrence",
+                                 "scalar_memory", "regular_nest", "short_loop", "select"}) {
     set(features, "llvm." + kind + "_share", total(kind) / instructions);
   }
   for (const std::string kind : {"divides", "switches", "calls", "indirect_calls", "cross_file_calls",
-                                 "library_calls", "math_calls", "allocations"}) {
+                                 "recursive_calls", "library_calls", "math_calls", "allocations"}) {
     set(features, "llvm.log_" + kind, log_of(1000 * total(kind) / instructions));
   }
   const double loop_accesses =
       total("invariant") + total("unit_stride") + total("strided") + total("irregular");
-  for (const std::string kind : {"unit_stride", "strided", "irregular", "crosswise"}) {
+  for (const std::string kind : {"unit_stride", "strided", "irregular", "crosswise", "narrow"}) {
     set(features, "llvm." + kind + "_share", total(kind) / loop_accesses);
   }
   set(features, "llvm.branch_bias", total("usual_way") / total("followed_branches"));
@@ -130,6 +130,26 @@ void add_llvm_features(Features& features, const ExecutionCounts& counts) {
   set(features, "llvm.log_loop_size", log_of(total("innermost") / total("trips")));
   set(features, "llvm.log_hot_code", log_of(total("hot_code")));
   add_heat_features(features, counts.functions);
+}
+
+void add_contrast_features(Features& features, const ExecutionCounts& counts, Seconds cpu_time,
+                           Seconds counted_cpu_time) {
+  const auto per_ns = [&](const std::string& name) {
+    return value_or(counts.totals, name, unknown) / (1e9 * cpu_time.count());
+  };
+  set(features, "llvm.instructions_per_ns", per_ns("instructions"));
+  set(features, "llvm.slowdown", counted_cpu_time / cpu_time);
+
+  const auto counted = [&](const std::string& name) {
+    return value_or(features.values, "counters." + name, unknown);
+  };
+  const auto add = [&](const std::string& name, double ratio) {
+    set(features, name, ratio / counted("instructions_per_ns"),
+        features.simulated.contains("counters.instructions_per_ns"));
+  };
+  add("counters.llvm_instruction_ratio", per_ns("instructions"));
+  add("counters.llvm_load_ratio", per_ns("load") / counted("loads_per_instruction"));
+  add("counters.llvm_branch_ratio", per_ns("branch") / counted("branches_per_instruction"));
 }
 
 void add_sample_features(Features& features, double library_share, const std::vector<HotLoop>& loops) {

@@ -27,6 +27,9 @@ void add_kernel_features(Features& features, const RunResult& run);
 // `cpu_time` is that of a plain run.
 void add_counter_features(Features& features, const EventCounts& counts, Seconds cpu_time, bool simulated);
 void add_llvm_features(Features& features, const ExecutionCounts& counts);
+// How Clang's build differs from the project's own. Call it after the two above.
+void add_contrast_features(Features& features, const ExecutionCounts& counts, Seconds cpu_time,
+                           Seconds counted_cpu_time);
 void add_sample_features(Features& features, double library_share, const std::vector<HotLoop>& loops);
 
 }  // namespace autobuild

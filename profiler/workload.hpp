@@ -32,6 +32,8 @@ struct ResourceUsage {
   long blocks_read = 0;
   long blocks_written = 0;
   long peak_kib = 0;  // of the largest process
+
+  Seconds cpu_time() const { return user + system; }
 };
 
 struct RunResult {

@@ -38,8 +38,7 @@ void count_with_hardware(Session& session, const Baseline& baseline, const Profi
     profile.missing["papi"] = support.works ? "no event could be counted for this program" : support.reason;
   if (simulated && options.simulate) counts = simulate_events(runner(200), session.scratch("counters"));
   if (counts.empty()) return;
-  add_counter_features(profile.features, counts, baseline.run.usage.user + baseline.run.usage.system,
-                       simulated);
+  add_counter_features(profile.features, counts, baseline.run.usage.cpu_time(), simulated);
   profile.sources.emplace_back(simulated ? "cachegrind" : "papi");
 }
 
@@ -80,6 +79,7 @@ std::string count_with_llvm(Session& session, const Baseline& baseline, Seconds 
   const ExecutionCounts counts = read_execution_counts(folder);
   if (counts.totals.empty()) return "the run left no counts; does it run what the build makes?";
   add_llvm_features(profile.features, counts);
+  add_contrast_features(profile.features, counts, baseline.run.usage.cpu_time(), run.usage.cpu_time());
   profile.functions = counts.functions;
   for (HotFunction& function : profile.functions) {
     if (is_within(function.file, session.workspace().tree()))

@@ -58,6 +58,7 @@ struct Weights {
     if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) ++counts["load"];
     if (isa<StoreInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) ++counts["store"];
     if (isa<BranchInst>(instruction)) ++counts["branch"];
+    if (isa<SelectInst>(instruction)) ++counts["select"];
     if (isa<SwitchInst, IndirectBrInst>(instruction)) ++counts["switches"];
     if (isa<BinaryOperator, UnaryOperator, CmpInst>(instruction)) add_arithmetic(*instruction.getOperand(0));
     // An integer division by a constant becomes a multiplication.
@@ -82,6 +83,8 @@ struct Weights {
     const auto* callee = dyn_cast<GlobalValue>(call.getCalledOperand());
     if (callee == nullptr) {
       ++counts["indirect_calls"];
+    } else if (callee == call.getFunction()) {
+      ++counts["recursive_calls"];
     } else if (callee->isDeclarationForLinker()) {
       callees.push_back(callee->getName().str());
     }
@@ -177,6 +180,8 @@ class Describer {
     if (is_new) {
       kinds->second = {vectorising(loop)};
       if (is_regular_nest(loop)) kinds->second.emplace_back("regular_nest");
+      if (const unsigned trips = evolution_.getSmallConstantMaxTripCount(&loop); trips > 0 && trips <= 32)
+        kinds->second.emplace_back("short_loop");
     }
     for (const std::string_view kind : kinds->second) weights.counts[kind] = size;
   }
@@ -191,6 +196,7 @@ class Describer {
   void add_access(Instruction& access, Loop& loop, Weights& weights) {
     const std::string_view kind = stride(access, loop);
     ++weights.counts[kind];
+    if (bytes_of(access) <= 2) ++weights.counts["narrow"];
     // Consecutive in an outer loop: what swapping or tiling the loops mends.
     const auto is_consecutive = [&](const SCEV* part) { return steps_by(part, bytes_of(access)); };
     if (kind == "strided" &&

@@ -128,6 +128,18 @@ TEST_CASE_FIXTURE(Program, "a nest that walks across its rows is seen" * needs("
   CHECK(feature("regular_nest_share") == 0);
 }
 
+TEST_CASE_FIXTURE(Program, "short loops, bytes, choices and recursion are seen" * needs("clang")) {
+  run_loop("a[i] = b[i];");
+  for (const char* kind : {"short_loop", "narrow", "select", "recursive_calls"}) CHECK(total(kind) == 0);
+  run_loop("for (int j = 0; j < 20; ++j) ((char*)order)[i + j] += j;");
+  CHECK(feature("short_loop_share") > 0.9);
+  CHECK(total("narrow") == 2 * 20 * trips);
+  run_loop("a[i] = order[i] ? 2.5 : 7;");
+  CHECK(total("select") == trips);
+  run_loop("if (n == 999) kernel(1); sum += 1;");
+  CHECK(total("recursive_calls") == trips);
+}
+
 TEST_CASE_FIXTURE(Program, "library calls and even branches" * needs("clang")) {
   run_loop("if (i & 1) a[i] = exp(b[i]); else free(kept = malloc(8));");
   CHECK(total("math_calls") == 49900);

@@ -32,6 +32,8 @@ TEST_CASE("every feature has one name, under its source, and some source fills i
                                           {"with_trip_count", 1},
                                           {"trips", 1}},
                                .functions = {{"main", "main.c", 1}}});
+  add_contrast_features(features, {.totals = {{"instructions", 9}, {"load", 1}, {"branch", 1}}}, Seconds(1),
+                        Seconds(2));
   add_sample_features(features, 0.5, {{.hits = 1, .instructions = {"nop"}, .cycles = 1}});
   for (const FeatureSpec& spec : feature_schema()) {
     CAPTURE(spec.name);
@@ -75,6 +77,24 @@ TEST_CASE("counter features are rates") {
   CHECK(features.values.at("counters.instructions_per_cycle") == Approx(2));
   CHECK(features.values.at("counters.mispredictions_per_branch") == Approx(0.05));
   CHECK(features.values.at("counters.flops_per_instruction") == Approx(0.25));
+}
+
+TEST_CASE("Clang's counts are set against those of the project's own build") {
+  const ExecutionCounts counts{.totals = {{"instructions", 4000}, {"load", 150}, {"branch", 600}}};
+  const Seconds cpu_time(250e-9);
+  Features features;
+  add_contrast_features(features, counts, cpu_time, 3 * cpu_time);
+  CHECK(features.values.size() == 2);
+  CHECK(features.values.at("llvm.instructions_per_ns") == Approx(16));
+  CHECK(features.values.at("llvm.slowdown") == Approx(3));
+
+  add_counter_features(features, intel, cpu_time, true);
+  add_contrast_features(features, counts, cpu_time, 3 * cpu_time);
+  CHECK(features.values.at("counters.llvm_instruction_ratio") == Approx(4));
+  CHECK(features.values.at("counters.llvm_load_ratio") == Approx(0.5));
+  CHECK(features.values.at("counters.llvm_branch_ratio") == Approx(3));
+  CHECK(features.simulated.contains("counters.llvm_load_ratio"));
+  CHECK_FALSE(features.simulated.contains("llvm.slowdown"));
 }
 
 TEST_CASE("a processor that cannot tell loads from stores still gives accesses") {
