@@ -22,6 +22,26 @@ void print_estimates(const Evaluation& evaluation, EstimateAt MethodResult::* co
   fmt::print("\n\n");
 }
 
+void print_by_processor(const Evaluation& evaluation) {
+  const auto& types = evaluation.methods.front().by_processor;
+  if (types.size() < 2) return;
+  fmt::print("On each processor type, at 1 and 5 picks\n\n  {:<25}", "");
+  for (const auto& [type, speedups] : types) fmt::print("{:>28}", printable(type));
+  for (const MethodResult& method : evaluation.methods) {
+    if (!matches_any(method.name, "fixed-list network network/own-processor network/other-processor"))
+      continue;
+    fmt::print("\n  {:<25}", method.name);
+    for (const auto& [type, unused] : types) {
+      const auto own = method.by_processor.find(type);
+      fmt::print("{:>28}",
+                 own == method.by_processor.end()
+                     ? ""
+                     : fmt::format("{:.3f}  {:.3f}", own->second.at(1).estimate, own->second.at(5).estimate));
+    }
+  }
+  fmt::print("\n\n");
+}
+
 }  // namespace
 
 void print_evaluation(const Evaluation& evaluation) {
@@ -36,6 +56,7 @@ void print_evaluation(const Evaluation& evaluation) {
   }
   fmt::print("\n\nOver the fixed list, on the same programs\n\n");
   print_estimates(evaluation, &MethodResult::lead, 1);
+  print_by_processor(evaluation);
   fmt::print("  {:<25}{:>9}{:>10}{:>11}{:>12}  {}\n", "", "programs", "features", "training", "prediction",
              "readable");
   for (const MethodResult& method : evaluation.methods) {

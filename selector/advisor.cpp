@@ -67,7 +67,10 @@ std::string ModelInfo::stand_in_for(const Processor& processor) const {
   return nearest == processor.type() ? "" : printable(nearest);
 }
 
-ModelInfo read_model_info(const fs::path& model) { return read_model(model).info; }
+ModelInfo read_model_info(const fs::path& model) {
+  require_companion();
+  return read_model(model).info;
+}
 
 struct Advisor::Companion {
   explicit Companion(const fs::path& model)

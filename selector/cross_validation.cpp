@@ -3,15 +3,18 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <ranges>
 
 #include "selector/similarity.hpp"
 #include "selector/tally.hpp"
+#include "support/parallel.hpp"
 #include "support/time.hpp"
 
 namespace autobuild {
 namespace {
 
 constexpr std::array pick_counts{1, 3, 5, 10};
+constexpr int enough_shared_programs = 20;
 
 // An unseen program, and what came of each configuration that a method may pick.
 struct Question {
@@ -54,9 +57,17 @@ Examples rows_for(Method::Rows rows, const Processor& processor, Examples traini
   }
   // With one type, these methods would only repeat the plain one.
   if (others.empty()) return {};
-  const std::string type =
-      (rows == Method::Rows::own_type ? processor : nearest_processor(processor, others)).type();
-  std::erase_if(training, [&](const Example& example) { return example.processor.type() != type; });
+  const std::string own = processor.type();
+  const std::string other = nearest_processor(processor, others).type();
+  std::map<std::string, int> types;  // of these two, that have each program
+  for (const Example& example : training)
+    types[example.program] += example.processor.type() == own || example.processor.type() == other ? 1 : 0;
+  // Otherwise the type with more programs would win, whatever its processor.
+  const bool shared_only = std::ranges::count(types | std::views::values, 2) >= enough_shared_programs;
+  std::erase_if(training, [&](const Example& example) {
+    return example.processor.type() != (rows == Method::Rows::own_type ? own : other) ||
+           (shared_only && types[example.program] < 2);
+  });
   return training;
 }
 
@@ -88,13 +99,16 @@ class Answers {
     for (const int count : pick_counts) {
       Tally speedup;
       Tally lead;
+      std::map<std::string, Tally> by_processor;
       for (const auto& [example, gains] : gains_) {
         speedup.add(*example, gains.at(count));
+        by_processor[example->processor.type()].add(*example, gains.at(count));
         lead.add(*example, gains.at(count) - yardstick.gains_.at(example).at(count));
       }
       result.programs = static_cast<int>(speedup.programs());
       result.speedup[count] = speedup.speedup();
       result.lead[count] = lead.speedup();
+      for (const auto& [type, tally] : by_processor) result.by_processor[type][count] = tally.speedup();
     }
     return result;
   }
@@ -146,7 +160,8 @@ std::vector<Split> family_folds(const Examples& all, const Examples& scored, siz
   return splits;
 }
 
-Evaluation compare_methods(const std::vector<Split>& splits, const std::vector<Method>& methods) {
+Evaluation compare_methods(const std::vector<Split>& splits, const std::vector<Method>& methods,
+                           size_t lanes) {
   const Answers yardstick(methods.front(), splits);
   if (yardstick.empty()) return {};
   Tally oracle;
@@ -162,9 +177,13 @@ Evaluation compare_methods(const std::vector<Split>& splits, const std::vector<M
                         .folds = static_cast<int>(splits.size()),
                         .oracle = oracle.speedup().estimate,
                         .methods = {yardstick.result(yardstick)}};
-  for (size_t index = 1; index < methods.size(); ++index) {
-    if (const Answers answers(methods[index], splits); !answers.empty())
-      evaluation.methods.push_back(answers.result(yardstick));
+  std::vector<std::optional<MethodResult>> results(methods.size() - 1);
+  for_each_index(results.size(), lanes, [&](size_t index) {
+    if (const Answers answers(methods[index + 1], splits); !answers.empty())
+      results[index] = answers.result(yardstick);
+  });
+  for (const auto& result : results) {
+    if (result) evaluation.methods.push_back(*result);
   }
   return evaluation;
 }

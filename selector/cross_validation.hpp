@@ -19,6 +19,7 @@ std::vector<Split> family_folds(const Examples& all, const Examples& scored, siz
 // Each method picks among the configurations that were measured for an unseen program. The best of its picks
 // is chosen on one set of runs and scored on the other. A failed pick counts as a speed-up of 1.
 // A method without two programs to learn from is left out, and if that is the first, so are all.
-Evaluation compare_methods(const std::vector<Split>& splits, const std::vector<Method>& methods);
+Evaluation compare_methods(const std::vector<Split>& splits, const std::vector<Method>& methods,
+                           size_t lanes = 1);
 
 }  // namespace autobuild

@@ -17,6 +17,11 @@ Json document_of(const MethodResult& method) {
     json["interval_at"][key] = {{"low", speedup.low}, {"high", speedup.high}};
     json["lead_at"][key] = {{"estimate", lead.estimate}, {"low", lead.low}, {"high", lead.high}};
   }
+  for (const auto& [type, speedups] : method.by_processor) {
+    for (const auto& [picks, each] : speedups)
+      json["by_processor"][type][std::to_string(picks)] = {
+          {"estimate", each.estimate}, {"low", each.low}, {"high", each.high}};
+  }
   json["programs"] = method.programs;
   json["features"] = method.features;
   json["training_seconds"] = method.training_seconds;
@@ -37,6 +42,10 @@ MethodResult method_of(const std::string& name, const Json& json) {
     const Json& lead = json.at("lead_at").at(key);
     method.speedup[std::stoi(key)] = {speedup, interval.at("low"), interval.at("high")};
     method.lead[std::stoi(key)] = {lead.at("estimate"), lead.at("low"), lead.at("high")};
+  }
+  for (const auto& [type, speedups] : json.at("by_processor").items()) {
+    for (const auto& [key, each] : speedups.items())
+      method.by_processor[type][std::stoi(key)] = {each.at("estimate"), each.at("low"), each.at("high")};
   }
   return method;
 }

@@ -24,11 +24,12 @@ struct MethodResult {
   std::string name;
   std::string readable;
   int programs = 0;
-  EstimateAt speedup;             // over the projects' own builds
-  EstimateAt lead;                // over the first method, on the same programs
-  double features = 0;            // on average over the folds
-  double training_seconds = 0;    // for one fold
-  double prediction_seconds = 0;  // for one program
+  EstimateAt speedup;                              // over the projects' own builds
+  EstimateAt lead;                                 // over the first method, on the same programs
+  std::map<std::string, EstimateAt> by_processor;  // the speed-up on each processor type alone
+  double features = 0;                             // on average over the folds
+  double training_seconds = 0;                     // for one fold
+  double prediction_seconds = 0;                   // for one program
 };
 
 struct Evaluation {

@@ -32,12 +32,14 @@ std::string format_predictions(const std::vector<Prediction>& predictions) {
     json.push_back(
         {{"gain", gain}, {"uncertainty", uncertainty}, {"surprises", surprises}, {"reasons", reasons}});
   }
-  return dump_json(json, -1);
+  std::string bytes;
+  Json::to_cbor(json, bytes);
+  return bytes;
 }
 
-std::vector<Prediction> parse_predictions(std::string_view text) {
+std::vector<Prediction> parse_predictions(std::string_view bytes) {
   std::vector<Prediction> predictions;
-  for (const Json& json : Json::parse(text)) {
+  for (const Json& json : Json::from_cbor(bytes)) {
     predictions.push_back({.gain = json.at("gain"),
                            .uncertainty = json.at("uncertainty"),
                            .surprises = json.at("surprises"),
@@ -46,7 +48,13 @@ std::vector<Prediction> parse_predictions(std::string_view text) {
   return predictions;
 }
 
+void require_companion() {
+  if (!is_executable(companion("autobuild-model")))
+    throw UsageError("this installation has only what exec, export and check need; install all of autobuild");
+}
+
 Command model_command(const Words& arguments, const fs::path& folder) {
+  require_companion();
   // Thread pools start while the libraries load, before the companion could decline them. One thread is
   // also the fastest for so small a network, and adds in one order.
   Command command{.argv = {companion("autobuild-model")},

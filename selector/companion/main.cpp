@@ -13,6 +13,7 @@
 #include "selector/preparation.hpp"
 #include "selector/training.hpp"
 #include "support/error.hpp"
+#include "support/parallel.hpp"
 
 namespace autobuild {
 namespace {
@@ -80,7 +81,7 @@ std::string run_eval(uint64_t seed, const std::string& test, const Words& source
   const std::vector<Split> splits =
       test.empty() ? family_folds(examples, worth_scoring(examples, warnings), evaluation_folds, seed)
                    : std::vector{unseen_test(examples, test, warnings)};
-  Evaluation evaluation = compare_methods(splits, contenders(seed));
+  Evaluation evaluation = compare_methods(splits, contenders(seed), usable_processors());
   if (evaluation.families < evaluation.folds)
     warnings.emplace_back("the families are too few to hold out, so programs were held out one by one");
   evaluation.warnings = warnings;
@@ -129,7 +130,7 @@ std::string dispatch(const Words& words) {
 
 int main(int argc, char** argv) {
   try {
-    std::cout << autobuild::dispatch({argv + 1, argv + argc}) << '\n' << std::flush;
+    std::cout << autobuild::dispatch({argv + 1, argv + argc}) << std::flush;
     return std::cout ? 0 : 1;
   } catch (const autobuild::UsageError& error) {
     std::cerr << error.what() << '\n';

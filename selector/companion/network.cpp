@@ -18,6 +18,7 @@
 // First, or Clang in C++20 instantiates a vector of IValue before libtorch 1.13 has defined it.
 #include <ATen/core/ivalue.h>
 
+#include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Parallel.h>
 #include <torch/optim/adam.h>
 #include <torch/types.h>
@@ -69,8 +70,11 @@ Vector values_of(const Tensor& tensor) {
 }
 
 Matrix rows_of(const Tensor& tensor) {
+  const Vector flat = values_of(tensor);
+  const int64_t width = tensor.size(1);
   Matrix rows;
-  for (int64_t row = 0; row < tensor.size(0); ++row) rows.push_back(values_of(tensor[row]));
+  for (int64_t row = 0; row < tensor.size(0); ++row)
+    rows.emplace_back(flat.begin() + row * width, flat.begin() + (row + 1) * width);
   return rows;
 }
 
@@ -155,7 +159,8 @@ class Trainer {
   Trainer(const Model& model, const Examples& examples, uint64_t seed)
       : subjects_(subjects_of(model, examples)),
         trials_(trials_of(model, examples)),
-        programs_(static_cast<double>(count_programs(examples))) {
+        programs_(static_cast<double>(count_programs(examples))),
+        random_(at::detail::createCPUGenerator(seed)) {
     const Tensor spreads = trials_.average(trials_.centred(trials_.gains).square()).sqrt();
     spread_ = std::max(spreads.mean().item<double>(), 0.01);
 
@@ -175,11 +180,10 @@ class Trainer {
     }
     source_of_input_ = tensor_of(sources).to(torch::kLong);
 
-    torch::manual_seed(seed);
     for (const auto& [name, rows, columns] : weight_shapes(model)) {
       // All else starts at 0, so that what the data does not speak of stays neutral.
       const double deviation = name.starts_with("hidden") ? 0.3 : 0;
-      weights_[name] = (torch::randn({members, rows, columns}) * deviation).requires_grad_();
+      weights_[name] = (torch::randn({members, rows, columns}, random_) * deviation).requires_grad_();
     }
   }
 
@@ -207,7 +211,8 @@ class Trainer {
 
  private:
   Subjects with_sources_dropped() const {
-    const Tensor kept = torch::rand({members, subjects_.values.size(0), source_count_}) >= source_dropout;
+    const Tensor kept =
+        torch::rand({members, subjects_.values.size(0), source_count_}, random_) >= source_dropout;
     return {subjects_.values, subjects_.present * kept.index_select(2, source_of_input_), subjects_.type};
   }
 
@@ -248,6 +253,7 @@ class Trainer {
   Subjects subjects_;
   Trials trials_;
   double programs_;
+  at::Generator random_;  // its own, as an evaluation trains several networks at once
   double spread_ = 0;
   Tensor held_out_;  // [member, example, 1]
   int64_t source_count_ = 0;
@@ -302,7 +308,11 @@ std::vector<Prediction> predict(const Model& model, const PredictionRequest& req
 
   Matrix rows;
   for (const Configuration& each : request.configurations) rows.push_back(column_values(model.columns, each));
-  const Vector average = rows.empty() ? Vector() : mean_row(rows);
+  if (rows.empty()) return {};
+  const Vector average = mean_row(rows);
+  const Matrix surprises = model.surprises.empty()
+                               ? Matrix(rows.size())
+                               : rows_of(tensor_of(rows).matmul(tensor_of(model.surprises).t()));
   std::vector<Prediction> predictions;
   for (const Vector& row : rows) {
     Vector gains = offsets;
@@ -310,7 +320,7 @@ std::vector<Prediction> predict(const Model& model, const PredictionRequest& req
     Prediction& prediction = predictions.emplace_back(Prediction{.gain = mean(gains)});
     for (double& gain : gains) gain -= prediction.gain;
     prediction.uncertainty = std::sqrt(dot(gains, gains) / model.members);
-    for (const Vector& surprise : model.surprises) prediction.surprises.push_back(dot(surprise, row));
+    prediction.surprises = surprises[predictions.size() - 1];
     for (size_t i = 0; i < hidden.size(); ++i)
       prediction.reasons[hidden[i]] = dot(lost[i], row) - dot(lost[i], average);
   }

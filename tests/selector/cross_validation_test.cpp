@@ -47,6 +47,20 @@ TEST_CASE("each program is scored once, by a method that has seen none of its fa
   }));
 }
 
+TEST_CASE("each processor type has its own score, in any number of lanes") {
+  Examples examples = three_programs({.gains = {{a, std::log(2)}, {b, 0}}});
+  for (Example& example : examples) {
+    if (example.processor.type() == synthetic::xeon.type()) example.gains[a] = std::log(8);
+  }
+  const Evaluation evaluation =
+      compare_methods(family_folds(examples, examples, 7, 1), {in_order, in_order, in_order}, 2);
+  REQUIRE(evaluation.methods.size() == 3);
+  const MethodResult& last = evaluation.methods.back();
+  CHECK(last.speedup.at(1).estimate == doctest::Approx(4));
+  CHECK(last.by_processor.at(synthetic::zen.type()).at(1).estimate == doctest::Approx(2));
+  CHECK(last.by_processor.at(synthetic::xeon.type()).at(1).estimate == doctest::Approx(8));
+}
+
 TEST_CASE("a failed pick counts as 1") {
   const Examples examples = three_programs({.gains = {{a, std::nullopt}, {b, std::log(2)}}});
   const Evaluation evaluation =
@@ -81,6 +95,25 @@ TEST_CASE("a method that is held to one processor type's rows gets no others") {
               .methods.at(1)
               .programs == 3);
   }
+}
+
+TEST_CASE("two processor types are compared on the programs that both have") {
+  Split split;
+  for (int program = 0; program < 60; ++program) {
+    split.training.push_back({.program = std::to_string(program), .processor = synthetic::zen});
+    if (program < 30)
+      split.training.push_back({.program = std::to_string(program), .processor = synthetic::xeon});
+  }
+  split.unseen = {three_programs({.gains = {{a, 0.1}, {b, 0.2}}}).front()};
+  std::vector<size_t> sizes;
+  const auto learn = [&](const Examples& training) {
+    sizes.push_back(training.size());
+    return in_order.learn(training);
+  };
+  compare_methods({split}, {{"all", "", learn},
+                            {"own", "", learn, Method::Rows::own_type},
+                            {"other", "", learn, Method::Rows::nearest_other_type}});
+  CHECK(sizes == std::vector<size_t>{90, 30, 30});
 }
 
 TEST_CASE("the interval holds the true mean about as often as it says, though families move together") {
