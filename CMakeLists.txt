@@ -12,7 +12,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O1 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 option(AUTOBUILD_TESTS "Build the tests and benchmarks" ON)
+option(AUTOBUILD_TUNER "Build what needs libtorch, LLVM or PAPI. exec, export and check do without." ON)
 option(AUTOBUILD_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(AUTOBUILD_FUZZ "With those and Clang, build the fuzzers" OFF)
+# Libraries outside the system's folders, such as conda's, must be found after installing too.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(cmake/targets.cmake)
 find_package(CLI11 REQUIRED)
@@ -30,7 +34,9 @@ foreach(layer IN LISTS layers)
   add_subdirectory(${layer})
 endforeach()
 
-if(AUTOBUILD_TESTS)
+include(cmake/packaging.cmake)
+
+if(AUTOBUILD_TESTS AND AUTOBUILD_TUNER)
   enable_testing()
   add_subdirectory(tests)
 endif()

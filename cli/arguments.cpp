@@ -10,8 +10,7 @@
 
 namespace autobuild {
 
-ProjectOptions project_options(const Arguments& arguments) {
-  const fs::path root = fs::current_path();
+ProjectOptions project_options(const Arguments& arguments, const fs::path& root) {
   // A flag is checked as its key is, so they are merged as settings.
   Json merged = load_settings(root);
   const auto put = [&](const char* key, const std::optional<std::string>& value) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "support/paths.hpp"
 #include "support/text.hpp"
 
 namespace autobuild {
@@ -42,13 +43,16 @@ struct Arguments {
   Words partitions;
   Words constraints;
   std::string results;
+  std::string format;
+  std::string summary;
+  std::string junit;
   Words forwarded;  // the flags that each task on a cluster gets too
 
   Words command;  // what follows "--"
 };
 
-// The project in the current folder: its settings, with the flags on top.
-ProjectOptions project_options(const Arguments& arguments);
+// The project's settings, with the flags on top.
+ProjectOptions project_options(const Arguments& arguments, const fs::path& root = fs::current_path());
 
 ClusterOptions cluster_options(const Arguments& arguments);
 

@@ -4,8 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/output.hpp"
-
 namespace autobuild {
 namespace {
 
@@ -28,16 +26,23 @@ Words lines_of(const PlacedTuning& tuning) {
 
 }  // namespace
 
-void print_cluster_summary(const std::vector<PlacedTuning>& tunings) {
-  fmt::print("\n");
-  for (const PlacedTuning& tuning : tunings)
-    print_section(printable(tuning.placement.label()), lines_of(tuning));
+Summary cluster_summary(const std::vector<PlacedTuning>& tunings) {
+  using State = Summary::Case::State;
+  Summary summary{.command = "tune",
+                  .headline = fmt::format("Tuned on {} of the cluster.", counted(tunings.size(), "part"))};
+  for (const PlacedTuning& tuning : tunings) {
+    const std::string label = printable(tuning.placement.label());
+    summary.add(label, lines_of(tuning));
+    summary.cases.push_back(
+        {label, tuning.entry ? State::passed : State::failed, join(lines_of(tuning), "\n")});
+  }
   Words next;
   for (const PlacedTuning& tuning : tunings) {
     if (tuning.locked && tuning.entry->winner)
       next.push_back(fmt::format("autobuild exec --processor {} -- YOUR BUILD COMMAND", tuning.entry->type));
   }
-  print_section("Next", next);
+  summary.add("Next", next);
+  return summary;
 }
 
 Json cluster_document(const std::vector<PlacedTuning>& tunings) {

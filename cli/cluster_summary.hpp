@@ -1,10 +1,11 @@
 #pragma once
 
+#include "cli/summary.hpp"
 #include "tuner/cluster/spread.hpp"
 
 namespace autobuild {
 
-void print_cluster_summary(const std::vector<PlacedTuning>& tunings);
+Summary cluster_summary(const std::vector<PlacedTuning>& tunings);
 Json cluster_document(const std::vector<PlacedTuning>& tunings);
 
 }  // namespace autobuild

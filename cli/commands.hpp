@@ -8,6 +8,10 @@ namespace autobuild {
 int tune_command(const Arguments& arguments);
 int replay_command(const Arguments& arguments);
 int exec_command(const Arguments& arguments);
+int export_command(const Arguments& arguments);
+int check_command(const Arguments& arguments);
+int merge_command(const Arguments& arguments);
+int report_command(const Arguments& arguments);
 int profile_command(const Arguments& arguments);
 int recommend_command(const Arguments& arguments);
 int init_command(const Arguments& arguments);

@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/manual.hpp"
 #include "cli/output.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
@@ -11,6 +12,39 @@ namespace {
 
 using Handler = int (*)(const Arguments&);
 
+std::string example_of(const std::string& command) {
+  static const std::map<std::string, std::string> examples{
+      {"tune", R"(--run "./app input" --budget 2m)"},
+      {"exec", "-- make -j8"},
+      {"export", "--format cmake --output tuned.cmake"},
+      {"check", "--budget 2m --junit autobuild.xml"},
+      {"merge", "results/zen4 results/icelake"},
+      {"report", "--output report.html"},
+      {"profile", R"(--run "./app input")"},
+      {"recommend", R"(--run "./app input" --top 3)"},
+      {"replay", "7 --explain"},
+      {"init", R"(--run "./app input")"},
+      {"doctor", "--json"},
+      {"clean", "--workspace /scratch/me"},
+      {"collect", "projects/ --output rows/"},
+      {"train", "rows/ --output model.json"},
+      {"eval", "rows/ --test other-rows/"},
+      {"manual", "bash > ~/.local/share/bash-completion/completions/autobuild"}};
+  return "autobuild " + command + " " + examples.at(command);
+}
+
+CommandHelp help_of(const CLI::App& command) {
+  CommandHelp help{command.get_name(), command.get_description(), example_of(command.get_name()), {}};
+  for (const CLI::Option* option : command.get_options()) {
+    if (!option->nonpositional() || option->get_group().empty()) continue;
+    FlagHelp& flag = help.flags.emplace_back(FlagHelp{
+        {}, option->get_expected_min() == 0 ? "" : option->get_type_name(), option->get_description()});
+    for (const std::string& name : option->get_lnames()) flag.names.push_back("--" + name);
+    for (const std::string& name : option->get_snames()) flag.names.push_back("-" + name);
+  }
+  return help;
+}
+
 class Parser {
  public:
   Parser() {
@@ -18,7 +52,13 @@ class Parser {
     app_.footer("Start with: autobuild tune --run \"./app input\"");
     app_.require_subcommand(1);
     add_tuning_commands();
+    add_lock_commands();
+    add_other_commands();
     add_learning_commands();
+    add("manual", "Print the man page, or the completions for bash or zsh", nullptr)
+        .add_option("kind", arguments_.format)
+        ->required()
+        ->check(CLI::IsMember({"man", "bash", "zsh"}));
   }
 
   int run(Words words) {
@@ -38,6 +78,7 @@ class Parser {
       }
       if (words.empty()) return std::cerr << app_.help(), 2;
       app_.parse(Words(words.rbegin(), words.rend()));
+      if (handler_ == nullptr) return print_manual();
       if (arguments_.slurm) forward_flags();
       if (handler_ != exec_command) catch_interrupts();
       return handler_(arguments_);
@@ -68,11 +109,19 @@ class Parser {
     return "unknown flag " + extra + "; did you mean " + nearest_word(extra, flags) + "?";
   }
 
+  int print_manual() const {
+    std::vector<CommandHelp> commands;
+    commands.reserve(names_.size());
+    for (const std::string& name : names_) commands.push_back(help_of(*app_.get_subcommand(name)));
+    std::cout << manual(arguments_.format, commands);
+    return 0;
+  }
+
   void forward_flags() {
     for (const CLI::Option* option : app_.get_subcommands().front()->get_options()) {
       const std::string name = option->get_name();
       if (!option->nonpositional() ||
-          matches_any(name, "--slurm --partition --constraint --json --workspace --output"))
+          matches_any(name, "--slurm --partition --constraint --json --workspace --output --summary --junit"))
         continue;
       for (const std::string& value : option->results())
         append(arguments_.forwarded,
@@ -100,7 +149,9 @@ class Parser {
     names_.push_back(name);
     CLI::App& command = *app_.add_subcommand(name, description);
     command.callback([this, handler] { handler_ = handler; });
-    if (handler != exec_command) command.add_flag("--json", arguments_.json, "Print one JSON document");
+    command.footer("Example: " + example_of(name));
+    if (handler != exec_command && handler != nullptr)
+      command.add_flag("--json", arguments_.json, "Print one JSON document");
     return command;
   }
 
@@ -139,8 +190,18 @@ class Parser {
     command.add_option("--seed", arguments_.seed, "Seeds the random choices");
   }
 
+  void add_ci_files(CLI::App& command) {
+    command.add_option("--summary", arguments_.summary, "Write the result there as Markdown")
+        ->type_name("FILE");
+    command.add_option("--junit", arguments_.junit, "Write the result there as JUnit XML")->type_name("FILE");
+  }
+
+  void add_processor(CLI::App& command) {
+    command.add_option("--processor", arguments_.processor, "Build for this processor type of the lock")
+        ->type_name("NAME");
+  }
+
   void add_tuning_commands() {
-    const auto count = CLI::Range(1, 1000).description("");
     CLI::App& tune =
         add_project_command("tune", "Find, verify and confirm a faster build of this project", tune_command);
     tune.add_option("--budget", arguments_.budget, "Wall time for it all (default: 10m)")->type_name("TIME");
@@ -152,12 +213,43 @@ class Parser {
     tune.add_flag("--dry-run", arguments_.dry_run,
                   "List the options and what the budget will buy, and try none");
     add_seed(tune);
+    add_ci_files(tune);
     add_cluster(tune, "Tune on each partition of a Slurm cluster, into one lock")->excludes("--dry-run");
     tune.add_option("--results", arguments_.results)->group("");  // for the tasks of --slurm
+  }
 
-    add("exec", "Run your build command with the locked configuration: exec -- make", exec_command)
-        .add_option("--processor", arguments_.processor, "Build for this processor type of the lock")
-        ->type_name("NAME");
+  void add_lock_commands() {
+    add_processor(
+        add("exec", "Run your build command with the locked configuration: exec -- make", exec_command));
+
+    CLI::App& exported =
+        add("export", "Write the locked configuration as a file that needs no autobuild", export_command);
+    exported.add_option("--format", arguments_.format, "The build system")
+        ->type_name("cmake|make|shell|meson")
+        ->required();
+    exported.add_option("--output,-o", arguments_.output, "Where to (default: standard output)")
+        ->type_name("FILE");
+    add_processor(exported);
+
+    CLI::App& check =
+        add("check", "Rebuild from the lock, verify the output, and test that the gain holds", check_command);
+    check.add_option("--budget", arguments_.budget, "The most wall time (default: the lock's)")
+        ->type_name("TIME");
+    add_ci_files(check);
+    add_workspace(check);
+    add_seed(check);
+
+    add("merge", "Take in the entries of other machines' locks, or settle git's conflict in the lock",
+        merge_command)
+        .add_option("locks", arguments_.paths,
+                    "Locks, or folders that have one (default: the conflict's two sides)");
+  }
+
+  void add_other_commands() {
+    const auto count = CLI::Range(1, 1000).description("");
+    add("report", "Write one HTML page about the last tuning", report_command)
+        .add_option("--output,-o", arguments_.output, "Where to (default: .autobuild/report.html)")
+        ->type_name("FILE");
     add_project_command("profile", "Show the program's features, and which the model uses", profile_command);
     CLI::App& recommend =
         add_project_command("recommend", "Show the network's picks without trying them", recommend_command);

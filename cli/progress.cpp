@@ -18,7 +18,7 @@ void show(const std::string& text) { std::fputs(text.c_str(), stderr); }
 }  // namespace
 
 Progress::Progress(std::optional<Seconds> budget)
-    : budget_(budget), live_(isatty(2) != 0 && variable("TERM") != "dumb") {
+    : budget_(budget), live_(isatty(2) != 0 && variable("TERM") != "dumb" && variable("NO_COLOR").empty()) {
   if (!live_) return;
   ticker_ = std::jthread([this](const std::stop_token& stop) {
     for (std::unique_lock lock(mutex_); !stop.stop_requested();) {

@@ -33,35 +33,22 @@ std::string next_command(const BuildCommands& commands) {
   return join(steps, " && ");
 }
 
+bool keeps_a_winner(const TuneResult& result) { return result.lock_kept && result.previous->winner; }
+
 std::string headline(const TuneResult& result) {
   const Speedup& speedup = result.entry.speedup;
-  const std::string interval =
-      fmt::format("95% interval {:.2f}× to {:.2f}×, from {} pairs of fresh runs", speedup.low, speedup.high,
-                  result.verdict.confirmation.baseline_costs.size());
+  const std::string interval = result.verdict.finalist ? interval_of(result.verdict.confirmation) : "";
   if (result.interruption) return "Interrupted. The trials so far are kept, and the lock is as it was.";
   if (result.entry.winner)
     return fmt::format("{:.2f}× faster than the project's own build ({}).", speedup.estimate, interval);
+  if (keeps_a_winner(result))
+    return "Nothing better was confirmed, and the lock's gain was neither confirmed nor ruled out.";
   if (result.verdict.finalist) {
     return fmt::format("No gain confirmed. The finalist, trial {}, gave {:.2f}× ({}).",
                        *result.verdict.finalist, speedup.estimate, interval);
   }
   if (result.nothing_built()) return "No gain: no trial could be built. The lock is as it was.";
   return "No gain: no trial stayed ahead of the project's own build.";
-}
-
-Words measured_lines(const TuneResult& result) {
-  const Confirmation& confirmation = result.verdict.confirmation;
-  if (!result.verdict.finalist) return {};
-  const double before = median(confirmation.baseline_costs);
-  const double after = median(confirmation.finalist_costs);
-  if (const auto& metric = result.entry.settings.metric) {
-    const double power = metric->higher_is_better ? -1 : 1;
-    return {fmt::format("your metric went from {:.4g} to {:.4g} (medians)", std::pow(before, power),
-                        std::pow(after, power))};
-  }
-  return {fmt::format("{} before, {} after (medians{})", format_time(Seconds(before)),
-                      format_time(Seconds(after)),
-                      result.verdict.workload_speedups.empty() ? "" : " of the workloads' weighted mean")};
 }
 
 Words workload_lines(const TuneResult& result) {
@@ -91,16 +78,6 @@ Words no_profile_lines(const TuneResult& result) {
   lines.insert(lines.begin(), fmt::format("about {} (trial {}, not confirmed), from {} with",
                                           result_of(trial), trial.number, trial.configuration.toolchain));
   return lines;
-}
-
-std::string verified_line(const Coverage& coverage) {
-  if (!coverage.verified) return "only the exit status (--unverified)";
-  const Tolerance& tolerance = coverage.tolerance;
-  const std::string how = coverage.by_checker ? ""
-                          : tolerance.any()   ? fmt::format(", within {:g} relative or {:g} absolute",
-                                                            tolerance.relative, tolerance.absolute)
-                                              : ", exactly";
-  return fmt::format("exit status, {}{}, on every run", join(at_most(coverage.compared, 5), ", "), how);
 }
 
 Words rejected_lines(const TuneResult& result) {
@@ -142,6 +119,7 @@ std::string trials_line(const TuneResult& result) {
 std::string next_line(const TuneResult& result) {
   if (result.interruption) return "run the same command again to resume";
   if (result.entry.winner) return next_command(result.commands);
+  if (keeps_a_winner(result)) return "keep the lock; a larger --budget would tell more";
   if (result.nothing_built())
     return "mend what " + log_of(result.trials.front()) + " shows, and run the same command again";
   if (result.diagnosis && !result.diagnosis->undefined_behaviour.empty())
@@ -153,36 +131,99 @@ std::string next_line(const TuneResult& result) {
                   : "keep your build as it is";
 }
 
+std::string lock_line(const TuneResult& result) {
+  if (result.lock_kept) return fmt::format("{} is as it was, for {}", lock_file, result.entry.type);
+  const auto& winner = result.entry.winner;
+  const bool profiles = winner && !winner->profile.empty();
+  const bool renewed = winner && result.holder && result.verdict.finalist == result.holder;
+  return fmt::format("{}{}, for {}{}", lock_file, profiles ? fmt::format(" and {}/", profiles_folder) : "",
+                     result.entry.type, renewed ? " (the same configuration, brought up to date)" : "");
+}
+
+// A rejected trial is no failure of the job's.
+std::vector<Summary::Case> cases_of(const TuneResult& result) {
+  using State = Summary::Case::State;
+  std::vector<Summary::Case> cases{
+      {"tune", result.interruption ? State::failed : State::passed, headline(result)}};
+  for (const Trial& trial : result.trials) {
+    cases.push_back({fmt::format("trial {}: {}", trial.number, describe(trial.configuration)),
+                     is_rejected(trial) ? State::skipped : State::passed, result_of(trial)});
+  }
+  return cases;
+}
+
+Json profile_document(const Profile& profile) {
+  constexpr size_t most_functions = 12;
+  Json document{{"features", profile.features.values}, {"functions", Json::array()}};
+  for (const auto& [name, file, share] : profile.functions) {
+    if (document["functions"].size() < most_functions)
+      document["functions"].push_back({{"name", printable(name, 400)}, {"file", file}, {"share", share}});
+  }
+  return document;
+}
+
+// As the user knows them: in seconds, or in their metric.
+Sample figures_of(Sample costs, const Settings& settings) {
+  if (settings.metric && settings.metric->higher_is_better) {
+    for (double& cost : costs) cost = 1 / cost;
+  }
+  return costs;
+}
+
 }  // namespace
 
-void print_summary(const TuneResult& result) {
-  fmt::print("\n{}\n\n", headline(result));
+std::string interval_of(const Confirmation& confirmation) {
+  return fmt::format("95% interval {:.2f}× to {:.2f}×, from {} pairs of fresh runs", confirmation.speedup.low,
+                     confirmation.speedup.high, confirmation.baseline_costs.size());
+}
+
+std::string measured_line(const Confirmation& confirmation, const Settings& settings) {
+  const double before = median(figures_of(confirmation.baseline_costs, settings));
+  const double after = median(figures_of(confirmation.finalist_costs, settings));
+  if (settings.metric) return fmt::format("your metric went from {:.4g} to {:.4g} (medians)", before, after);
+  return fmt::format("{} before, {} after (medians{})", format_time(Seconds(before)),
+                     format_time(Seconds(after)),
+                     settings.workloads.size() > 1 ? " of the workloads' weighted mean" : "");
+}
+
+std::string verified_line(const Coverage& coverage) {
+  if (!coverage.verified) return "only the exit status (--unverified)";
+  const Tolerance& tolerance = coverage.tolerance;
+  const std::string how = coverage.by_checker ? ""
+                          : tolerance.any()   ? fmt::format(", within {:g} relative or {:g} absolute",
+                                                            tolerance.relative, tolerance.absolute)
+                                              : ", exactly";
+  return fmt::format("exit status, {}{}, on every run", join(at_most(coverage.compared, 5), ", "), how);
+}
+
+Summary tune_summary(const TuneResult& result) {
+  Summary summary{.command = "tune",
+                  .headline = headline(result),
+                  .next = next_line(result),
+                  .cases = cases_of(result),
+                  .seconds = result.elapsed.count()};
   if (const auto& winner = result.entry.winner) {
-    print_section("Compiler",
-                  {fmt::format("{} ({})", winner->configuration.toolchain, winner->compiler_version)});
-    print_section("Flags", flag_lines(winner->flags, winner->configuration));
-    print_section("Worth", worth_lines(result));
-    print_section("No profile", no_profile_lines(result));
+    summary.add("Compiler",
+                {fmt::format("{} ({})", winner->configuration.toolchain, winner->compiler_version)});
+    summary.add("Flags", flag_lines(winner->flags, winner->configuration));
+    summary.add("Worth", worth_lines(result));
+    summary.add("No profile", no_profile_lines(result));
   }
-  print_section("Measured", measured_lines(result));
-  print_section("Workloads", workload_lines(result));
-  print_section("Verified", {verified_line(result.coverage)});
-  print_section("Masked", at_most(result.coverage.masked, 6));
-  print_section("Profiled", {"with " + join(result.profile.sources, ", ") +
-                             (result.profile.missing.contains("papi") ? " (no hardware counters)" : "")});
-  print_section("Trials", {trials_line(result)});
-  print_section("Rejected", rejected_lines(result));
-  if (result.diagnosis) print_section("Cause", diagnosis_lines(*result.diagnosis));
+  if (const Confirmation& confirmation = result.verdict.confirmation; !confirmation.baseline_costs.empty())
+    summary.add("Measured", {measured_line(confirmation, result.entry.settings)});
+  summary.add("Workloads", workload_lines(result));
+  summary.add("Verified", {verified_line(result.coverage)});
+  summary.add("Masked", at_most(result.coverage.masked, 6));
+  summary.add("Profiled", {"with " + join(result.profile.sources, ", ") +
+                           (result.profile.missing.contains("papi") ? " (no hardware counters)" : "")});
+  summary.add("Trials", {trials_line(result)});
+  summary.add("Rejected", rejected_lines(result));
+  if (result.diagnosis) summary.add("Cause", diagnosis_lines(*result.diagnosis));
   Words dropped;
   for (const auto& [name, reason] : result.dropped) dropped.push_back(name + ": " + reason);
-  print_section("Left out", dropped);
-  if (!result.interruption && !result.nothing_built()) {
-    const bool profiles = result.entry.winner && !result.entry.winner->profile.empty();
-    print_section("Lock",
-                  {fmt::format("{}{}, for {}", lock_file,
-                               profiles ? fmt::format(" and {}/", profiles_folder) : "", result.entry.type)});
-  }
-  fmt::print("\nNext: {}\n", next_line(result));
+  summary.add("Left out", dropped);
+  if (!result.interruption && !result.nothing_built()) summary.add("Lock", {lock_line(result)});
+  return summary;
 }
 
 Json tune_document(const TuneResult& result) {
@@ -220,7 +261,15 @@ Json tune_document(const TuneResult& result) {
       {"workloads", workloads},
       {"diagnosis", result.diagnosis ? Json(*result.diagnosis) : Json()},
       {"pairs", confirmation.baseline_costs.size()},
+      {"confirmation",
+       {{"unit", result.entry.settings.metric ? "metric" : "seconds"},
+        {"baseline", figures_of(confirmation.baseline_costs, result.entry.settings)},
+        {"finalist", figures_of(confirmation.finalist_costs, result.entry.settings)}}},
+      {"lock",
+       {{"changed", !result.interruption && !result.nothing_built() && !result.lock_kept},
+        {"trial", result.holder ? Json(*result.holder) : Json()}}},
       {"processor", result.entry.processor},
+      {"profile", profile_document(result.profile)},
       {"counters", counters_document(result.profile)},
       {"verification",
        {{"verified", coverage.verified}, {"compared", coverage.compared}, {"masked", coverage.masked}}},

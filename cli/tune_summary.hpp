@@ -1,10 +1,16 @@
 #pragma once
 
+#include "cli/summary.hpp"
 #include "tuner/tune.hpp"
 
 namespace autobuild {
 
-void print_summary(const TuneResult& result);
+Summary tune_summary(const TuneResult& result);
 Json tune_document(const TuneResult& result);
+
+// Lines that `check` shows too.
+std::string interval_of(const Confirmation& confirmation);
+std::string measured_line(const Confirmation& confirmation, const Settings& settings);
+std::string verified_line(const Coverage& coverage);
 
 }  // namespace autobuild

@@ -15,5 +15,7 @@ add_custom_command(OUTPUT ${AUTOBUILD_LIBEXEC}/huge-heap.o DEPENDS huge-heap $<T
                    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:huge-heap> ${AUTOBUILD_LIBEXEC}/huge-heap.o)
 add_custom_target(huge-heap-object DEPENDS ${AUTOBUILD_LIBEXEC}/huge-heap.o)
 add_dependencies(compilers huge-heap-object)
+install(FILES ${AUTOBUILD_LIBEXEC}/huge-heap.o DESTINATION libexec/autobuild COMPONENT core)
+autobuild_share(huge_heap.c huge_heap.c)
 
 set_source_files_properties(configuration.cpp option_table.cpp space.cpp PROPERTIES COMPILE_OPTIONS -O2)

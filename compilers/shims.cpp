@@ -103,6 +103,7 @@ void CompilerOverrides::add_makefile(const fs::path& directory) {
     const size_t value_at = assignment.find('=') + 1;
     const auto value = by_name(assignment.substr(value_at));
     if (!value) continue;
+    make_variables_[assignment.substr(0, value_at - 1)] = *value;
     // A variable in MAKEFLAGS beats the Makefile's own, as one on the command line does.
     const std::string word = assignment.substr(0, value_at) + replace_all(*value, " ", "\\ ");
     if (const std::string flags = variable("MAKEFLAGS", environment_);

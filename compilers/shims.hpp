@@ -22,10 +22,13 @@ class CompilerOverrides {
   const Environment& environment() const { return environment_; }
   const std::map<std::string, fs::path>& compilers() const { return compilers_; }
   std::vector<fs::path> folders() const;
+  // What the Makefile's variables must be set to.
+  const Environment& make_variables() const { return make_variables_; }
 
  private:
   std::optional<std::string> by_name(const std::string& command);
   Environment environment_;
+  Environment make_variables_;
   std::map<std::string, fs::path> compilers_;
 };
 

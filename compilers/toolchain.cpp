@@ -42,14 +42,6 @@ std::vector<fs::path> find_c_compilers(const std::vector<fs::path>& folders) {
   return found;
 }
 
-// What a family calls its compilers, the C compiler first.
-Words driver_names(Family family) {
-  if (family == Family::intel) return {"icx", "icpx", "ifx"};
-  if (family == Family::nvhpc) return {"nvc", "nvc++", "nvfortran"};
-  return family == Family::gcc ? Words{"gcc", "g++", "gfortran"}
-                               : Words{"clang", "clang++", "flang-new", "flang"};
-}
-
 // The tool whose name is the C compiler's with `name` for "gcc" or "clang", of the same version.
 fs::path sibling(const fs::path& compiler, const Toolchain& toolchain, const std::string& name) {
   const std::string base = driver_names(toolchain.family).front();
@@ -115,6 +107,13 @@ bool answers_to(const Toolchain& toolchain, const std::string& name) {
 }
 
 }  // namespace
+
+Words driver_names(Family family) {
+  if (family == Family::intel) return {"icx", "icpx", "ifx"};
+  if (family == Family::nvhpc) return {"nvc", "nvc++", "nvfortran"};
+  return family == Family::gcc ? Words{"gcc", "g++", "gfortran"}
+                               : Words{"clang", "clang++", "flang-new", "flang"};
+}
 
 std::vector<Toolchain> discover_toolchains(const std::vector<fs::path>& first) {
   const std::vector<fs::path> folders = folders_to_search(first);

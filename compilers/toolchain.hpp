@@ -22,6 +22,9 @@ struct Toolchain {
   const fs::path& compiler(Language language) const { return tools.at(compiler_of(language)); }
 };
 
+// What a family calls its compilers, the C compiler first.
+Words driver_names(Family family);
+
 // Every compiler in `first`, on PATH and in the distributions' usual places.
 // GCC comes before Clang, and newer before older.
 std::vector<Toolchain> discover_toolchains(const std::vector<fs::path>& first = {});

@@ -67,8 +67,9 @@ std::vector<double> times_at(const Json& line, const std::string& key) {
   return times;
 }
 
-Profile parse_profile(const Json& line) {
-  Profile profile{.processor = line.at("processor"), .baseline_seconds = times_at(line, "baseline_seconds")};
+ProfileLine parse_profile(const Json& line) {
+  ProfileLine profile{.processor = line.at("processor"),
+                      .baseline_seconds = times_at(line, "baseline_seconds")};
   line.at("features").get_to(profile.features.values);
   profile.features.simulated = line.value("simulated", std::set<std::string>());
   if (line.contains("origin")) {
@@ -114,7 +115,7 @@ DatasetLine parse_fields(const Json& line) {
     return parsed;
   }
   require(kind == "profile", fmt::format("\"{}\" is not a kind of line", printable(kind)));
-  Profile profile = parse_profile(line);
+  ProfileLine profile = parse_profile(line);
   require(profile.processor.type() == parsed.processor_type,
           "\"processor\" is not of the \"processor_type\"");
   parsed.content = std::move(profile);

@@ -11,7 +11,7 @@
 
 namespace autobuild {
 
-struct Profile {
+struct ProfileLine {
   Processor processor;
   Features features;
   std::vector<double> baseline_seconds;
@@ -22,7 +22,7 @@ struct Profile {
 struct DatasetLine {
   std::string program;
   std::string processor_type;
-  std::variant<Profile, Measurement> content;
+  std::variant<ProfileLine, Measurement> content;
 };
 
 // One profile line, then one line for each measurement.

@@ -133,7 +133,7 @@ class Loader {
     if (!line_hashes_.insert(hash_of(text)).second) return;
     Pile& pile =
         piles_.try_emplace({line.program, line.processor_type}, Pile{.origin = origin}).first->second;
-    if (const auto* profile = std::get_if<Profile>(&line.content)) {
+    if (const auto* profile = std::get_if<ProfileLine>(&line.content)) {
       processors_.emplace(line.processor_type, profile->processor);
       origins_[line.program] = std::max(origins_[line.program], profile->origin);
       pile.processor = profile->processor;

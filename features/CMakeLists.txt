@@ -2,4 +2,7 @@ autobuild_library(features compilers project profiler)
 
 set(llvm_version 19)
 target_compile_definitions(features PRIVATE AUTOBUILD_LLVM_VERSION=${llvm_version})
-add_subdirectory(plugin)
+if(AUTOBUILD_TUNER)
+  set(autobuild_component tuner)
+  add_subdirectory(plugin)
+endif()

@@ -6,6 +6,10 @@ autobuild_module(autobuild-sampler sampler.c)
 target_link_libraries(autobuild-sampler PRIVATE ${CMAKE_DL_LIBS} rt)
 add_dependencies(profiler autobuild-stopwatch autobuild-sampler)
 
+if(NOT AUTOBUILD_TUNER)
+  return()
+endif()
+set(autobuild_component tuner)
 # Only this companion links PAPI, so the main program starts on nodes that lack it.
 pkg_check_modules(papi REQUIRED IMPORTED_TARGET papi)
 autobuild_companion(autobuild-counters counters_main.cpp papi/event_set.cpp papi/passes.cpp)

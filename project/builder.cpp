@@ -225,7 +225,7 @@ std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, S
   for (const BuildOrder& order : orders) {
     Job& job = jobs.emplace_back(Job{order, deadline});
     if (job.toolchain != nullptr) use_toolchain(job.recipe, *job.toolchain);
-    job.recipe.conventions = conventions_;
+    job.recipe.conventions = order.conventions.value_or(conventions_);
     job.recipe.root = workspace_.tree();
     job.recipe.off_limits = relocation_.root();
     job.recipe.record = workspace_.folder() / "jobs" / std::to_string(jobs.size()) / "record";

@@ -15,7 +15,8 @@ struct BuildOrder {
   const Toolchain* toolchain = nullptr;  // null for the baseline
   Recipe recipe;                         // needs only its flags and profiles
   fs::path log;
-  Seconds timeout{1e9};  // of each command
+  Seconds timeout{1e9};                    // of each command
+  std::optional<Conventions> conventions;  // in place of those that the baseline showed
 };
 
 struct BuildResult {

@@ -14,13 +14,13 @@ constexpr std::string_view discovered =
     "CMAKE_STRIP CMAKE_OBJCOPY CMAKE_OBJDUMP CMAKE_READELF CMAKE_ADDR2LINE CMAKE_DLLTOOL CMAKE_MAKE_PROGRAM "
     "OpenMP_*";
 
-std::string bracketed(const std::string& text) {
+}  // namespace
+
+std::string cmake_text(const std::string& text) {
   std::string bar = "=";
   while (contains(text + "]", "]" + bar + "]")) bar += "=";
   return "[" + bar + "[" + text + "]" + bar + "]";
 }
-
-}  // namespace
 
 CMakeChoices parse_cmake_cache(std::string_view text) {
   static const std::map<std::string, std::string> compiler_variables{
@@ -45,7 +45,7 @@ CMakeChoices parse_cmake_cache(std::string_view text) {
       if (!value.empty() && lowercase(value) != "debug") choices.build_type = value;
     } else if (!matches_any(type, "INTERNAL STATIC") && !matches_any(name, discovered) &&
                !value.ends_with("NOTFOUND")) {
-      choices.initial_cache += fmt::format("set({} {} CACHE {} \"\")\n", bracketed(name), bracketed(value),
+      choices.initial_cache += fmt::format("set({} {} CACHE {} \"\")\n", cmake_text(name), cmake_text(value),
                                            type == "UNINITIALIZED" ? "STRING" : type);
     }
   }

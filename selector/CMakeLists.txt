@@ -2,6 +2,11 @@ autobuild_library(selector datasets)
 # Feature selection spends its time in these.
 set_source_files_properties(matrix.cpp feature_scorer.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
+if(NOT AUTOBUILD_TUNER)
+  return()
+endif()
+set(autobuild_component tuner)
+
 # Found by hand: libtorch's own CMake package also wants protobuf, and changes the global flags.
 find_path(TORCH_API_INCLUDE torch/types.h PATH_SUFFIXES torch/csrc/api/include REQUIRED)
 find_path(TORCH_INCLUDE ATen/ATen.h REQUIRED)
@@ -15,7 +20,4 @@ autobuild_companion(autobuild-model ${companion_sources})
 target_include_directories(autobuild-model SYSTEM PRIVATE ${TORCH_API_INCLUDE} ${TORCH_INCLUDE} ${XGBOOST_INCLUDE})
 target_link_libraries(autobuild-model PRIVATE selector ${TORCH_CPU} ${TORCH_C10} ${XGBOOST})
 autobuild_sanitized(autobuild-model)
-
-# A link, so that a retrained model shows without configuring again.
-file(MAKE_DIRECTORY ${AUTOBUILD_SHARE})
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/default-model.json ${AUTOBUILD_SHARE}/default-model.json SYMBOLIC)
+autobuild_share(default-model.json default-model.json)

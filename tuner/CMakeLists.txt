@@ -1,7 +1,9 @@
 autobuild_library(tuner project selector)
-file(GLOB sources CONFIGURE_DEPENDS verification/*.cpp measurement/*.cpp search/*.cpp collection/*.cpp cluster/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS verification/*.cpp measurement/*.cpp search/*.cpp collection/*.cpp cluster/*.cpp
+     export/*.cpp)
 list(FILTER sources EXCLUDE REGEX "_preload\\.cpp$")
 target_sources(tuner PRIVATE ${sources})
+autobuild_share(export/templates export)
 
 autobuild_module(fast-clock verification/fast_clock_preload.cpp)
 target_link_libraries(fast-clock PRIVATE ${CMAKE_DL_LIBS})

@@ -31,7 +31,9 @@ Seconds Contest::confirmation_time(int pairs) const {
 Seconds Contest::time_for_the_end() const {
   const Seconds wanted = confirmation_time(pairs_to_confirm(roster_.gain(leader()), roster_.wild_noise()));
   const bool diagnoses = rules_.confirms && std::ranges::any_of(roster_.trials(), &Trial::misbehaved);
-  return std::max(confirmation_time(fewest_pairs + 2), std::min(wanted, rules_.budget / 4)) +
+  const Seconds duel =
+      is_challenged() ? std::min(confirmation_time(4 * fewest_pairs), rules_.budget / 6) : Seconds(0);
+  return std::max(confirmation_time(fewest_pairs + 2), std::min(wanted, rules_.budget / 4)) + duel +
          (diagnoses ? rules_.budget / 10 : Seconds(0));
 }
 
@@ -88,7 +90,8 @@ void Contest::set_leaders(Entrant first, const Field& others) {
   for (const Entrant entrant : all) {
     const bool kept = roster_.is_running(entrant) && leaders_.size() < most_leaders &&
                       (entrant != baseline_entrant || entrant == first);
-    kept ? leaders_.push_back(entrant) : roster_.release(entrant);
+    if (kept) leaders_.push_back(entrant);
+    if (!kept && entrant != holder_) roster_.release(entrant);
   }
   if (leaders_.empty()) leaders_ = {baseline_entrant};
   if (leader() == before) return;
@@ -144,6 +147,16 @@ void Contest::resume(const std::vector<Trial>& earlier) {
   challenge(roster_.resume(earlier, most_leaders, roster_.time_left() - confirmation_time(fewest_pairs)));
 }
 
+void Contest::start_from(const Configuration& locked, bool holds) {
+  if (rules_.most_trials == 0) return;
+  const auto limit = [&] { return roster_.time_left() - confirmation_time(fewest_pairs); };
+  const Field entered = roster_.enter({{locked}}, limit(), baseline_entrant);
+  if (entered.empty()) return;
+  if (holds) holder_ = entered.front();
+  observer_.note(fmt::format("trial {} is the lock's configuration", entered.front()));
+  challenge(roster_.screen(entered, leader(), limit()));
+}
+
 void Contest::run_trials() {
   const auto limit = [&] { return roster_.time_left() - confirmation_time(fewest_pairs); };
   for (Allowance allowance = next_allowance(); allowance.trials > 0; allowance = next_allowance()) {
@@ -164,16 +177,44 @@ void Contest::shrink_leader() {
   const Shrunk shrunk = shrink(roster_, leader(), strategy_.simplify(roster_.observations(leader())),
                                cap - done, roster_.time_left() - time_for_the_end());
   worths_ = shrunk.worths;
+  shrunk_ = leader();
   if (shrunk.winner != leader())
     observer_.step(
         "shrink", fmt::format("trial {} does as well as trial {} with fewer flags", shrunk.winner, leader()));
   set_leaders(shrunk.winner, {});
 }
 
+bool Contest::is_challenged() const { return holder_ && roster_.is_running(*holder_) && leader() != holder_; }
+
+// On fresh pairs, and by the same test as a gain over the baseline.
+bool Contest::leader_beats_holder() {
+  const double edge = roster_.gain(leader()) - roster_.gain(*holder_);
+  const Seconds keep = confirmation_time(2 * fewest_pairs);
+  if (leader() == baseline_entrant || edge <= std::log(smallest_gain) ||
+      roster_.time_left() < 2 * confirmation_time(fewest_pairs))
+    return false;
+  observer_.step("confirm", fmt::format("trial {} against the lock's, on fresh runs", leader()));
+  const auto measure = [&](Entrant entrant) {
+    const std::optional<Outcome> outcome = roster_.run(entrant == baseline_entrant ? *holder_ : entrant);
+    return outcome ? std::optional(outcome->cost) : std::nullopt;
+  };
+  const auto duel = confirm(measure, leader(), pairs_to_confirm(edge, roster_.wild_noise()), ~rules_.seed,
+                            [&] { return roster_.time_left() > keep; });
+  return duel ? duel->confirmed : !roster_.is_running(*holder_);
+}
+
 Verdict Contest::confirm_finalist() {
-  for (;
-       !leaders_.empty() && leader() != baseline_entrant && roster_.gain(leader()) > std::log(smallest_gain);
-       leaders_.erase(leaders_.begin()), worths_.clear()) {
+  if (is_challenged() && !leader_beats_holder()) {
+    std::erase(leaders_, *holder_);
+    leaders_.insert(leaders_.begin(), *holder_);
+    if (shrunk_ != holder_) worths_.clear();
+  }
+  // The holder is timed even if it seems to gain nothing, since only that can take it out of the lock.
+  const auto deserves_confirming = [&] {
+    return leader() != baseline_entrant && roster_.is_running(leader()) &&
+           (leader() == holder_ || roster_.gain(leader()) > std::log(smallest_gain));
+  };
+  for (; !leaders_.empty() && deserves_confirming(); leaders_.erase(leaders_.begin()), worths_.clear()) {
     const Entrant finalist = leader();
     // Time that the search left over buys more certainty.
     const int spare = static_cast<int>(std::min(roster_.time_left() / confirmation_time(2), 30.0));

@@ -30,11 +30,15 @@ class Contest {
       : roster_(roster), strategy_(strategy), lanes_(lanes), rules_(rules), observer_(observer) {}
 
   void resume(const std::vector<Trial>& earlier);
+  // Tries the lock's configuration. If it `holds` the lock, it is the finalist unless another trial is
+  // confirmed to be better.
+  void start_from(const Configuration& locked, bool holds);
   void run_trials();
   void shrink_leader();
   Verdict confirm_finalist();
 
   Entrant leader() const { return leaders_.front(); }
+  std::optional<Entrant> holder() const { return holder_; }
 
  private:
   Seconds confirmation_time(int pairs) const;
@@ -45,6 +49,8 @@ class Contest {
   void challenge(Field challengers);
   void set_leaders(Entrant first, const Field& others);
   void final_race();
+  bool is_challenged() const;
+  bool leader_beats_holder();
 
   Roster& roster_;
   Strategy& strategy_;
@@ -52,6 +58,8 @@ class Contest {
   ContestRules rules_;
   Observer& observer_;
   Field leaders_{baseline_entrant};  // the leader, then the runners-up that are kept built
+  std::optional<Entrant> holder_;
+  std::optional<Entrant> shrunk_;  // the trial that the worths were first measured for
   std::vector<Worth> worths_;
   size_t last_progress_ = 0;  // the number of trials when the lead last grew
 };

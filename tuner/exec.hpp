@@ -1,13 +1,8 @@
 #pragma once
 
-#include <functional>
-
-#include "support/paths.hpp"
-#include "support/text.hpp"
+#include "tuner/locked.hpp"
 
 namespace autobuild {
-
-using Tell = std::function<void(const std::string&)>;
 
 // Runs the user's own build command, in the current folder, with the configuration that the nearest lock
 // at or above it holds for `processor` (empty: this one). Gives the command's exit status.

@@ -64,6 +64,19 @@ Facts facts_of(Session& session, const Processor& processor, const Profile& prof
   return facts;
 }
 
+Facts program_facts_behind(const Configuration& configuration) {
+  Facts all;
+  add_program_facts({}, all);
+  Facts needed;
+  for (const auto& [option, value, file] : configuration.choices()) {
+    const OptionRow* row = find_row(option, value);
+    for (const std::string& need : split(row != nullptr ? row->needs : "", " |")) {
+      if (need.starts_with('+') && all.contains(need.substr(1))) needed.insert(need.substr(1));
+    }
+  }
+  return needed;
+}
+
 Words separate_sources(const std::vector<BuildStep>& steps, const fs::path& tree) {
   const std::set<fs::path> links = links_of(steps);
   std::set<std::string> sources;

@@ -15,4 +15,7 @@ HotFiles hot_files_of(const std::vector<BuildStep>& steps, const fs::path& tree,
 // The sources that have a command to themselves, relative to the project.
 Words separate_sources(const std::vector<BuildStep>& steps, const fs::path& tree);
 
+// Those that the configuration needs, of the facts that only a profile suggests.
+Facts program_facts_behind(const Configuration& configuration);
+
 }  // namespace autobuild

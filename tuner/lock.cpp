@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -14,10 +15,16 @@ namespace {
 
 constexpr int lock_version = 1;
 
-Json read_document(const fs::path& root) {
-  const fs::path file = root / lock_file;
+Json read_document(const fs::path& file) {
   if (!fs::exists(file)) return {{"version", lock_version}, {"processors", Json::object()}};
-  Json document = read_json(file);
+  Json document;
+  try {
+    document = read_json(file);
+  } catch (const UsageError& error) {
+    if (!contains(error.what(), "<'")) throw;
+    throw UsageError(
+        fmt::format("{}\nIf git left a conflict there, `autobuild merge` settles it.", error.what()));
+  }
   require_version(document, lock_version, file);
   if (!document["processors"].is_object())
     throw UsageError(file.string() + ": \"processors\" must be an object");
@@ -37,7 +44,8 @@ Winner parse_winner(const Json& json, const std::string& origin) {
                                 .level = project.at("level"),
                                 .arch = project.at("arch"),
                                 .probes = project.at("probes")},
-                .profile = json.value("profile", "")};
+                .profile = json.value("profile", ""),
+                .profiled = json.value("profiled", "")};
   for (const Language language : all_languages) {
     const std::string key(name_of(language));
     if (json["flags"].contains(key))
@@ -51,15 +59,18 @@ Winner parse_winner(const Json& json, const std::string& origin) {
   return winner;
 }
 
+std::vector<fs::path> files_in(const std::vector<fs::path>& folders) {
+  std::vector<fs::path> files;
+  for (const fs::path& folder : folders) std::ranges::copy(list_folder(folder), std::back_inserter(files));
+  std::ranges::sort(files, {}, &fs::path::filename);
+  return files;
+}
+
 // Named after its content, so that the old lock keeps its own until the new lock is in place.
 std::string store_profiles(const fs::path& root, const LockEntry& entry,
                            const std::vector<fs::path>& folders) {
-  std::vector<fs::path> files;
-  for (const fs::path& folder : folders) std::ranges::copy(list_folder(folder), std::back_inserter(files));
-  Hasher content;
-  for (const fs::path& file : files) content.add_field(file.filename().string()).add_file(file);
-  std::string name = entry.type + "-" + content.digest().substr(0, 8);
-  for (const fs::path& file : files)
+  std::string name = profile_name(entry.type, folders);
+  for (const fs::path& file : files_in(folders))
     write_atomically(root / profiles_folder / name / file.filename(), read_file(file));
   return name;
 }
@@ -85,6 +96,7 @@ void to_json(Json& json, const Winner& winner) {
   json["compiler_version"] = winner.compiler_version;
   json["flags"] = winner.flags;
   if (!winner.profile.empty()) json["profile"] = winner.profile;
+  if (!winner.profiled.empty()) json["profiled"] = winner.profiled;
   json["replaces"] = winner.flags.replaces;
   const Conventions& usual = winner.conventions;
   json["project"] = {{"family", name_of(usual.family)},
@@ -93,12 +105,36 @@ void to_json(Json& json, const Winner& winner) {
                      {"probes", usual.probes}};
 }
 
-std::vector<LockEntry> read_lock(const fs::path& root) {
-  const Json document = read_document(root);
+void to_json(Json& json, const LockEntry& entry) {
+  const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };
+  const auto& [estimate, low, high] = entry.speedup;
+  json = {{"status", entry.winner ? "improved" : "no-gain"},
+          {"speedup", Speedup{rounded(estimate), rounded(low), rounded(high)}},
+          {"verified", entry.verified},
+          {"winner", entry.winner ? Json(*entry.winner) : Json()},
+          {"processor", entry.processor},
+          {"settings", entry.settings}};
+}
+
+std::vector<fs::path> profiles_of(const fs::path& root, const LockEntry& entry) {
+  if (!entry.winner || entry.winner->profile.empty()) return {};
+  return {root / profiles_folder / entry.winner->profile};
+}
+
+std::string profile_name(const std::string& type, const std::vector<fs::path>& folders) {
+  Hasher content;
+  for (const fs::path& file : files_in(folders)) content.add_field(file.filename().string()).add_file(file);
+  return type + "-" + content.digest().substr(0, 8);
+}
+
+std::vector<LockEntry> read_lock_file(const fs::path& file) {
+  const Json document = read_document(file);
   std::vector<LockEntry> entries;
   for (const auto& item : document["processors"].items()) {
-    const std::string origin =
-        fmt::format("{}, entry \"{}\"", (root / lock_file).string(), printable(item.key()));
+    const std::string origin = fmt::format("{}, entry \"{}\"", file.string(), printable(item.key()));
+    // It becomes part of a folder's name.
+    if (contains(item.key(), "/") || item.key().starts_with('.'))
+      throw UsageError(origin + ": that is no processor type");
     try {
       const Json& json = item.value();
       const Json& speedup = json.at("speedup");
@@ -117,19 +153,13 @@ std::vector<LockEntry> read_lock(const fs::path& root) {
 }
 
 void write_lock(const fs::path& root, LockEntry& entry, const std::vector<fs::path>& profiles) {
-  Json document = read_document(root);
+  Json document = read_document(root / lock_file);
   if (entry.winner && !profiles.empty()) entry.winner->profile = store_profiles(root, entry, profiles);
-  const auto rounded = [](double value) { return std::round(value * 1e4) / 1e4; };
   auto processors = document["processors"].get<std::map<std::string, Json>>();
-  processors[entry.type] = {{"status", entry.winner ? "improved" : "no-gain"},
-                            {"speedup", Speedup{rounded(entry.speedup.estimate), rounded(entry.speedup.low),
-                                                rounded(entry.speedup.high)}},
-                            {"verified", entry.verified},
-                            {"winner", entry.winner ? Json(*entry.winner) : Json()},
-                            {"processor", entry.processor},
-                            {"settings", entry.settings}};
-  document["processors"] = processors;
-  write_atomically(root / lock_file, dump_json(document) + "\n");
+  if (const Json fresh = entry; std::exchange(processors[entry.type], fresh) != fresh) {
+    document["processors"] = processors;
+    write_atomically(root / lock_file, dump_json(document) + "\n");
+  }
 
   const std::vector<LockEntry> entries = read_lock(root);
   for (const fs::path& folder : list_folder(root / profiles_folder)) {

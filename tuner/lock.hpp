@@ -18,7 +18,8 @@ struct Winner {
   std::string compiler_version;
   Flags flags;
   Conventions conventions;
-  std::string profile;  // a folder in autobuild.profiles/, with the compiler's and BOLT's; empty for none
+  std::string profile;   // a folder in autobuild.profiles/, with the compiler's and BOLT's; empty for none
+  std::string profiled;  // the identity of the project's own binaries when that was made; empty if unknown
 };
 
 // The result for one processor type.
@@ -32,7 +33,14 @@ struct LockEntry {
 };
 
 // Empty if the project has no lock. Throws UsageError for one that cannot be read.
-std::vector<LockEntry> read_lock(const fs::path& root);
+std::vector<LockEntry> read_lock_file(const fs::path& file);
+inline std::vector<LockEntry> read_lock(const fs::path& root) { return read_lock_file(root / lock_file); }
+
+// The folders that hold the profiles of an entry of the lock in `root`: one, or none.
+std::vector<fs::path> profiles_of(const fs::path& root, const LockEntry& entry);
+
+// What write_lock would call these profiles. It depends on their content alone.
+std::string profile_name(const std::string& type, const std::vector<fs::path>& folders);
 
 // Replaces this processor type's entry, and leaves the others as they are. `profiles` are the folders that
 // the winner was built with. At every moment the lock on disk is whole, and has its profiles.
@@ -41,6 +49,7 @@ void write_lock(const fs::path& root, LockEntry& entry, const std::vector<fs::pa
 // The one whose type is `name` or begins with it. Throws UsageError, which lists the known types.
 Processor processor_named(const std::string& name, const std::vector<Processor>& known);
 
+void to_json(Json& json, const LockEntry& entry);
 void to_json(Json& json, const Winner& winner);
 void to_json(Json& json, const Speedup& speedup);
 void to_json(Json& json, const Flags& flags);

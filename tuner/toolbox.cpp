@@ -49,7 +49,7 @@ bool Toolbox::is_outdated(const std::string& toolchain) const {
 }
 
 Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor& processor,
-                     const Profile& profile) {
+                     const Profile& profile, const Configuration& locked) {
   session.observer().activity("probing the compilers");
   const Settings& settings = session.settings();
   const CompilerQuery query = compiler_query(session, baseline.processor);
@@ -62,6 +62,7 @@ Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor
   SpaceLimits limits{.facts = facts_of(session, processor, profile),
                      .never = settings.never_flags,
                      .tried = settings.tried_flags};
+  limits.facts.merge(program_facts_behind(locked));
   if (!toolchains.empty()) limits.facts.merge(installed_facts(baseline.installed.front()));
   for (const Toolchain& toolchain : toolchains) {
     const auto missing = std::ranges::find_if(
@@ -76,8 +77,10 @@ Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor
                               : resolve_native_target(toolchain, arm, query),
                         baseline.languages,
                         {}};
-    limits.outlines_only = std::ranges::any_of(
-        toolbox.usable, [&](const auto& newer) { return newer.second.toolchain.family == toolchain.family; });
+    limits.outlines_only =
+        toolchain.name() != locked.toolchain && std::ranges::any_of(toolbox.usable, [&](const auto& newer) {
+          return newer.second.toolchain.family == toolchain.family;
+        });
     probe(abilities, rows_within(limits));
     if (named && !offers_target(abilities)) {
       toolbox.dropped[toolchain.name()] = "it does not know the \"target\" " + printable(settings.target);

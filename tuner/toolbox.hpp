@@ -17,7 +17,8 @@ struct Toolbox {
 };
 
 // `processor` is the one to choose options for. Throws UsageError if no configuration is left.
+// `locked` stays within reach, though the profile has shifted or a newer compiler has come.
 Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor& processor,
-                     const Profile& profile);
+                     const Profile& profile, const Configuration& locked = {});
 
 }  // namespace autobuild

@@ -9,6 +9,7 @@
 #include "support/hash.hpp"
 #include "tuner/journal.hpp"
 #include "tuner/ranking.hpp"
+#include "tuner/succession.hpp"
 #include "tuner/workshop.hpp"
 
 namespace autobuild {
@@ -72,22 +73,53 @@ void explain_winner(const Toolbox& toolbox, const Workshop& workshop, TuneResult
   }
 }
 
-void lock_result(const Session& session, const fs::path& root, const Toolbox& toolbox,
-                 const Workshop& workshop, TuneResult& result) {
+std::optional<LockEntry> entry_of(const std::vector<LockEntry>& entries, const std::string& type) {
+  const auto entry = std::ranges::find(entries, type, &LockEntry::type);
+  return entry != entries.end() ? std::optional(*entry) : std::nullopt;
+}
+
+// An entry whose winner can no longer be built here has nothing to defend.
+Toolbox open_toolbox_for(Session& session, const Baseline& baseline, TuneResult& result) {
+  result.previous = entry_of(read_lock(session.options().root), result.entry.type);
+  const Configuration locked =
+      result.previous && result.previous->winner ? result.previous->winner->configuration : Configuration();
+  Toolbox toolbox = open_toolbox(session, baseline, baseline.processor, result.profile, locked);
+  const auto space = toolbox.spaces.find(locked.toolchain);
+  if (!locked.toolchain.empty() &&
+      (space == toolbox.spaces.end() || space->second.settle(locked) != locked)) {
+    session.observer().note("the lock's configuration cannot be had with these compilers and settings");
+    result.previous.reset();
+  }
+  return toolbox;
+}
+
+void lock_result(const Session& session, const fs::path& root, const Baseline& baseline,
+                 const Toolbox& toolbox, const Workshop& workshop, TuneResult& result) {
   result.entry.speedup = result.verdict.confirmation.speedup;
-  Recipe recipe;
+  std::vector<fs::path> profiles;
   if (result.verdict.confirmation.confirmed) {
     const Configuration& configuration = result.trials.at(*result.verdict.finalist - 1).configuration;
-    recipe = workshop.recipe_of(configuration);
-    result.entry.winner = {configuration, toolbox.usable.at(configuration.toolchain).toolchain.version,
-                           recipe.flags, session.builder().conventions(), ""};
+    const Recipe recipe = workshop.recipe_of(configuration);
+    profiles = {recipe.profile.folder, recipe.layout.folder};
+    std::erase(profiles, fs::path());
+    result.entry.winner = {configuration,
+                           toolbox.usable.at(configuration.toolchain).toolchain.version,
+                           recipe.flags,
+                           session.builder().conventions(),
+                           "",
+                           profiles.empty() ? "" : baseline.identity};
     explain_winner(toolbox, workshop, result);
   }
   if (const std::string& options = result.commands.initial_cache; !options.empty())
     write_atomically(root / cmake_options_file, options);
-  std::vector<fs::path> profiles{recipe.profile.folder, recipe.layout.folder};
-  std::erase(profiles, fs::path());
-  write_lock(root, result.entry, profiles);
+
+  const fs::path& project = session.options().root;
+  const Trial* holder = result.holder ? &result.trials.at(*result.holder - 1) : nullptr;
+  result.lock_kept = result.previous && still_stands(project, *result.previous,
+                                                     {result.entry, profiles, result.verdict, holder});
+  if (!result.lock_kept) return write_lock(root, result.entry, profiles);
+  if (result.entry.winner) result.entry.winner = result.previous->winner;
+  if (root != project) write_lock(root, *result.previous, profiles_of(project, *result.previous));
 }
 
 // The rows name the program by a hash, since a folder's name may be private.
@@ -133,6 +165,10 @@ void compete(Contest& contest, Journal& journal, TuneResult& result) {
   result.resumed = journal.trials.size();
   try {
     contest.resume(journal.trials);
+    if (result.previous && result.previous->winner)
+      contest.start_from(result.previous->winner->configuration,
+                         is_comparable(*result.previous, result.entry));
+    result.holder = contest.holder();
     contest.run_trials();
     contest.shrink_leader();
     result.verdict = contest.confirm_finalist();
@@ -159,7 +195,7 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
   const Budget budget(options.project.settings.budget);
   const fs::path& root = options.results.empty() ? options.project.root : options.results;
   require_run(options.project.settings);
-  read_lock(root);  // A damaged lock is better reported now than after the work.
+  read_lock(options.project.root);  // A damaged lock is better reported now than after the work.
   const FileLock project(state_folder(root) / "tuning");
   if (!project.try_lock()) throw Failure("another tune holds this project; wait for it, or stop it");
 
@@ -177,7 +213,7 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
   TuneResult result = first_findings(session, baseline, examiner);
 
   result.profile = profile_program(session, baseline, {.allowance = budget.total() / 8});
-  Toolbox toolbox = open_toolbox(session, baseline, baseline.processor, result.profile);
+  Toolbox toolbox = open_toolbox_for(session, baseline, result);
   Search search = rank(advisor, result.profile, baseline, toolbox, options.seed, observer);
 
   Journal journal = open_journal(session, root, fingerprint_of(session.settings(), baseline, toolbox));
@@ -188,7 +224,8 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
                   observer);
   compete(contest, journal, result);
 
-  if (journal.finished && !result.nothing_built()) lock_result(session, root, toolbox, workshop, result);
+  if (journal.finished && !result.nothing_built())
+    lock_result(session, root, baseline, toolbox, workshop, result);
   add_to_dataset(session, result, journal);
   write_journal(root, journal);
   if (const Trial* wrong = journal.finished ? trial_to_diagnose(result.trials) : nullptr) {

@@ -27,6 +27,9 @@ struct FlagWorth {
 struct TuneResult {
   std::optional<Interrupted> interruption;  // then there is no verdict, and the lock is as it was
   LockEntry entry;
+  bool lock_kept = false;             // it had an entry for this processor type, which still stands
+  std::optional<LockEntry> previous;  // that entry, whether it stands or not
+  std::optional<int> holder;          // the trial of that entry's winner
   Verdict verdict;
   std::vector<FlagWorth> worths;
   std::optional<int> best_without_profile;  // a trial, if the winner needs one

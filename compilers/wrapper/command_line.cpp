@@ -1,18 +1,11 @@
 #include "compilers/wrapper/command_line.hpp"
 
+#include "compilers/wrapper/vocabulary.hpp"
+
 namespace autobuild {
 namespace {
 
-constexpr std::string_view takes_a_value =
-    "-o -x -I -L -l -D -U -J -B -T -u -z -e -A -MF -MT -MQ -MJ -include -include-pch -imacros -isystem "
-    "-idirafter "
-    "-iquote -iprefix -iwithprefix -isysroot -Xlinker -Xassembler -Xpreprocessor -Xclang -Xflang -mllvm "
-    "-mmlir "
-    "--param --sysroot -module-dir -fintrinsic-modules-path -target -arch -dumpdir -dumpbase -dumpbase-ext "
-    "-aux-info -specs -wrapper -rpath -module -align -fp-model";
-
-constexpr std::string_view makes_no_code =
-    "-E -M -MM -fsyntax-only -### --version --help* -dumpversion -print-*";
+using namespace vocabulary;
 
 std::optional<Language> language_of_x(std::string_view name) {
   if (name.starts_with("c++")) return Language::cxx;
@@ -25,16 +18,13 @@ std::optional<Language> language_of_x(std::string_view name) {
 
 std::optional<Language> language_of_file(std::string_view path) {
   const std::string_view extension = path.substr(std::min(path.rfind('.'), path.size()));
-  if (matches_any(extension, ".c .i")) return Language::c;
-  if (matches_any(extension, ".cc .cp .cxx .cpp .CPP .c++ .C .ii .cppm .ixx")) return Language::cxx;
-  if (matches_any(lowercase(extension), ".f .for .ftn .fpp .f77 .f90 .f95 .f03 .f08 .f18"))
-    return Language::fortran;
+  if (matches_any(extension, c_extensions)) return Language::c;
+  if (matches_any(extension, cxx_extensions)) return Language::cxx;
+  if (matches_any(lowercase(extension), fortran_extensions)) return Language::fortran;
   return std::nullopt;
 }
 
-bool is_level(std::string_view argument) {
-  return matches_any(argument, "-O -O0 -O1 -O2 -O3 -O4 -O5 -O6 -O9 -Os -Oz -Og -Ofast");
-}
+bool is_level(std::string_view argument) { return matches_any(argument, levels); }
 
 int level_number(std::string_view level) {
   if (level.empty() || level == "-O0") return 0;
@@ -46,6 +36,8 @@ bool CommandLine::has(std::string_view patterns) const {
   return std::ranges::any_of(arguments,
                              [&](const Argument& each) { return matches_any(each.text, patterns); });
 }
+
+bool CommandLine::links_a_program() const { return mode == Mode::link && !has(makes_no_program); }
 
 CommandLine parse_command_line(const Words& words, Language driver) {
   CommandLine line;

@@ -31,7 +31,7 @@ struct CommandLine {
   std::string arch;   // the last -march option
 
   bool has(std::string_view patterns) const;
-  bool links_a_program() const { return mode == Mode::link && !has("-shared -r -nostdlib"); }
+  bool links_a_program() const;
 };
 
 // Response files must have been expanded.

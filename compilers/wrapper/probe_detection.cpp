@@ -4,22 +4,17 @@
 
 #include <fstream>
 
+#include "compilers/wrapper/vocabulary.hpp"
+
 namespace autobuild {
-namespace {
-
-constexpr std::string_view probe_files =
-    "conftest* CMakeCCompilerId* CMakeCXXCompilerId* CMakeFortranCompilerId*";
-constexpr std::string_view probe_folders = "CMakeTmp CMakeScratch meson-private .sconf_temp";
-
-}  // namespace
 
 bool is_probe(const CommandLine& line, const Recipe& recipe, const fs::path& directory) {
   if (recipe.configuring || line.output == "/dev/null" || is_among("-", line.inputs)) return true;
   const auto named_as_probe = [&](const std::string& name) {
     const fs::path file = (directory / name).lexically_normal();
-    return matches_any(file.filename().string(), probe_files) ||
+    return matches_any(file.filename().string(), vocabulary::probe_files) ||
            std::any_of(file.begin(), file.end(),
-                       [](auto& part) { return matches_any(part.string(), probe_folders); });
+                       [](auto& part) { return matches_any(part.string(), vocabulary::probe_folders); });
   };
   if (std::ranges::any_of(line.inputs, named_as_probe) || named_as_probe(line.output)) return true;
   return !line.sources.empty() && std::ranges::all_of(line.sources, [&](const SourceFile& source) {

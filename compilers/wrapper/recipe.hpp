@@ -34,6 +34,7 @@ struct Conventions {
   std::string level;  // "-O2"; empty if it gives none
   std::string arch;   // "-march=..."; empty if it gives none
   Words probes;       // the sources of feature tests that its build runs, relative to its root
+  bool operator==(const Conventions&) const = default;
 };
 
 enum class ProfileMode { none, generate, use };

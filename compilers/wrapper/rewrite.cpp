@@ -1,7 +1,11 @@
 #include "compilers/wrapper/rewrite.hpp"
 
+#include "compilers/wrapper/vocabulary.hpp"
+
 namespace autobuild {
 namespace {
+
+using namespace vocabulary;
 
 // Flags that the other family rejects, and whose absence leaves the program's meaning alone.
 constexpr std::string_view only_for_gcc =
@@ -22,33 +26,18 @@ constexpr std::string_view not_for_flang =
     "-ftree-vectorize -fstrict-aliasing -fdiagnostics-* -fpreprocessed -fprefetch-loop-arrays "
     "-finline-functions";
 
-// Clang stops at old C that GCC only warns of.
-constexpr std::string_view clang_leniency =
-    "-Wno-unknown-warning-option -Wno-error=implicit-function-declaration -Wno-error=implicit-int "
-    "-Wno-error=int-conversion -Wno-error=incompatible-function-pointer-types";
-
 bool is_warning(std::string_view flag) {
   return flag.starts_with("-W") && !matches_any(flag, "-Wl,* -Wa,* -Wp,*");
 }
 
-bool is_foreign(const Recipe& recipe) { return recipe.family != recipe.conventions.family; }
-
-bool is_rejected(const std::string& flag, Language driver, const Recipe& recipe) {
-  if (!is_foreign(recipe)) return false;
-  if (!is_clang_based(recipe.family) && (is_warning(flag) || matches_any(flag, only_for_clang))) return true;
-  if (recipe.family == Family::gcc) return false;
-  if (driver == Language::fortran && (is_warning(flag) || matches_any(flag, not_for_flang))) return true;
-  return matches_any(flag, only_for_gcc);
+bool is_rejected(const std::string& flag, const Dialect& dialect) {
+  return (dialect.rejects_warnings && is_warning(flag)) || matches_any(flag, dialect.rejected);
 }
 
-// Intel's and NVIDIA's Fortran have names of their own for where modules go, and for the preprocessor.
-void add(Words& words, const Argument& argument, Language driver, const Recipe& recipe) {
-  const bool renames = driver == Language::fortran && is_foreign(recipe) &&
-                       (recipe.family == Family::intel || recipe.family == Family::nvhpc);
-  if (renames && argument.text.starts_with("-J"))
+void add(Words& words, const Argument& argument, const Dialect& dialect) {
+  if (dialect.renames_modules && argument.text.starts_with("-J"))
     return append(words, {"-module", argument.value.value_or(argument.text.substr(2))});
-  words.push_back(renames && argument.text == "-cpp" && recipe.family == Family::intel ? "-fpp"
-                                                                                       : argument.text);
+  words.push_back(dialect.renames_preprocessor && argument.text == "-cpp" ? "-fpp" : argument.text);
   if (argument.value) words.push_back(*argument.value);
 }
 
@@ -67,10 +56,6 @@ const Words& our_flags(const CommandLine& line, Language driver, const Recipe& r
 bool is_replaced(const Argument& argument, const Recipe& recipe) {
   const std::string joint = argument.text == "--param" ? "=" : "";
   return matches_any(argument.text + joint + argument.value.value_or(""), recipe.flags.replaces);
-}
-
-bool needs_leniency(Language driver, const Recipe& recipe) {
-  return is_foreign(recipe) && is_clang_based(recipe.family) && driver != Language::fortran;
 }
 
 // Names a compilation in the same way wherever the tree lies, and whichever generator CMake used.
@@ -114,11 +99,27 @@ Words profile_flags(const CommandLine& line, const Recipe& recipe, const fs::pat
 
 }  // namespace
 
+Dialect dialect_of(Language driver, const Recipe& recipe) {
+  const Family family = recipe.family;
+  if (family == recipe.conventions.family) return {};
+  const bool fortran = driver == Language::fortran;
+  Words rejected;
+  if (!is_clang_based(family)) rejected.emplace_back(only_for_clang);
+  if (family != Family::gcc) rejected.emplace_back(only_for_gcc);
+  if (family != Family::gcc && fortran) rejected.emplace_back(not_for_flang);
+  return {.rejected = join(rejected),
+          .rejects_warnings = !is_clang_based(family) || fortran,
+          .needs_leniency = is_clang_based(family) && !fortran,
+          .renames_modules = fortran && (family == Family::intel || family == Family::nvhpc),
+          .renames_preprocessor = fortran && family == Family::intel};
+}
+
 Words translate(const CommandLine& line, Language driver, const Recipe& recipe) {
+  const Dialect dialect = dialect_of(driver, recipe);
   Words words;
-  if (needs_leniency(driver, recipe) && !line.inputs.empty()) words = split(clang_leniency);
+  if (dialect.needs_leniency && !line.inputs.empty()) words = split(clang_leniency);
   for (const Argument& argument : line.arguments) {
-    if (!is_rejected(argument.text, driver, recipe)) add(words, argument, driver, recipe);
+    if (!is_rejected(argument.text, dialect)) add(words, argument, dialect);
   }
   return words;
 }
@@ -147,7 +148,8 @@ Words rewrite(const CommandLine& line, Language driver, const Recipe& recipe, co
     for (const std::string& flag : line.links_a_program() ? recipe.flags.program : Words())
       words.push_back(flag == huge_heap_flag ? recipe.huge_heap.string() : flag);
   }
-  if (needs_leniency(driver, recipe)) append(words, split(clang_leniency));
+  const Dialect dialect = dialect_of(driver, recipe);
+  if (dialect.needs_leniency) append(words, split(clang_leniency));
   if (is_clang_based(recipe.family) && driver != Language::fortran) words.emplace_back("-Qunused-arguments");
 
   for (const Argument& argument : line.arguments) {
@@ -159,10 +161,9 @@ Words rewrite(const CommandLine& line, Language driver, const Recipe& recipe, co
     }
     const bool own = (own_arch || exempt) && flag.starts_with("-m");
     // Other optimisations bring other warnings.
-    const bool fatal_warning = matches_any(flag, "-Werror -Werror=* -pedantic-errors");
-    if (fatal_warning || is_rejected(flag, driver, recipe) || (is_replaced(argument, recipe) && !own))
-      continue;
-    add(words, argument, driver, recipe);
+    const bool fatal_warning = matches_any(flag, fatal_warnings);
+    if (fatal_warning || is_rejected(flag, dialect) || (is_replaced(argument, recipe) && !own)) continue;
+    add(words, argument, dialect);
   }
   return words;
 }

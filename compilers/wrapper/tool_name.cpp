@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "compilers/wrapper/vocabulary.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"
 
@@ -31,9 +32,9 @@ std::optional<Tool> tool_named(std::string_view name) {
     if (name.starts_with(host) && contains(name, system))
       name.remove_prefix(name.find(system) + system.size());
   }
-  if (matches_any(name, "cc gcc clang icx nvc")) return Tool::c;
-  if (matches_any(name, "c++ g++ clang++ icpx nvc++")) return Tool::cxx;
-  if (matches_any(name, "f77 f95 gfortran flang flang-new ifx nvfortran")) return Tool::fortran;
+  if (matches_any(name, vocabulary::c_compilers)) return Tool::c;
+  if (matches_any(name, vocabulary::cxx_compilers)) return Tool::cxx;
+  if (matches_any(name, vocabulary::fortran_compilers)) return Tool::fortran;
   if (matches_any(name, "ar gcc-ar llvm-ar")) return Tool::ar;
   if (matches_any(name, "ranlib gcc-ranlib llvm-ranlib")) return Tool::ranlib;
   if (matches_any(name, "nm gcc-nm llvm-nm")) return Tool::nm;

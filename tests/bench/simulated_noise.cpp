@@ -24,10 +24,27 @@ void describe_noise() {
       std::ranges::max(ratios));
 }
 
+void describe_checks() {
+  for (const int pairs : {32, 64, most_pairs}) {
+    const auto failures = [&](double truth, const Speedup& locked) {
+      int failed = 0;
+      for (uint64_t seed = 0; seed < repeats; ++seed)
+        failed += fails_check(truth, locked, pairs, seed) ? 1 : 0;
+      return failed;
+    };
+    const Speedup tenth{1.1, 1.07, 1.13};
+    fmt::print(
+        "of {} checks with time for {} pairs, these failed: {} with a gain of 10% intact, {} with one of 3% "
+        "intact, {} with one of 10% gone\n",
+        repeats, pairs, failures(1.1, tenth), failures(1.03, {1.03, 1.015, 1.045}), failures(1, tenth));
+  }
+}
+
 }  // namespace
 
 int main() {
   describe_noise();
+  describe_checks();
   for (const int budget : {35, 120}) {
     int gains = 0;
     int finalists = 0;

@@ -1,11 +1,17 @@
-# Built by Clang, for libFuzzer, and only by `scripts/test --full`.
-find_program(FUZZ_COMPILER clang++-19)
-set(sources
-  tests/fuzz/parsers.cpp compilers/wrapper/command_line.cpp compilers/wrapper/response_file.cpp
-  compilers/wrapper/rewrite.cpp tuner/verification/figures.cpp tuner/verification/masks.cpp support/pattern.cpp)
-set(fuzzer ${PROJECT_BINARY_DIR}/tests/fuzz-parsers)
-add_custom_target(fuzz
-  COMMAND ${FUZZ_COMPILER} -std=c++20 -O1 -g -I. -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
-          -D_GLIBCXX_ASSERTIONS ${sources} -lre2 -o ${fuzzer}
-  COMMAND ${fuzzer} -seed=1 -max_total_time=60 -max_len=200 -verbosity=0 -artifact_prefix=${PROJECT_BINARY_DIR}/
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} USES_TERMINAL VERBATIM)
+# For libFuzzer, so only in a build by Clang with AUTOBUILD_FUZZ. `scripts/test --full` makes one.
+if(NOT AUTOBUILD_FUZZ)
+  return()
+endif()
+add_custom_target(fuzz)
+foreach(name_and_length parsers:200 files:16000)
+  string(REPLACE : ";" name_and_length ${name_and_length})
+  list(POP_FRONT name_and_length name length)
+  autobuild_test_program(fuzz-${name} EXCLUDE_FROM_ALL ${name}.cpp)
+  target_link_libraries(fuzz-${name} PRIVATE tuner)
+  target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  add_custom_target(run-fuzz-${name} USES_TERMINAL VERBATIM
+    COMMAND fuzz-${name} -seed=1 -max_total_time=90 -max_len=${length} -verbosity=0 -print_final_stats=1
+            ${name} ${PROJECT_SOURCE_DIR}/tests/formats)
+  add_dependencies(fuzz run-fuzz-${name})
+endforeach()

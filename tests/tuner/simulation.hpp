@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "tuner/contest.hpp"
+#include "tuner/measurement/upkeep.hpp"
 #include "tuner/search/search.hpp"
 
 namespace autobuild::simulation {
@@ -96,11 +97,13 @@ class Machine : public Arena {
                   [this](const std::vector<Trial>& all) { trials = all; });
     Search search(spaces(), outlines(), {}, seed_);
     Contest contest(roster, search, lanes(), {budget_, most_trials, seed_}, silent);
+    if (locked) contest.start_from(*locked, true);
     contest.run_trials();
     contest.shrink_leader();
     return contest.confirm_finalist();
   }
 
+  std::optional<Configuration> locked;
   std::map<Entrant, Configuration> built;
   std::vector<Trial> trials;
 
@@ -118,6 +121,17 @@ inline Confirmation confirm_known(double speedup, int pairs, uint64_t seed) {
   return *confirm(
       [&](Entrant entrant) { return noise.factor() / (entrant == baseline_entrant ? 1 : speedup); }, 1, pairs,
       ~seed);
+}
+
+// Whether `check` finds the gain gone, with time for so many pairs.
+inline bool fails_check(double speedup, const Speedup& locked, int pairs, uint64_t seed) {
+  Noise noise(seed);
+  int runs = 0;
+  const auto measure = [&](Entrant entrant) {
+    return ++runs, noise.factor() / (entrant == baseline_entrant ? 1 : speedup);
+  };
+  return gain_is_gone(
+      *retest_gain(measure, 1, locked, ~seed, [&](int more) { return runs / 2 + more <= pairs; }), locked);
 }
 
 }  // namespace autobuild::simulation

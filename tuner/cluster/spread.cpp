@@ -47,12 +47,9 @@ void merge_into_lock(const fs::path& root, std::vector<PlacedTuning>& tunings) {
   }
   for (const auto& [type, tuning] : best) {
     const fs::path folder = tuning->result.parent_path();
-    std::vector<fs::path> profiles;
-    if (const auto& winner = tuning->entry->winner; winner && !winner->profile.empty())
-      profiles.push_back(folder / profiles_folder / winner->profile);
     if (fs::exists(folder / cmake_options_file))
       write_atomically(root / cmake_options_file, read_file(folder / cmake_options_file));
-    write_lock(root, *tuning->entry, profiles);
+    write_lock(root, *tuning->entry, profiles_of(folder, *tuning->entry));
     tuning->locked = true;
   }
 }

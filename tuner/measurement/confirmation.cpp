@@ -5,6 +5,22 @@
 
 namespace autobuild {
 
+Sample Confirmation::gains() const {
+  Sample gains;
+  std::ranges::transform(baseline_costs, finalist_costs, std::back_inserter(gains),
+                         [](double before, double after) { return std::log(before) - std::log(after); });
+  return gains;
+}
+
+Confirmation judge_pairs(const Sample& baseline_costs, const Sample& finalist_costs) {
+  Confirmation result{.baseline_costs = baseline_costs, .finalist_costs = finalist_costs};
+  const Sample gains = result.gains();
+  const Interval reported = signed_rank_interval(gains, 0.95);
+  result.speedup = {std::exp(hodges_lehmann(gains)), std::exp(reported.low), std::exp(reported.high)};
+  result.confirmed = std::exp(signed_rank_interval(gains, 0.99).low) > smallest_gain;
+  return result;
+}
+
 int pairs_to_confirm(double gain, double noise) {
   // The race flatters its winner. And a rank test needs pairs enough to outweigh its wildest few, however
   // great the gain.
@@ -28,11 +44,7 @@ std::optional<Confirmation> confirm(const Measure& measure, Entrant finalist, in
     race.round(field);
     if (field.size() < 2) return std::nullopt;
   }
-  const Sample gains = race.gains(finalist, baseline_entrant);
-  const Interval reported = signed_rank_interval(gains, 0.95);
-  result.speedup = {std::exp(hodges_lehmann(gains)), std::exp(reported.low), std::exp(reported.high)};
-  result.confirmed = std::exp(signed_rank_interval(gains, 0.99).low) > smallest_gain;
-  return result;
+  return judge_pairs(result.baseline_costs, result.finalist_costs);
 }
 
 }  // namespace autobuild

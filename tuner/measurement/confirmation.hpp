@@ -25,7 +25,13 @@ struct Confirmation {
   Speedup speedup;
   Sample baseline_costs;
   Sample finalist_costs;
+
+  // The logarithm of the finalist's speed-up in each pair.
+  Sample gains() const;
 };
+
+// What these pairs of runs show.
+Confirmation judge_pairs(const Sample& baseline_costs, const Sample& finalist_costs);
 
 // How many pairs will tell, for a gain (a logarithm) and the wild noise that the race saw.
 int pairs_to_confirm(double gain, double noise);

@@ -1,0 +1,110 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "cli/ci_files.hpp"
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "cli/progress.hpp"
+#include "cli/tune_summary.hpp"
+#include "tuner/check.hpp"
+#include "tuner/locked.hpp"
+
+namespace autobuild {
+namespace {
+
+using Found = CheckResult::Outcome;
+using State = Summary::Case::State;
+
+struct Wording {
+  const char* name;
+  const char* headline;
+  const char* next;
+  std::array<State, 3> states;  // of the build, the output and the gain
+};
+
+const Wording& wording_of(Found found) {
+  using enum Summary::Case::State;
+  static constexpr std::array<Wording, 7> wordings{{
+      {"holds", "The gain holds", "", {passed, passed, passed}},
+      {"unproven",
+       "The output is right, and the gain was neither confirmed nor ruled out",
+       "a larger --budget or a quieter machine would tell more",
+       {passed, passed, skipped}},
+      {"no-gain", "Nothing to check: the tuning found no gain", "", {skipped, skipped, skipped}},
+      {"no-entry", "Nothing to check on this processor type", "", {skipped, skipped, skipped}},
+      {"build-failed",
+       "Failed: the locked configuration no longer builds",
+       "mend what .autobuild/check/locked.log shows, or run `autobuild tune`",
+       {failed, skipped, skipped}},
+      {"wrong-output",
+       "Failed: the locked build no longer does what the project's own does",
+       "do not ship it; `autobuild tune` looks for the cause, and for a build that is right",
+       {passed, failed, skipped}},
+      {"gone", "Failed: the gain is gone", "autobuild tune", {passed, passed, failed}},
+  }};
+  return wordings.at(static_cast<size_t>(found));
+}
+
+Summary summary_of(const CheckResult& result) {
+  const Wording& wording = wording_of(result.outcome);
+  Summary summary{.command = "check",
+                  .headline = wording.headline,
+                  .next = wording.next,
+                  .seconds = result.elapsed.count()};
+  if (result.timing)
+    summary.headline +=
+        fmt::format(": {:.2f}× ({})", result.timing->speedup.estimate, interval_of(*result.timing));
+  summary.headline += ".";
+  summary.add("Processor", {result.type});
+  if (result.entry && result.entry->winner) {
+    summary.add("Lock", {fmt::format("{:.2f}× with {}", result.entry->speedup.estimate,
+                                     printable(describe(result.entry->winner->configuration), 400))});
+  }
+  if (result.timing) {
+    summary.add("Measured", {measured_line(*result.timing, result.entry->settings)});
+    summary.add("Verified", {verified_line(result.coverage)});
+  }
+  summary.add("Cause", split(result.reason, "\n"));
+  summary.add("Warning", result.warnings);
+  for (size_t index = 0; const char* name : {"builds", "gives the same output", "is faster"})
+    summary.cases.push_back({fmt::format("the locked configuration {}", name), wording.states.at(index++),
+                             summary.headline + "\n" + result.reason + "\n" + join(result.warnings, "\n")});
+  return summary;
+}
+
+Json document_of(const CheckResult& result) {
+  const bool has_winner = result.entry && result.entry->winner;
+  return {{"status", result.failed() ? "failed"
+                     : has_winner    ? "passed"
+                                     : "skipped"},
+          {"outcome", wording_of(result.outcome).name},
+          {"reason", result.reason},
+          {"processor_type", result.type},
+          {"speedup", result.timing ? Json(result.timing->speedup) : Json()},
+          {"pairs", result.timing ? result.timing->baseline_costs.size() : 0},
+          {"locked_speedup", has_winner ? Json(result.entry->speedup) : Json()},
+          {"winner", has_winner ? Json(*result.entry->winner) : Json()},
+          {"warnings", result.warnings}};
+}
+
+}  // namespace
+
+int check_command(const Arguments& arguments) {
+  return with_ci_files(arguments, "check", [&](Summary& summary) {
+    CheckOptions options{.project = project_options(arguments, find_lock()), .seed = arguments.seed};
+    if (arguments.budget) options.budget = options.project.settings.budget;
+    const CheckResult result = check(options, *std::make_unique<Progress>());
+    summary = summary_of(result);
+    if (arguments.json) {
+      for (const std::string& warning : result.warnings) tell("warning: " + warning);
+      print_document(document_of(result));
+    } else {
+      print_summary(summary);
+    }
+    return result.failed() ? 1 : 0;
+  });
+}
+
+}  // namespace autobuild

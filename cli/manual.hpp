@@ -1,0 +1,25 @@
+#pragma once
+
+// The man page and the shells' completions, written from the parser's own tables so that they cannot drift.
+
+#include "support/text.hpp"
+
+namespace autobuild {
+
+struct FlagHelp {
+  Words names;        // "--jobs", "-j"
+  std::string value;  // "FILE"; empty if it takes none
+  std::string description;
+};
+
+struct CommandHelp {
+  std::string name;
+  std::string description;
+  std::string example;
+  std::vector<FlagHelp> flags;
+};
+
+// `kind` is "man", "bash" or "zsh".
+std::string manual(const std::string& kind, const std::vector<CommandHelp>& commands);
+
+}  // namespace autobuild

@@ -1,0 +1,61 @@
+#include "cli/report.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "features/features.hpp"
+#include "selector/protocol.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/locations.hpp"
+#include "support/template.hpp"
+#include "tuner/journal.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr int record_version = 1;
+constexpr const char* record_file = ".autobuild/tuning.json";
+
+std::string page_of(Json record) {
+  for (const FeatureSpec& feature : feature_schema())
+    record["meanings"][std::string(feature.name)] = feature.meaning;
+  const auto part = [](const char* name) { return read_file(shipped("report") / name); };
+  // Without a "<", no text can end the script element that holds it.
+  return fill(part("page.html"), {{"STYLE", part("page.css")},
+                                  {"DATA", replace_all(dump_json(record, -1), "<", "\\u003c")},
+                                  {"D3", read_file(shipped("d3.min.js"))},
+                                  {"SCRIPT", part("charts.js") + part("page.js")}});
+}
+
+}  // namespace
+
+void keep_for_report(const fs::path& root, const Summary& summary, const Json& result) {
+  const Json record{
+      {"version", record_version}, {"project", root.filename()}, {"summary", summary}, {"result", result}};
+  write_atomically(root / record_file, dump_json(record, -1) + "\n");
+}
+
+int report_command(const Arguments& arguments) {
+  require_companion();
+  if (!fs::exists(record_file))
+    throw UsageError("there is no tuning to report on here; run `autobuild tune` first");
+  const Json record = read_json(record_file);
+  require_version(record, record_version, record_file);
+  for (const char* part :
+       {"/summary/sections", "/result/trials", "/result/confirmation", "/result/profile"}) {
+    if (!record.contains(Json::json_pointer(part)))
+      throw UsageError(fmt::format("{}: it lacks {}; run `autobuild tune` again", record_file, part));
+  }
+  const fs::path file = arguments.output.empty() ? state_folder(".").lexically_normal() / "report.html"
+                                                 : fs::path(arguments.output);
+  if (fs::is_directory(file)) throw UsageError(file.string() + " is a folder; --output names a file");
+  write_atomically(file, page_of(record));
+  arguments.json ? print_document({{"file", file}}) : fmt::print("Wrote {}.\n", file.string());
+  return 0;
+}
+
+}  // namespace autobuild

@@ -1,0 +1,21 @@
+autobuild_share(docs/autobuild.schema.json autobuild.schema.json)
+install(FILES README.md DESTINATION share/doc/autobuild COMPONENT core)
+install(DIRECTORY docs integrations DESTINATION share/doc/autobuild COMPONENT core USE_SOURCE_PERMISSIONS)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The autobuild developers")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Finds the compiler and flags that make a project fastest")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+
+set(CPACK_DEBIAN_CORE_PACKAGE_NAME autobuild-core)
+set(CPACK_DEBIAN_CORE_DESCRIPTION "The commands that use a lock: exec, export, check and merge.")
+set(CPACK_DEBIAN_TUNER_PACKAGE_NAME autobuild)
+set(CPACK_DEBIAN_TUNER_DESCRIPTION "Tuning, with the network, the profilers and the measurements.")
+set(CPACK_DEBIAN_TUNER_PACKAGE_DEPENDS "autobuild-core (= ${PROJECT_VERSION}), gcc | clang-19")
+set(CPACK_DEBIAN_TUNER_PACKAGE_RECOMMENDS
+    "make, g++, clang-19, lld-19, llvm-19, libclang-rt-19-dev, libomp-19-dev, libopenblas0-pthread")
+set(CPACK_DEBIAN_TUNER_PACKAGE_SUGGESTS "gfortran, flang-19, bolt-19, libmimalloc-dev, valgrind")
+include(CPack)

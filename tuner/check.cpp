@@ -1,0 +1,176 @@
+#include "tuner/check.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "tuner/examiner.hpp"
+#include "tuner/journal.hpp"
+#include "tuner/locked.hpp"
+#include "tuner/measurement/upkeep.hpp"
+#include "tuner/verification/line_reader.hpp"
+
+namespace autobuild {
+namespace {
+
+using Found = CheckResult::Outcome;
+
+constexpr const char* locked_slot = "locked";
+constexpr Entrant locked_build = 1;
+constexpr int more_baseline_runs = 2;
+
+// Behind a launcher, the workload's processor need not be this one.
+std::string workload_type(const std::vector<LockEntry>& entries, const fs::path& root) {
+  std::string own = this_processor().type();
+  auto entry = std::ranges::find(entries, own, &LockEntry::type);
+  if (entry == entries.end()) entry = entries.begin();
+  if (entry == entries.end() || entry->settings.launcher.empty()) return own;
+  const Settings& settings = entry->settings;
+  const Workload workload{.launcher = settings.launcher, .directory = root, .environment = settings.env};
+  return processor_of(workload, state_folder(root) / "processor").type();
+}
+
+void warn_of_other_settings(const Settings& written, const Settings& locked, const Tell& warn) {
+  const Json ours = written;
+  const Json theirs = locked;
+  Words keys;
+  for (const auto& [pointer, value] : Json(ours.flatten()).get<std::map<std::string, Json>>()) {
+    const Json::json_pointer place(pointer);
+    const std::string key = split(pointer, "/").front();
+    const bool same = theirs.contains(place) && theirs[place] == ours[place];
+    if (!same && !matches_any(key, "budget origin") && !is_among(key, keys)) keys.push_back(key);
+  }
+  if (keys.empty()) return;
+  warn(
+      fmt::format("{} differs from the lock in \"{}\", and this check goes by the lock; `autobuild tune` "
+                  "renews it",
+                  settings_file, join(keys, "\", \"")));
+}
+
+// The lock's flags keep the compiler quiet about functions that no longer fit their profile.
+Recipe telling_of_mismatches(Recipe recipe) {
+  const auto unmute = [](Words& flags) {
+    std::erase(flags, "-Wno-backend-plugin");
+    std::ranges::replace(flags, "-Wno-coverage-mismatch", "-Wno-error=coverage-mismatch");
+  };
+  for (auto& [language, flags] : recipe.flags.compile) unmute(flags);
+  for (auto& [file, flags] : recipe.flags.files) unmute(flags);
+  return recipe;
+}
+
+bool mentions_mismatch(const fs::path& log) {
+  static const Pattern mismatch(R"(\[-Wcoverage-mismatch\]|\(hash mismatch\)|possibly stale\) profile)");
+  for (LineReader reader(log); reader.next();) {
+    if (mismatch.found_in(reader.line())) return true;
+  }
+  return false;
+}
+
+class Checker {
+ public:
+  Checker(ProjectOptions project, CheckResult& result, Observer& observer, Tell warn)
+      : entry_(*result.entry),
+        result_(result),
+        warn_(std::move(warn)),
+        budget_(project.settings.budget),
+        recipe_(recipe_of(*entry_.winner, project.root)),
+        session_(std::move(project), observer, state_folder(recipe_.root) / "check") {}
+
+  Found run(uint64_t seed) {
+    const Toolchain toolchain =
+        find_toolchain(*entry_.winner, discover_toolchains(session_.builder().compiler_folders()), warn_);
+    Baseline baseline = build_baseline(session_, &budget_);
+    run_baseline(session_, baseline, &budget_);
+    if (baseline.run.exit.ok()) budget_.require_enough(baseline.costs, more_baseline_runs);
+    Examiner examiner(session_, baseline, more_baseline_runs);
+    result_.coverage = examiner.coverage();
+    const Found found = build(toolchain, baseline) ? measure(examiner, seed) : Found::build_failed;
+    session_.workspace().empty(false);
+    return found;
+  }
+
+ private:
+  bool build(const Toolchain& toolchain, const Baseline& baseline) {
+    const Winner& winner = *entry_.winner;
+    const fs::path log = session_.log(locked_slot);
+    fs::remove(log);
+    session_.observer().activity("building " + printable(describe(winner.configuration)));
+    // A slow day is no fault of the lock's.
+    const Seconds patience = std::max(budget_.left(), 30 * (baseline.costs.configure + baseline.costs.build));
+    const BuildResult built = session_
+                                  .build({{locked_slot, &toolchain, telling_of_mismatches(recipe_), log,
+                                           patience, winner.conventions}},
+                                         now() + patience)
+                                  .front();
+    if (!built.failure.empty()) {
+      result_.reason = fmt::format("`{}` {}\n{}", printable(built.command), built.failure, tail_of(log));
+      return false;
+    }
+    session_.observer().step("build", printable(describe(winner.configuration)));
+    // In a project of several programs, some functions never fitted.
+    if (!winner.profile.empty() && winner.profiled != baseline.identity && mentions_mismatch(log))
+      warn_(
+          "the profile is stale: some functions have changed since it was made; `autobuild tune` refreshes "
+          "it");
+    return true;
+  }
+
+  Found measure(Examiner& examiner, uint64_t seed) {
+    int runs = 0;
+    const auto run = [&](Entrant entrant) -> std::optional<double> {
+      session_.observer().activity(fmt::format("timing, pair {}", runs++ / 2 + 1));
+      const Outcome outcome = entrant == locked_build ? examiner.run(locked_slot) : examiner.run_baseline();
+      if (outcome.status == TrialStatus::ok) return outcome.cost;
+      result_.reason = fmt::format("{}: {}", name_of(outcome.status), outcome.reason);
+      return std::nullopt;
+    };
+    result_.timing = retest_gain(run, locked_build, entry_.speedup, seed, [&](int pairs) {
+      return budget_.left() > 2.2 * pairs * examiner.run_cost();
+    });
+    if (!result_.timing) return Found::wrong_output;
+    if (gain_is_gone(*result_.timing, entry_.speedup)) return Found::gone;
+    if (!result_.timing->confirmed) return Found::unproven;
+    if (std::pow(result_.timing->speedup.high, 2) < entry_.speedup.low)
+      warn_("the gain is less than half of what it was; `autobuild tune` may find a better build");
+    return Found::holds;
+  }
+
+  const LockEntry& entry_;
+  CheckResult& result_;
+  Tell warn_;
+  Budget budget_;
+  Recipe recipe_;
+  Session session_;
+};
+
+}  // namespace
+
+CheckResult check(const CheckOptions& options, Observer& observer) {
+  const Seconds started = now();
+  ProjectOptions project = options.project;
+  const std::vector<LockEntry> entries = read_lock(project.root);
+  CheckResult result{.type = workload_type(entries, project.root)};
+  const Tell warn = [&](const std::string& text) { result.warnings.push_back(text); };
+  const auto entry = std::ranges::find(entries, result.type, &LockEntry::type);
+  if (entry == entries.end()) {
+    warn(no_entry_for(result.type, entries) + "; `autobuild tune` here adds one");
+    return result;
+  }
+  result.entry = *entry;
+  result.outcome = Found::no_gain;
+  if (!entry->winner) return result;
+
+  warn_of_other_settings(project.settings, entry->settings, warn);
+  project.settings = entry->settings;
+  project.settings.budget = options.budget.value_or(entry->settings.budget);
+  project.unverified = !entry->verified;
+  const FileLock busy(state_folder(project.root) / "tuning");
+  if (!busy.try_lock()) throw Failure("another tune or check holds this project; wait for it, or stop it");
+  result.outcome = Checker(project, result, observer, warn).run(options.seed);
+  result.elapsed = now() - started;
+  return result;
+}
+
+}  // namespace autobuild

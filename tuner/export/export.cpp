@@ -1,0 +1,114 @@
+#include "tuner/export/export.hpp"
+
+#include <fmt/core.h>
+
+#include "compilers/shims.hpp"
+#include "support/error.hpp"
+#include "tuner/export/formats.hpp"
+#include "tuner/export/script.hpp"
+#include "tuner/locked.hpp"
+
+namespace autobuild {
+namespace {
+
+const ExportFormat& format_named(const std::string& name) {
+  Words names;
+  for (const ExportFormat& format : export_formats()) {
+    if (format.name == lowercase(name)) return format;
+    names.emplace_back(format.name);
+  }
+  throw UsageError(fmt::format("--format must be one of {}, not \"{}\"", join(names, ", "), printable(name)));
+}
+
+// What a processor must have. Of the tuning's processor, a portable target uses only a part.
+std::set<std::string> instruction_sets_of(const LockEntry& entry) {
+  if (!entry.winner->configuration.has("target")) return {};
+  Words sets;
+  for (const auto& [level, more] : {std::pair("x86-64", "sse2"),
+                                    {"x86-64-v2", "cx16 pni popcnt sse4_1 sse4_2 ssse3"},
+                                    {"x86-64-v3", "abm avx avx2 bmi1 bmi2 f16c fma movbe"},
+                                    {"x86-64-v4", "avx512bw avx512cd avx512dq avx512f avx512vl"}}) {
+    append(sets, split(more));
+    if (entry.settings.target == level) return {sets.begin(), sets.end()};
+  }
+  return entry.processor.isa;
+}
+
+Words header_of(const LockEntry& entry) {
+  const Winner& winner = *entry.winner;
+  Words lines{fmt::format("{} It needs Bash and the compiler, and neither autobuild nor its lock.",
+                          export_mark.substr(2)),
+              "",
+              fmt::format("{:.2f} times as fast as the project's own build on {}, with {} ({}):",
+                          entry.speedup.estimate, entry.type, describe(winner.configuration),
+                          winner.compiler_version)};
+  for (const auto& [language, flags] : winner.flags.compile)
+    lines.push_back(fmt::format("  {}: {}", name_of(language), join(flags)));
+  for (const auto& [file, flags] : winner.flags.files)
+    lines.push_back(fmt::format("  {}: {}", file, join(flags)));
+  return lines;
+}
+
+Environment environment_for(const ExportFormat& format, const Settings& settings, Words& warnings) {
+  static const Pattern portable(R"(^[A-Za-z_]\w*$)");
+  Environment carried;
+  Words left;
+  for (const auto& [name, value] : settings.env) {
+    if (format.carries_environment && portable.found_in(name)) {
+      carried[name] = value;
+    } else {
+      left.push_back(printable(name));
+    }
+  }
+  if (!left.empty()) {
+    warnings.push_back(fmt::format(
+        "a {} file cannot set {} from \"env\". The baseline had the same, so none of the gain is theirs; set "
+        "them yourself if the build needs them",
+        format.name, join(left, ", ")));
+  }
+  return carried;
+}
+
+std::string name_in(const fs::path& root, const fs::path& output) {
+  const fs::path file = fs::weakly_canonical(fs::absolute(output.empty() ? "autobuild.ini" : output));
+  return is_within(file, root) ? file.lexically_relative(root) : file.filename();
+}
+
+}  // namespace
+
+Exported export_locked(const ExportOptions& options) {
+  const ExportFormat& format = format_named(options.format);
+  const fs::path root = find_lock();
+  const std::vector<LockEntry> entries = read_lock(root);
+  Exported result{.type = wanted_type(entries, options.processor)};
+  const auto entry = std::ranges::find(entries, result.type, &LockEntry::type);
+  if (entry == entries.end())
+    throw UsageError(no_entry_for(result.type, entries) +
+                     "; name one with --processor, or run `autobuild tune` here");
+  const fs::path shown = options.output.has_parent_path() ? options.output : "." / options.output;
+  result.usage = replace_all(std::string(format.usage), "FILE", shell_quote(shown));
+  result.winner = entry->winner;
+  if (!entry->winner) {
+    result.text = fmt::format("{} The tuning found no gain, so this file changes nothing.\n", export_mark);
+    result.warnings.emplace_back("the tuning found no gain, so the file changes nothing");
+    return result;
+  }
+
+  CompilerOverrides overrides(entry->settings.env);
+  if (format.name == "make" || format.name == "shell") overrides.add_makefile(root);
+  ScriptContents contents{.toolchain = entry->winner->configuration.toolchain,
+                          .recipe = recipe_of(*entry->winner, root),
+                          .compiler_folders = overrides.folders()};
+  if (options.processor.empty()) contents.instruction_sets = instruction_sets_of(*entry);
+  for (const auto& [language, flags] : entry->winner->flags.compile) contents.needed.insert(language);
+  ExportParts parts{.header = header_of(*entry),
+                    .script = standalone_script(contents),
+                    .environment = environment_for(format, entry->settings, result.warnings),
+                    .make_variables = overrides.make_variables(),
+                    .name = name_in(root, options.output)};
+  for (const auto& [language, flags] : contents.recipe.flags.compile) parts.languages.insert(language);
+  result.text = format.write(parts);
+  return result;
+}
+
+}  // namespace autobuild

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "tuner/lock.hpp"
+
+namespace autobuild {
+
+// What became of one processor type that the locks do not agree on.
+struct Merged {
+  std::string type;
+  std::string from;
+  bool contested = false;  // several had changed it, and the surest gain was taken
+};
+
+// Takes into the lock in `root` the entries that other copies of it have added or changed, with their
+// profiles. Each source is a lock, or a folder that has one.
+std::vector<Merged> merge_locks(const fs::path& root, const std::vector<fs::path>& sources);
+
+// The same for the two sides of a conflict that git has left in the lock.
+std::vector<Merged> merge_conflict(const fs::path& root);
+
+}  // namespace autobuild
