@@ -13,6 +13,7 @@ namespace {
 constexpr size_t first_trials = 6;
 constexpr size_t most_leaders = 3;
 constexpr int challenge_rounds = 6;
+constexpr int duel_pairs = 4 * fewest_pairs;
 // After this many trials without progress, nothing is left to gain.
 constexpr size_t patience = 60;
 
@@ -32,7 +33,7 @@ Seconds Contest::time_for_the_end() const {
   const Seconds wanted = confirmation_time(pairs_to_confirm(roster_.gain(leader()), roster_.wild_noise()));
   const bool diagnoses = rules_.confirms && std::ranges::any_of(roster_.trials(), &Trial::misbehaved);
   const Seconds duel =
-      is_challenged() ? std::min(confirmation_time(4 * fewest_pairs), rules_.budget / 6) : Seconds(0);
+      is_challenged() ? std::min(confirmation_time(duel_pairs), rules_.budget / 6) : Seconds(0);
   return std::max(confirmation_time(fewest_pairs + 2), std::min(wanted, rules_.budget / 4)) + duel +
          (diagnoses ? rules_.budget / 10 : Seconds(0));
 }
@@ -198,8 +199,9 @@ bool Contest::leader_beats_holder() {
     const std::optional<Outcome> outcome = roster_.run(entrant == baseline_entrant ? *holder_ : entrant);
     return outcome ? std::optional(outcome->cost) : std::nullopt;
   };
-  const auto duel = confirm(measure, leader(), pairs_to_confirm(edge, roster_.wild_noise()), ~rules_.seed,
-                            [&] { return roster_.time_left() > keep; });
+  // The race flatters the leader's edge, so that alone would ask for too few pairs.
+  const int pairs = std::max(pairs_to_confirm(edge, roster_.wild_noise()), duel_pairs);
+  const auto duel = confirm(measure, leader(), pairs, ~rules_.seed, [&] { return roster_.time_left() > keep; });
   return duel ? duel->confirmed : !roster_.is_running(*holder_);
 }
 
