@@ -16,5 +16,20 @@ TEST_CASE("the shipped model was trained on the shipped data") {
   CHECK(read_model_info(shipped_model()).dataset_digest == dataset.digest);
 }
 
+TEST_CASE("the shipped data is broad, and holds no program that the benchmarks score") {
+  std::set<std::string> complete;
+  std::set<std::string> ours;
+  for (const ProgramRecord& record : load_dataset({shipped_dataset()}).records) {
+    CAPTURE(record.program);
+    for (const std::string benchmark : {"polybench", "lulesh"})
+      CHECK(!contains(lowercase(record.program + " " + record.origin.suite), benchmark));
+    if (std::ranges::count(record.measurements, true, &Measurement::common) < 32) continue;
+    complete.insert(record.program);
+    if (record.origin.suite == "autobuild corpus") ours.insert(record.program);
+  }
+  CHECK(complete.size() >= 200);
+  CHECK(2 * ours.size() <= complete.size());
+}
+
 }  // namespace
 }  // namespace autobuild
