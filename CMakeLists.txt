@@ -29,7 +29,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 
 # A folder may include only the folders before it. scripts/check-layers reads this line.
-set(layers support compilers project profiler features datasets selector tuner cli)
+set(layers support compilers project profiler features datasets selector tuner planner cli)
 foreach(layer IN LISTS layers)
   add_subdirectory(${layer})
 endforeach()

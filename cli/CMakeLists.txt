@@ -1,4 +1,4 @@
-autobuild_library(cli tuner)
+autobuild_library(cli planner)
 autobuild_share(manual manual)
 
 add_executable(autobuild main.cpp)

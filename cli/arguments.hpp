@@ -46,6 +46,12 @@ struct Arguments {
   std::string format;
   std::string summary;
   std::string junit;
+  int test_inputs = 0;
+  bool explore = false;
+  bool rebuild = false;
+  bool plans = false;
+  std::string end = "host";
+  std::string prefix = "autobuild_plan";
   Words forwarded;  // the flags that each task on a cluster gets too
 
   Words command;  // what follows "--"

@@ -20,5 +20,8 @@ int clean_workspaces_command(const Arguments& arguments);
 int collect_command(const Arguments& arguments);
 int train_command(const Arguments& arguments);
 int eval_command(const Arguments& arguments);
+int eval_plans_command(const Arguments& arguments);
+int plan_command(const Arguments& arguments);
+int run_command(const Arguments& arguments);
 
 }  // namespace autobuild

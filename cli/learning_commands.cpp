@@ -77,6 +77,7 @@ int train_command(const Arguments& arguments) {
 }
 
 int eval_command(const Arguments& arguments) {
+  if (arguments.plans) return eval_plans_command(arguments);
   const Evaluation evaluation = evaluate(sources_of(arguments), arguments.test, arguments.seed);
   for (const std::string& warning : evaluation.warnings) tell("warning: " + warning);
   arguments.json ? print_document(evaluation) : print_evaluation(evaluation);

@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "planner/header.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "tuner/exec.hpp"
@@ -14,12 +15,32 @@ namespace autobuild {
 namespace {
 
 // `--output Makefile` would be an easy slip.
-void require_replaceable(const fs::path& file) {
+void require_replaceable(const fs::path& file, std::string_view mark) {
   if (!fs::exists(file)) return;
   if (!fs::is_regular_file(file))
     throw UsageError(file.string() + " is not a plain file; --output names one");
-  if (fs::file_size(file) > 0 && !read_file(file).starts_with(export_mark))
+  if (fs::file_size(file) > 0 && !read_file(file).starts_with(mark))
     throw UsageError(file.string() + " exists, and is no export; name another file, or remove it first");
+}
+
+int export_header(const Arguments& arguments, bool to_file) {
+  if (!is_name(arguments.prefix) || arguments.prefix.size() > 30 || arguments.prefix.starts_with('_'))
+    throw UsageError("--prefix must be a name of at most 30 letters, digits and _, and begin with a letter");
+  if (to_file) require_replaceable(arguments.output, header_mark);
+  const Processor here = this_processor_in_brief();
+  const Plan plan = find_plan(fs::current_path(), arguments.processor, here);
+  const std::string machine = machine_name(plan.processor);
+  if (arguments.processor.empty() && machine != machine_name(here))
+    tell("warning: the plan has no entry for this machine, so this is the one for " + printable(machine));
+  const std::string text = plan_header(plan, arguments.prefix);
+  if (to_file) write_atomically(arguments.output, text);
+  if (arguments.json) {
+    print_document({{"status", "planned"}, {"format", "header"}, {"file", to_file ? Json(arguments.output) : Json()},
+                    {"text", to_file ? Json() : Json(text)}, {"processor_type", plan.processor.type()}});
+  } else {
+    fmt::print("{}", to_file ? fmt::format("Wrote {}, for {}.\nNext: include it, and call {}_choose\n", arguments.output, printable(machine), arguments.prefix) : text);
+  }
+  return 0;
 }
 
 }  // namespace
@@ -32,7 +53,8 @@ int exec_command(const Arguments& arguments) {
 
 int export_command(const Arguments& arguments) {
   const bool to_file = !arguments.output.empty() && arguments.output != "-";
-  if (to_file) require_replaceable(arguments.output);
+  if (matches_any(lowercase(arguments.format), "header c h")) return export_header(arguments, to_file);
+  if (to_file) require_replaceable(arguments.output, export_mark);
   const Exported exported =
       export_locked({arguments.format, to_file ? arguments.output : "", arguments.processor});
   if (to_file) write_atomically(arguments.output, exported.text);

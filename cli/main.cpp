@@ -20,6 +20,8 @@ std::string example_of(const std::string& command) {
       {"check", "--budget 2m --junit autobuild.xml"},
       {"merge", "results/zen4 results/icelake"},
       {"report", "--output report.html"},
+      {"plan", "--budget 2m"},
+      {"run", "n=5000"},
       {"profile", R"(--run "./app input")"},
       {"recommend", R"(--run "./app input" --top 3)"},
       {"replay", "7 --explain"},
@@ -53,6 +55,7 @@ class Parser {
     app_.require_subcommand(1);
     add_tuning_commands();
     add_lock_commands();
+    add_plan_commands();
     add_other_commands();
     add_learning_commands();
     add("manual", "Print the man page, or the completions for bash or zsh", nullptr)
@@ -80,7 +83,7 @@ class Parser {
       app_.parse(Words(words.rbegin(), words.rend()));
       if (handler_ == nullptr) return print_manual();
       if (arguments_.slurm) forward_flags();
-      if (handler_ != exec_command) catch_interrupts();
+      if (handler_ != exec_command && handler_ != run_command) catch_interrupts();
       return handler_(arguments_);
     } catch (const CLI::Success& request) {
       return app_.exit(request);
@@ -190,6 +193,11 @@ class Parser {
     command.add_option("--seed", arguments_.seed, "Seeds the random choices");
   }
 
+  void add_verification(CLI::App& command) {
+    command.add_option("--tolerance", arguments_.tolerance, "Let numbers in the output differ by this, relative or absolute");
+    command.add_flag("--unverified", arguments_.unverified, "Go on even if the run leaves nothing to compare");
+  }
+
   void add_ci_files(CLI::App& command) {
     command.add_option("--summary", arguments_.summary, "Write the result there as Markdown")
         ->type_name("FILE");
@@ -207,9 +215,7 @@ class Parser {
     tune.add_option("--budget", arguments_.budget, "Wall time for it all (default: 10m)")->type_name("TIME");
     tune.add_option("--trials", arguments_.trials, "The most configurations to try")
         ->check(CLI::Range(0, 1000).description(""));
-    tune.add_option("--tolerance", arguments_.tolerance,
-                    "Let numbers in the output differ by this, relative or absolute");
-    tune.add_flag("--unverified", arguments_.unverified, "Go on even if the run leaves nothing to compare");
+    add_verification(tune);
     tune.add_flag("--dry-run", arguments_.dry_run,
                   "List the options and what the budget will buy, and try none");
     add_seed(tune);
@@ -223,10 +229,11 @@ class Parser {
         add("exec", "Run your build command with the locked configuration: exec -- make", exec_command));
 
     CLI::App& exported =
-        add("export", "Write the locked configuration as a file that needs no autobuild", export_command);
-    exported.add_option("--format", arguments_.format, "The build system")
-        ->type_name("cmake|make|shell|meson")
+        add("export", "Write the locked configuration, or the plan, as a file that needs no autobuild", export_command);
+    exported.add_option("--format", arguments_.format, "The build system, or header for the plan")
+        ->type_name("cmake|make|shell|meson|header")
         ->required();
+    exported.add_option("--prefix", arguments_.prefix, "Of the names in a header (default: autobuild_plan)")->type_name("NAME");
     exported.add_option("--output,-o", arguments_.output, "Where to (default: standard output)")
         ->type_name("FILE");
     add_processor(exported);
@@ -245,15 +252,37 @@ class Parser {
                     "Locks, or folders that have one (default: the conflict's two sides)");
   }
 
+  void add_plan_commands() {
+    CLI::App& plan = add("plan", "Learn which variant and platform is fastest for which input", plan_command);
+    add_commands(plan);
+    plan.add_option("--budget", arguments_.budget, "Wall time for it all (default: 10m)")->type_name("TIME");
+    plan.add_option("--trials", arguments_.trials, "The most inputs to measure (default: 50)")
+        ->check(CLI::Range(1, 200).description(""));
+    plan.add_option("--test", arguments_.test_inputs, "Then score the plan on so many random inputs, outside the budget")
+        ->check(CLI::Range(0, 1000).description(""));
+    add_verification(plan);
+    add_workspace(plan);
+    add_seed(plan);
+
+    CLI::App& run = add("run", "Run the plan's variant for an input: run n=5000", run_command);
+    run.add_option("inputs", arguments_.paths, "NAME=VALUE for each input");
+    run.add_flag("--explore", arguments_.explore, "Now and then run a near rival instead, to learn of it");
+    run.add_flag("--dry-run", arguments_.dry_run, "Only say what would run; --json implies it");
+    run.add_flag("--rebuild", arguments_.rebuild, "Build the variant again, though no source has changed");
+    run.add_option("--end", arguments_.end, "Where a chain of calls must leave its data (default: host)")->type_name("PLACE");
+    add_workspace(run);
+  }
+
   void add_other_commands() {
     const auto count = CLI::Range(1, 1000).description("");
-    add("report", "Write one HTML page about the last tuning", report_command)
+    add("report", "Write one HTML page about the last tuning and the plan", report_command)
         .add_option("--output,-o", arguments_.output, "Where to (default: .autobuild/report.html)")
         ->type_name("FILE");
     add_project_command("profile", "Show the program's features, and which the model uses", profile_command);
     CLI::App& recommend =
         add_project_command("recommend", "Show the network's picks without trying them", recommend_command);
     recommend.add_option("--processor", arguments_.processor, "For this processor type")->type_name("NAME");
+    recommend.add_option("inputs", arguments_.paths, "NAME=VALUE, for the input to rank the platforms on");
     recommend.add_option("--top", arguments_.top, "How many picks (default: 5)")->check(count);
 
     CLI::App& replay = add("replay", "Build and run one trial of the last tuning again", replay_command);
@@ -297,6 +326,7 @@ class Parser {
     eval.add_option("datasets", arguments_.paths, "Files or folders (default: the shipped data)");
     eval.add_option("--test", arguments_.test, "Score on this dataset, and only train on the others")
         ->type_name("PATH");
+    eval.add_flag("--plans", arguments_.plans, "Compare the learners of plans instead, on collected plans")->excludes("--test");
     add_seed(eval);
   }
 

@@ -13,7 +13,7 @@ namespace autobuild {
 int init_command(const Arguments& arguments) {
   if (fs::exists(settings_file))
     throw UsageError(fmt::format("{} exists already; edit it, or remove it first", settings_file));
-  const auto [root, settings, workspace, jobs, unverified] = project_options(arguments);
+  const auto [root, settings, workspace, jobs, unverified, purpose] = project_options(arguments);
   std::optional<BuildCommands> detected;
   try {
     detected = detect_build(root, settings);

@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "cli/plan_summary.hpp"
 #include "features/features.hpp"
 #include "selector/protocol.hpp"
 #include "support/error.hpp"
@@ -20,6 +21,16 @@ namespace {
 constexpr int record_version = 1;
 constexpr const char* record_file = ".autobuild/tuning.json";
 
+Json last_tuning() {
+  Json record = read_json(record_file);
+  require_version(record, record_version, record_file);
+  for (const char* part : {"/summary/sections", "/result/trials", "/result/confirmation", "/result/profile"}) {
+    if (!record.contains(Json::json_pointer(part)))
+      throw UsageError(fmt::format("{}: it lacks {}; run `autobuild tune` again", record_file, part));
+  }
+  return record;
+}
+
 std::string page_of(Json record) {
   for (const FeatureSpec& feature : feature_schema())
     record["meanings"][std::string(feature.name)] = feature.meaning;
@@ -28,7 +39,7 @@ std::string page_of(Json record) {
   return fill(part("page.html"), {{"STYLE", part("page.css")},
                                   {"DATA", replace_all(dump_json(record, -1), "<", "\\u003c")},
                                   {"D3", read_file(shipped("d3.min.js"))},
-                                  {"SCRIPT", part("charts.js") + part("page.js")}});
+                                  {"SCRIPT", part("charts.js") + part("plan.js") + part("page.js")}});
 }
 
 }  // namespace
@@ -41,15 +52,10 @@ void keep_for_report(const fs::path& root, const Summary& summary, const Json& r
 
 int report_command(const Arguments& arguments) {
   require_companion();
-  if (!fs::exists(record_file))
-    throw UsageError("there is no tuning to report on here; run `autobuild tune` first");
-  const Json record = read_json(record_file);
-  require_version(record, record_version, record_file);
-  for (const char* part :
-       {"/summary/sections", "/result/trials", "/result/confirmation", "/result/profile"}) {
-    if (!record.contains(Json::json_pointer(part)))
-      throw UsageError(fmt::format("{}: it lacks {}; run `autobuild tune` again", record_file, part));
-  }
+  if (!fs::exists(record_file) && !fs::exists(plan_file))
+    throw UsageError("there is no tuning or plan to report on here; run `autobuild tune` first");
+  Json record = fs::exists(record_file) ? last_tuning() : Json{{"project", fs::current_path().filename()}};
+  if (fs::exists(plan_file)) record["plan"] = plan_picture(find_plan(".", "", this_processor_in_brief()));
   const fs::path file = arguments.output.empty() ? state_folder(".").lexically_normal() / "report.html"
                                                  : fs::path(arguments.output);
   if (fs::is_directory(file)) throw UsageError(file.string() + " is a folder; --output names a file");

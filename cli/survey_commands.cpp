@@ -5,7 +5,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "cli/platform_advice.hpp"
 #include "cli/progress.hpp"
+#include "planner/running.hpp"
 #include "tuner/lock.hpp"
 #include "tuner/ranking.hpp"
 
@@ -17,7 +19,12 @@ constexpr size_t reasons_shown = 2;
 constexpr double least_reason = 0.002;
 
 Survey survey(const Arguments& arguments, size_t picks) {
-  return survey_project(project_options(arguments),
+  ProjectOptions project = project_options(arguments);
+  const Values given = parse_assignments(arguments.paths, project.settings.declared.inputs, false);
+  for (Input& input : project.settings.declared.inputs) {
+    if (given.contains(input.name)) input.usual = given.at(input.name);
+  }
+  return survey_project(project,
                         arguments.model.empty() ? default_model() : fs::path(arguments.model),
                         arguments.processor, picks, *std::make_unique<Progress>());
 }
@@ -130,10 +137,12 @@ int recommend_command(const Arguments& arguments) {
     append(lines, reason_lines(result.picks[index], result.profile.features));
     print_section(fmt::format("{}.  {:.2f}×", index + 1, std::exp(gain)), lines);
   }
+  document["platforms"] = platform_advice(result);
   if (arguments.json) {
     print_document(document);
   } else {
     fmt::print("\n");
+    print_section("Platforms", platform_lines(document["platforms"]));
     print_sources(result);
   }
   return 0;

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/output.hpp"
+#include "project/resolution.hpp"
 #include "tuner/journal.hpp"
 #include "tuner/workshop.hpp"
 
@@ -57,6 +58,16 @@ Words workload_lines(const TuneResult& result) {
     lines.push_back(fmt::format("{:.2f}×  {}", speedup,
                                 printable(result.entry.settings.workloads[lines.size()].run, 80)));
   return lines;
+}
+
+Words variant_lines(const LockEntry& entry) {
+  const Values& values = entry.winner->values;
+  if (values.empty()) return {};
+  const Settings chosen = resolve(entry.settings, values);
+  Values variables = chosen.env;
+  std::erase_if(variables, [&](const auto& each) { return variable(each.first, entry.settings.env) == each.second; });
+  const std::string command = join(split(describe(variables) + " " + chosen.launcher)) + " " + chosen.run;
+  return {printable(describe(values), 400), "run it as: " + printable(trim(command), 400)};
 }
 
 Words worth_lines(const TuneResult& result) {
@@ -203,9 +214,11 @@ Summary tune_summary(const TuneResult& result) {
                   .cases = cases_of(result),
                   .seconds = result.elapsed.count()};
   if (const auto& winner = result.entry.winner) {
-    summary.add("Compiler",
-                {fmt::format("{} ({})", winner->configuration.toolchain, winner->compiler_version)});
-    summary.add("Flags", flag_lines(winner->flags, winner->configuration));
+    summary.add("Variant", variant_lines(result.entry));
+    if (!is_foreign(result.entry.settings, winner->values)) {
+      summary.add("Compiler", {fmt::format("{} ({})", winner->configuration.toolchain, winner->compiler_version)});
+      summary.add("Flags", flag_lines(winner->flags, winner->configuration));
+    }
     summary.add("Worth", worth_lines(result));
     summary.add("No profile", no_profile_lines(result));
   }

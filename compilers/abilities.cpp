@@ -57,6 +57,7 @@ Words Abilities::flags_of(const OptionRow& row, Language language) const {
 }
 
 bool Abilities::offers(const OptionRow& row) const {
+  if (row.reach >= Reach::cuda) return true;
   const auto has_it = [&](Language language) { return !flags_of(row, language).empty(); };
   return row.reach == Reach::program ? std::ranges::all_of(languages, has_it)
                                      : std::ranges::any_of(languages, has_it);
@@ -65,7 +66,9 @@ bool Abilities::offers(const OptionRow& row) const {
 std::string Abilities::flag_for(const Choice& choice) const {
   const auto& [option, value, file] = choice;
   const OptionRow* row = find_row(option, value);
+  if (option.starts_with(variant_option)) return describe(choice);
   if (row == nullptr) return value == left_out ? "no " + option : value;
+  if (!row->flags.foreign.empty()) return row->flags.foreign;
   if (option == "pgo") return value == "on" ? "-fprofile-use" : "-fprofile-use (context-sensitive)";
   if (option == "bolt") return "BOLT";
   if (option == "heap" || option == "blas") return value == "huge" ? "huge pages" : "-l" + value;

@@ -50,12 +50,21 @@ Configuration Configuration::of_file(const std::string& file) const {
 }
 
 bool Configuration::is_general() const {
-  return files.empty() &&
+  return files.empty() && variants().empty() &&
          std::ranges::none_of(options, [](const auto& each) { return each.first.starts_with(user_option); });
+}
+
+Options Configuration::variants() const {
+  Options variants;
+  for (auto each = options.lower_bound(std::string(variant_option));
+       each != options.end() && each->first.starts_with(variant_option); ++each)
+    variants.insert(*each);
+  return variants;
 }
 
 std::string describe(const Choice& choice) {
   const auto& [option, value, file] = choice;
+  if (option.starts_with(variant_option)) return option.substr(variant_option.size()) + "=" + value;
   const bool speaks_for_itself = (option == "level" || option.starts_with(user_option)) && value != left_out;
   return (speaks_for_itself ? value
           : value == "on"   ? option

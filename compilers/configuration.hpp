@@ -15,6 +15,9 @@ using Options = std::map<std::string, std::string>;
 // An option of the user's own is named with this, and its value is the flags themselves.
 inline constexpr std::string_view user_option = "try:";
 
+// A variant that the settings declare is an option named with this. It is absent where it has its first value.
+inline constexpr std::string_view variant_option = "variant:";
+
 // As one file's value: without the option, though the other files have it.
 inline constexpr std::string_view left_out = "default";
 
@@ -44,6 +47,8 @@ struct Configuration {
   Configuration of_file(const std::string& file) const;
   // Whether it holds none of the user's paths or flags, so that a dataset can share it.
   bool is_general() const;
+  // Its variants alone.
+  Options variants() const;
 };
 
 // "pgo", "unroll=off", "inline=more@src/grid.c"

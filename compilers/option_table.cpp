@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/text.hpp"
+
 namespace autobuild {
 namespace {
 
@@ -213,6 +215,48 @@ Rows linking() {
   };
 }
 
+Rows cuda() {
+  const auto row = [](const std::string& option, const std::string& value, const std::string& flags, Odds odds, const std::string& needs = "") {
+    return OptionRow{"cuda-" + option, value, {.foreign = flags}, odds, "+cuda " + needs, "", "", Use::refinement, Reach::cuda};
+  };
+  Rows rows{
+      row("host", "O3", "-O3", likely),
+      row("registers", "32", "-maxrregcount=32", bold),
+      row("registers", "64", "-maxrregcount=64", bold),
+      row("registers", "128", "-maxrregcount=128", fair),
+      row("loads", "l2", "-Xptxas=-dlcm=cg", fair),
+      row("loads", "l1", "-Xptxas=-dlcm=ca", fair),
+      row("vectors", "on", "-extra-device-vectorization", fair),
+      row("division", "fast", "-prec-div=false -prec-sqrt=false", likely, "+tolerance !cuda-fast-math"),
+      row("denormals", "off", "-ftz=true", fair, "+tolerance !cuda-fast-math"),
+      row("fast-math", "on", "-use_fast_math", {0.08, 0.16}, "+tolerance"),
+  };
+  // Without it, the driver compiles the kernels when the program starts.
+  for (const std::string& gpu : split("sm_70 sm_75 sm_80 sm_86 sm_89 sm_90 sm_100 sm_120")) rows.push_back(row("target", gpu, "-arch=" + gpu, {0.05, 0.15}, "+" + gpu));
+  return rows;
+}
+
+Rows jvm() {
+  const auto row = [](const std::string& option, const std::string& value, const std::string& flags, Odds odds) {
+    return OptionRow{"jvm-" + option, value, {.foreign = flags}, odds, "+jvm", "", "", Use::refinement, Reach::jvm};
+  };
+  constexpr Odds wide{0.01, 0.15};
+  return {
+      row("collector", "serial", "-XX:+UseSerialGC", wide),
+      row("collector", "parallel", "-XX:+UseParallelGC", wide),
+      row("collector", "g1", "-XX:+UseG1GC", fair),
+      row("collector", "z", "-XX:+UseZGC", bold),
+      row("heap", "large", "-XX:InitialRAMPercentage=10", wide),
+      row("young", "half", "-XX:NewRatio=1", fair),
+      row("pages", "huge", "-XX:+UseTransparentHugePages", likely),
+      row("jit", "quick", "-XX:TieredStopAtLevel=1", {-0.05, 0.2}),
+      row("jit", "thorough", "-XX:-TieredCompilation", {-0.05, 0.15}),
+      row("threshold", "low", "-XX:CompileThresholdScaling=0.2", fair),
+      row("inline", "more", "-XX:FreqInlineSize=650 -XX:MaxInlineSize=70", fair),
+      row("statistics", "off", "-XX:-UsePerfData", slight),
+  };
+}
+
 // clang-format on
 
 Rows whole_table() {
@@ -226,7 +270,7 @@ Rows whole_table() {
                              {"alignment", alignment()},
                              {"branches", branches()},
                              {"arithmetic", arithmetic()},
-                             {"linking", linking()}}) {
+                             {"linking", linking()}, {"cuda", cuda()}, {"jvm", jvm()}}) {
     for (OptionRow& row : rows) {
       row.group = group;
       table.push_back(row);

@@ -22,6 +22,9 @@ enum class Reach {
   project,  // compiling every file
   program,  // compiling and linking, and it is unusable unless each of the project's languages has it
   link,     // linking executables
+  cuda,     // building with nvcc
+  jvm,      // starting java
+  variant,  // whatever the settings use it for
 };
 
 // How each compiler driver spells a value. One that has no entry takes that of the compiler it is built on,
@@ -36,6 +39,7 @@ struct Spellings {
   std::string ifx;
   std::string aocc;
   std::string nvhpc;
+  std::string foreign;  // for nvcc or java, which the wrapper does not stand in for
 
   const std::string& of(Family family, Language language) const;
 };

@@ -29,6 +29,7 @@ bool is_forbidden(const OptionRow& row, const Abilities& abilities, const Words&
   if (row.option == "heap" || row.option == "blas") spelled = {"-l" + row.value};
   if (row.group == "arithmetic") spelled = {"-ffast-math"};
   append(spelled, {row.option, row.option + "=" + row.value});
+  append(spelled, split(row.flags.foreign));
   for (const Language language : abilities.languages) append(spelled, abilities.flags_of(row, language));
   return std::ranges::any_of(never, [&](const std::string& unwanted) {
     return unwanted != "-mllvm" && std::ranges::any_of(spelled, [&](const std::string& flag) {
@@ -45,11 +46,16 @@ std::vector<OptionRow> rows_within(const SpaceLimits& limits) {
            !std::ranges::all_of(split(row.needs),
                                 [&](const std::string& need) { return holds(need, limits.facts, nullptr); });
   });
+  std::set<std::pair<std::string, std::string>> values;
+  for (const auto& [combination, reach] : limits.combinations) values.insert(combination.begin(), combination.end());
+  // Another algorithm or platform can do far more than any flag.
+  for (const auto& [option, value] : values)
+    rows.push_back({.option = option, .value = value, .odds = {0, 0.4}, .group = "variants", .reach = Reach::variant});
   return rows;
 }
 
 Space::Space(const Abilities& abilities, const SpaceLimits& limits)
-    : toolchain_(abilities.toolchain.name()), facts_(limits.facts) {
+    : toolchain_(abilities.toolchain.name()), facts_(limits.facts), combinations_(limits.combinations) {
   if (limits.fixed_target) required_.insert("target");
   for (const OptionRow& row : rows_within(limits)) {
     if (row.use == Use::required) required_.insert(row.option);
@@ -71,6 +77,7 @@ bool Space::needs_hold(const OptionRow& row, const Options& options) const {
 
 std::vector<Configuration> Space::outlines() const {
   std::vector<Configuration> all{{.toolchain = toolchain_}};
+  if (foreign_reach(all.front())) return all;
   for (const OptionRow& row : rows_) {
     if (row.use != Use::required && row.use != Use::outline) continue;
     for (size_t index = 0, count = all.size(); index < count; ++index) {
@@ -84,8 +91,17 @@ std::vector<Configuration> Space::outlines() const {
   return all;
 }
 
+std::optional<Reach> Space::foreign_reach(const Configuration& configuration) const {
+  const auto found = combinations_.find(configuration.variants());
+  return found != combinations_.end() ? found->second : std::nullopt;
+}
+
 bool Space::admits(const Configuration& configuration, const Choice& choice) const {
+  if (choice.option.starts_with(variant_option))
+    return choice.file.empty() && combinations_.contains(configuration.variants());
   const OptionRow* chosen = row(choice);
+  const bool is_foreign = chosen != nullptr && chosen->reach >= Reach::cuda;
+  if (foreign_reach(configuration) != (is_foreign ? std::optional(chosen->reach) : std::nullopt)) return false;
   if (choice.file.empty()) return chosen != nullptr && needs_hold(*chosen, configuration.options);
   // With LTO, code is made at the link, where one file's flags no longer count.
   if (configuration.has("lto") || configuration.has(choice.option, choice.value)) return false;
@@ -114,7 +130,34 @@ Configuration Space::settle(Configuration configuration) const {
   return configuration;
 }
 
+// The nearest combination that has the value, since a constraint may tie other variants to it.
+Configuration Space::vary(Configuration configuration, const Choice& choice) const {
+  const Options present = configuration.variants();
+  Options wanted = configuration.with(choice).variants();
+  if (!combinations_.contains(wanted)) {
+    std::optional<std::pair<size_t, Options>> nearest;
+    for (const auto& [combination, reach] : combinations_) {
+      const auto value = combination.find(choice.option);
+      const bool fits = choice.value == left_out ? std::ranges::includes(wanted, combination)
+                                                 : value != combination.end() && value->second == choice.value;
+      if (!fits) continue;
+      Options differences;
+      std::ranges::set_symmetric_difference(combination, wanted, std::inserter(differences, differences.end()));
+      if (!nearest || differences.size() < nearest->first) nearest = {differences.size(), combination};
+    }
+    wanted = nearest ? nearest->second : present;
+  }
+  for (const auto& [option, value] : present) configuration.options.erase(option);
+  configuration.options.merge(wanted);
+  for (const std::string& option : required_) {
+    const auto last = std::find_if(rows_.rbegin(), rows_.rend(), [&](const OptionRow& each) { return each.option == option; });
+    if (last != rows_.rend()) configuration.options.emplace(option, last->value);
+  }
+  return settle(configuration);
+}
+
 Configuration Space::apply(const Configuration& configuration, const Choice& choice) const {
+  if (choice.option.starts_with(variant_option)) return choice.file.empty() ? vary(configuration, choice) : configuration;
   const bool removes = choice.value == left_out;
   if (removes && is_required(choice.option)) return configuration;
   Configuration changed = configuration.with(choice);

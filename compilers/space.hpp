@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "compilers/abilities.hpp"
 
 namespace autobuild {
@@ -12,6 +14,9 @@ struct SpaceLimits {
   bool outlines_only = false;
   Words never;  // the user's: no configuration may need one of these flags
   Words tried;  // the user's own options
+  // The combinations of variants that may be tried. One on a foreign platform takes only the options of that
+  // reach.
+  std::map<Options, std::optional<Reach>> combinations{{Options(), std::nullopt}};
 };
 
 // Whether one of `never` names the row: as its option, or as one of its flags.
@@ -44,6 +49,8 @@ class Space {
 
  private:
   bool admits(const Configuration& configuration, const Choice& choice) const;
+  std::optional<Reach> foreign_reach(const Configuration& configuration) const;
+  Configuration vary(Configuration configuration, const Choice& choice) const;
   bool needs_hold(const OptionRow& row, const Options& options) const;
 
   std::string toolchain_;
@@ -51,6 +58,7 @@ class Space {
   std::vector<OptionRow> rows_;
   std::map<std::pair<std::string, std::string>, size_t> places_;
   std::set<std::string> required_;
+  std::map<Options, std::optional<Reach>> combinations_;
 };
 
 // Whether it is one of the ten that a user who knows GCC and Clang would try.

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <hwloc.h>
 
+#include <cstring>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "support/files.hpp"
@@ -60,8 +62,32 @@ Processor parse_cpuinfo(std::string_view text) {
   return processor;
 }
 
+std::vector<std::string> find_accelerators(const fs::path& system) {
+  Words models;
+  for (const auto& [folder, file, label] : {std::tuple("proc/driver/nvidia/gpus", "information", "Model:"),
+                                            {"sys/bus/pci/drivers/amdgpu", "product_name", ""}}) {
+    for (const fs::path& device : list_folder(system / folder)) {
+      std::string line;
+      std::getline(std::ifstream(device / file), line);
+      if (!line.empty() && line.starts_with(label)) models.emplace_back(trim(line.substr(std::strlen(label))));
+    }
+  }
+  std::ranges::sort(models);
+  return models;
+}
+
+Processor this_processor_in_brief() {
+  // The kernel writes the file processor by processor, and the first will do.
+  std::ifstream cpuinfo("/proc/cpuinfo");
+  std::string text;
+  for (std::string line; std::getline(cpuinfo, line) && !line.empty();) text += line + "\n";
+  Processor processor = parse_cpuinfo(text);
+  processor.accelerators = find_accelerators();
+  return processor;
+}
+
 Processor this_processor() {
-  Processor processor = parse_cpuinfo(read_file("/proc/cpuinfo"));
+  Processor processor = this_processor_in_brief();
   // hwloc's plugins look for devices, slowly.
   setenv("HWLOC_PLUGINS_PATH", "/dev/null", 1);
   hwloc_topology_t topology = nullptr;
@@ -83,6 +109,7 @@ void to_json(Json& json, const Processor& processor) {
           {"isa", join(processor.isa)},     {"model_name", processor.model_name},
           {"cores", processor.cores},       {"l1d_bytes", processor.l1d_bytes},
           {"l2_bytes", processor.l2_bytes}, {"l3_bytes", processor.l3_bytes}};
+  if (!processor.accelerators.empty()) json["accelerators"] = processor.accelerators;
 }
 
 void from_json(const Json& json, Processor& processor) {
@@ -95,7 +122,8 @@ void from_json(const Json& json, Processor& processor) {
                .cores = json.at("cores"),
                .l1d_bytes = json.at("l1d_bytes"),
                .l2_bytes = json.at("l2_bytes"),
-               .l3_bytes = json.at("l3_bytes")};
+               .l3_bytes = json.at("l3_bytes"),
+               .accelerators = json.value("accelerators", Words())};
 }
 
 }  // namespace autobuild

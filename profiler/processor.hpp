@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/json.hpp"
 
@@ -21,6 +22,7 @@ struct Processor {
   uint64_t l1d_bytes = 0;  // of one cache; 0 when unknown
   uint64_t l2_bytes = 0;
   uint64_t l3_bytes = 0;
+  std::vector<std::string> accelerators;  // the models of its GPUs
 
   // "amd-25-1-avx2-1f3a9c": the key of locks, datasets and models.
   std::string type() const;
@@ -28,6 +30,12 @@ struct Processor {
 
 // Fills in what /proc/cpuinfo tells.
 Processor parse_cpuinfo(std::string_view text);
+
+// NVIDIA's, as their driver lists them, and AMD's. `system` stands for "/".
+std::vector<std::string> find_accelerators(const fs::path& system = "/");
+
+// Without cores and caches, which take some milliseconds to find.
+Processor this_processor_in_brief();
 
 Processor this_processor();
 

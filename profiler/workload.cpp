@@ -57,12 +57,16 @@ Words preloading(const std::string& module) {
   return prefix;
 }
 
-Exit run_beside(const Workload& workload, const Words& argv, const fs::path& log) {
+Words launched(const Workload& workload, const Words& argv) {
   Words line;
   if (!workload.pin.empty()) line = {"taskset", "-c", workload.pin};
   if (!workload.launcher.empty()) append(line, {"/bin/sh", "-c", workload.launcher + " \"$@\"", "sh"});
   append(line, argv);
-  return run({.argv = line,
+  return line;
+}
+
+Exit run_beside(const Workload& workload, const Words& argv, const fs::path& log) {
+  return run({.argv = launched(workload, argv),
               .directory = workload.directory,
               .environment = workload.environment,
               .output = log,
@@ -96,6 +100,7 @@ RunResult run_workload(const Workload& workload, const fs::path& scratch, const 
                "The launcher did not run every rank to its end, or cannot see the workspace.\n");
     result.exit.status = 1;
   }
+  result.waited = workload.launcher.empty() && result.ranks > 0 ? result.time : result.exit.elapsed;
   return result;
 }
 

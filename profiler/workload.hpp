@@ -39,11 +39,13 @@ struct ResourceUsage {
 struct RunResult {
   Exit exit;       // its `elapsed` includes the launcher
   Seconds time{};  // of the slowest rank, taken inside the launcher
+  Seconds waited{};  // that, or all that it took if there is a launcher or the run did not end
   ResourceUsage usage;
   int ranks = 0;
   fs::path output;           // standard output, rank after rank
   fs::path errors;           // standard error, rank after rank
   fs::path launcher_output;  // what the launcher itself said
+  std::string command;       // with its launcher, as the user would type it
 };
 
 // Runs `launcher stopwatch prefix... sh -c command`, so `prefix` wraps each rank.
@@ -55,6 +57,9 @@ Words preloading(const std::string& module);
 
 // Runs the workload once more with a prefix, in a tree that is as the first run found it.
 using PrefixedRun = std::function<RunResult(const Words& prefix)>;
+
+// The command behind the workload's launcher, on its processors.
+Words launched(const Workload& workload, const Words& argv);
 
 // Runs a command where the workload runs, once for each rank.
 Exit run_beside(const Workload& workload, const Words& argv, const fs::path& log);

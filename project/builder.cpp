@@ -18,7 +18,7 @@ namespace {
 
 constexpr const char* source_slot = "source";
 
-Environment relocated_environment(const Environment& given, const Relocation& relocation) {
+Environment inherited_environment(const Relocation& relocation) {
   Environment result;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string text = *entry;
@@ -27,7 +27,6 @@ Environment relocated_environment(const Environment& given, const Relocation& re
     const std::string value = relocation.apply(variable(name), "the variable " + name);
     if (value != variable(name)) result[name] = value;
   }
-  for (const auto& [name, value] : given) result[name] = relocation.apply(value, "\"env\"");
   return result;
 }
 
@@ -40,7 +39,9 @@ Environment build_environment(Environment environment) {
 // A command of the user's that is parallel by itself would take too much of the machine twice over.
 int lanes_for(const Settings& settings, int jobs) {
   static const Pattern parallel(R"((^|\s)(-j|--jobs|--parallel|-P|ninja|meson))");
-  return jobs > 1 && !parallel.found_in(settings.build) && can_build_side_by_side() ? jobs : 1;
+  std::string builds = settings.build;
+  for (const Platform& platform : settings.declared.platforms) builds += " " + platform.build;
+  return jobs > 1 && !parallel.found_in(builds) && can_build_side_by_side() ? jobs : 1;
 }
 
 Seconds run_step(Command command, Seconds deadline, BuildResult& result) {
@@ -65,21 +66,38 @@ void use_toolchain(Recipe& recipe, const Toolchain& toolchain) {
 Builder::Builder(const fs::path& root, const Settings& settings, Workspace& workspace, int jobs)
     : workspace_(workspace),
       jobs_(jobs),
-      commands_(detect_build(root, settings)),
+      settings_(settings),
       relocation_(root, workspace.tree()),
-      environment_(relocated_environment(settings.env, relocation_)),
-      overrides_(build_environment(environment_)),
+      inherited_(inherited_environment(relocation_)),
+      usual_(setup_for({})),
       lanes_(lanes_for(settings, jobs)) {
   stage_tree(relocation_, workspace.parked(source_slot), settings.data,
              {workspace.folder(), cache_home(), data_home()});
+}
+
+Environment Builder::relocated(const Environment& environment) const {
+  Environment result = inherited_;
+  for (const auto& [name, value] : environment) result[name] = relocation_.apply(value, "\"env\"");
+  return result;
+}
+
+Builder::Setup& Builder::setup_for(const Values& values) {
+  const Settings resolved = resolve(settings_, values);
+  const bool foreign = is_foreign(settings_, values);
+  const std::string key = build_key(resolved) + (foreign ? "f" : "");
+  if (const auto known = setups_.find(key); known != setups_.end()) return known->second;
+  return setups_
+      .emplace(key, Setup{key, detect_build(relocation_.root(), resolved),
+                          CompilerOverrides(build_environment(relocated(resolved.env))), foreign})
+      .first->second;
 }
 
 Command Builder::command_for(const Job& job, const std::string& text) {
   const fs::path recipe_file = job.recipe.record.parent_path() / "recipe";
   write_file(recipe_file, pack(job.recipe));
   write_file(job.recipe.record, "");
-  const std::string redirected = overrides_.redirect(relocation_.apply(text, "the command " + text));
-  Environment environment = wrapper_environment(overrides_, job.toolchain, recipe_file);
+  const std::string redirected = job.setup->overrides.redirect(relocation_.apply(text, "the command " + text));
+  Environment environment = wrapper_environment(job.setup->overrides, job.toolchain, recipe_file);
   environment["CMAKE_BUILD_PARALLEL_LEVEL"] = std::to_string(job.compilers);
   return {.argv = {"/bin/sh", "-c", R"(printf '$ %s\n' "$1"; exec /bin/sh -c "$2")", "sh", text, redirected},
           .directory = workspace_.tree(),
@@ -89,15 +107,14 @@ Command Builder::command_for(const Job& job, const std::string& text) {
 }
 
 void Builder::configure(Job& job) {
-  job.origin = commands_.configure.empty()
-                   ? source_slot
-                   : "configured-" + (job.toolchain != nullptr ? job.toolchain->name() : "own");
-  if (commands_.configure.empty() || workspace_.holds(job.origin)) return;
+  const BuildCommands& commands = job.setup->commands;
+  const std::string compilers = job.toolchain != nullptr ? job.toolchain->name() : "own";
+  job.origin = commands.configure.empty() ? source_slot : "configured-" + compilers + "-" + job.setup->key;
+  if (commands.configure.empty() || workspace_.holds(job.origin)) return;
   BuildResult& result = job.result;
-  result.command = commands_.configure;
-  if (!commands_.initial_cache.empty()) {
-    write_file(workspace_.folder() / "options.cmake",
-               relocation_.apply(commands_.initial_cache, "CMakeCache.txt"));
+  result.command = commands.configure;
+  if (!commands.initial_cache.empty()) {
+    write_file(workspace_.folder() / "options.cmake", relocation_.apply(commands.initial_cache, "CMakeCache.txt"));
     result.command += " -C ../options.cmake";
   }
   Job probing = job;
@@ -114,7 +131,13 @@ void Builder::start_from_relative(Job& job) {
                 [&](const auto& each) { return each.first == job.slot || !workspace_.holds(each.first); });
   std::string relative;
   for (const auto& [slot, built] : built_) {
-    const auto sources = rebuilds_in_part_ ? affected_sources(built.recipe, job.recipe) : std::nullopt;
+    if (built.setup != job.setup) continue;
+    if (job.toolchain == nullptr && built.recipe.compilers.empty() && built.recipe.flags == job.recipe.flags) {
+      job.is_copy = true;
+      return workspace_.fork(slot, job.slot);
+    }
+    const bool may_reuse = rebuilds_in_part_ && job.toolchain != nullptr;
+    const auto sources = may_reuse ? affected_sources(built.recipe, job.recipe) : std::nullopt;
     if (!sources || (job.stale && job.stale->sources.size() <= sources->size())) continue;
     job.stale = {*sources, built.links};
     relative = slot;
@@ -129,15 +152,18 @@ void Builder::start_from_relative(Job& job) {
 
 void Builder::compile(const std::vector<Job*>& jobs) {
   const size_t lanes = std::min<size_t>(lanes_, jobs.size());
-  const bool counts_jobs =
-      (commands_.plain_make && !serial_) ||
-      (commands_.system == BuildSystem::meson && commands_.build.starts_with("meson compile"));
   std::vector<Command> commands;
   for (Job* job : jobs) {
-    if (job->toolchain == nullptr) overrides_.add_makefile(workspace_.tree());
+    const BuildCommands& own = job->setup->commands;
+    const bool counts_jobs = (own.plain_make && !serial_) ||
+                             (own.system == BuildSystem::meson && own.build.starts_with("meson compile"));
+    if (!std::exchange(job->setup->knows_makefile, true)) {
+      workspace_.activate(job->slot);
+      job->setup->overrides.add_makefile(workspace_.tree());
+    }
     job->compilers = jobs_ / static_cast<int>(lanes);
     job->result.command =
-        commands_.build + (counts_jobs && jobs_ > 1 ? fmt::format(" -j{}", job->compilers) : "");
+        own.build + (counts_jobs && jobs_ > 1 ? fmt::format(" -j{}", job->compilers) : "");
     Command& command = commands.emplace_back(command_for(*job, job->result.command));
     if (lanes > 1) command.argv = workspace_.in_view_of(job->slot, command.argv);
   }
@@ -163,10 +189,13 @@ void Builder::review(Job& job) {
   const Words probes = mark_hidden_probes(job.steps, workspace_.tree());
   std::string& failure = job.result.failure;
   failure = failed_step(job.steps, workspace_.tree());
-  if (failure.empty() && !job.stale) failure = skipped_step(job.steps, baseline_, workspace_.tree());
+  // Another variant may well be made of other sources.
+  const std::vector<BuildStep> none;
+  if (failure.empty() && !job.stale && !job.setup->foreign)
+    failure = skipped_step(job.steps, job.setup == &usual_ ? baseline_ : none, workspace_.tree());
   if (failure.empty() && job.stale && !was_remade(*job.stale, job.steps))
     failure = "did not make again what was stale";
-  if (job.toolchain != nullptr || !failure.empty()) return;
+  if (!job.is_baseline || !failure.empty() || units_of(job.steps).empty()) return;
   baseline_ = job.steps;
   conventions_ = conventions_of(units_of(job.steps));
   conventions_.probes = probes;
@@ -189,7 +218,7 @@ void Builder::finish(Job& job) {
     compile_afresh(job);
     rebuilds_in_part_ = rebuilds_in_part_ && !result.failure.empty();
   }
-  if (commands_.plain_make && job.compilers > 1 && contains(result.command, " -j") && deserves_retry()) {
+  if (job.setup->commands.plain_make && job.compilers > 1 && contains(result.command, " -j") && deserves_retry()) {
     // Many a Makefile lacks a dependency, above all on a Fortran module, and builds only in order.
     const bool was_serial = std::exchange(serial_, true);
     compile_afresh(job);
@@ -204,26 +233,28 @@ void Builder::finish(Job& job) {
   }
   Hasher identity;
   workspace_.activate(job.slot);
-  for (const std::string& path : workspace_.seal()) {
+  result.products = workspace_.seal();
+  for (const std::string& path : result.products) {
     if (const auto binary = binary_identity(workspace_.tree() / path)) {
       identity.add_field(path).add_field(*binary);
       result.binaries.push_back("./" + path);
+    } else if (job.setup->foreign) {
+      identity.add_field(path).add_file(workspace_.tree() / path);
     }
   }
   result.identity = identity.digest();
   result.partial = job.stale.has_value();
-  if (result.binaries.empty())
+  if (result.binaries.empty() && !job.setup->foreign)
     result.failure = "compiled, but left no new executable or shared library in the project";
-  if (job.toolchain != nullptr && result.failure.empty())
-    built_[job.slot] = {job.recipe, links_of(job.steps)};
+  if (result.failure.empty()) built_[job.slot] = {job.recipe, links_of(job.steps), job.setup};
 }
 
-std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, Seconds deadline) {
+std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, Seconds deadline, bool is_baseline) {
   std::vector<Job> jobs;
   jobs.reserve(orders.size());
   std::vector<Job*> ready;
   for (const BuildOrder& order : orders) {
-    Job& job = jobs.emplace_back(Job{order, deadline});
+    Job& job = jobs.emplace_back(Job{order, deadline, &setup_for(order.values), is_baseline});
     if (job.toolchain != nullptr) use_toolchain(job.recipe, *job.toolchain);
     job.recipe.conventions = order.conventions.value_or(conventions_);
     job.recipe.root = workspace_.tree();
@@ -233,7 +264,7 @@ std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, S
     configure(job);
     if (job.result.configure_failed) continue;
     start_from_relative(job);
-    ready.push_back(&job);
+    if (!job.is_copy) ready.push_back(&job);
   }
   if (!ready.empty()) compile(ready);
   std::vector<BuildResult> results;
@@ -245,7 +276,7 @@ std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, S
 }
 
 BuildResult Builder::build_baseline(const std::string& slot, const fs::path& log, Seconds timeout) {
-  BuildResult result = build({{slot, nullptr, {}, log, timeout}}, now() + 3 * timeout).front();
+  BuildResult result = build({{slot, nullptr, {}, log, timeout}}, now() + 3 * timeout, true).front();
   baseline_binaries_ = result.binaries;
   if (result.failure.empty() || result.timed_out) return result;
   std::string advice;

@@ -5,6 +5,7 @@
 #include "project/conventions.hpp"
 #include "project/rebuild.hpp"
 #include "project/relocation.hpp"
+#include "project/resolution.hpp"
 #include "project/workspace.hpp"
 #include "support/process.hpp"
 
@@ -12,11 +13,12 @@ namespace autobuild {
 
 struct BuildOrder {
   std::string slot;
-  const Toolchain* toolchain = nullptr;  // null for the baseline
+  const Toolchain* toolchain = nullptr;  // null for the project's own compilers and flags
   Recipe recipe;                         // needs only its flags and profiles
   fs::path log;
   Seconds timeout{1e9};                    // of each command
   std::optional<Conventions> conventions;  // in place of those that the baseline showed
+  Values values;                           // of the variants
 };
 
 struct BuildResult {
@@ -27,6 +29,7 @@ struct BuildResult {
   bool partial = false;  // it reused another slot's objects
 
   Words binaries;         // executables and shared libraries, relative to the tree
+  Words products;         // those, and all else that it made but objects
   std::string identity;   // equal for builds whose binaries are equal
   Seconds configuring{};  // paid once for each toolchain
   Seconds building{};     // of builds side by side, its share of the wall time
@@ -43,18 +46,21 @@ class Builder {
   BuildResult build_baseline(const std::string& slot, const fs::path& log, Seconds timeout);
 
   // Leaves each slot sealed. Whatever is still going at `deadline` times out.
-  std::vector<BuildResult> build(const std::vector<BuildOrder>& orders, Seconds deadline);
+  std::vector<BuildResult> build(const std::vector<BuildOrder>& orders, Seconds deadline) {
+    return build(orders, deadline, false);
+  }
 
   // How many builds can run side by side.
   int lanes() const { return lanes_; }
   // False once the build tool has ignored what was made stale.
   bool rebuilds_in_part() const { return rebuilds_in_part_; }
 
-  const BuildCommands& commands() const { return commands_; }
+  const BuildCommands& commands() const { return usual_.commands; }
+  const BuildCommands& commands_for(const Values& values) { return setup_for(values).commands; }
   const Relocation& relocation() const { return relocation_; }
-  // The settings' environment and ours, with no path that leads into the user's tree.
-  const Environment& environment() const { return environment_; }
-  std::vector<fs::path> compiler_folders() const { return overrides_.folders(); }
+  // That environment and ours, with no path that leads into the user's tree.
+  Environment relocated(const Environment& environment) const;
+  std::vector<fs::path> compiler_folders() const { return usual_.overrides.folders(); }
 
   // What the baseline showed.
   const std::vector<BuildStep>& baseline_steps() const { return baseline_; }
@@ -62,8 +68,19 @@ class Builder {
   const Conventions& conventions() const { return conventions_; }
 
  private:
+  // What variants may change about a build, the flags aside.
+  struct Setup {
+    std::string key;
+    BuildCommands commands;
+    CompilerOverrides overrides;
+    bool foreign = false;
+    bool knows_makefile = false;
+  };
   struct Job : BuildOrder {
     Seconds deadline{};
+    Setup* setup = nullptr;
+    bool is_baseline = false;
+    bool is_copy = false;        // of an equal build
     std::string origin;          // the configured slot
     std::optional<Stale> stale;  // if it starts from another's tree
     int compilers = 1;           // at once
@@ -73,7 +90,10 @@ class Builder {
   struct Built {
     Recipe recipe;
     std::set<fs::path> links;
+    const Setup* setup;
   };
+  Setup& setup_for(const Values& values);
+  std::vector<BuildResult> build(const std::vector<BuildOrder>& orders, Seconds deadline, bool is_baseline);
   Command command_for(const Job& job, const std::string& text);
   void configure(Job& job);
   void start_from_relative(Job& job);
@@ -84,10 +104,11 @@ class Builder {
 
   Workspace& workspace_;
   int jobs_;
-  BuildCommands commands_;
+  Settings settings_;
   Relocation relocation_;
-  Environment environment_;
-  CompilerOverrides overrides_;
+  Environment inherited_;  // those of our own variables that lead into the user's tree, redirected
+  std::map<std::string, Setup> setups_;
+  Setup& usual_;
   int lanes_;
   bool serial_ = false;
   bool rebuilds_in_part_ = true;

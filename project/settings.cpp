@@ -2,115 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
-#include "support/error.hpp"
-#include "support/spelling.hpp"
+#include "project/entry.hpp"
+#include "project/resolution.hpp"
 
 namespace autobuild {
 namespace {
-
-// A value with the key that leads to it, so that every complaint can name both.
-class Entry {
- public:
-  Entry(const Json& value, std::string origin, std::string key)
-      : value_(value), origin_(std::move(origin)), key_(std::move(key)) {}
-
-  std::string place() const {
-    return key_.empty() ? origin_ : fmt::format("{}: \"{}\"", origin_, printable(key_));
-  }
-  const Json& value() const { return value_; }
-
-  [[noreturn]] void must_be(std::string_view what) const {
-    throw UsageError(
-        fmt::format("{} must be {}, not {}", place(), what, printable(dump_json(value_, -1), 80)));
-  }
-
-  // Null stands for "not given".
-  std::optional<Entry> operator[](const std::string& name) const {
-    if (!value_.contains(name) || value_[name].is_null()) return std::nullopt;
-    return Entry(value_[name], origin_, key_.empty() ? name : key_ + "." + name);
-  }
-
-  void allow_only(std::string_view keys) const {
-    if (!value_.is_object()) must_be("an object");
-    const Words known = split(keys);
-    for (const auto& item : value_.items()) {
-      if (is_among(item.key(), known)) continue;
-      if (key_.empty() && matches_any(item.key(), "trials seed jobs workspace unverified tolerance model")) {
-        throw UsageError(
-            fmt::format(R"({}: unknown key "{}"; did you mean the flag --{}{}?)", place(), item.key(),
-                        item.key(), item.key() == "tolerance" ? R"(, or "verify": {"tolerance": ...})" : ""));
-      }
-      throw UsageError(fmt::format(R"({}: unknown key "{}"; did you mean "{}"?)", place(),
-                                   printable(item.key()), nearest_word(item.key(), known)));
-    }
-  }
-
-  void refuse(const std::string& name) const {
-    const auto entry = (*this)[name];
-    if (entry && !entry->value_.empty())
-      throw UsageError(entry->place() + " is not available in this version");
-  }
-
-  std::string text() const {
-    if (!value_.is_string() || value_.get<std::string>().find('\0') != std::string::npos) must_be("text");
-    return value_;
-  }
-
-  std::string command() const { return std::string(trim(text())); }
-
-  std::vector<Entry> items(size_t most) const {
-    if (!value_.is_array()) return {*this};
-    if (value_.size() > most)
-      throw UsageError(fmt::format("{} has {} entries; the limit is {}", place(), value_.size(), most));
-    std::vector<Entry> entries;
-    for (const Json& item : value_) entries.emplace_back(item, origin_, key_);
-    return entries;
-  }
-
-  Words list() const {
-    if (value_.is_string()) return {text()};
-    if (!value_.is_array()) must_be("a list of text");
-    Words words;
-    for (const Json& item : value_) words.push_back(Entry(item, origin_, key_).text());
-    std::erase(words, "");
-    return words;
-  }
-
-  Words paths() const {
-    Words paths = list();
-    for (std::string& path : paths) {
-      path = fs::path(path).lexically_normal();
-      if (path.ends_with('/')) path.pop_back();
-      if (path.empty() || path == "." || path.starts_with('/') || (path + "/").starts_with("../")) {
-        must_be("paths inside the project, relative to it");
-      }
-    }
-    return paths;
-  }
-
-  bool flag() const {
-    if (!value_.is_boolean()) must_be("true or false");
-    return value_;
-  }
-
-  double amount() const {
-    if (!value_.is_number() || value_.get<double>() < 0) must_be("a number, zero or more");
-    return value_;
-  }
-
-  Seconds duration() const {
-    const auto duration = parse_duration(value_.is_string() ? text() : dump_json(value_));
-    if (!duration) must_be(R"(a duration such as "35s" or "10m")");
-    return *duration;
-  }
-
- private:
-  const Json& value_;
-  std::string origin_;
-  std::string key_;
-};
 
 Tolerance parse_tolerance(const Entry& entry) {
   if (!entry.value().is_object()) return {entry.amount(), entry.amount()};
@@ -142,19 +38,6 @@ Metric parse_metric(const Entry& entry) {
   Metric metric{Pattern(pattern->text(), pattern->place()), lowercase(better->command()) == "higher"};
   if (metric.pattern.groups() == 0) pattern->must_be("a pattern with parentheses around the number");
   return metric;
-}
-
-Environment parse_environment(const Entry& entry) {
-  if (!entry.value().is_object()) entry.must_be("an object of names and values");
-  Environment environment;
-  for (const auto& item : entry.value().items()) {
-    if (item.key().empty() || contains(item.key(), "="))
-      entry.must_be("an object whose keys are variable names");
-    if (const auto value = entry[item.key()]) {
-      environment[item.key()] = item.value().is_number() ? dump_json(item.value()) : value->text();
-    }
-  }
-  return environment;
 }
 
 std::vector<WeightedRun> parse_workloads(const Entry& entry) {
@@ -207,9 +90,7 @@ Settings parse_settings(const Json& document, const std::string& origin) {
   const Entry top(document, origin, "");
   top.allow_only(
       "configure build run pgo_run timeout data launcher pin env budget compilers target metric flags verify "
-      "origin variants inputs $schema");
-  top.refuse("variants");
-  top.refuse("inputs");
+      "origin variants platforms constraints inputs $schema");
   Settings settings;
   if (const auto value = top["configure"]) settings.configure = value->command();
   if (const auto value = top["build"]) settings.build = value->command();
@@ -223,7 +104,7 @@ Settings parse_settings(const Json& document, const std::string& origin) {
   if (const auto value = top["data"]) settings.data = value->paths();
   if (const auto value = top["launcher"]) settings.launcher = value->command();
   if (const auto value = top["pin"]) settings.pin = parse_pin(*value);
-  if (const auto value = top["env"]) settings.env = parse_environment(*value);
+  if (const auto value = top["env"]) settings.env = value->environment();
   if (const auto value = top["budget"]) settings.budget = value->duration();
   if (const auto value = top["compilers"]) settings.compilers = split(join(value->list()), ", ");
   if (const auto value = top["target"]) settings.target = lowercase(value->command());
@@ -237,6 +118,8 @@ Settings parse_settings(const Json& document, const std::string& origin) {
     if (const auto value = (*flags)["always"]) settings.always_flags = split(join(value->list()));
     if (const auto value = (*flags)["never"]) settings.never_flags = split(join(value->list()));
   }
+  settings.declared = parse_declarations(top);
+  check_placeholders(settings, origin);
   return settings;
 }
 
@@ -286,6 +169,7 @@ void to_json(Json& json, const Settings& settings) {
                                    {"absolute", verify.tolerance.absolute}};
   }
   put("/verify/command", verify.command);
+  if (settings.declared.source) json.update(*settings.declared.source);
 }
 
 }  // namespace autobuild

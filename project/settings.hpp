@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "project/declarations.hpp"
 #include "project/origin.hpp"
 #include "support/environment.hpp"
 #include "support/json.hpp"
@@ -41,7 +42,7 @@ struct WeightedRun {
   double weight = 1;
 };
 
-// Commands are shell text. An empty one was not given.
+// Commands are shell text, with placeholders until they are resolved. An empty one was not given.
 struct Settings {
   std::optional<std::string> configure;  // absent: detected; empty: there is none
   std::string build;
@@ -62,6 +63,7 @@ struct Settings {
   Words tried_flags;  // each is one option, perhaps of several flags
   VerifySettings verify;
   Origin origin;
+  Declarations declared;
 
   std::vector<WeightedRun> runs() const {
     return workloads.empty() ? std::vector<WeightedRun>{{run}} : workloads;

@@ -12,8 +12,6 @@
 namespace autobuild {
 namespace {
 
-constexpr const char* busy_file = "autobuild-workspace";
-
 // No run needs these, so they are not worth a spare copy.
 bool is_intermediate(const fs::path& file) {
   return matches_any(file.extension().string(), ".o .a .d .mod .gch .pch");
@@ -28,21 +26,21 @@ bool can_build_side_by_side() {
 
 fs::path default_workspace_base() { return cache_home() / "workspaces"; }
 
-fs::path workspace_folder(const fs::path& root, const fs::path& base) {
-  return fs::weakly_canonical(fs::absolute(base)) / hash_of(root.string());
+fs::path workspace_folder(const fs::path& root, const fs::path& base, const std::string& purpose) {
+  return fs::weakly_canonical(fs::absolute(base)) / hash_of(root.string() + purpose);
 }
 
-Workspace::Workspace(const fs::path& root, const fs::path& base)
-    : folder_(workspace_folder(root, base)), busy_(folder_ / busy_file) {
+Workspace::Workspace(const fs::path& root, const fs::path& base, const std::string& purpose)
+    : folder_(workspace_folder(root, base, purpose)), busy_(folder_ / workspace_lock) {
   if (!busy_.try_lock())
-    throw Failure("another autobuild command is working on this project; wait for it, or stop it");
+    throw Busy("another autobuild command is working on this project; wait for it, or stop it");
   empty(true);
   fs::create_directories(folder_ / "slots");
 }
 
 void Workspace::empty(bool keep_profiles) {
   for (const fs::path& entry : list_folder(folder_)) {
-    if (entry.filename() != busy_file && !(keep_profiles && entry == profiles())) remove_tree(entry);
+    if (entry.filename() != workspace_lock && !(keep_profiles && entry == profiles())) remove_tree(entry);
   }
   slots_.clear();
   active_.clear();
@@ -135,11 +133,11 @@ void Workspace::require_space() const {
 }
 
 bool is_workspace(const fs::path& folder) {
-  return fs::is_directory(folder) && fs::exists(folder / busy_file);
+  return fs::is_directory(folder) && fs::exists(folder / workspace_lock);
 }
 
 std::optional<uintmax_t> remove_workspace(const fs::path& folder) {
-  const FileLock busy(folder / busy_file);
+  const FileLock busy(folder / workspace_lock);
   if (!busy.try_lock()) return std::nullopt;
   uintmax_t bytes = 0;
   for (const auto& [path, stamp] : take_snapshot(folder)) bytes += stamp.size;

@@ -17,7 +17,8 @@ class Workspace {
   static constexpr const char* stamp = ".autobuild-slot";
 
   // Takes the project's folder below `base`, emptied but for its profiles. Throws Failure if it is in use.
-  Workspace(const fs::path& root, const fs::path& base);
+  // With a `purpose`, it takes another folder than a tuning's.
+  Workspace(const fs::path& root, const fs::path& base, const std::string& purpose = "");
 
   const fs::path& folder() const { return folder_; }
   fs::path tree() const { return folder_ / "tree"; }
@@ -69,7 +70,10 @@ bool can_build_side_by_side();
 fs::path default_workspace_base();
 
 // A project's folder below `base`.
-fs::path workspace_folder(const fs::path& root, const fs::path& base);
+fs::path workspace_folder(const fs::path& root, const fs::path& base, const std::string& purpose = "");
+
+// In a workspace. Whoever uses the workspace locks it.
+inline constexpr const char* workspace_lock = "autobuild-workspace";
 
 bool is_workspace(const fs::path& folder);
 

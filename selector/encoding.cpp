@@ -36,6 +36,7 @@ NamedValues inputs_of(const Features& features, const Processor& processor) {
   const auto add_if_known = [&](const std::string& name, auto size) {
     if (size > 0) inputs["processor." + name] = static_cast<double>(size);
   };
+  inputs["processor.accelerators"] = static_cast<double>(processor.accelerators.size());
   add_if_known("cores", processor.cores);
   add_if_known("l1d_bytes", processor.l1d_bytes);
   add_if_known("l2_bytes", processor.l2_bytes);

@@ -7,6 +7,7 @@
 //     autobuild-model train SEED MODEL SOURCE...      prints a TrainingSummary
 //     autobuild-model eval SEED TEST SOURCE...        prints an Evaluation; TEST may be empty
 //     autobuild-model compare SEED MODEL SOURCE...    prints one of the methods "old" and "new"
+//     autobuild-model regress TASK                    prints the outputs for a Regression in that file
 //
 // All of it is JSON but the predictions, whose many numbers go as CBOR. A failure is a message on standard
 // error and the exit status of support/error.hpp.

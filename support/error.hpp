@@ -9,6 +9,11 @@ struct Failure : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Another command holds what this one needs.
+struct Busy : Failure {
+  using Failure::Failure;
+};
+
 // A mistake in the arguments, settings or input. Exit status 2.
 struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;

@@ -29,16 +29,15 @@ bool defines_thunks(const fs::path& binary) {
 
 }  // namespace
 
-void report_failed_baseline(Session& session, const std::string& command, const RunResult& run) {
+void report_failed_baseline(Session& session, const RunResult& run) {
   session.workspace().require_space();
-  const Settings& settings = session.settings();
   constexpr int not_found = 127;
   const std::string made =
       run.exit.status == not_found
           ? "\nThe build made: " + printable(join(session.builder().baseline_binaries(), ", "))
           : "";
   throw Failure(fmt::format("the project's own run {}\n  $ {}\n{}{}", run.exit.describe(),
-                            trim(settings.launcher + " " + command), last_words(run), made));
+                            run.command, last_words(run), made));
 }
 
 Baseline build_baseline(Session& session, const Budget* budget) {
@@ -56,6 +55,12 @@ Baseline build_baseline(Session& session, const Budget* budget) {
   for (const BuildStep& step : session.builder().baseline_steps()) {
     if (!step.probe) baseline.languages.insert(step.language);
   }
+  // Another platform may be written in another language.
+  for (const Platform& platform : session.settings().declared.platforms) {
+    static const Pattern fortran(R"((?i)fortran|flang|\.f\d*\b)");
+    baseline.languages.insert({Language::c, Language::cxx});
+    if (fortran.found_in(platform.build)) baseline.languages.insert(Language::fortran);
+  }
   session.workspace().activate(baseline_slot);
   baseline.has_thunks = std::ranges::any_of(build.binaries, [&](const std::string& binary) {
     return defines_thunks(session.workspace().tree() / binary);
@@ -69,8 +74,9 @@ void run_baseline(Session& session, Baseline& baseline, const Budget* budget) {
   session.observer().activity("running the baseline");
   const std::optional<Seconds> timeout = session.settings().timeout;
   const std::vector<Snapshot> data = shared_data(session);
-  baseline.run = session.run(
-      baseline_slot, timeout.value_or(budget != nullptr ? std::max(budget->left(), Seconds(10)) : no_limit));
+  const Seconds limit = timeout.value_or(budget != nullptr ? std::max(budget->left(), Seconds(10)) : no_limit);
+  session.warm_up(baseline_slot, limit);
+  baseline.run = session.run(baseline_slot, limit);
   baseline.costs.run = baseline.run.exit.elapsed;
   if (baseline.run.exit.timed_out && !timeout) budget->refuse_unfinished("run", baseline.costs);
   if (const std::vector<Snapshot> after = shared_data(session); after != data) {

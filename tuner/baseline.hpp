@@ -25,6 +25,6 @@ Baseline build_baseline(Session& session, const Budget* budget);
 void run_baseline(Session& session, Baseline& baseline, const Budget* budget);
 
 // Throws Failure, with the command and the end of its output.
-[[noreturn]] void report_failed_baseline(Session& session, const std::string& command, const RunResult& run);
+[[noreturn]] void report_failed_baseline(Session& session, const RunResult& run);
 
 }  // namespace autobuild

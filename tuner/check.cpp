@@ -27,7 +27,7 @@ std::string workload_type(const std::vector<LockEntry>& entries, const fs::path&
   auto entry = std::ranges::find(entries, own, &LockEntry::type);
   if (entry == entries.end()) entry = entries.begin();
   if (entry == entries.end() || entry->settings.launcher.empty()) return own;
-  const Settings& settings = entry->settings;
+  const Settings settings = resolve(entry->settings, {});
   const Workload workload{.launcher = settings.launcher, .directory = root, .environment = settings.env};
   return processor_of(workload, state_folder(root) / "processor").type();
 }
@@ -79,20 +79,28 @@ class Checker {
         session_(std::move(project), observer, state_folder(recipe_.root) / "check") {}
 
   Found run(uint64_t seed) {
-    const Toolchain toolchain =
-        find_toolchain(*entry_.winner, discover_toolchains(session_.builder().compiler_folders()), warn_);
+    const Platform* platform = platform_of(session_.settings(), entry_.winner->values);
+    if (platform != nullptr && !platform->missing.empty()) {
+      result_.reason = fmt::format("this machine lacks the platform {}: {}", printable(platform->name), platform->missing);
+      return Found::build_failed;
+    }
+    std::optional<Toolchain> toolchain;
+    if (platform == nullptr || !platform->is_foreign())
+      toolchain = find_toolchain(*entry_.winner, discover_toolchains(session_.builder().compiler_folders()), warn_);
     Baseline baseline = build_baseline(session_, &budget_);
     run_baseline(session_, baseline, &budget_);
     if (baseline.run.exit.ok()) budget_.require_enough(baseline.costs, more_baseline_runs);
+    if (baseline.processor.accelerators != entry_.processor.accelerators && platform != nullptr)
+      warn_("this machine has other accelerators than the one that made the lock");
     Examiner examiner(session_, baseline, more_baseline_runs);
     result_.coverage = examiner.coverage();
-    const Found found = build(toolchain, baseline) ? measure(examiner, seed) : Found::build_failed;
+    const Found found = build(toolchain ? &*toolchain : nullptr, baseline) ? measure(examiner, seed) : Found::build_failed;
     session_.workspace().empty(false);
     return found;
   }
 
  private:
-  bool build(const Toolchain& toolchain, const Baseline& baseline) {
+  bool build(const Toolchain* toolchain, const Baseline& baseline) {
     const Winner& winner = *entry_.winner;
     const fs::path log = session_.log(locked_slot);
     fs::remove(log);
@@ -100,8 +108,8 @@ class Checker {
     // A slow day is no fault of the lock's.
     const Seconds patience = std::max(budget_.left(), 30 * (baseline.costs.configure + baseline.costs.build));
     const BuildResult built = session_
-                                  .build({{locked_slot, &toolchain, telling_of_mismatches(recipe_), log,
-                                           patience, winner.conventions}},
+                                  .build({{locked_slot, toolchain, telling_of_mismatches(recipe_), log,
+                                           patience, winner.conventions, winner.values}},
                                          now() + patience)
                                   .front();
     if (!built.failure.empty()) {
@@ -121,7 +129,7 @@ class Checker {
     int runs = 0;
     const auto run = [&](Entrant entrant) -> std::optional<double> {
       session_.observer().activity(fmt::format("timing, pair {}", runs++ / 2 + 1));
-      const Outcome outcome = entrant == locked_build ? examiner.run(locked_slot) : examiner.run_baseline();
+      const Outcome outcome = entrant == locked_build ? examiner.run({locked_slot, entry_.winner->values}) : examiner.run_baseline();
       if (outcome.status == TrialStatus::ok) return outcome.cost;
       result_.reason = fmt::format("{}: {}", name_of(outcome.status), outcome.reason);
       return std::nullopt;

@@ -186,10 +186,14 @@ class Detective {
 
 }  // namespace
 
+bool can_be_diagnosed(const Trial& trial) {
+  return trial.misbehaved() && trial.configuration.has("level") && trial.configuration.variants().empty();
+}
+
 const Trial* trial_to_diagnose(const std::vector<Trial>& trials) {
   const Trial* chosen = nullptr;
   for (const Trial& trial : trials) {
-    if (trial.misbehaved() && (chosen == nullptr || (is_rounding(*chosen) && !is_rounding(trial))))
+    if (can_be_diagnosed(trial) && (chosen == nullptr || (is_rounding(*chosen) && !is_rounding(trial))))
       chosen = &trial;
   }
   return chosen;

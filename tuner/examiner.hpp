@@ -14,7 +14,7 @@ class Examiner {
   Examiner(Session& session, const Baseline& baseline, int more_runs);
 
   // Ends with the first workload that fails, or once the cost is sure to be above `lost_at`.
-  Outcome run(const std::string& slot, std::optional<double> lost_at = std::nullopt);
+  Outcome run(const Subject& subject, std::optional<double> lost_at = std::nullopt);
   Outcome run_baseline();
 
   const Coverage& coverage() const { return coverage_; }

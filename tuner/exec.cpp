@@ -10,11 +10,19 @@ namespace autobuild {
 namespace {
 
 int build_winner(Words command, const LockEntry& entry, const fs::path& root, const Tell& tell) {
-  const std::string configure = entry.settings.configure.value_or("");
+  const Values& values = entry.winner->values;
+  const Settings settings = resolve(entry.settings, values);
+  if (!values.empty()) tell("the winner has " + printable(describe(values), 400));
+  for (std::string& word : command) word = fill_placeholders(word, values, Syntax::plain);
+  const std::string configure = settings.configure.value_or("");
   const bool configuring =
       !configure.empty() && (shell_join(command) == configure || command.back() == configure);
-  Environment environment = entry.settings.env;
-  std::erase_if(environment, [](const auto& each) { return !variable(each.first).empty(); });
+  Environment environment = settings.env;
+  // The user's own value has the last word, unless a variant sets it.
+  std::erase_if(environment, [&](const auto& each) {
+    return !variable(each.first).empty() && variable(each.first, entry.settings.env) == each.second;
+  });
+  if (is_foreign(entry.settings, values)) return run_attached(command, environment);
   CompilerOverrides overrides(environment);
   overrides.add_makefile(fs::current_path());
   for (std::string& word : command) word = overrides.redirect(word);

@@ -39,7 +39,8 @@ bool rules_out_something(const std::string& unwanted, const Toolbox& toolbox, co
 void check_flag_settings(const Settings& settings, const Toolbox& toolbox, Observer& observer) {
   for (const std::string& flags : settings.tried_flags) require_accepted(toolbox, flags, "flags.try");
   std::string before;
-  for (const std::string& flag : settings.always_flags) {
+  const Words always = resolve(settings, {}).always_flags;
+  for (const std::string& flag : always) {
     if (flag != "-mllvm" && is_among(flag, settings.never_flags))
       throw UsageError(fmt::format(R"(autobuild.json: "{}" is in both "flags.always" and "flags.never")",
                                    printable(flag)));

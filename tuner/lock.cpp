@@ -45,7 +45,9 @@ Winner parse_winner(const Json& json, const std::string& origin) {
                                 .arch = project.at("arch"),
                                 .probes = project.at("probes")},
                 .profile = json.value("profile", ""),
-                .profiled = json.value("profiled", "")};
+                .profiled = json.value("profiled", ""),
+.values = json.value("values", Values()),
+.worths = json.value("worth", std::map<std::string, double>())};
   for (const Language language : all_languages) {
     const std::string key(name_of(language));
     if (json["flags"].contains(key))
@@ -95,6 +97,8 @@ void to_json(Json& json, const Winner& winner) {
   json = winner.configuration;
   json["compiler_version"] = winner.compiler_version;
   json["flags"] = winner.flags;
+  if (!winner.values.empty()) json["values"] = winner.values;
+  if (!winner.worths.empty()) json["worth"] = winner.worths;
   if (!winner.profile.empty()) json["profile"] = winner.profile;
   if (!winner.profiled.empty()) json["profiled"] = winner.profiled;
   json["replaces"] = winner.flags.replaces;

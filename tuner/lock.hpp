@@ -20,6 +20,8 @@ struct Winner {
   Conventions conventions;
   std::string profile;   // a folder in autobuild.profiles/, with the compiler's and BOLT's; empty for none
   std::string profiled;  // the identity of the project's own binaries when that was made; empty if unknown
+  Values values;         // of the variants, with the options for java and nvcc
+  std::map<std::string, double> worths;  // what it loses without each of those, where that was measured
 };
 
 // The result for one processor type.

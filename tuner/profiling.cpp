@@ -44,6 +44,7 @@ void count_with_hardware(Session& session, const Baseline& baseline, const Profi
 
 // Gives the reason if it could not.
 std::string count_with_llvm(Session& session, const Baseline& baseline, Seconds allowance, Profile& profile) {
+  if (is_foreign(session.settings(), {})) return "Clang does not build this platform";
   const auto toolchain = std::ranges::find_if(baseline.installed, [&](const Toolchain& each) {
     return each.family == Family::clang && each.major == plugin_llvm_version() &&
            std::ranges::all_of(baseline.languages,

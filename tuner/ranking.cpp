@@ -49,7 +49,9 @@ Survey survey_project(const ProjectOptions& options, const fs::path& model, cons
   Baseline baseline = build_baseline(session, nullptr);
   if (advisor) advisor->wait_until_loaded();
   run_baseline(session, baseline, nullptr);
-  if (!baseline.run.exit.ok()) report_failed_baseline(session, options.settings.run, baseline.run);
+  if (!baseline.run.exit.ok()) report_failed_baseline(session, baseline.run);
+  survey.settings = session.settings();
+  survey.run_time = baseline.run.waited;
   survey.profile = profile_program(session, baseline, {});
   const bool elsewhere = !processor.empty() && survey.processor.type() != baseline.processor.type();
   if (!elsewhere) survey.processor = baseline.processor;

@@ -1,5 +1,6 @@
 #include "tuner/session.hpp"
 
+#include "project/availability.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -7,6 +8,7 @@ namespace autobuild {
 namespace {
 
 ProjectOptions checked(ProjectOptions options) {
+  examine_declarations(options.settings, options.root);
   require_run(options.settings);
   return options;
 }
@@ -14,7 +16,11 @@ ProjectOptions checked(ProjectOptions options) {
 }  // namespace
 
 void require_run(const Settings& settings) {
-  if (!settings.run.empty()) return;
+  const std::vector<Platform>& platforms = settings.declared.platforms;
+  const auto lacking = std::ranges::find(platforms, "", &Platform::run);
+  if (!settings.run.empty() || (!platforms.empty() && lacking == platforms.end())) return;
+  if (!platforms.empty())
+    throw UsageError("autobuild.json: the platform " + printable(lacking->name) + " has no \"run\" command");
   throw UsageError(
       "no \"run\" command: give one with --run \"./app input\", or in autobuild.json, which `autobuild init` "
       "writes");
@@ -23,19 +29,32 @@ void require_run(const Settings& settings) {
 Session::Session(ProjectOptions options, Observer& observer, const fs::path& logs)
     : options_(checked(std::move(options))),
       observer_(observer),
-      workspace_(options_.root, options_.workspace_base),
+      workspace_(options_.root, options_.workspace_base, options_.purpose),
       builder_(options_.root, options_.settings, workspace_, options_.jobs),
       turns_(options_.settings.budget, [&observer](const std::string& text) { observer.note(text); }),
-      workload_{.command = builder_.relocation().apply(settings().run, "\"run\""),
-                .launcher = builder_.relocation().apply(settings().launcher, "\"launcher\""),
-                .pin = settings().pin,
-                .directory = workspace_.tree(),
-                .environment = builder_.environment(),
-                .stamp = Workspace::stamp},
       logs_(logs.empty() ? workspace_.folder() / "logs" : logs) {
   fs::create_directories(logs_);
   observer_.step("stage", std::string(name_of(builder_.commands().system)) +
                               " build, in a copy: " + printable(builder_.commands().whole(), 300));
+  for (const Platform& platform : settings().declared.platforms) {
+    if (!platform.missing.empty())
+      observer_.note("skipping the platform " + printable(platform.name) + ": " + platform.missing);
+  }
+}
+
+void Session::add_value(const Variant& variant, const std::string& value) {
+  Words& values = options_.settings.declared.variants.at(&variant - settings().declared.variants.data()).values;
+  if (!is_among(value, values)) values.push_back(value);
+}
+
+Workload Session::workload(const Values& values, const std::string& command) const {
+  const Settings resolved = resolve(settings(), values, command);
+  return {.command = builder_.relocation().apply(resolved.run, "the command " + resolved.run),
+          .launcher = builder_.relocation().apply(resolved.launcher, "\"launcher\""),
+          .pin = resolved.pin,
+          .directory = workspace_.tree(),
+          .environment = builder_.relocated(resolved.env),
+          .stamp = Workspace::stamp};
 }
 
 BuildResult Session::build_baseline(Seconds timeout) {
@@ -53,17 +72,24 @@ std::vector<BuildResult> Session::build(const std::vector<BuildOrder>& orders, S
   return results;
 }
 
-RunResult Session::run(const std::string& slot, Seconds timeout, const Words& prefix,
+RunResult Session::run(const Subject& subject, Seconds timeout, const Words& prefix,
                        const std::string& command) {
-  workspace_.activate(slot);
+  workspace_.activate(subject.slot);
   workspace_.restore();
-  Workload workload = workload_;
+  Workload workload = this->workload(subject.values, command);
   workload.timeout = timeout;
-  if (!command.empty()) workload.command = builder_.relocation().apply(command, "the command " + command);
   turns_.take(Turns::Work::timing);
   RunResult result = run_workload(workload, scratch("run"), prefix);
-  accounts_.running += workload.launcher.empty() && result.ranks > 0 ? result.time : result.exit.elapsed;
+  const Settings resolved = resolve(settings(), subject.values, command);
+  result.command = trim(resolved.launcher + " " + resolved.run);
+  accounts_.running += result.waited;
   return result;
+}
+
+void Session::warm_up(const Subject& subject, Seconds timeout) {
+  const Platform* platform = platform_of(settings(), subject.values);
+  if (platform == nullptr || !warm_.insert(platform->name).second) return;
+  for (int left = platform->warmup; left > 0 && run(subject, timeout).exit.ok();) --left;
 }
 
 std::string last_words(const RunResult& run) {

@@ -13,6 +13,15 @@ struct ProjectOptions {
   fs::path workspace_base;
   int jobs = 1;
   bool unverified = false;
+  std::string purpose;  // as for a Workspace
+};
+
+// What is run: a build, with values for the variants and inputs. Those left out have their first ones.
+struct Subject {
+  Subject(std::string slot, Values values = {}) : slot(std::move(slot)), values(std::move(values)) {}
+  Subject(const char* slot) : slot(slot) {}
+  std::string slot;
+  Values values;
 };
 
 // Wall time inside the project's builds and runs. The rest is ours.
@@ -32,15 +41,21 @@ class Session {
 
   // Runs the workload, or `command` in its place, in the slot as it was built. What the run wrote stays
   // in the tree until the slot's next run.
-  RunResult run(const std::string& slot, Seconds timeout, const Words& prefix = {},
+  RunResult run(const Subject& subject, Seconds timeout, const Words& prefix = {},
                 const std::string& command = "");
 
+  // The first time for each platform, makes the runs that fill its caches.
+  void warm_up(const Subject& subject, Seconds timeout);
+
   const ProjectOptions& options() const { return options_; }
+  // Gives the variant one more value to choose from.
+  void add_value(const Variant& variant, const std::string& value);
   const Settings& settings() const { return options_.settings; }
   Observer& observer() const { return observer_; }
   Workspace& workspace() { return workspace_; }
+  Builder& builder() { return builder_; }
   const Builder& builder() const { return builder_; }
-  const Workload& workload() const { return workload_; }
+  Workload workload(const Values& values = {}, const std::string& command = "") const;
   const Accounts& accounts() const { return accounts_; }
   fs::path log(const std::string& name) const { return logs_ / (name + ".log"); }
   fs::path scratch(const std::string& purpose) const { return workspace_.folder() / "scratch" / purpose; }
@@ -51,9 +66,9 @@ class Session {
   Workspace workspace_;
   Builder builder_;
   Turns turns_;
-  Workload workload_;
   fs::path logs_;
   Accounts accounts_;
+  std::set<std::string> warm_;
 };
 
 inline constexpr const char* baseline_slot = "baseline";

@@ -22,7 +22,7 @@ bool has_fresh_profile(const LockEntry& old, const Findings& findings) {
 
 bool is_same_build(const Winner& a, const Winner& b) {
   return a.configuration == b.configuration && a.compiler_version == b.compiler_version &&
-         a.flags == b.flags && a.conventions == b.conventions;
+         a.flags == b.flags && a.values == b.values && a.conventions == b.conventions;
 }
 
 }  // namespace

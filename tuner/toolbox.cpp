@@ -7,13 +7,14 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "tuner/flag_settings.hpp"
+#include "tuner/variants.hpp"
 
 namespace autobuild {
 namespace {
 
 // Compilers are asked where the workload runs, which behind a launcher may be another machine.
 CompilerQuery compiler_query(Session& session, const Processor& processor) {
-  if (session.settings().launcher.empty() || processor.type() == this_processor().type()) {
+  if (processor.type() == this_processor().type()) {
     return [](const Words& argv) {
       const Captured answer = capture({.argv = argv});
       return answer.exit.ok() ? answer.text : "";
@@ -63,6 +64,7 @@ Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor
                      .never = settings.never_flags,
                      .tried = settings.tried_flags};
   limits.facts.merge(program_facts_behind(locked));
+  add_variants(settings, limits);
   if (!toolchains.empty()) limits.facts.merge(installed_facts(baseline.installed.front()));
   for (const Toolchain& toolchain : toolchains) {
     const auto missing = std::ranges::find_if(

@@ -3,6 +3,7 @@
 #include "compilers/wrapper/rewrite.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
+#include "tuner/variants.hpp"
 
 namespace autobuild {
 namespace {
@@ -63,9 +64,10 @@ fs::path Training::folder_of(const Stage& stage) const {
 
 Recipe Training::recipe_of(const Configuration& configuration) const {
   Recipe recipe{.flags = toolbox_.usable.at(configuration.toolchain).spell(configuration)};
+  const Words always = resolve(session_.settings(), values_of(configuration)).always_flags;
   const auto adapt = [&](Words& flags) {
     if (baseline_.has_thunks) std::erase(flags, gcc_numbered_functions);
-    append(flags, session_.settings().always_flags);
+    append(flags, always);
   };
   for (auto& [language, flags] : recipe.flags.compile) adapt(flags);
   for (auto& [file, flags] : recipe.flags.files) adapt(flags);
@@ -96,7 +98,7 @@ Recipe Training::begin(const Stage& stage) const {
     recipe.profile.folder = folder_of(stages_of(stage.configuration).front());
     recipe.context_profile = raw;
   }
-  if (has_threads(session_, baseline_)) {
+  if (has_threads(session_, baseline_) || !stage.configuration.variants().empty()) {
     for (auto& [language, flags] : recipe.flags.compile) flags.emplace_back("-fprofile-update=atomic");
   }
   return recipe;
@@ -136,7 +138,7 @@ Training::Result Training::finish(const Stage& stage, const std::string& slot, S
   const Seconds deadline = now() + timeout;
   for (const WeightedRun& workload :
        settings.pgo_run.empty() ? settings.runs() : std::vector<WeightedRun>{{settings.pgo_run}}) {
-    const RunResult run = session_.run(slot, deadline - now(),
+    const RunResult run = session_.run({slot, values_of(stage.configuration)}, deadline - now(),
                                        {"env", "-u", "GCOV_PREFIX", "-u", "LLVM_PROFILE_FILE"}, workload.run);
     if (run.exit.ok()) continue;
     session_.workspace().require_space();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "datasets/store.hpp"
@@ -9,7 +10,9 @@
 #include "support/hash.hpp"
 #include "tuner/journal.hpp"
 #include "tuner/ranking.hpp"
+#include "tuner/sharing.hpp"
 #include "tuner/succession.hpp"
+#include "tuner/variants.hpp"
 #include "tuner/workshop.hpp"
 
 namespace autobuild {
@@ -53,8 +56,11 @@ Journal open_journal(Session& session, const fs::path& root, const std::string& 
 void explain_winner(const Toolbox& toolbox, const Workshop& workshop, TuneResult& result) {
   const Configuration& winner = result.entry.winner->configuration;
   const Abilities& abilities = toolbox.usable.at(winner.toolchain);
-  for (const auto& [choice, factor] : result.verdict.worths)
+  for (const auto& [choice, factor] : result.verdict.worths) {
     result.worths.push_back({choice, abilities.flag_for(choice), factor});
+    if (choice.option.starts_with(variant_option))
+      result.entry.winner->worths[choice.option.substr(variant_option.size())] = std::round(100 * factor) / 100;
+  }
   for (const Choice& choice : winner.choices()) {
     if (std::ranges::count(result.worths, choice, &FlagWorth::choice) == 0)
       result.worths.push_back({choice, abilities.flag_for(choice), {}});
@@ -83,6 +89,11 @@ Toolbox open_toolbox_for(Session& session, const Baseline& baseline, TuneResult&
   result.previous = entry_of(read_lock(session.options().root), result.entry.type);
   const Configuration locked =
       result.previous && result.previous->winner ? result.previous->winner->configuration : Configuration();
+  const Values values = values_of(locked);
+  for (const Variant& variant : session.settings().declared.variants) {
+    if (values.contains(variant.name) && split(values.at(variant.name), ",").size() == variant.workers.size())
+      session.add_value(variant, values.at(variant.name));
+  }
   Toolbox toolbox = open_toolbox(session, baseline, baseline.processor, result.profile, locked);
   const auto space = toolbox.spaces.find(locked.toolchain);
   if (!locked.toolchain.empty() &&
@@ -93,7 +104,7 @@ Toolbox open_toolbox_for(Session& session, const Baseline& baseline, TuneResult&
   return toolbox;
 }
 
-void lock_result(const Session& session, const fs::path& root, const Baseline& baseline,
+void lock_result(Session& session, const fs::path& root, const Baseline& baseline,
                  const Toolbox& toolbox, const Workshop& workshop, TuneResult& result) {
   result.entry.speedup = result.verdict.confirmation.speedup;
   std::vector<fs::path> profiles;
@@ -107,7 +118,10 @@ void lock_result(const Session& session, const fs::path& root, const Baseline& b
                            recipe.flags,
                            session.builder().conventions(),
                            "",
-                           profiles.empty() ? "" : baseline.identity};
+                           profiles.empty() ? "" : baseline.identity,
+                           completed(session.settings(), values_of(configuration))};
+    for (const Input& input : session.settings().declared.inputs) result.entry.winner->values.erase(input.name);
+    result.commands = session.builder().commands_for(result.entry.winner->values);
     explain_winner(toolbox, workshop, result);
   }
   if (const std::string& options = result.commands.initial_cache; !options.empty())
@@ -131,7 +145,7 @@ void add_to_dataset(const Session& session, const TuneResult& result, Journal& j
                        {}};
   for (Trial& trial : journal.trials) {
     if (!std::exchange(trial.stored, true) && trial.configuration.is_general() &&
-        session.settings().target.empty())
+        session.settings().target.empty() && !is_foreign(session.settings(), {}))
       record.measurements.push_back(trial);
   }
   try {
@@ -201,6 +215,8 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
 
   Session session(options.project, observer, state_folder(root) / "logs");
   Advisor advisor(options.model.empty() ? default_model() : options.model);
+  if (const std::string inputs = usual_inputs(session.settings()); !inputs.empty())
+    observer.note("tuning for " + printable(inputs) + "; `autobuild plan` chooses for every input");
 
   Baseline baseline = build_baseline(session, &budget);
   advisor.wait_until_loaded();
@@ -213,6 +229,7 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
   TuneResult result = first_findings(session, baseline, examiner);
 
   result.profile = profile_program(session, baseline, {.allowance = budget.total() / 8});
+  balance_shares(session, {}, now() + budget.left() / 3);
   Toolbox toolbox = open_toolbox_for(session, baseline, result);
   Search search = rank(advisor, result.profile, baseline, toolbox, options.seed, observer);
 
@@ -237,6 +254,9 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
   }
   session.workspace().empty(!journal.finished);
   result.dropped = toolbox.dropped;
+  for (const Platform& platform : session.settings().declared.platforms) {
+    if (!platform.missing.empty()) result.dropped[platform.name] = platform.missing;
+  }
   result.accounts = session.accounts();
   result.elapsed = budget.spent();
   return result;

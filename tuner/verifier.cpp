@@ -20,14 +20,16 @@ std::optional<Pattern> metric_pattern(const Settings& settings) {
 
 }  // namespace
 
-Verifier::Verifier(Session& session, std::string command, const RunResult& first, int more_runs)
+Verifier::Verifier(Session& session, std::string command, const RunResult& first, int more_runs, Subject baseline)
     : session_(session),
       command_(std::move(command)),
+      baseline_(std::move(baseline)),
       reference_(session.settings().verify, metric_pattern(session.settings()),
                  session.scratch("reference") / hash_of(command_)) {
+  remove_tree(reference_.expected_folder());
   learn_from(first);
   for (int run = 0; run < more_runs; ++run)
-    learn_from(session_.run(baseline_slot, timeout(20), {}, command_));
+    learn_from(session_.run(baseline_, timeout(20), {}, command_));
   if (const std::string& checker = session_.settings().verify.command; !checker.empty()) {
     coverage_ = {.compared = {"the checker " + checker}, .by_checker = true, .verified = true};
     return;
@@ -36,7 +38,7 @@ Verifier::Verifier(Session& session, std::string command, const RunResult& first
   // do.
   if (std::ranges::none_of(session_.builder().baseline_steps(), &BuildStep::statically_linked)) {
     const RunResult fast =
-        session_.run(baseline_slot, timeout(3), preloading(companion("fast-clock.so")), command_);
+        session_.run(baseline_, timeout(3), preloading(companion("fast-clock.so")), command_);
     if (fast.exit.ok()) reference_.add_run(outputs_of(fast), true);
   }
   coverage_ = reference_.settle();
@@ -86,16 +88,15 @@ std::optional<double> Verifier::cost_of(const RunResult& run) const {
   return metric->higher_is_better ? 1 / value : value;
 }
 
-std::optional<std::string> Verifier::checker_objection(const RunResult& run) {
-  const std::string command =
-      session_.builder().relocation().apply(session_.settings().verify.command, "\"verify.command\"");
-  if (command.empty()) return std::nullopt;
+std::optional<std::string> Verifier::checker_objection(const RunResult& run, const Values& values) {
+  if (session_.settings().verify.command.empty()) return std::nullopt;
+  const std::string command = session_.builder().relocation().apply(resolve(session_.settings(), values).verify.command, "\"verify.command\"");
   const fs::path log = session_.scratch("checker");
   write_file(log, "");
-  Environment environment = session_.workload().environment;
+  Environment environment = session_.workload(values).environment;
   environment.insert({{"AUTOBUILD_STDOUT", run.output}, {"AUTOBUILD_STDERR", run.errors}});
   const Exit exit = autobuild::run({.argv = shell("exec <\"$AUTOBUILD_STDOUT\"\n" + command),
-                                    .directory = session_.workload().directory,
+                                    .directory = session_.workspace().tree(),
                                     .environment = environment,
                                     .output = log,
                                     .timeout = session_.settings().budget});
@@ -108,7 +109,7 @@ void Verifier::learn_from(const RunResult& run) {
   const Seconds start = now();
   const Outputs outputs = outputs_of(run);
   if (const auto excess = oversized(outputs)) throw UsageError("the project's own run: " + *excess);
-  if (!run.exit.ok()) report_failed_baseline(session_, command_, run);
+  if (!run.exit.ok()) report_failed_baseline(session_, run);
   session_.workspace().require_space();
   const std::optional<double> cost = cost_of(run);
   if (!cost) {
@@ -116,14 +117,14 @@ void Verifier::learn_from(const RunResult& run) {
         fmt::format("autobuild.json: \"metric.pattern\" {} finds no positive number in the run's output\n{}",
                     session_.settings().metric->pattern.text(), last_words(run)));
   }
-  if (const auto objection = checker_objection(run))
+  if (const auto objection = checker_objection(run, baseline_.values))
     throw Failure("on the project's own build, " + *objection);
   if (session_.settings().verify.command.empty()) reference_.add_run(outputs, false);
-  first_runs_.push_back({.cost = *cost, .time = run.time});
+  first_runs_.push_back({.cost = *cost, .time = run.time, .waited = run.waited});
   run_costs_.push_back((run.exit.elapsed + now() - start).count());
 }
 
-Outcome Verifier::judge(const RunResult& run) {
+Outcome Verifier::judge(const RunResult& run, const Values& values) {
   const auto rejected = [](TrialStatus status, const std::string& reason) {
     return Outcome{.status = status, .reason = reason};
   };
@@ -131,7 +132,7 @@ Outcome Verifier::judge(const RunResult& run) {
   if (const auto excess = oversized(outputs)) return rejected(TrialStatus::wrong_output, *excess);
   if (run.exit.timed_out) return rejected(TrialStatus::timeout, "the run " + run.exit.describe());
   if (!run.exit.ok()) return rejected(TrialStatus::crashed, "the run " + run.exit.describe());
-  if (const auto objection = checker_objection(run)) return rejected(TrialStatus::wrong_output, *objection);
+  if (const auto objection = checker_objection(run, values)) return rejected(TrialStatus::wrong_output, *objection);
   if (session_.settings().verify.command.empty()) {
     if (const auto difference = reference_.compare(outputs)) {
       return {.status = TrialStatus::wrong_output,
@@ -145,11 +146,13 @@ Outcome Verifier::judge(const RunResult& run) {
               : rejected(TrialStatus::wrong_output, "the run did not print the metric");
 }
 
-Outcome Verifier::run(const std::string& slot, std::optional<Seconds> lost_at) {
+Outcome Verifier::run(const Subject& subject, std::optional<Seconds> lost_at) {
+  session_.warm_up(subject, timeout(4) + Seconds(30));
   // The limit covers starting the run too.
   const Seconds limit = std::min(lost_at.value_or(timeout(4)) + Seconds(0.05), timeout(4));
-  const RunResult run = session_.run(slot, limit, {}, command_);
-  Outcome outcome = judge(run);
+  const RunResult run = session_.run(subject, limit, {}, command_);
+  Outcome outcome = judge(run, subject.values);
+  outcome.waited = run.waited;
   outcome.lost = outcome.status == TrialStatus::timeout && limit < timeout(4);
   if (outcome.lost) outcome.reason = "stopped after " + format_time(limit) + ", far behind the leader";
   if (outcome.status == TrialStatus::ok) return outcome;
@@ -158,7 +161,7 @@ Outcome Verifier::run(const std::string& slot, std::optional<Seconds> lost_at) {
   remove_tree(session_.scratch("run"));
   session_.workspace().restore();
   session_.workspace().require_space();
-  std::ofstream(session_.log(slot), std::ios::app) << "$ " << command_ << '\n'
+  std::ofstream(session_.log(subject.slot), std::ios::app) << "$ " << run.command << '\n'
                                                    << ending << '\n'
                                                    << outcome.reason << '\n';
   outcome.reason = outcome.reason.substr(0, outcome.reason.find('\n'));
@@ -166,9 +169,9 @@ Outcome Verifier::run(const std::string& slot, std::optional<Seconds> lost_at) {
 }
 
 Outcome Verifier::run_baseline() {
-  const RunResult run = session_.run(baseline_slot, timeout(20), {}, command_);
-  if (!run.exit.ok()) report_failed_baseline(session_, command_, run);
-  Outcome outcome = judge(run);
+  const RunResult run = session_.run(baseline_, timeout(20), {}, command_);
+  if (!run.exit.ok()) report_failed_baseline(session_, run);
+  Outcome outcome = judge(run, baseline_.values);
   if (outcome.status == TrialStatus::ok) return outcome;
   session_.workspace().require_space();
   throw Failure(describe_disagreement({outcome.reason, outcome.tolerance_needed, outcome.expected_line}));

@@ -12,10 +12,10 @@ class Verifier {
   // Learns what to expect from the baseline's first run, which must be the session's last, and `more_runs`
   // others. Throws Failure if the baseline fails or disagrees with itself, and UsageError if there is nothing
   // to verify.
-  Verifier(Session& session, std::string command, const RunResult& first, int more_runs);
+  Verifier(Session& session, std::string command, const RunResult& first, int more_runs, Subject baseline = baseline_slot);
 
   // A rejected run is described at the end of the slot's log. One that outlasts `lost_at` is stopped.
-  Outcome run(const std::string& slot, std::optional<Seconds> lost_at);
+  Outcome run(const Subject& subject, std::optional<Seconds> lost_at);
 
   // Throws Failure, as the constructor does.
   Outcome run_baseline();
@@ -30,13 +30,14 @@ class Verifier {
   Outputs outputs_of(const RunResult& run);
   std::optional<std::string> oversized(const Outputs& outputs) const;
   std::optional<double> cost_of(const RunResult& run) const;
-  std::optional<std::string> checker_objection(const RunResult& run);
+  std::optional<std::string> checker_objection(const RunResult& run, const Values& values);
   void learn_from(const RunResult& run);
-  Outcome judge(const RunResult& run);
+  Outcome judge(const RunResult& run, const Values& values);
   Seconds timeout(double times_the_baseline) const;
 
   Session& session_;
   std::string command_;
+  Subject baseline_;
   Reference reference_;
   Coverage coverage_;
   std::vector<Outcome> first_runs_;

@@ -5,6 +5,7 @@
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "tuner/hot_code.hpp"
+#include "tuner/variants.hpp"
 #include "tuner/verification/line_reader.hpp"
 
 namespace autobuild {
@@ -50,6 +51,8 @@ Seconds Workshop::patience_for(const Configuration& configuration) const {
   const int lanes = std::min(session_.builder().lanes(), 8);
   const Seconds alone = baseline_.costs.configure + baseline_.costs.build * lanes;
   const Seconds most = 30 * alone + Seconds(20);
+  // The baseline's build says nothing of another platform's.
+  if (values_of(configuration).contains(platform_variant)) return std::max(most, budget_.total() / 4);
   if (!build_times_.contains({configuration.toolchain, configuration.has("lto"), false}))
     return std::clamp(budget_.total() / 12, 10 * alone + Seconds(3), most);
   return std::max(std::min(budget_.total() / 30, most),
@@ -57,14 +60,25 @@ Seconds Workshop::patience_for(const Configuration& configuration) const {
 }
 
 BuildOrder Workshop::order_for(const Step& step) const {
+  const Values values = values_of(step.configuration);
+  const Toolchain& toolchain = toolbox_.usable.at(step.configuration.toolchain).toolchain;
   return {.slot = trial_name(step.entrant),
-          .toolchain = &toolbox_.usable.at(step.configuration.toolchain).toolchain,
+          .toolchain = is_foreign(session_.settings(), values) ? nullptr : &toolchain,
           .recipe = step.stage ? training_.begin(*step.stage) : recipe_of(step.configuration),
           .log = session_.log(trial_name(step.entrant)),
-          .timeout = patience_for(step.configuration)};
+          .timeout = patience_for(step.configuration),
+ .values = values};
+}
+
+// Equal binaries are two candidates if they are run in two ways.
+std::string Workshop::identity_of(const Step& step, const BuildResult& result) const {
+  const std::string key = run_key(resolve(session_.settings(), values_of(step.configuration)));
+  return key == run_key(resolve(session_.settings(), {})) ? result.identity : hash_of(result.identity + key);
 }
 
 std::string Workshop::hot_identity_of(const Step& step, const BuildResult& result) {
+  // The profile knows only where the baseline's variant spends its time.
+  if (!values_of(step.configuration).empty()) return "";
   std::vector<fs::path> binaries;
   for (const std::string& binary : result.binaries) binaries.push_back(session_.workspace().tree() / binary);
   session_.workspace().activate(trial_name(step.entrant));
@@ -89,14 +103,15 @@ std::vector<BuildOutcome> Workshop::compile(const std::vector<Step>& steps, Seco
     const Configuration& built =
         steps[index].stage ? steps[index].stage->configuration : steps[index].configuration;
     BuildOutcome& outcome =
-        outcomes.emplace_back(BuildOutcome{.identity = result.identity, .elapsed = result.building});
-    if (result.configure_failed) unconfigurable_.insert(built.toolchain);
+        outcomes.emplace_back(BuildOutcome{.identity = identity_of(steps[index], result), .elapsed = result.building});
+    if (result.configure_failed && built.variants().empty()) unconfigurable_.insert(built.toolchain);
     if (!result.failure.empty()) {
       outcome.failure = fmt::format("`{}` {}{}", printable(result.command, 40), result.failure,
                                     first_error(orders[index].log));
       outcome.out_of_time = result.timed_out && now() >= deadline;
       continue;
     }
+    if (orders[index].toolchain == nullptr) continue;
     proven_.insert(built.toolchain);
     longest_build_ = std::max(longest_build_, result.lasted);
     build_times_[{built.toolchain, built.has("lto"), result.partial}].push_back(result.building.count());
@@ -143,6 +158,7 @@ std::map<Entrant, BuildOutcome> Workshop::build(const Entries& entries, Seconds 
   const Seconds deadline = now() + limit;
   for (const auto& [entrant, configuration] : entries) {
     objects_.erase(entrant);
+    values_[entrant] = values_of(configuration);
     write_file(session_.log(trial_name(entrant)), "# " + describe(configuration) + "\n");
   }
   std::map<Entrant, BuildOutcome> done;
@@ -166,7 +182,8 @@ std::map<Entrant, BuildOutcome> Workshop::build(const Entries& entries, Seconds 
       const Step& step = wave[index];
       BuildOutcome& outcome = outcomes[index];
       if (step.stage) train(step, deadline, outcome);
-      if (!outcome.failure.empty() && !outcome.out_of_time && !proven_.contains(step.configuration.toolchain))
+      if (!outcome.failure.empty() && !outcome.out_of_time && !proven_.contains(step.configuration.toolchain) &&
+          values_of(step.configuration).empty())
         blame_toolchain(step, deadline, outcome);
       if (step.stage && !outcome.failure.empty()) failed[*step.stage] = outcome;
       if (!step.stage) done[step.entrant] = outcome;
@@ -178,7 +195,12 @@ std::map<Entrant, BuildOutcome> Workshop::build(const Entries& entries, Seconds 
 }
 
 Outcome Workshop::run(Entrant entrant, std::optional<double> lost_at) {
-  return entrant == baseline_entrant ? examiner_.run_baseline() : examiner_.run(trial_name(entrant), lost_at);
+  if (entrant == baseline_entrant) return examiner_.run_baseline();
+  const Values& values = values_.at(entrant);
+  Outcome outcome = examiner_.run({trial_name(entrant), values}, lost_at);
+  if (outcome.status != TrialStatus::ok && !outcome.lost && !values.empty())
+    outcome.reason += " (with " + printable(describe(values)) + ")";
+  return outcome;
 }
 
 void Workshop::release(Entrant entrant) {

@@ -34,6 +34,7 @@ class Workshop : public Arena {
   std::vector<BuildOutcome> compile(const std::vector<Step>& steps, Seconds deadline);
   void train(const Step& step, Seconds deadline, BuildOutcome& outcome);
   void blame_toolchain(const Step& step, Seconds deadline, BuildOutcome& outcome);
+  std::string identity_of(const Step& step, const BuildResult& result) const;
   std::string hot_identity_of(const Step& step, const BuildResult& result);
   Seconds usual_time(const Configuration& configuration, bool partial) const;
 
@@ -45,6 +46,7 @@ class Workshop : public Arena {
   Training training_;
   Seconds longest_build_{};
   std::set<std::string> hot_functions_;
+  std::map<Entrant, Values> values_;
   std::map<Entrant, Configuration>
       objects_;  // for each that is built, the options that all its objects share
   std::map<std::tuple<std::string, bool, bool>, Sample>

@@ -1,6 +1,6 @@
 // Fills the report's sections from the record of one tuning.
 
-const {project, summary, result, meanings} = JSON.parse(d3.select('#data').text());
+const {project, summary, result, meanings, plan} = JSON.parse(d3.select('#data').text());
 
 // Draws into a section, or says why it is empty.
 function show(id, items, otherwise, draw) {
@@ -124,8 +124,12 @@ function showTrials(section, trials) {
       });
 }
 
-showVerdict();
-showProfile();
-show('trials', result.trials, 'There was none.', showTrials);
-showCharts();
-window.addEventListener('resize', showCharts);
+d3.selectAll(!result ? 'section:not(.plan)' : !plan ? 'section.plan' : null).remove();
+if (plan) showPlan(plan, project);
+if (result) {
+  showVerdict();
+  showProfile();
+  show('trials', result.trials, 'There was none.', showTrials);
+  showCharts();
+  window.addEventListener('resize', showCharts);
+}

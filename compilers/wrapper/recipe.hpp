@@ -47,7 +47,7 @@ struct ProfileUse {
 
 // All that the wrapper needs to know for one build.
 struct Recipe {
-  std::map<Language, fs::path> compilers;  // empty for the baseline, whose commands are only recorded
+  std::map<Language, fs::path> compilers;  // empty for the project's own, whose commands only gain the flags
   Family family = Family::gcc;
   Flags flags;
   Conventions conventions;

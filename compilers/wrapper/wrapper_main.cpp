@@ -146,6 +146,8 @@ int compile(fs::path compiler, Language driver, Words arguments, const Recipe& r
     compiler = recipe.compilers.at(driver);
     arguments = fit_to_command_line(probe ? translate(line, driver, recipe)
                                           : rewrite(line, driver, recipe, directory));
+  } else if (recipe.compilers.empty() && !probe && recipe.flags.compile.contains(driver)) {
+    append(arguments, recipe.flags.compile.at(driver));
   }
   const Words argv = command(compiler, arguments);
   if (query || recipe.record.empty()) become(argv);

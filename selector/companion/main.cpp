@@ -115,6 +115,7 @@ std::string run_predict(const fs::path& file) {
 
 std::string dispatch(const Words& words) {
   if (words.size() == 2 && words[0] == "predict") return run_predict(words[1]);
+  if (words.size() == 2 && words[0] == "regress") return dump_json(regress(read_json(words[1])), -1);
   if (words.size() >= 3) {
     const uint64_t seed = std::stoull(words[1]);
     const Words sources(words.begin() + 3, words.end());

@@ -286,6 +286,32 @@ void train_network(Model& model, const Examples& examples, uint64_t seed) {
   model.surprises = surprises_of(model, examples, trainer.held_out_errors());
 }
 
+Matrix regress(const Regression& task) {
+  constexpr int64_t width = 16;
+  at::set_num_threads(1);
+  const at::Generator random = at::detail::createCPUGenerator(1);
+  const Tensor inputs = tensor_of(task.inputs);
+  const Tensor known = tensor_of(task.known);
+  const Tensor centre = (tensor_of(task.targets) * known).sum() / known.sum();
+  const Tensor targets = tensor_of(task.targets) - centre;
+  const auto weight = [&](int64_t rows, int64_t columns, double size) {
+    return (torch::randn({rows, columns}, random) * size).requires_grad_();
+  };
+  const std::vector<Tensor> weights{weight(inputs.size(1), width, 2), weight(1, width, 1), weight(width, targets.size(1), 0.1),
+                                    weight(inputs.size(1), targets.size(1), 0), weight(1, targets.size(1), 0)};
+  const auto outputs = [&](const Tensor& rows) {
+    return torch::softplus(rows.matmul(weights[0]) + weights[1]).matmul(weights[2]) + rows.matmul(weights[3]) + weights[4];
+  };
+  torch::optim::Adam optimiser(weights);
+  for (int step = 0; step < 4 * steps; ++step) {
+    optimiser.param_groups()[0].options().set_lr(learning_rate * (4 * steps - step) / (2 * steps));
+    optimiser.zero_grad();
+    ((huber(outputs(inputs) - targets, 0.2) * known).sum() + 0.002 * weights[2].square().sum()).backward();
+    optimiser.step();
+  }
+  return rows_of(outputs(tensor_of(task.queries)) + centre);
+}
+
 std::vector<Prediction> predict(const Model& model, const PredictionRequest& request) {
   Weights weights;
   for (const auto& [name, rows, columns] : weight_shapes(model)) {

@@ -7,6 +7,7 @@
 
 #include "selector/model.hpp"
 #include "selector/protocol.hpp"
+#include "selector/regression.hpp"
 
 namespace autobuild {
 
@@ -14,5 +15,8 @@ namespace autobuild {
 void train_network(Model& model, const Examples& examples, uint64_t seed);
 
 std::vector<Prediction> predict(const Model& model, const PredictionRequest& request);
+
+// With another network, of one hidden layer.
+Matrix regress(const Regression& task);
 
 }  // namespace autobuild

@@ -119,7 +119,10 @@ bench_training() {
   done
 }
 
-(($#)) || set -- simulated copy budget share wrapper startup memory partial files ranking training
+# shellcheck source=plans.sh
+source "$top/tests/bench/plans.sh"
+
+(($#)) || set -- simulated copy budget share wrapper startup memory partial files ranking training plan quick_plan online hybrid
 for name; do
   mkdir "$scratch/$name" && cd "$scratch/$name"
   export XDG_CACHE_HOME=$scratch/$name.cache XDG_DATA_HOME=$scratch/$name.data

@@ -46,3 +46,19 @@ END
   in_browser 800 1 "$helpers"' return {verdict: texts("h1")[0], empty: texts("#runs p, #trials p")}})()'
   json '(.verdict | startswith("No gain")) and .empty == ["No trial got as far as a confirmation.", "There was none."]'
 }
+
+case_report_draws_a_plans_regions() {
+  needs chromium
+  makefile ''
+  program <<<'printf("sum 42\ncost %f\n", argv[1][0] == 97 ? atof(argv[2]) : atof(argv[3]));'
+  settings '{run: "./app {v} {n} {m}", metric: {pattern: "cost ([0-9.]+)", better: "lower"}, variants: {v: ["a", "<u>b"]},
+             inputs: {n: {min: 1, max: 1000, scale: "log"}, m: {min: 1, max: 1000, scale: "log"}}}'
+  expect 0 autobuild plan --json
+  inputs=$(jq .inputs "$OUT")
+  expect 0 autobuild report --output report.html
+  in_browser 1200 1 '(() => { const all = (q) => [...document.querySelectorAll(q)];
+    return {colours: new Set(all(".regions rect").map((e) => e.style.fill)).size, dots: all("#regions circle").length,
+            sections: all("section").map((e) => e.id), tree: all("pre")[0].textContent, markup: all("u").length}})()'
+  json ".colours == 2 and .dots == $inputs and .markup == 0 and (.tree | contains(\"n / m\") and contains(\"<u>b\"))"
+  json '.sections == ["regions", "crossovers", "tree"]'
+}

@@ -1,4 +1,4 @@
-// Feeds any text to what reads whole files: the output comparison, and the model, lock, settings and dataset.
+// Feeds any text to what reads whole files: the output comparison, and the model, lock, plan, settings and dataset.
 // A damaged file may be refused, but only with a UsageError.
 
 #include <sys/mman.h>
@@ -7,6 +7,9 @@
 #include <nlohmann/json.hpp>
 
 #include "datasets/format.hpp"
+#include "planner/header.hpp"
+#include "planner/properties.hpp"
+#include "project/resolution.hpp"
 #include "selector/model.hpp"
 #include "selector/similarity.hpp"
 #include "support/error.hpp"
@@ -54,6 +57,15 @@ void use_model(const fs::path& file) {
   nearest_processor({}, model.info.processors);
 }
 
+void use_plan(const Json& document) {
+  if (!document.contains("machines")) return;
+  for (const Json& entry : document["machines"]) {
+    const Plan plan = parse_plan(entry, "");
+    plan.tree.choose(plan.domain().at(0.5));
+    plan_header(plan, "p");
+  }
+}
+
 void may_refuse(const std::function<void()>& read) {
   try {
     read();
@@ -70,7 +82,10 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   const MemoryFile file(text);
   if (contains(text, "weights")) may_refuse([&] { use_model(file.path()); });
   if (contains(text, "winner")) may_refuse([&] { read_lock_file(file.path()); });
-  may_refuse([&] { parse_settings(read_json(file.path()), ""); });
+  if (contains(text, "machines")) may_refuse([&] { use_plan(read_json(file.path())); });
+  may_refuse([&] { resolve(parse_settings(read_json(file.path()), ""), {}); });
+  may_refuse([&] { Constraint(std::string(text), {"a"}, {"b"}, "").holds({{"a", "1"}}, 2); });
+  may_refuse([&] { parse_properties(std::string(text), ""); });
   for (const std::string& line : split(text, "\n")) may_refuse([&] { parse_dataset_line(line, ""); });
   return 0;
 }

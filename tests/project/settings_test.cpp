@@ -64,7 +64,7 @@ TEST_CASE("a mistake names its key") {
       {R"({"verify": {"ignore": ["("]}})", "not a regular expression"},
       {R"({"data": ["a/../../b"]})", "inside the project"},
       {R"({"metric": {"pattern": "x", "better": "lower"}})", "parentheses"},
-      {R"({"variants": {"a": ["b"]}})", "not available"},
+      {R"({"variants": {"a": []}})", "\"variants.a\" is empty"},
       {R"({"run": [{"run": "a", "weight": 0}]})", "a number above zero"},
       {R"({"run": ["a", "a"]})", "not listed yet"},
       {R"({"flags": {"try": ["DN=4"]}})", "must be flags"},

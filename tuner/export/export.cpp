@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "compilers/shims.hpp"
+#include "project/resolution.hpp"
 #include "support/error.hpp"
 #include "tuner/export/formats.hpp"
 #include "tuner/export/script.hpp"
@@ -17,7 +18,7 @@ const ExportFormat& format_named(const std::string& name) {
     if (format.name == lowercase(name)) return format;
     names.emplace_back(format.name);
   }
-  throw UsageError(fmt::format("--format must be one of {}, not \"{}\"", join(names, ", "), printable(name)));
+  throw UsageError(fmt::format("--format must be one of {}, header, not \"{}\"", join(names, ", "), printable(name)));
 }
 
 // What a processor must have. Of the tuning's processor, a portable target uses only a part.
@@ -49,13 +50,16 @@ Words header_of(const LockEntry& entry) {
   return lines;
 }
 
-Environment environment_for(const ExportFormat& format, const Settings& settings, Words& warnings) {
+Environment environment_for(const ExportFormat& format, const Settings& settings, const Settings& declared, Words& warnings) {
   static const Pattern portable(R"(^[A-Za-z_]\w*$)");
   Environment carried;
   Words left;
   for (const auto& [name, value] : settings.env) {
     if (format.carries_environment && portable.found_in(name)) {
       carried[name] = value;
+    } else if (variable(name, resolve(declared, {}).env) != value) {
+      warnings.push_back(fmt::format("a {} file cannot set {}, which is part of the winner and its gain; set it yourself",
+                                     format.name, printable(describe(Values{{name, value}}))));
     } else {
       left.push_back(printable(name));
     }
@@ -67,6 +71,28 @@ Environment environment_for(const ExportFormat& format, const Settings& settings
         format.name, join(left, ", ")));
   }
   return carried;
+}
+
+// Variants reach a file through the flags and the environment. Those in commands are the user's to type.
+void warn_of_commands(const LockEntry& entry, Words& warnings) {
+  const Winner& winner = *entry.winner;
+  const Settings usual = resolve(entry.settings, {});
+  const Values first = completed(entry.settings, {});
+  const auto commands_of = [](const Settings& settings) {
+    return Words{settings.configure.value_or(""), settings.build, std::string(trim(settings.launcher + " " + settings.run))};
+  };
+  const Settings chosen = resolve(entry.settings, winner.values);
+  Words typed = commands_of(chosen);
+  std::erase_if(typed, [&](const std::string& command) { return is_among(command, commands_of(usual)); });
+  if (typed.empty()) return;
+  Words parts;
+  for (const auto& [name, value] : winner.values) {
+    if (first.contains(name) && first.at(name) == value) continue;
+    parts.push_back(printable(describe(Values{{name, value}})) +
+                    (winner.worths.contains(name) ? fmt::format(" (worth {:.2f}×)", winner.worths.at(name)) : ""));
+  }
+  warnings.push_back(fmt::format("no file can change your commands, so for {} use `{}`", join(parts, ", "),
+                                 printable(join(typed, "` and `"), 600)));
 }
 
 std::string name_in(const fs::path& root, const fs::path& output) {
@@ -94,7 +120,13 @@ Exported export_locked(const ExportOptions& options) {
     return result;
   }
 
-  CompilerOverrides overrides(entry->settings.env);
+  const Settings settings = resolve(entry->settings, entry->winner->values);
+  warn_of_commands(*entry, result.warnings);
+  if (is_foreign(entry->settings, entry->winner->values)) {
+    throw UsageError(fmt::format("the winner has {}, and no C, C++ or Fortran flags to export; build it with `autobuild exec`",
+                                 printable(describe(entry->winner->values), 400)));
+  }
+  CompilerOverrides overrides(settings.env);
   if (format.name == "make" || format.name == "shell") overrides.add_makefile(root);
   ScriptContents contents{.toolchain = entry->winner->configuration.toolchain,
                           .recipe = recipe_of(*entry->winner, root),
@@ -103,7 +135,7 @@ Exported export_locked(const ExportOptions& options) {
   for (const auto& [language, flags] : entry->winner->flags.compile) contents.needed.insert(language);
   ExportParts parts{.header = header_of(*entry),
                     .script = standalone_script(contents),
-                    .environment = environment_for(format, entry->settings, result.warnings),
+                    .environment = environment_for(format, settings, entry->settings, result.warnings),
                     .make_variables = overrides.make_variables(),
                     .name = name_in(root, options.output)};
   for (const auto& [language, flags] : contents.recipe.flags.compile) parts.languages.insert(language);

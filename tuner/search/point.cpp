@@ -92,7 +92,7 @@ Point Encoder::point_of(const Configuration& configuration) {
       *stands_for = row;
     const double lively = std::min(liveliness(point.family, choice), liveliness(point.family, usual));
     const double amount = (file != hot_files_.end() ? file->second : 1) * lively * (removes ? -1 : 1);
-    const bool portable = row->reach == Reach::link || choice.option.starts_with(user_option);
+    const bool portable = row->reach >= Reach::link || choice.option.starts_with(user_option);
     const auto add = [&](const std::string& text, double part) {
       const int name = number_of(text, names_);
       effects.try_emplace(name, Point::Effect{name, 0, portable, number_of(row->group, groups_)})

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "tuner/ranking.hpp"
+
+namespace autobuild {
+
+// The settings' platforms, the most promising first, as `recommend` shows them.
+Json platform_advice(const Survey& survey);
+Words platform_lines(const Json& advice);
+
+}  // namespace autobuild

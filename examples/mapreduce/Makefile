@@ -1,0 +1,7 @@
+CFLAGS = -O2
+
+app: main.c device.h
+	$(CC) $(CFLAGS) $< -o $@ -lOpenCL
+
+clean:
+	rm -f app

@@ -1,0 +1,8 @@
+CC = mpicc
+CFLAGS = -O2 -fopenmp
+
+app: main.c
+	$(CC) $(CFLAGS) $< -o $@
+
+clean:
+	rm -f app

@@ -1,0 +1,6 @@
+CFLAGS = -O2
+
+sort: sort.c
+
+clean:
+	rm -f sort

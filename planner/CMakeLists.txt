@@ -1,0 +1,2 @@
+autobuild_library(planner tuner)
+set_source_files_properties(cost_model.cpp tree_fitting.cpp PROPERTIES COMPILE_OPTIONS -O2)

@@ -1,0 +1,119 @@
+#include "planner/cost_model.hpp"
+
+#include <cmath>
+
+#include "support/statistics.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr double unknown_cost = 100;
+// A stopped run would have taken about this much longer, give or take as much.
+constexpr double beyond_the_stop = 0.35;
+
+}  // namespace
+
+CostCurve::CostCurve(const Domain& domain, const std::vector<Probe>& probes, size_t variant, double Timing::*figure) {
+  const auto add_all = [&](bool stopped) {
+    const CostCurve finished = *this;
+    for (const auto& [input, timings] : probes) {
+      const auto timing = timings.find(variant);
+      if (timing == timings.end() || timing->second.stopped != stopped) continue;
+      const Vector& place = places_.emplace_back(domain.coordinates(input));
+      double value = std::log(timing->second.*figure);
+      double doubt = 0.0002 / timing->second.seconds;  // starting a process
+      if (stopped) {
+        // It is only a lower bound, so a trend that lies above it stands.
+        const double bound = value + beyond_the_stop;
+        value = finished.is_known() ? std::max(bound, finished.mean(place)) : bound;
+        doubt = beyond_the_stop + (value - bound) / 2;
+      }
+      values_.push_back(value);
+      doubts_.push_back(doubt);
+    }
+    if (places_.size() > finished.places_.size()) fit_best();
+  };
+  add_all(false);
+  add_all(true);
+}
+
+double CostCurve::covariance(const Vector& a, const Vector& b) const {
+  const double along = dot(a, b);
+  const double distance = std::sqrt(5 * std::max(dot(a, a) + dot(b, b) - 2 * along, 0.0)) / shape_.reach;
+  const double matern = (1 + distance + distance * distance / 3) * std::exp(-distance);
+  return 4 + 25 * along + 9 * along * along + shape_.bends * shape_.bends * matern;
+}
+
+Vector CostCurve::whitened(Vector values) const {
+  for (size_t row = 0; row < factor_.size(); ++row) {
+    for (size_t column = 0; column < row; ++column) values[row] -= factor_[row][column] * values[column];
+    values[row] /= factor_[row][row];
+  }
+  return values;
+}
+
+// Gives the logarithm of the likelihood.
+double CostCurve::fit(const Shape& shape) {
+  shape_ = shape;
+  factor_.clear();
+  double likelihood = 0;
+  for (size_t row = 0; row < places_.size(); ++row) {
+    Vector line;
+    for (size_t column = 0; column < row; ++column) line.push_back(covariance(places_[row], places_[column]));
+    line = whitened(line);
+    const double own = covariance(places_[row], places_[row]) + shape.noise * shape.noise + doubts_[row] * doubts_[row];
+    line.push_back(std::sqrt(std::max(own - dot(line, line), 1e-9)));
+    likelihood -= std::log(line.back());
+    factor_.push_back(line);
+  }
+  weights_ = values_;
+  for (double& weight : weights_) weight -= centre_;
+  weights_ = whitened(weights_);
+  likelihood -= dot(weights_, weights_) / 2;
+  for (size_t row = factor_.size(); row-- > 0;) {
+    weights_[row] /= factor_[row][row];
+    for (size_t column = 0; column < row; ++column) weights_[column] -= factor_[row][column] * weights_[row];
+  }
+  return likelihood;
+}
+
+void CostCurve::fit_best() {
+  centre_ = autobuild::mean(values_);
+  std::pair<double, Shape> best{-HUGE_VAL, {}};
+  // A few points always look smooth, so the smoothest shapes must wait for more.
+  for (const Shape& smooth : {Shape{1, 0.9}, {1, 0.45}, {0.4, 0.25}, {0.4, 0.9}}) {
+    if (smooth.bends / smooth.reach < 1 && places_.size() < 10) continue;
+    for (const double noise : {0.035, 0.1}) {
+      const Shape shape{smooth.bends, smooth.reach, noise};
+      if (const double likelihood = fit(shape); likelihood > best.first) best = {likelihood, shape};
+    }
+  }
+  fit(best.second);
+}
+
+double CostCurve::mean(const Vector& coordinates) const {
+  if (!is_known()) return unknown_cost;
+  double sum = centre_;
+  for (size_t index = 0; index < places_.size(); ++index) sum += weights_[index] * covariance(coordinates, places_[index]);
+  return sum;
+}
+
+Estimate CostCurve::estimate(const Vector& coordinates) const {
+  if (!is_known()) return {unknown_cost, 0};
+  Vector shared;
+  shared.reserve(places_.size());
+  for (const Vector& place : places_) shared.push_back(covariance(coordinates, place));
+  const Vector explained = whitened(shared);
+  return {centre_ + dot(weights_, shared),
+          std::sqrt(std::max(covariance(coordinates, coordinates) - dot(explained, explained), 1e-8))};
+}
+
+std::vector<CostCurve> fit_curves(const Domain& domain, const std::vector<Probe>& probes, size_t variants,
+                                  double Timing::*figure) {
+  std::vector<CostCurve> curves;
+  curves.reserve(variants);
+  for (size_t variant = 0; variant < variants; ++variant) curves.emplace_back(domain, probes, variant, figure);
+  return curves;
+}
+
+}  // namespace autobuild

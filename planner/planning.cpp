@@ -1,0 +1,193 @@
+#include "planner/planning.hpp"
+
+#include <fmt/core.h>
+
+#include "planner/properties.hpp"
+#include "planner/proving_ground.hpp"
+#include "planner/records.hpp"
+#include "planner/tree_fitting.hpp"
+#include "support/error.hpp"
+#include "support/file_lock.hpp"
+#include "tuner/journal.hpp"
+#include "tuner/profiling.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr size_t most_variants = 200;
+constexpr int test_runs = 7;
+
+void require_plannable(const Settings& settings) {
+  if (!settings.declared.has_choices()) {
+    throw UsageError(fmt::format(
+        R"({} declares no "variants" or "platforms" to choose from, such as "variants": {{"threads": [1, 2, 4]}})", settings_file));
+  }
+  if (settings.workloads.size() > 1)
+    throw UsageError(fmt::format(R"({}: a plan needs one "run" command; declare what differs as "inputs")", settings_file));
+  if (const size_t count = combinations(settings).size(); count > most_variants) {
+    throw UsageError(fmt::format(R"({}: the variants make {} combinations, and a plan's limit is {}; add "constraints")",
+                                 settings_file, count, most_variants));
+  }
+}
+
+// Tells the observer of each input.
+class NarratedCourse : public Course {
+ public:
+  NarratedCourse(Course& course, const std::vector<Values>& variants, Observer& observer)
+      : course_(course), variants_(variants), observer_(observer) {}
+
+  Probe measure(const Values& input, const std::vector<size_t>& variants) override {
+    Probe probe = course_.measure(input, variants);
+    std::multimap<double, std::string> results;
+    for (const auto& [variant, timing] : probe.timings) {
+      results.emplace(timing.cost, fmt::format("{} {}{}", describe(variants_[variant]), timing.stopped ? "over " : "",
+                                               format_time(Seconds(timing.seconds))));
+    }
+    Words best;
+    for (const auto& [cost, text] : results) best.push_back(text);
+    best.resize(std::min<size_t>(best.size(), 2));
+    observer_.step(fmt::format("input {}", ++count_), printable(fmt::format("{:<24} {}", describe(input), join(best, ", then ")), 300));
+    return probe;
+  }
+  bool is_running(size_t variant) const override { return course_.is_running(variant); }
+  Seconds time_left() const override { return course_.time_left(); }
+
+ private:
+  Course& course_;
+  const std::vector<Values>& variants_;
+  Observer& observer_;
+  int count_ = 0;
+};
+
+// A variant whose every run was stopped has never shown its output.
+std::vector<size_t> proven_variants(const std::vector<Probe>& probes, const Course& course) {
+  std::set<size_t> proven;
+  for (const Probe& probe : probes) {
+    for (const auto& [variant, timing] : probe.timings) {
+      if (!timing.stopped && course.is_running(variant)) proven.insert(variant);
+    }
+  }
+  return {proven.begin(), proven.end()};
+}
+
+// Numbers the variants as `kept` does.
+std::vector<Probe> among(const std::vector<size_t>& kept, const std::vector<Probe>& probes) {
+  std::vector<Probe> result;
+  for (const auto& [input, timings] : probes) {
+    Probe probe{input, {}};
+    for (size_t index = 0; index < kept.size(); ++index) {
+      if (timings.contains(kept[index])) probe.timings[index] = timings.at(kept[index]);
+    }
+    if (!probe.timings.empty()) result.push_back(probe);
+  }
+  return result;
+}
+
+std::vector<Probe> measure_all(const Domain& domain, const Plan& plan, const std::vector<size_t>& kept,
+                               const PlanOptions& options, Course& course) {
+  std::vector<Probe> tests;
+  for (const Values& input : domain.draw(options.test_inputs, ~options.seed)) {
+    // The plan's pick goes first, so that it is never stopped.
+    std::vector<size_t> order = kept;
+    std::swap(order.front(), order[plan.tree.choose(input)]);
+    std::erase_if(order, [&](size_t variant) { return !course.is_running(variant); });
+    if (!order.empty()) tests.push_back(course.measure(input, order));
+  }
+  return tests;
+}
+
+void settle(PlanResult& result, const std::vector<Values>& variants, const std::vector<size_t>& kept,
+            const std::vector<Probe>& probes) {
+  Plan& plan = result.plan;
+  plan.variants.clear();
+  for (const size_t variant : kept) plan.variants.push_back(variants[variant]);
+  plan.factors.assign(kept.size(), 1);
+  plan.probes = among(kept, probes);
+  const Domain domain = plan.domain();
+  plan.tree = fit_tree(domain, fit_curves(domain, plan.probes, kept.size()));
+}
+
+// Only platforms are ever recommended, so only their plans need features.
+Features features_of(Session& session, Baseline& baseline, const Budget& budget) {
+  if (session.settings().declared.platforms.size() < 2) return {};
+  session.warm_up(baseline_slot, budget.total() / 30);
+  baseline.run = session.run(baseline_slot, budget.total() / 30);
+  baseline.costs.run = baseline.run.exit.elapsed;
+  if (!baseline.run.exit.ok()) return {};
+  return profile_program(session, baseline, {.allowance = budget.total() / 12}).features;
+}
+
+// A worker's fixed time moves the balance on small inputs, so it is found for a middling and a large one.
+std::vector<Sharing> balance_on(const Domain& domain, Session& session, const Budget& budget) {
+  std::vector<Sharing> all;
+  const std::set<Values> inputs{domain.at(0.65), domain.at(0.95)};
+  for (const Values& input : inputs)
+    std::ranges::copy(balance_shares(session, input, now() + budget.left() / inputs.size() * 0.6), std::back_inserter(all));
+  return all;
+}
+
+}  // namespace
+
+PlanResult make_plan(const PlanOptions& options, Observer& observer) {
+  const Budget budget(options.project.settings.budget);
+  const fs::path& root = options.project.root;
+  require_plannable(options.project.settings);
+  read_plans(root);  // A damaged plan is better reported now than after the work.
+  const FileLock project(state_folder(root) / "tuning");
+  if (!project.try_lock()) throw Busy("another tune or plan holds this project; wait for it, or stop it");
+  const Domain domain(options.project.settings.declared.inputs, describe_files(options.project.settings, root));
+
+  Session session(options.project, observer, state_folder(root) / "plan");
+  Baseline baseline = build_baseline(session, &budget);
+  PlanRecord record{.program = root.filename(), .features = features_of(session, baseline, budget)};
+  PlanResult result{.plan = {.processor = baseline.processor, .settings = options.project.settings},
+                    .sharings = balance_on(domain, session, budget)};
+  const std::vector<Values> variants = combinations(session.settings());
+  ProvingGround ground(session, variants, budget, options.seed);
+  NarratedCourse course(ground, variants, observer);
+  const Exploration found = explore(domain, variants.size(), course, options.most_inputs, options.seed);
+  std::vector<size_t> kept = proven_variants(found.probes, ground);
+  if (kept.empty()) budget.refuse_unfinished("run", {.build = baseline.costs.build, .run = budget.total() / 4});
+  settle(result, variants, kept, found.probes);
+  result.plan.verified = ground.coverage().verified;
+  write_plan(root, result.plan);
+  result.elapsed = budget.spent();
+
+  ground.measure_thoroughly(test_runs);
+  const std::vector<Probe> tests = measure_all(domain, result.plan, kept, options, course);
+  // The test may have caught a variant out.
+  if (std::erase_if(kept, [&](size_t variant) { return !ground.is_running(variant); }) > 0) {
+    if (kept.empty()) throw Failure("no variant that the plan had is left");
+    settle(result, variants, kept, found.probes);
+    write_plan(root, result.plan);
+  }
+  record.plan = result.plan;
+  record.tests = among(kept, tests);
+  std::erase_if(record.tests, [&](const Probe& test) { return test.timings.size() < kept.size(); });
+  if (!record.tests.empty()) {
+    const size_t single = best_single_variant(record.tests);
+    result.test = {score_picks(record.tests, [&](size_t index) { return result.plan.tree.choose(record.tests[index].input); }),
+                   result.plan.variants[single], score_picks(record.tests, [&](size_t) { return single; })};
+  }
+  try {
+    store_plan_record(root, record);
+  } catch (const std::runtime_error& error) {
+    observer.note(fmt::format("the plan did not reach your collected ones: {}", error.what()));
+  }
+
+  for (size_t variant = 0; variant < variants.size(); ++variant) {
+    if (is_among(variant, kept)) continue;
+    result.rejected[describe(variants[variant])] =
+        ground.is_running(variant) ? "far behind wherever it ran, or the budget ended first" : ground.rejected().at(variant);
+  }
+  for (const Platform& platform : session.settings().declared.platforms) {
+    if (!platform.missing.empty()) result.skipped[platform.name] = platform.missing;
+  }
+  result.expected_loss = found.expected_loss;
+  result.out_of_time = found.out_of_time && kept.size() > 1;
+  result.coverage = ground.coverage();
+  session.workspace().empty(true);
+  return result;
+}
+
+}  // namespace autobuild

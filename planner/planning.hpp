@@ -1,0 +1,38 @@
+#pragma once
+
+#include "planner/plan.hpp"
+#include "planner/scoring.hpp"
+#include "tuner/sharing.hpp"
+#include "tuner/verification/reference.hpp"
+
+namespace autobuild {
+
+struct PlanOptions {
+  ProjectOptions project;
+  size_t most_inputs = 50;
+  size_t test_inputs = 0;  // measured with every variant afterwards, outside the budget
+  uint64_t seed = 1;
+};
+
+struct PlanTest {
+  Score plan;
+  Values single_variant;  // the best one to use everywhere
+  Score single;
+};
+
+struct PlanResult {
+  Plan plan;
+  std::map<std::string, std::string> rejected;  // variant -> why
+  std::map<std::string, std::string> skipped;   // platform -> why
+  std::vector<Sharing> sharings;
+  double expected_loss = 0;
+  bool out_of_time = false;
+  Coverage coverage;
+  std::optional<PlanTest> test;
+  Seconds elapsed{};  // without the test
+};
+
+// Learns which variant wins for which input, and writes the plan.
+PlanResult make_plan(const PlanOptions& options, Observer& observer);
+
+}  // namespace autobuild

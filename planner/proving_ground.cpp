@@ -1,0 +1,166 @@
+#include "planner/proving_ground.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "tuner/own_build.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr double has_lost = 3;
+constexpr double is_near = 1.6;
+constexpr double short_run = 0.02;
+
+Timing typical(const std::vector<Timing>& runs) {
+  Sample costs;
+  Sample seconds;
+  for (const Timing& run : runs) {
+    if (run.stopped) continue;
+    costs.push_back(run.cost);
+    seconds.push_back(run.seconds);
+  }
+  // Noise mostly adds, so of two middle runs the quicker counts.
+  const auto lower_median = [](Sample values) { return std::ranges::sort(values), values[(values.size() - 1) / 2]; };
+  return costs.empty() ? runs.back() : Timing{lower_median(costs), lower_median(seconds)};
+}
+
+Probe probe_of(const Values& input, const std::map<size_t, std::vector<Timing>>& runs) {
+  Probe probe{input, {}};
+  for (const auto& [variant, own] : runs) probe.timings[variant] = typical(own);
+  return probe;
+}
+
+}  // namespace
+
+ProvingGround::ProvingGround(Session& session, const std::vector<Values>& variants, const Budget& budget, uint64_t seed)
+    : session_(session), variants_(variants), budget_(budget), random_(seed) {
+  std::map<std::string, size_t> builds;
+  std::vector<BuildOrder> orders;
+  for (const Values& values : variants) {
+    const auto [build, fresh] = builds.emplace(own_build_key(session.settings(), values), orders.size());
+    if (fresh) orders.push_back(own_build(session, fmt::format("build-{:02}", orders.size() + 1), values, budget.total()));
+    slots_.push_back(orders[build->second].slot);
+  }
+  session.observer().activity("making " + counted(orders.size(), "build"));
+  const std::vector<BuildResult> results = session.build(orders, now() + budget.left());
+  for (size_t variant = 0; variant < variants.size(); ++variant) {
+    const size_t build = builds.at(own_build_key(session.settings(), variants[variant]));
+    const BuildResult& result = results[build];
+    if (result.failure.empty()) continue;
+    if (result.timed_out) budget.refuse_unfinished("builds", {.build = budget.spent()});
+    const std::string reason = fmt::format("build-failed: `{}` {}", printable(result.command, 60), result.failure);
+    if (variant == 0) throw Failure(fmt::format("{}: {}\n{}", printable(describe(variants[0])), reason, tail_of(orders[build].log)));
+    reject(variant, reason + "; see " + fs::proximate(orders[build].log).string());
+  }
+  session.observer().step("build", fmt::format("{} for {}", counted(orders.size(), "build"), counted(variants.size(), "variant")));
+}
+
+void ProvingGround::measure_thoroughly(int runs) {
+  budget_ = Budget(Seconds(1e6));
+  rounds_ = runs;
+}
+
+void ProvingGround::reject(size_t variant, const std::string& reason) {
+  rejected_[variant] = reason;
+  session_.observer().step("rejected", printable(describe(variants_[variant])) + ": " + reason);
+}
+
+Subject ProvingGround::subject_of(size_t variant, const Values& input) const {
+  Subject subject(slots_[variant], variants_[variant]);
+  subject.values.insert(input.begin(), input.end());
+  return subject;
+}
+
+// Nothing if it failed, or the time did not suffice.
+std::optional<Verifier> ProvingGround::run_reference(size_t variant, const Values& input, Runs& runs) {
+  const Subject subject = subject_of(variant, input);
+  const Seconds limit = session_.settings().timeout.value_or(std::max(time_left() / 4, Seconds(0.2)));
+  session_.warm_up(subject, time_left());
+  const RunResult first = session_.run(subject, limit);
+  if (first.exit.timed_out) {
+    if (!session_.settings().metric) runs[variant] = {{limit.count(), limit.count(), true}};
+    return std::nullopt;
+  }
+  try {
+    std::optional<Verifier> verifier(std::in_place, session_, "", first, 1, subject);
+    coverage_ = verifier->coverage();
+    for (const Outcome& run : verifier->first_runs()) runs[variant].push_back({run.cost, run.waited.count()});
+    return verifier;
+  } catch (const Failure& failure) {
+    if (variant == 0) throw;
+    const std::string message = failure.what();
+    reject(variant, fmt::format("on {}, {}", printable(describe(input)),
+                                first.exit.ok() ? printable(message) : "its run " + first.exit.describe()));
+    return std::nullopt;
+  }
+}
+
+// False if it disagrees with a reference that may itself be the wrong one.
+bool ProvingGround::run_rival(Verifier& verifier, size_t variant, const Values& input, size_t reference, Runs& runs) {
+  const Subject subject = subject_of(variant, input);
+  const Probe so_far = probe_of(input, runs);
+  const Timing best = std::ranges::min(so_far.timings, {}, [](const auto& each) { return each.second.cost; }).second;
+  const bool stoppable = !session_.settings().metric && resolve(session_.settings(), subject.values).launcher.empty();
+  const Outcome outcome = verifier.run(subject, stoppable ? std::optional(Seconds(has_lost * best.cost)) : std::nullopt);
+  if (outcome.status == TrialStatus::ok) {
+    runs[variant].push_back({outcome.cost, outcome.waited.count()});
+  } else if (outcome.status == TrialStatus::timeout) {
+    runs[variant].push_back({best.cost * outcome.waited.count() / best.seconds, outcome.waited.count(), true});
+  } else if (outcome.status == TrialStatus::wrong_output && reference != 0) {
+    return false;
+  } else if (variant == 0) {
+    throw Failure(fmt::format("the first variant, {}, failed on {}: {}; see {}", printable(describe(variants_[0])),
+                              printable(describe(input)), outcome.reason, fs::proximate(session_.log(subject.slot)).string()));
+  } else {
+    const bool rounding = outcome.tolerance_needed.value_or(1) < 1e-3;
+    reject(variant, fmt::format("{} on {}: {}{}", name_of(outcome.status), printable(describe(input)), outcome.reason,
+                                rounding ? fmt::format("; --tolerance {:g} would allow it", round_tolerance(*outcome.tolerance_needed)) : ""));
+    runs.erase(variant);
+  }
+  return true;
+}
+
+Probe ProvingGround::measure(const Values& input, const std::vector<size_t>& variants) {
+  session_.observer().activity("measuring " + printable(describe(input)));
+  Runs runs;
+  std::vector<size_t> field = variants;
+  const size_t reference = field.front();
+  std::optional<Verifier> verifier = run_reference(reference, input, runs);
+  const auto again_with_the_first = [&] {
+    std::vector<size_t> order{0};
+    std::ranges::copy_if(variants, std::back_inserter(order), [&](size_t each) { return each != 0 && is_running(each); });
+    Probe probe = measure(input, order);
+    // They did disagree, so without a verdict neither can be trusted.
+    for (const size_t each : order) {
+      if (each != 0 && is_running(each) && !probe.timings.contains(each) && (each == reference || each == field.back()))
+        reject(each, "wrong-output on " + printable(describe(input)) + ": it differs from another variant, and the first is too slow there to tell which is right");
+    }
+    return probe;
+  };
+  if (!verifier) return is_running(reference) ? probe_of(input, runs) : again_with_the_first();
+  field.erase(field.begin());
+  const int rounds = rounds_ + (typical(runs[reference]).seconds < short_run ? 2 : 0);
+  for (int round = 0; round < rounds; ++round) {
+    for (const size_t variant : std::vector(field)) {
+      if (time_left() < Seconds(0) || !is_running(variant) || run_rival(*verifier, variant, input, reference, runs)) continue;
+      field = {variant};
+      return again_with_the_first();
+    }
+    const Probe probe = probe_of(input, runs);
+    field.clear();
+    for (const auto& [variant, timing] : probe.timings) {
+      if (!timing.stopped && timing.cost < is_near * probe.least_cost()) field.push_back(variant);
+    }
+    if (field.size() < 2) break;
+    // The reference had two runs to begin with.
+    if (round == 1) std::erase(field, reference);
+    std::ranges::shuffle(field, random_);
+  }
+  return probe_of(input, runs);
+}
+
+}  // namespace autobuild

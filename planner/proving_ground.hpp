@@ -1,0 +1,42 @@
+#pragma once
+
+#include "planner/exploration.hpp"
+#include "tuner/verifier.hpp"
+
+namespace autobuild {
+
+// The real course. It builds each variant with the project's own flags, and verifies every run against another
+// variant's on the same input. Where two disagree, the first variant that the settings list is right.
+class ProvingGround : public Course {
+ public:
+  // Throws Failure if the first variant does not build.
+  ProvingGround(Session& session, const std::vector<Values>& variants, const Budget& budget, uint64_t seed);
+
+  Probe measure(const Values& input, const std::vector<size_t>& variants) override;
+  bool is_running(size_t variant) const override { return !rejected_.contains(variant); }
+  Seconds time_left() const override { return budget_.left() - Seconds(0.5); }
+
+  // From now on there is no budget, and those near the best get this many runs.
+  void measure_thoroughly(int runs);
+
+  const std::map<size_t, std::string>& rejected() const { return rejected_; }
+  const Coverage& coverage() const { return coverage_; }
+
+ private:
+  using Runs = std::map<size_t, std::vector<Timing>>;
+  Subject subject_of(size_t variant, const Values& input) const;
+  std::optional<Verifier> run_reference(size_t variant, const Values& input, Runs& runs);
+  bool run_rival(Verifier& verifier, size_t variant, const Values& input, size_t reference, Runs& runs);
+  void reject(size_t variant, const std::string& reason);
+
+  Session& session_;
+  const std::vector<Values>& variants_;
+  Budget budget_;
+  std::mt19937_64 random_;
+  Words slots_;  // of each variant
+  std::map<size_t, std::string> rejected_;
+  Coverage coverage_;
+  int rounds_ = 3;
+};
+
+}  // namespace autobuild

@@ -1,0 +1,14 @@
+#pragma once
+
+// A variant as the project's own compilers and flags build it, with "flags.always".
+
+#include "tuner/session.hpp"
+
+namespace autobuild {
+
+BuildOrder own_build(Session& session, const std::string& slot, const Values& values, Seconds timeout);
+
+// Equal for variants that can share such a build.
+std::string own_build_key(const Settings& settings, const Values& values);
+
+}  // namespace autobuild

@@ -1,0 +1,72 @@
+#include "tuner/sharing.hpp"
+
+#include <fmt/core.h>
+
+#include "tuner/own_build.hpp"
+#include "tuner/verifier.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr const char* sharing_slot = "shares";
+
+std::optional<Sharing> balance_one(Session& session, const Variant& variant, Subject subject, Seconds deadline) {
+  const auto give_up = [&](const std::string& reason) {
+    session.observer().note(fmt::format("no balance for {}: {}", printable(describe(subject.values)), reason));
+    return std::nullopt;
+  };
+  session.observer().activity("balancing " + variant.name);
+  const BuildResult built = session.build({own_build(session, sharing_slot, subject.values, deadline - now())}, deadline).front();
+  if (!built.failure.empty()) return give_up("the build " + built.failure);
+  session.warm_up(subject, deadline - now());
+  const RunResult first = session.run(subject, (deadline - now()) / 6);
+  if (!first.exit.ok()) return give_up("the run " + first.exit.describe());
+  Verifier verifier(session, "", first, 1, subject);
+
+  const auto count = static_cast<double>(variant.workers.size());
+  std::vector<SharedRun> known;
+  for (const Outcome& run : verifier.first_runs()) known.push_back({Vector(variant.workers.size(), 1 / count), run.cost});
+  std::string failure = "the budget ran out";
+  std::optional<Balance> balance = find_balance(known, [&](const Vector& shares) -> std::optional<double> {
+    if (now() > deadline) return std::nullopt;
+    subject.values[variant.name] = shares_text(shares);
+    const Outcome outcome = verifier.run(subject, std::nullopt);
+    if (outcome.status == TrialStatus::ok) return outcome.cost;
+    failure = fmt::format("{}: {}", name_of(outcome.status), outcome.reason);
+    return std::nullopt;
+  });
+  if (!balance) return give_up(failure);
+  // One more of the first runs told the timings in the output from the results.
+  balance->runs += static_cast<int>(known.size()) + 1;
+  subject.values.erase(variant.name);
+  return Sharing{variant.name, shares_text(balance->shares), subject.values, *balance,
+                 std::ranges::min(known, {}, &SharedRun::cost).cost};
+}
+
+}  // namespace
+
+std::vector<Sharing> balance_shares(Session& session, const Values& input, Seconds deadline) {
+  std::vector<Sharing> found;
+  for (const Variant& variant : session.settings().declared.variants) {
+    if (variant.workers.empty()) continue;
+    const std::vector<Values> all = combinations(session.settings());
+    const auto first = std::ranges::find_if(all, [&](const Values& each) {
+      return each.contains(variant.name) && (variant.platform.empty() || each.at(platform_variant) == variant.platform);
+    });
+    if (first == all.end()) continue;
+    Values values = *first;
+    values.insert(input.begin(), input.end());
+    const std::optional<Sharing> sharing = balance_one(session, variant, {sharing_slot, values}, deadline);
+    session.workspace().discard(sharing_slot);
+    if (!sharing) continue;
+    session.add_value(variant, sharing->value);
+    session.observer().step(
+        "balance", fmt::format("{}={} for {}, {:.2f}× as fast as equal shares, from {} runs{}", variant.name,
+                               sharing->value, join(variant.workers, ", "), sharing->equal_cost / sharing->balance.cost,
+                               sharing->balance.runs, sharing->balance.confirmed ? "" : "; the fit did not hold"));
+    found.push_back(*sharing);
+  }
+  return found;
+}
+
+}  // namespace autobuild
