@@ -34,12 +34,19 @@ function(autobuild_sanitized target)
   endif()
 endfunction()
 
+# Most of a compilation, and of clang-tidy's time, goes to the same few headers. So sources are compiled some at a
+# time, and a name in an unnamed namespace must be unique in its library.
+function(autobuild_in_batches target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+endfunction()
+
 # A folder's library: its .cpp files, apart from the *_main.cpp of its companion executables.
 function(autobuild_library name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${ARGN})
+  autobuild_in_batches(${name})
   autobuild_strict(${name})
   autobuild_sanitized(${name})
 endfunction()

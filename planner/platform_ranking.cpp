@@ -9,7 +9,7 @@
 namespace autobuild {
 namespace {
 
-constexpr size_t drawn_inputs = 120;
+constexpr size_t points_of_a_line = 120;
 constexpr double another_machine = 0.3;
 
 struct Line {
@@ -66,7 +66,7 @@ PlatformForecaster::PlatformForecaster(const std::vector<PlanRecord>& records, c
   for (const PlanRecord& record : records) {
     const Processor& theirs = record.plan.processor;
     std::map<PlatformKind, std::vector<std::pair<double, double>>> points;
-    for (const auto& times : seconds_by_kind(record.plan, record.plan.domain().draw(drawn_inputs, 1))) {
+    for (const auto& times : seconds_by_kind(record.plan, record.plan.domain().draw(points_of_a_line, 1))) {
       for (const auto& [kind, time] : times) {
         if (times.contains(baseline)) points[kind].emplace_back(times.at(baseline), time);
       }

@@ -9,7 +9,7 @@
 namespace autobuild {
 namespace {
 
-bool is_name_character(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
+bool belongs_in_a_name(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
 
 // `open` holds the quotes and command substitutions that have begun, the innermost last.
 void follow_quotes(char c, bool after_dollar, std::string& open) {
@@ -30,7 +30,7 @@ std::string rewrite_placeholders(std::string_view text, Syntax syntax, const Rep
     const bool after_dollar = at > 0 && text[at - 1] == '$' && (at < 2 || text[at - 2] != '\\');
     if (text[at] == '{' && !after_dollar) {
       size_t end = at + 1;
-      while (end < text.size() && is_name_character(text[end])) ++end;
+      while (end < text.size() && belongs_in_a_name(text[end])) ++end;
       const std::string name(text.substr(at + 1, end - at - 1));
       const auto value = text.substr(end).starts_with('}') && is_name(name) ? replace(name, open) : std::nullopt;
       if (value) {
@@ -69,7 +69,7 @@ std::string describe(const Values& values) {
 
 bool is_name(std::string_view text) {
   return !text.empty() && std::isdigit(static_cast<unsigned char>(text[0])) == 0 &&
-         std::ranges::all_of(text, is_name_character);
+         std::ranges::all_of(text, belongs_in_a_name);
 }
 
 std::optional<double> parse_number(std::string_view text) {

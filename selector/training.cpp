@@ -10,7 +10,7 @@
 namespace autobuild {
 namespace {
 
-constexpr int output_version = 1;
+constexpr int summary_version = 1;
 
 Json ask_companion(Words arguments, const std::vector<fs::path>& sources) {
   arguments.insert(arguments.end(), sources.begin(), sources.end());
@@ -68,7 +68,7 @@ Evaluation evaluate(const std::vector<fs::path>& sources, const fs::path& test, 
 void to_json(Json& json, const TrainingSummary& summary) {
   Words types;
   for (const Processor& processor : summary.info.processors) types.push_back(processor.type());
-  json = {{"version", output_version},
+  json = {{"version", summary_version},
           {"model", summary.model.string()},
           {"programs", summary.info.programs},
           {"rows", summary.info.rows},

@@ -19,7 +19,7 @@ using Found = CheckResult::Outcome;
 
 constexpr const char* locked_slot = "locked";
 constexpr Entrant locked_build = 1;
-constexpr int more_baseline_runs = 2;
+constexpr int more_first_runs = 2;
 
 // Behind a launcher, the workload's processor need not be this one.
 std::string workload_type(const std::vector<LockEntry>& entries, const fs::path& root) {
@@ -89,10 +89,10 @@ class Checker {
       toolchain = find_toolchain(*entry_.winner, discover_toolchains(session_.builder().compiler_folders()), warn_);
     Baseline baseline = build_baseline(session_, &budget_);
     run_baseline(session_, baseline, &budget_);
-    if (baseline.run.exit.ok()) budget_.require_enough(baseline.costs, more_baseline_runs);
+    if (baseline.run.exit.ok()) budget_.require_enough(baseline.costs, more_first_runs);
     if (baseline.processor.accelerators != entry_.processor.accelerators && platform != nullptr)
       warn_("this machine has other accelerators than the one that made the lock");
-    Examiner examiner(session_, baseline, more_baseline_runs);
+    Examiner examiner(session_, baseline, more_first_runs);
     result_.coverage = examiner.coverage();
     const Found found = build(toolchain ? &*toolchain : nullptr, baseline) ? measure(examiner, seed) : Found::build_failed;
     session_.workspace().empty(false);

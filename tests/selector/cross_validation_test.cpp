@@ -10,8 +10,8 @@
 namespace autobuild {
 namespace {
 
-const Configuration a{"gcc-12", {{"level", "O2"}}};
-const Configuration b{"gcc-12", {{"level", "O3"}}};
+using synthetic::a;
+using synthetic::b;
 
 const Method in_order{
     "in order", "", [](const Examples&) {

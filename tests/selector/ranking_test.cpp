@@ -11,8 +11,8 @@
 namespace autobuild {
 namespace {
 
-const Configuration a{"gcc-12", {{"level", "O2"}}};
-const Configuration b{"gcc-12", {{"level", "O3"}}};
+using synthetic::a;
+using synthetic::b;
 const Configuration c{"gcc-12", {{"level", "O3"}, {"target", "host"}}};
 
 Configuration repaired(Configuration configuration) {

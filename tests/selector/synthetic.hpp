@@ -10,6 +10,9 @@
 
 namespace autobuild::synthetic {
 
+inline const Configuration a{"gcc-12", {{"level", "O2"}}};
+inline const Configuration b{"gcc-12", {{"level", "O3"}}};
+
 inline const Processor zen{.vendor = "amd", .family = 25, .model = 1, .isa = {"avx2"}, .cores = 2};
 inline const Processor xeon{
     .vendor = "intel", .family = 6, .model = 143, .isa = {"avx2", "avx512f"}, .cores = 8};

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double heavy_share = 0.85;
 constexpr double overload = 0.2;  // of a worker, near the balance
-constexpr double usual_noise = 0.04;
+constexpr double run_noise = 0.04;
 constexpr int confirming_runs = 2;
 
 // In units of the quickest run.
@@ -34,7 +34,7 @@ double time_of(const Workers& workers, const Vector& shares) {
 double misfit(const Workers& workers, const std::vector<SharedRun>& runs, double unit) {
   double total = 0;
   for (const auto& [shares, cost] : runs) {
-    const double error = std::log(cost / unit / time_of(workers, shares)) / usual_noise;
+    const double error = std::log(cost / unit / time_of(workers, shares)) / run_noise;
     total += error < 0 ? error * error : 2 * std::log1p(error * error / 2);
   }
   for (const Worker& worker : workers)
@@ -121,7 +121,7 @@ std::optional<Balance> find_balance(std::vector<SharedRun> known,
     if (!measure(balance.shares)) return std::nullopt;
     balance.cost = std::min(balance.cost, known.back().cost);
   }
-  balance.confirmed = balance.cost < before.cost * (1 + 4 * usual_noise);
+  balance.confirmed = balance.cost < before.cost * (1 + 4 * run_noise);
   if (!balance.confirmed) balance.shares = before.shares, balance.cost = before.cost;
   return balance;
 }
