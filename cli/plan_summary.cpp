@@ -78,6 +78,9 @@ Summary plan_summary(const PlanResult& result) {
   if (result.out_of_time) measured.emplace_back("the budget ended before the plan had settled; a larger one would sharpen it");
   summary.add("Measured", measured);
   summary.add("Verified", {verified_line(result.coverage)});
+  Words unchecked;
+  for (const Values& input : result.unchecked) unchecked.push_back(printable(describe(input)));
+  if (!unchecked.empty()) summary.add("Unchecked", {"no second variant finished in time on " + join(at_most(unchecked, 3), "; ")});
   summary.add("Masked", at_most(result.coverage.masked, 6));
   summary.add("Rejected", reason_lines(result.rejected));
   summary.add("Skipped", reason_lines(result.skipped));
@@ -107,6 +110,7 @@ Json plan_document(const PlanResult& result) {
           {"settled", !result.out_of_time},
           {"balances", balances},
           {"rejected", result.rejected},
+          {"unchecked", result.unchecked},
           {"skipped", result.skipped},
           {"test", test},
           {"processor", result.plan.processor},

@@ -98,7 +98,7 @@ double CostCurve::mean(const Vector& coordinates) const {
   return sum;
 }
 
-Estimate CostCurve::estimate(const Vector& coordinates) const {
+Belief CostCurve::estimate(const Vector& coordinates) const {
   if (!is_known()) return {unknown_cost, 0};
   Vector shared;
   shared.reserve(places_.size());

@@ -7,7 +7,7 @@
 
 namespace autobuild {
 
-struct Estimate {
+struct Belief {
   double mean = 0;    // of the logarithm
   double spread = 0;  // its standard deviation
 };
@@ -19,7 +19,7 @@ class CostCurve {
 
   bool is_known() const { return !places_.empty(); }
   double mean(const Vector& coordinates) const;
-  Estimate estimate(const Vector& coordinates) const;
+  Belief estimate(const Vector& coordinates) const;
 
  private:
   struct Shape {

@@ -14,7 +14,7 @@ constexpr double indifference = 0.02;
 constexpr double runs_of_each = 3.5;
 
 // The mean of how far `rival` is ahead, counting behind as nothing.
-double expected_lead(const Estimate& best, const Estimate& rival) {
+double expected_lead(const Belief& best, const Belief& rival) {
   const double spread = std::hypot(best.spread, rival.spread);
   const double z = (best.mean - rival.mean - indifference) / spread;
   return spread * (z * std::erfc(-z / std::numbers::sqrt2) / 2 + std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi));
@@ -80,15 +80,15 @@ class Explorer {
 
   Prospect assess(const Values& input, bool opening) const {
     const Vector place = domain_.coordinates(input);
-    std::vector<std::pair<Estimate, size_t>> field;
+    std::vector<std::pair<Belief, size_t>> field;
     for (size_t variant = 0; variant < variants_; ++variant) {
       if (course_.is_running(variant))
-        field.emplace_back(costs_.empty() ? Estimate() : costs_[variant].estimate(place), variant);
+        field.emplace_back(costs_.empty() ? Belief() : costs_[variant].estimate(place), variant);
     }
     std::ranges::stable_sort(field, {}, [](const auto& each) { return each.first.mean; });
     Prospect prospect{input};
     if (field.empty()) return prospect;
-    const Estimate best = field.front().first;
+    const Belief best = field.front().first;
     const auto lead_of = [&](const auto& each) { return expected_lead(best, each.first); };
     if (!costs_.empty()) std::ranges::stable_sort(field.begin() + 1, field.end(), std::greater(), lead_of);
     for (const auto& each : field) {

@@ -186,6 +186,7 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   result.expected_loss = found.expected_loss;
   result.out_of_time = found.out_of_time && kept.size() > 1;
   result.coverage = ground.coverage();
+  result.unchecked = ground.unchecked();
   session.workspace().empty(true);
   return result;
 }

@@ -62,6 +62,7 @@ ProvingGround::ProvingGround(Session& session, const std::vector<Values>& varian
 void ProvingGround::measure_thoroughly(int runs) {
   budget_ = Budget(Seconds(1e6));
   rounds_ = runs;
+  waits_for_a_second_opinion_ = false;
 }
 
 void ProvingGround::reject(size_t variant, const std::string& reason) {
@@ -100,12 +101,12 @@ std::optional<Verifier> ProvingGround::run_reference(size_t variant, const Value
 }
 
 // False if it disagrees with a reference that may itself be the wrong one.
-bool ProvingGround::run_rival(Verifier& verifier, size_t variant, const Values& input, size_t reference, Runs& runs) {
+bool ProvingGround::run_rival(Verifier& verifier, size_t variant, const Values& input, size_t reference, Runs& runs, std::optional<Seconds> patience) {
   const Subject subject = subject_of(variant, input);
   const Probe so_far = probe_of(input, runs);
   const Timing best = std::ranges::min(so_far.timings, {}, [](const auto& each) { return each.second.cost; }).second;
   const bool stoppable = !session_.settings().metric && resolve(session_.settings(), subject.values).launcher.empty();
-  const Outcome outcome = verifier.run(subject, stoppable ? std::optional(Seconds(has_lost * best.cost)) : std::nullopt);
+  const Outcome outcome = patience ? verifier.run_within(subject, *patience) : verifier.run(subject, stoppable ? std::optional(Seconds(has_lost * best.cost)) : std::nullopt);
   if (outcome.status == TrialStatus::ok) {
     runs[variant].push_back({outcome.cost, outcome.waited.count()});
   } else if (outcome.status == TrialStatus::timeout) {
@@ -118,37 +119,49 @@ bool ProvingGround::run_rival(Verifier& verifier, size_t variant, const Values& 
   } else {
     const bool rounding = outcome.tolerance_needed.value_or(1) < 1e-3;
     reject(variant, fmt::format("{} on {}: {}{}", name_of(outcome.status), printable(describe(input)), outcome.reason,
-                                rounding ? fmt::format("; --tolerance {:g} would allow it", round_tolerance(*outcome.tolerance_needed)) : ""));
+                                rounding ? fmt::format("; --tolerance {:g} would allow it", round_tolerance(*outcome.tolerance_needed))
+                                : !outcome.expected_line.empty() ? R"(; a line that is no result can go in "verify.ignore")" : ""));
     runs.erase(variant);
   }
   return true;
 }
 
+// The suspects have disagreed, so without a verdict none of them can be trusted.
+Probe ProvingGround::measure_against_the_first(const Values& input, const std::vector<size_t>& variants, const std::set<size_t>& suspects) {
+  std::vector<size_t> order{0};
+  std::ranges::copy_if(variants, std::back_inserter(order), [&](size_t each) { return each != 0 && is_running(each); });
+  Probe probe = measure(input, order);
+  for (const size_t each : suspects) {
+    if (each == 0 || !is_running(each) || (probe.timings.contains(each) && !probe.timings.at(each).stopped)) continue;
+    reject(each, fmt::format("wrong-output on {}: it differs from another variant, and the first is too slow there to tell which is right",
+                             printable(describe(input))));
+  }
+  return probe;
+}
+
 Probe ProvingGround::measure(const Values& input, const std::vector<size_t>& variants) {
   session_.observer().activity("measuring " + printable(describe(input)));
   Runs runs;
-  std::vector<size_t> field = variants;
-  const size_t reference = field.front();
+  const size_t reference = variants.front();
   std::optional<Verifier> verifier = run_reference(reference, input, runs);
-  const auto again_with_the_first = [&] {
-    std::vector<size_t> order{0};
-    std::ranges::copy_if(variants, std::back_inserter(order), [&](size_t each) { return each != 0 && is_running(each); });
-    Probe probe = measure(input, order);
-    // They did disagree, so without a verdict neither can be trusted.
-    for (const size_t each : order) {
-      if (each != 0 && is_running(each) && !probe.timings.contains(each) && (each == reference || each == field.back()))
-        reject(each, "wrong-output on " + printable(describe(input)) + ": it differs from another variant, and the first is too slow there to tell which is right");
-    }
-    return probe;
+  if (!verifier) return is_running(reference) ? probe_of(input, runs) : measure_against_the_first(input, variants, {});
+  std::vector<size_t> field(variants.begin() + 1, variants.end());
+  const auto is_alone = [&] {
+    return reference != 0 && std::ranges::all_of(runs, [&](const auto& each) { return each.first == reference || each.second.back().stopped; });
   };
-  if (!verifier) return is_running(reference) ? probe_of(input, runs) : again_with_the_first();
-  field.erase(field.begin());
   const int rounds = rounds_ + (typical(runs[reference]).seconds < short_run ? 2 : 0);
   for (int round = 0; round < rounds; ++round) {
-    for (const size_t variant : std::vector(field)) {
-      if (time_left() < Seconds(0) || !is_running(variant) || run_rival(*verifier, variant, input, reference, runs)) continue;
-      field = {variant};
-      return again_with_the_first();
+    for (const size_t variant : field) {
+      if (time_left() > Seconds(0) && is_running(variant) && !run_rival(*verifier, variant, input, reference, runs))
+        return measure_against_the_first(input, variants, {reference, variant});
+    }
+    // A variant may be far ahead because it is wrong.
+    if (round == 0 && waits_for_a_second_opinion_ && is_alone()) {
+      const auto next = std::ranges::find_if(field, [&](size_t each) { return is_running(each); });
+      const size_t second = next != field.end() ? *next : 0;
+      if (!run_rival(*verifier, second, input, reference, runs, std::max(time_left() / 8, Seconds(0.01))))
+        return measure_against_the_first(input, variants, {reference, second});
+      if (is_alone()) unchecked_.push_back(input);
     }
     const Probe probe = probe_of(input, runs);
     field.clear();

@@ -21,12 +21,15 @@ class ProvingGround : public Course {
 
   const std::map<size_t, std::string>& rejected() const { return rejected_; }
   const Coverage& coverage() const { return coverage_; }
+  // The inputs on which only one variant finished, and it was not the first.
+  const std::vector<Values>& unchecked() const { return unchecked_; }
 
  private:
   using Runs = std::map<size_t, std::vector<Timing>>;
   Subject subject_of(size_t variant, const Values& input) const;
   std::optional<Verifier> run_reference(size_t variant, const Values& input, Runs& runs);
-  bool run_rival(Verifier& verifier, size_t variant, const Values& input, size_t reference, Runs& runs);
+  bool run_rival(Verifier& verifier, size_t variant, const Values& input, size_t reference, Runs& runs, std::optional<Seconds> patience = {});
+  Probe measure_against_the_first(const Values& input, const std::vector<size_t>& variants, const std::set<size_t>& suspects);
   void reject(size_t variant, const std::string& reason);
 
   Session& session_;
@@ -36,7 +39,9 @@ class ProvingGround : public Course {
   Words slots_;  // of each variant
   std::map<size_t, std::string> rejected_;
   Coverage coverage_;
+  std::vector<Values> unchecked_;
   int rounds_ = 3;
+  bool waits_for_a_second_opinion_ = true;
 };
 
 }  // namespace autobuild

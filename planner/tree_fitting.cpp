@@ -21,10 +21,12 @@ constexpr size_t most_leaves = 24;
 constexpr size_t most_paired_axes = 5;
 // A leaf must lower the mean regret by this. Less would be noise, and not worth reading.
 constexpr double price_of_a_leaf = 0.0012;
+// Of two that are level, the first variant stays.
+constexpr double head_start = 0.01;
 // A question about two inputs is harder to read, so it must be this much better.
 constexpr double price_of_a_pair = 0.0005;
 
-struct Subject {
+struct Topic {
   std::string name;
   std::optional<std::string> category;
   bool whole = false;
@@ -62,6 +64,7 @@ class Fitter {
       Vector& row = costs.emplace_back();
       for (const CostCurve& curve : curves)
         row.push_back(curve.mean(place) + (factors.empty() ? 0 : std::log(factors[row.size()])));
+      row.front() -= head_start;
       winners.insert(std::ranges::min_element(row) - row.begin());
     }
     variants_.assign(winners.begin(), winners.end());
@@ -111,7 +114,7 @@ class Fitter {
         for (const char* sign : {"*", "/"}) subjects_.push_back({.name = positive[first] + sign + positive[second]});
       }
     }
-    for (Subject& subject : subjects_) {
+    for (Topic& subject : subjects_) {
       for (const Values& input : inputs) {
         subject.values.push_back(subject.category ? input.at(subject.name) != *subject.category
                                                   : value_of_subject(subject.name, input));
@@ -145,7 +148,7 @@ class Fitter {
     double best = -HUGE_VAL;
     std::pair<double, double> between;
     for (size_t index = 0; index < subjects_.size(); ++index) {
-      const Subject& subject = subjects_[index];
+      const Topic& subject = subjects_[index];
       const double price = subject.name.find_first_of("*/") != std::string::npos ? pair_price : 0;
       std::ranges::sort(rows, {}, [&](size_t row) { return subject.values[row]; });
       Vector sum(terms[rows.front()].size());
@@ -211,7 +214,7 @@ class Fitter {
 
   Tree tree_of(const Node& node) const {
     if (node.branches.empty()) return {.variant = variants_[node.variant]};
-    const Subject& subject = subjects_[node.subject];
+    const Topic& subject = subjects_[node.subject];
     return {subject.name, subject.category, subject.category ? 0 : node.below,
             {tree_of(node.branches[0]), tree_of(node.branches[1])}};
   }
@@ -219,7 +222,7 @@ class Fitter {
   std::vector<size_t> variants_;
   Matrix regrets_;  // for each input and variant; weighted, so that a sum over inputs is a mean
   Matrix likeness_;  // unweighted, and blind to how badly a loser loses
-  std::vector<Subject> subjects_;
+  std::vector<Topic> subjects_;
 };
 
 }  // namespace

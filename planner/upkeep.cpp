@@ -28,7 +28,7 @@ std::optional<double> surprise_of(const Plan& plan, size_t variant, const Values
   if (seconds < 3 * start_of_a_process) return std::nullopt;
   const Domain domain = plan.domain();
   if (!domain.departures(input).empty()) return std::nullopt;
-  const Estimate expected = CostCurve(domain, plan.probes, variant, &Timing::seconds).estimate(domain.coordinates(input));
+  const Belief expected = CostCurve(domain, plan.probes, variant, &Timing::seconds).estimate(domain.coordinates(input));
   if (expected.spread > least_change || expected.spread == 0) return std::nullopt;
   return std::log((seconds + start_of_a_process / 2) / (std::exp(expected.mean) + start_of_a_process));
 }

@@ -4,8 +4,14 @@ namespace autobuild {
 
 BuildOrder own_build(Session& session, const std::string& slot, const Values& values, Seconds timeout) {
   BuildOrder order{.slot = slot, .log = session.log(slot), .timeout = timeout, .values = values};
-  if (const Words always = resolve(session.settings(), values).always_flags; !always.empty()) {
-    for (const Language language : all_languages) order.recipe.flags.compile[language] = always;
+  const Settings resolved = resolve(session.settings(), values);
+  for (const std::string& flag : resolved.always_flags) {
+    for (const Language language : all_languages) {
+      Words& flags = order.recipe.flags.compile[language];
+      // The project may define it too.
+      if (flag.starts_with("-D") && flag.size() > 2) flags.push_back("-U" + flag.substr(2, flag.find('=') - 2));
+      flags.push_back(flag);
+    }
   }
   fs::remove(order.log);
   return order;

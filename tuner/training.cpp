@@ -1,5 +1,6 @@
 #include "tuner/training.hpp"
 
+#include "compilers/user_options.hpp"
 #include "compilers/wrapper/rewrite.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -65,6 +66,10 @@ fs::path Training::folder_of(const Stage& stage) const {
 Recipe Training::recipe_of(const Configuration& configuration) const {
   Recipe recipe{.flags = toolbox_.usable.at(configuration.toolchain).spell(configuration)};
   const Words always = resolve(session_.settings(), values_of(configuration)).always_flags;
+  for (const std::string& flag : always) {
+    // A variant's flag takes the place of the project's own.
+    if (!is_among(flag, session_.settings().always_flags)) recipe.flags.replaces += " " + user_row(flag).replaces;
+  }
   const auto adapt = [&](Words& flags) {
     if (baseline_.has_thunks) std::erase(flags, gcc_numbered_functions);
     append(flags, always);

@@ -147,9 +147,12 @@ Outcome Verifier::judge(const RunResult& run, const Values& values) {
 }
 
 Outcome Verifier::run(const Subject& subject, std::optional<Seconds> lost_at) {
-  session_.warm_up(subject, timeout(4) + Seconds(30));
   // The limit covers starting the run too.
-  const Seconds limit = std::min(lost_at.value_or(timeout(4)) + Seconds(0.05), timeout(4));
+  return run_within(subject, std::min(lost_at.value_or(timeout(4)) + Seconds(0.05), timeout(4)));
+}
+
+Outcome Verifier::run_within(const Subject& subject, Seconds limit) {
+  session_.warm_up(subject, timeout(4) + Seconds(30));
   const RunResult run = session_.run(subject, limit, {}, command_);
   Outcome outcome = judge(run, subject.values);
   outcome.waited = run.waited;

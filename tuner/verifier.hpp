@@ -17,6 +17,9 @@ class Verifier {
   // A rejected run is described at the end of the slot's log. One that outlasts `lost_at` is stopped.
   Outcome run(const Subject& subject, std::optional<Seconds> lost_at);
 
+  // Likewise, for one that may take this long, however quick the baseline is.
+  Outcome run_within(const Subject& subject, Seconds limit);
+
   // Throws Failure, as the constructor does.
   Outcome run_baseline();
 

@@ -9,8 +9,8 @@ bench_plan() {
     "within 5%: \(.within_5_percent * 100)%; total over the best: \(.total_over_best), and with one variant \(.best_single.total_over_best)")'
   autobuild export --format header --output plan.h >/dev/null
   gcc -O2 -include plan.h "$top/tests/bench/dispatch.c" -o dispatch -lm && ./dispatch
-  # The same plan for a program that does nothing, so that all of the difference is the choosing and the recording.
-  echo 'int main(void) { return 0; }' >sort.c
+  # The same plan for a program that only sleeps, so that all of the difference is the choosing and the learning.
+  echo 'int usleep(unsigned); int main(void) { return usleep(8000); }' >sort.c
   make -s
   compare 'run, the program alone' 'autobuild run n=500 keys=500' 'sh -c "./sort radix 500 500"'
   [[ -z ${KEEP_PLANS:-} ]] || cp "$XDG_DATA_HOME"/autobuild/plans/*.json "$KEEP_PLANS"

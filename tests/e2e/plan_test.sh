@@ -165,3 +165,13 @@ case_example_of_sorting_methods() {
   expect 0 autobuild plan --trials 7 --json
   json '(.variants | length) == 4 and .inputs == 7'
 }
+
+case_a_variant_that_is_quick_because_it_is_wrong_is_caught() {
+  crossing_project '{metric: null}' <<'END'
+if (argv[1][0] == 115 || n < 3000) usleep(argv[1][0] == 115 && n > 100 ? 300000 : 1000);
+else return puts("sum 0"), 0;
+END
+  jq '.verify.ignore = "^cost"' autobuild.json >edited && mv edited autobuild.json
+  expect 0 autobuild plan --trials 5
+  said 'Rejected +method=large: wrong-output'
+}
