@@ -35,10 +35,15 @@ int export_header(const Arguments& arguments, bool to_file) {
   const std::string text = plan_header(plan, arguments.prefix);
   if (to_file) write_atomically(arguments.output, text);
   if (arguments.json) {
-    print_document({{"status", "planned"}, {"format", "header"}, {"file", to_file ? Json(arguments.output) : Json()},
-                    {"text", to_file ? Json() : Json(text)}, {"processor_type", plan.processor.type()}});
+    print_document({{"status", "planned"},
+                    {"format", "header"},
+                    {"file", to_file ? Json(arguments.output) : Json()},
+                    {"text", to_file ? Json() : Json(text)},
+                    {"processor_type", plan.processor.type()}});
   } else {
-    fmt::print("{}", to_file ? fmt::format("Wrote {}, for {}.\nNext: include it, and call {}_choose\n", arguments.output, printable(machine), arguments.prefix) : text);
+    fmt::print("{}", to_file ? fmt::format("Wrote {}, for {}.\nNext: include it, and call {}_choose\n",
+                                           arguments.output, printable(machine), arguments.prefix)
+                             : text);
   }
   return 0;
 }

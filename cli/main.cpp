@@ -194,8 +194,10 @@ class Parser {
   }
 
   void add_verification(CLI::App& command) {
-    command.add_option("--tolerance", arguments_.tolerance, "Let numbers in the output differ by this, relative or absolute");
-    command.add_flag("--unverified", arguments_.unverified, "Go on even if the run leaves nothing to compare");
+    command.add_option("--tolerance", arguments_.tolerance,
+                       "Let numbers in the output differ by this, relative or absolute");
+    command.add_flag("--unverified", arguments_.unverified,
+                     "Go on even if the run leaves nothing to compare");
   }
 
   void add_ci_files(CLI::App& command) {
@@ -229,11 +231,13 @@ class Parser {
         add("exec", "Run your build command with the locked configuration: exec -- make", exec_command));
 
     CLI::App& exported =
-        add("export", "Write the locked configuration, or the plan, as a file that needs no autobuild", export_command);
+        add("export", "Write the locked configuration, or the plan, as a file that needs no autobuild",
+            export_command);
     exported.add_option("--format", arguments_.format, "The build system, or header for the plan")
         ->type_name("cmake|make|shell|meson|header")
         ->required();
-    exported.add_option("--prefix", arguments_.prefix, "Of the names in a header (default: autobuild_plan)")->type_name("NAME");
+    exported.add_option("--prefix", arguments_.prefix, "Of the names in a header (default: autobuild_plan)")
+        ->type_name("NAME");
     exported.add_option("--output,-o", arguments_.output, "Where to (default: standard output)")
         ->type_name("FILE");
     add_processor(exported);
@@ -258,7 +262,8 @@ class Parser {
     plan.add_option("--budget", arguments_.budget, "Wall time for it all (default: 10m)")->type_name("TIME");
     plan.add_option("--trials", arguments_.trials, "The most inputs to measure (default: 50)")
         ->check(CLI::Range(1, 200).description(""));
-    plan.add_option("--test", arguments_.test_inputs, "Then score the plan on so many random inputs, outside the budget")
+    plan.add_option("--test", arguments_.test_inputs,
+                    "Then score the plan on so many random inputs, outside the budget")
         ->check(CLI::Range(0, 1000).description(""));
     add_verification(plan);
     add_workspace(plan);
@@ -269,7 +274,8 @@ class Parser {
     run.add_flag("--explore", arguments_.explore, "Now and then run a near rival instead, to learn of it");
     run.add_flag("--dry-run", arguments_.dry_run, "Only say what would run; --json implies it");
     run.add_flag("--rebuild", arguments_.rebuild, "Build the variant again, though no source has changed");
-    run.add_option("--end", arguments_.end, "Where a chain of calls must leave its data (default: host)")->type_name("PLACE");
+    run.add_option("--end", arguments_.end, "Where a chain of calls must leave its data (default: host)")
+        ->type_name("PLACE");
     add_workspace(run);
   }
 
@@ -326,7 +332,8 @@ class Parser {
     eval.add_option("datasets", arguments_.paths, "Files or folders (default: the shipped data)");
     eval.add_option("--test", arguments_.test, "Score on this dataset, and only train on the others")
         ->type_name("PATH");
-    eval.add_flag("--plans", arguments_.plans, "Compare the learners of plans instead, on collected plans")->excludes("--test");
+    eval.add_flag("--plans", arguments_.plans, "Compare the learners of plans instead, on collected plans")
+        ->excludes("--test");
     add_seed(eval);
   }
 

@@ -22,7 +22,8 @@ std::string gain_line(const Plan& plan) {
   for (const Values& input : domain.draw(drawn_inputs, 1)) {
     const Vector place = domain.coordinates(input);
     const double picked = curves[plan.tree.choose(input)].mean(place);
-    for (size_t variant = 0; variant < curves.size(); ++variant) losses[variant] += (curves[variant].mean(place) - picked) / drawn_inputs;
+    for (size_t variant = 0; variant < curves.size(); ++variant)
+      losses[variant] += (curves[variant].mean(place) - picked) / drawn_inputs;
   }
   const auto least = std::ranges::min_element(losses);
   return fmt::format("about {:.2f}× over the best single variant, {}; --test measures that", std::exp(*least),
@@ -30,9 +31,10 @@ std::string gain_line(const Plan& plan) {
 }
 
 Words test_lines(const PlanTest& test) {
-  return {fmt::format("within 5% of the best variant on {:.1f}% of {}", 100 * test.plan.near_best, counted(test.plan.inputs, "new input")),
-          fmt::format("{:.3f}× the total of always picking the best; {} alone takes at least {:.2f}×", test.plan.total,
-                      printable(describe(test.single_variant)), test.single.total)};
+  return {fmt::format("within 5% of the best variant on {:.1f}% of {}", 100 * test.plan.near_best,
+                      counted(test.plan.inputs, "new input")),
+          fmt::format("{:.3f}× the total of always picking the best; {} alone takes at least {:.2f}×",
+                      test.plan.total, printable(describe(test.single_variant)), test.single.total)};
 }
 
 Words reason_lines(const std::map<std::string, std::string>& reasons) {
@@ -50,7 +52,9 @@ std::string next_line(const PlanResult& result) {
 
 Json picture_of(const Tree& tree) {
   if (tree.is_leaf()) return {{"variant", tree.variant}};
-  return {{"subject", tree.subject}, {"category", tree.category ? Json(*tree.category) : Json()}, {"below", tree.below},
+  return {{"subject", tree.subject},
+          {"category", tree.category ? Json(*tree.category) : Json()},
+          {"below", tree.below},
           {"branches", {picture_of(tree.branches[0]), picture_of(tree.branches[1])}}};
 }
 
@@ -69,18 +73,22 @@ Summary plan_summary(const PlanResult& result) {
   if (!result.test && used > 1) summary.add("Gain", {gain_line(plan)});
   Words shares;
   for (const auto& [variant, value, values, balance, equal_cost] : result.sharings) {
-    shares.push_back(fmt::format("{}={}{}: {:.2f}× over equal shares, {} in {} runs", variant, value,
-                                 values.empty() ? "" : " with " + printable(describe(values)), equal_cost / balance.cost,
-                                 balance.confirmed ? "fitted and confirmed" : "the best tried", balance.runs));
+    shares.push_back(
+        fmt::format("{}={}{}: {:.2f}× over equal shares, {} in {} runs", variant, value,
+                    values.empty() ? "" : " with " + printable(describe(values)), equal_cost / balance.cost,
+                    balance.confirmed ? "fitted and confirmed" : "the best tried", balance.runs));
   }
   summary.add("Balance", shares);
-  Words measured{fmt::format("{} in {}", counted(plan.probes.size(), "input"), format_duration(result.elapsed))};
-  if (result.out_of_time) measured.emplace_back("the budget ended before the plan had settled; a larger one would sharpen it");
+  Words measured{
+      fmt::format("{} in {}", counted(plan.probes.size(), "input"), format_duration(result.elapsed))};
+  if (result.out_of_time)
+    measured.emplace_back("the budget ended before the plan had settled; a larger one would sharpen it");
   summary.add("Measured", measured);
   summary.add("Verified", {verified_line(result.coverage)});
   Words unchecked;
   for (const Values& input : result.unchecked) unchecked.push_back(printable(describe(input)));
-  if (!unchecked.empty()) summary.add("Unchecked", {"no second variant finished in time on " + join(at_most(unchecked, 3), "; ")});
+  if (!unchecked.empty())
+    summary.add("Unchecked", {"no second variant finished in time on " + join(at_most(unchecked, 3), "; ")});
   summary.add("Masked", at_most(result.coverage.masked, 6));
   summary.add("Rejected", reason_lines(result.rejected));
   summary.add("Skipped", reason_lines(result.skipped));
@@ -92,8 +100,12 @@ Json plan_document(const PlanResult& result) {
   const Json plan = result.plan;
   Json balances = Json::array();
   for (const auto& [variant, value, values, balance, equal_cost] : result.sharings) {
-    balances.push_back({{"variant", variant}, {"value", value}, {"with", values}, {"runs", balance.runs},
-                        {"confirmed", balance.confirmed}, {"over_equal_shares", equal_cost / balance.cost}});
+    balances.push_back({{"variant", variant},
+                        {"value", value},
+                        {"with", values},
+                        {"runs", balance.runs},
+                        {"confirmed", balance.confirmed},
+                        {"over_equal_shares", equal_cost / balance.cost}});
   }
   Json test;
   if (result.test) {
@@ -119,13 +131,17 @@ Json plan_document(const PlanResult& result) {
 }
 
 Json plan_picture(const Plan& plan) {
-  Json picture{{"processor", plan.processor}, {"lines", tree_lines(plan.tree, plan.variants)}, {"tree", picture_of(plan.tree)},
-               {"axes", Json::array()}, {"in_seconds", !plan.settings.metric}};
+  Json picture{{"processor", plan.processor},
+               {"lines", tree_lines(plan.tree, plan.variants)},
+               {"tree", picture_of(plan.tree)},
+               {"axes", Json::array()},
+               {"in_seconds", !plan.settings.metric}};
   for (const Values& variant : plan.variants) picture["variants"].push_back(describe(variant));
   const Domain domain = plan.domain();
   for (const auto& [name, range, categories] : domain.axes()) {
-    picture["axes"].push_back(range ? Json{{"name", name}, {"min", range->min}, {"max", range->max}, {"log", range->logarithmic}}
-                                    : Json{{"name", name}, {"categories", categories}});
+    picture["axes"].push_back(
+        range ? Json{{"name", name}, {"min", range->min}, {"max", range->max}, {"log", range->logarithmic}}
+              : Json{{"name", name}, {"categories", categories}});
   }
   for (const auto& [input, timings] : plan.probes) {
     Json& probe = picture["probes"].emplace_back(Json{{"input", input}});

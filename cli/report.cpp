@@ -24,7 +24,8 @@ constexpr const char* record_file = ".autobuild/tuning.json";
 Json last_tuning() {
   Json record = read_json(record_file);
   require_version(record, record_version, record_file);
-  for (const char* part : {"/summary/sections", "/result/trials", "/result/confirmation", "/result/profile"}) {
+  for (const char* part :
+       {"/summary/sections", "/result/trials", "/result/confirmation", "/result/profile"}) {
     if (!record.contains(Json::json_pointer(part)))
       throw UsageError(fmt::format("{}: it lacks {}; run `autobuild tune` again", record_file, part));
   }

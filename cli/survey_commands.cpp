@@ -24,8 +24,7 @@ Survey survey(const Arguments& arguments, size_t picks) {
   for (Input& input : project.settings.declared.inputs) {
     if (given.contains(input.name)) input.usual = given.at(input.name);
   }
-  return survey_project(project,
-                        arguments.model.empty() ? default_model() : fs::path(arguments.model),
+  return survey_project(project, arguments.model.empty() ? default_model() : fs::path(arguments.model),
                         arguments.processor, picks, *std::make_unique<Progress>());
 }
 

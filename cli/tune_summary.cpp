@@ -65,7 +65,8 @@ Words variant_lines(const LockEntry& entry) {
   if (values.empty()) return {};
   const Settings chosen = resolve(entry.settings, values);
   Values variables = chosen.env;
-  std::erase_if(variables, [&](const auto& each) { return variable(each.first, entry.settings.env) == each.second; });
+  std::erase_if(variables,
+                [&](const auto& each) { return variable(each.first, entry.settings.env) == each.second; });
   const std::string command = join(split(describe(variables) + " " + chosen.launcher)) + " " + chosen.run;
   return {printable(describe(values), 400), "run it as: " + printable(trim(command), 400)};
 }
@@ -216,7 +217,8 @@ Summary tune_summary(const TuneResult& result) {
   if (const auto& winner = result.entry.winner) {
     summary.add("Variant", variant_lines(result.entry));
     if (!is_foreign(result.entry.settings, winner->values)) {
-      summary.add("Compiler", {fmt::format("{} ({})", winner->configuration.toolchain, winner->compiler_version)});
+      summary.add("Compiler",
+                  {fmt::format("{} ({})", winner->configuration.toolchain, winner->compiler_version)});
       summary.add("Flags", flag_lines(winner->flags, winner->configuration));
     }
     summary.add("Worth", worth_lines(result));

@@ -15,7 +15,8 @@ using Options = std::map<std::string, std::string>;
 // An option of the user's own is named with this, and its value is the flags themselves.
 inline constexpr std::string_view user_option = "try:";
 
-// A variant that the settings declare is an option named with this. It is absent where it has its first value.
+// A variant that the settings declare is an option named with this. It is absent where it has its first
+// value.
 inline constexpr std::string_view variant_option = "variant:";
 
 // As one file's value: without the option, though the other files have it.

@@ -270,7 +270,9 @@ Rows whole_table() {
                              {"alignment", alignment()},
                              {"branches", branches()},
                              {"arithmetic", arithmetic()},
-                             {"linking", linking()}, {"cuda", cuda()}, {"jvm", jvm()}}) {
+                             {"linking", linking()},
+                             {"cuda", cuda()},
+                             {"jvm", jvm()}}) {
     for (OptionRow& row : rows) {
       row.group = group;
       table.push_back(row);

@@ -47,10 +47,12 @@ std::vector<OptionRow> rows_within(const SpaceLimits& limits) {
                                 [&](const std::string& need) { return holds(need, limits.facts, nullptr); });
   });
   std::set<std::pair<std::string, std::string>> values;
-  for (const auto& [combination, reach] : limits.combinations) values.insert(combination.begin(), combination.end());
+  for (const auto& [combination, reach] : limits.combinations)
+    values.insert(combination.begin(), combination.end());
   // Another algorithm or platform can do far more than any flag.
   for (const auto& [option, value] : values)
-    rows.push_back({.option = option, .value = value, .odds = {0, 0.4}, .group = "variants", .reach = Reach::variant});
+    rows.push_back(
+        {.option = option, .value = value, .odds = {0, 0.4}, .group = "variants", .reach = Reach::variant});
   return rows;
 }
 
@@ -101,7 +103,8 @@ bool Space::admits(const Configuration& configuration, const Choice& choice) con
     return choice.file.empty() && combinations_.contains(configuration.variants());
   const OptionRow* chosen = row(choice);
   const bool is_foreign = chosen != nullptr && chosen->reach >= Reach::cuda;
-  if (foreign_reach(configuration) != (is_foreign ? std::optional(chosen->reach) : std::nullopt)) return false;
+  if (foreign_reach(configuration) != (is_foreign ? std::optional(chosen->reach) : std::nullopt))
+    return false;
   if (choice.file.empty()) return chosen != nullptr && needs_hold(*chosen, configuration.options);
   // With LTO, code is made at the link, where one file's flags no longer count.
   if (configuration.has("lto") || configuration.has(choice.option, choice.value)) return false;
@@ -138,11 +141,13 @@ Configuration Space::vary(Configuration configuration, const Choice& choice) con
     std::optional<std::pair<size_t, Options>> nearest;
     for (const auto& [combination, reach] : combinations_) {
       const auto value = combination.find(choice.option);
-      const bool fits = choice.value == left_out ? std::ranges::includes(wanted, combination)
-                                                 : value != combination.end() && value->second == choice.value;
+      const bool fits = choice.value == left_out
+                            ? std::ranges::includes(wanted, combination)
+                            : value != combination.end() && value->second == choice.value;
       if (!fits) continue;
       Options differences;
-      std::ranges::set_symmetric_difference(combination, wanted, std::inserter(differences, differences.end()));
+      std::ranges::set_symmetric_difference(combination, wanted,
+                                            std::inserter(differences, differences.end()));
       if (!nearest || differences.size() < nearest->first) nearest = {differences.size(), combination};
     }
     wanted = nearest ? nearest->second : present;
@@ -150,14 +155,16 @@ Configuration Space::vary(Configuration configuration, const Choice& choice) con
   for (const auto& [option, value] : present) configuration.options.erase(option);
   configuration.options.merge(wanted);
   for (const std::string& option : required_) {
-    const auto last = std::find_if(rows_.rbegin(), rows_.rend(), [&](const OptionRow& each) { return each.option == option; });
+    const auto last = std::find_if(rows_.rbegin(), rows_.rend(),
+                                   [&](const OptionRow& each) { return each.option == option; });
     if (last != rows_.rend()) configuration.options.emplace(option, last->value);
   }
   return settle(configuration);
 }
 
 Configuration Space::apply(const Configuration& configuration, const Choice& choice) const {
-  if (choice.option.starts_with(variant_option)) return choice.file.empty() ? vary(configuration, choice) : configuration;
+  if (choice.option.starts_with(variant_option))
+    return choice.file.empty() ? vary(configuration, choice) : configuration;
   const bool removes = choice.value == left_out;
   if (removes && is_required(choice.option)) return configuration;
   Configuration changed = configuration.with(choice);

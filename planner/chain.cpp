@@ -14,7 +14,8 @@ namespace {
 void require_category(const Domain& domain, const std::string& name, const std::string& value) {
   const auto axis = std::ranges::find(domain.axes(), name, &Axis::name);
   if (axis != domain.axes().end() && is_among(value, axis->categories)) return;
-  throw UsageError(fmt::format(R"(this chain needs a plan whose input "{}" lists "{}")", name, printable(value)));
+  throw UsageError(
+      fmt::format(R"(this chain needs a plan whose input "{}" lists "{}")", name, printable(value)));
 }
 
 }  // namespace
@@ -31,7 +32,8 @@ Chain plan_chain(const Plan& plan, Values input, const Words& calls, const std::
   Words places;
   for (const Values& variant : plan.variants) {
     const Platform* platform = platform_of(plan.settings, variant);
-    require_category(domain, place_input, places.emplace_back(platform != nullptr ? platform->place : "host"));
+    require_category(domain, place_input,
+                     places.emplace_back(platform != nullptr ? platform->place : "host"));
   }
   require_category(domain, place_input, end);
   const auto cost_of = [&](size_t variant, const std::string& place) {
@@ -54,8 +56,8 @@ Chain plan_chain(const Plan& plan, Values input, const Words& calls, const std::
     }
     best = next;
   }
-  // What a call at the end pays more for data that lies elsewhere is the transfer. With no platform there, the
-  // way back is taken to cost what the way out does.
+  // What a call at the end pays more for data that lies elsewhere is the transfer. With no platform there,
+  // the way back is taken to cost what the way out does.
   const size_t at_end = std::ranges::find(places, end) - places.begin();
   for (auto& [place, chain] : best) {
     const size_t last = chain.steps.back().variant;

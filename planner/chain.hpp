@@ -2,8 +2,8 @@
 
 // Calls that follow each other on the same data.
 //
-// The input `call` says which one it is, and `place` where the data lies before it. A call's measured time includes
-// fetching the data from there, and it leaves the data at its platform's place.
+// The input `call` says which one it is, and `place` where the data lies before it. A call's measured time
+// includes fetching the data from there, and it leaves the data at its platform's place.
 
 #include "planner/plan.hpp"
 

@@ -15,8 +15,8 @@ constexpr size_t runs_between_tries = 8;
 // Each of `count` scores has the same weight.
 void add_share(Score& mean, const Score& score, size_t count) {
   const auto share = 1 / static_cast<double>(count);
-  mean = {mean.inputs + score.inputs, mean.near_best + share * score.near_best, mean.regret + share * score.regret,
-          mean.total + share * score.total};
+  mean = {mean.inputs + score.inputs, mean.near_best + share * score.near_best,
+          mean.regret + share * score.regret, mean.total + share * score.total};
 }
 
 std::vector<Values> inputs_between(const std::vector<Probe>& probes, size_t first, size_t end) {
@@ -25,8 +25,8 @@ std::vector<Values> inputs_between(const std::vector<Probe>& probes, size_t firs
   return inputs;
 }
 
-// It sees only the time of what it ran. It begins with each variant twice, learns again whenever its runs have
-// grown by half, and runs a random variant now and then. All of that counts against it.
+// It sees only the time of what it ran. It begins with each variant twice, learns again whenever its runs
+// have grown by half, and runs a random variant now and then. All of that counts against it.
 Score learn_online(const Learner& learner, const PlanRecord& record, uint64_t seed) {
   const std::vector<Probe>& stream = record.tests;
   const size_t variants = record.plan.variants.size();
@@ -41,7 +41,8 @@ Score learn_online(const Learner& learner, const PlanRecord& record, uint64_t se
   while (ran.size() < std::min(2 * variants, stream.size())) run(ran.size() % variants);
   while (ran.size() < stream.size()) {
     const size_t end = std::min(ran.size() + ran.size() / 2, stream.size());
-    for (const size_t pick : learner.choose(record.plan.domain(), seen, variants, inputs_between(stream, ran.size(), end)))
+    for (const size_t pick :
+         learner.choose(record.plan.domain(), seen, variants, inputs_between(stream, ran.size(), end)))
       run(random() % runs_between_tries == 0 ? random() % variants : pick);
   }
   return score_picks(stream, [&](size_t index) { return ran[index]; });
@@ -61,8 +62,8 @@ void compare_on(const PlanRecord& record, uint64_t seed, PlanEvaluation& evaluat
   note([&](size_t index) { return record.plan.tree.choose(unseen[index].input); }, record.plan.probes.size());
   for (const Learner& learner : plan_learners()) {
     const Seconds start = now();
-    const std::vector<size_t> picks =
-        learner.choose(record.plan.domain(), seen, record.plan.variants.size(), inputs_between(unseen, 0, unseen.size()));
+    const std::vector<size_t> picks = learner.choose(record.plan.domain(), seen, record.plan.variants.size(),
+                                                     inputs_between(unseen, 0, unseen.size()));
     result->learning_seconds += share * (now() - start).count();
     add_share(*result->online, learn_online(learner, record, seed), evaluation.plans);
     note([&](size_t index) { return picks[index]; }, training);
@@ -82,12 +83,15 @@ void rank_unseen(const PlanRecord& record, std::vector<PlanRecord> others, PlanE
   for (const auto& times : seconds_by_kind(plan, inputs)) {
     auto forecasts = forecaster.forecast(times.at(baseline));
     std::erase_if(forecasts, [&](const auto& each) { return !times.contains(each.first); });
-    picks.push_back(static_cast<size_t>(std::ranges::max(forecasts, {}, [](const auto& each) { return each.second.speedup; }).first));
+    picks.push_back(static_cast<size_t>(
+        std::ranges::max(forecasts, {}, [](const auto& each) { return each.second.speedup; }).first));
     Probe& probe = probes.emplace_back();
     for (const auto& [kind, time] : times) probe.timings[static_cast<size_t>(kind)].cost = time;
   }
-  add_share(*evaluation.ranking, score_picks(probes, [&](size_t index) { return picks[index]; }), evaluation.ranked_programs);
-  add_share(*evaluation.baseline_platform, score_picks(probes, [&](size_t) { return static_cast<size_t>(baseline); }),
+  add_share(*evaluation.ranking, score_picks(probes, [&](size_t index) { return picks[index]; }),
+            evaluation.ranked_programs);
+  add_share(*evaluation.baseline_platform,
+            score_picks(probes, [&](size_t) { return static_cast<size_t>(baseline); }),
             evaluation.ranked_programs);
 }
 
@@ -96,7 +100,9 @@ void rank_unseen(const PlanRecord& record, std::vector<PlanRecord> others, PlanE
 PlanEvaluation compare_learners(const std::vector<fs::path>& sources, uint64_t seed) {
   PlanEvaluation evaluation;
   const std::vector<PlanRecord> records = load_plan_records(sources, evaluation.warnings);
-  const auto is_tested = [](const PlanRecord& each) { return each.tests.size() >= fewest_tests && !each.plan.settings.declared.inputs.empty(); };
+  const auto is_tested = [](const PlanRecord& each) {
+    return each.tests.size() >= fewest_tests && !each.plan.settings.declared.inputs.empty();
+  };
   evaluation.plans = std::ranges::count_if(records, is_tested);
   if (evaluation.plans == 0) {
     Words lines{"no collected plan has a test to compare learners on; `autobuild plan --test 200` makes one"};
@@ -104,14 +110,16 @@ PlanEvaluation compare_learners(const std::vector<fs::path>& sources, uint64_t s
     throw UsageError(join(lines, "\n"));
   }
   evaluation.learners.push_back({"plan", "a few questions"});
-  for (const Learner& learner : plan_learners()) evaluation.learners.push_back({learner.name, learner.readable, {}, Score()});
+  for (const Learner& learner : plan_learners())
+    evaluation.learners.push_back({learner.name, learner.readable, {}, Score()});
   evaluation.learners.push_back({"one-variant", "its name"});
   for (const PlanRecord& record : records) {
     if (is_tested(record)) compare_on(record, seed, evaluation);
   }
 
   std::vector<PlanRecord> ranked = records;
-  std::erase_if(ranked, [](const PlanRecord& each) { return each.plan.settings.declared.platforms.size() < 2; });
+  std::erase_if(ranked,
+                [](const PlanRecord& each) { return each.plan.settings.declared.platforms.size() < 2; });
   if (ranked.size() < 2) return evaluation;
   evaluation.ranked_programs = ranked.size();
   evaluation.ranking = evaluation.baseline_platform = Score();

@@ -13,7 +13,8 @@ constexpr double beyond_the_stop = 0.35;
 
 }  // namespace
 
-CostCurve::CostCurve(const Domain& domain, const std::vector<Probe>& probes, size_t variant, double Timing::*figure) {
+CostCurve::CostCurve(const Domain& domain, const std::vector<Probe>& probes, size_t variant,
+                     double Timing::* figure) {
   const auto add_all = [&](bool stopped) {
     const CostCurve finished = *this;
     for (const auto& [input, timings] : probes) {
@@ -61,7 +62,8 @@ double CostCurve::fit(const Shape& shape) {
     Vector line;
     for (size_t column = 0; column < row; ++column) line.push_back(covariance(places_[row], places_[column]));
     line = whitened(line);
-    const double own = covariance(places_[row], places_[row]) + shape.noise * shape.noise + doubts_[row] * doubts_[row];
+    const double own =
+        covariance(places_[row], places_[row]) + shape.noise * shape.noise + doubts_[row] * doubts_[row];
     line.push_back(std::sqrt(std::max(own - dot(line, line), 1e-9)));
     likelihood -= std::log(line.back());
     factor_.push_back(line);
@@ -94,7 +96,8 @@ void CostCurve::fit_best() {
 double CostCurve::mean(const Vector& coordinates) const {
   if (!is_known()) return unknown_cost;
   double sum = centre_;
-  for (size_t index = 0; index < places_.size(); ++index) sum += weights_[index] * covariance(coordinates, places_[index]);
+  for (size_t index = 0; index < places_.size(); ++index)
+    sum += weights_[index] * covariance(coordinates, places_[index]);
   return sum;
 }
 
@@ -109,10 +112,11 @@ Belief CostCurve::estimate(const Vector& coordinates) const {
 }
 
 std::vector<CostCurve> fit_curves(const Domain& domain, const std::vector<Probe>& probes, size_t variants,
-                                  double Timing::*figure) {
+                                  double Timing::* figure) {
   std::vector<CostCurve> curves;
   curves.reserve(variants);
-  for (size_t variant = 0; variant < variants; ++variant) curves.emplace_back(domain, probes, variant, figure);
+  for (size_t variant = 0; variant < variants; ++variant)
+    curves.emplace_back(domain, probes, variant, figure);
   return curves;
 }
 

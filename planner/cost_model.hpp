@@ -1,7 +1,7 @@
 #pragma once
 
-// What a variant costs anywhere in the domain: a Gaussian process over the logarithm of its measured costs. It
-// expects a power law in each input, and bends where the measurements say so.
+// What a variant costs anywhere in the domain: a Gaussian process over the logarithm of its measured costs.
+// It expects a power law in each input, and bends where the measurements say so.
 
 #include "planner/domain.hpp"
 
@@ -15,7 +15,7 @@ struct Belief {
 class CostCurve {
  public:
   CostCurve(const Domain& domain, const std::vector<Probe>& probes, size_t variant,
-            double Timing::*figure = &Timing::cost);
+            double Timing::* figure = &Timing::cost);
 
   bool is_known() const { return !places_.empty(); }
   double mean(const Vector& coordinates) const;
@@ -43,6 +43,6 @@ class CostCurve {
 
 // A curve for each variant. One that was never measured costs more than any other.
 std::vector<CostCurve> fit_curves(const Domain& domain, const std::vector<Probe>& probes, size_t variants,
-                                  double Timing::*figure = &Timing::cost);
+                                  double Timing::* figure = &Timing::cost);
 
 }  // namespace autobuild

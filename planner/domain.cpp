@@ -24,7 +24,8 @@ double coordinate(const Range& range, double value) {
 }
 
 const std::string& value_in(const Values& input, const std::string& name) {
-  if (!input.contains(name)) throw UsageError(fmt::format("the plan needs a value for \"{}\"", printable(name)));
+  if (!input.contains(name))
+    throw UsageError(fmt::format("the plan needs a value for \"{}\"", printable(name)));
   return input.at(name);
 }
 
@@ -33,7 +34,8 @@ const std::string& value_in(const Values& input, const std::string& name) {
 double number_in(const Values& input, const std::string& name) {
   const std::optional<double> number = parse_number(value_in(input, name));
   if (!number)
-    throw UsageError(fmt::format("{} must be a number, not \"{}\"", printable(name), printable(input.at(name))));
+    throw UsageError(
+        fmt::format("{} must be a number, not \"{}\"", printable(name), printable(input.at(name))));
   return *number;
 }
 
@@ -54,7 +56,8 @@ void Domain::add_files(const std::string& name, const std::vector<Values>& examp
   std::set<Values> distinct;
   std::map<std::string, std::set<std::string>> properties;
   for (Values file : examples) {
-    std::erase_if(file, [&](const auto& each) { return each.first != name && !each.first.starts_with(name + "."); });
+    std::erase_if(
+        file, [&](const auto& each) { return each.first != name && !each.first.starts_with(name + "."); });
     if (file.contains(name)) distinct.insert(file);
     for (const auto& [property, value] : file) properties[property].insert(value);
   }
@@ -109,7 +112,8 @@ Vector Domain::coordinates(const Values& input) const {
   for (const auto& [name, range, categories] : axes_) {
     if (range) place.push_back(coordinate(*range, number_in(input, name)));
     for (const std::string& category : categories)
-      place.push_back(category_size * ((value_in(input, name) == category) - 1 / static_cast<double>(categories.size())));
+      place.push_back(category_size *
+                      ((value_in(input, name) == category) - 1 / static_cast<double>(categories.size())));
   }
   return place;
 }
@@ -123,7 +127,8 @@ Words Domain::departures(const Values& input) const {
                                   number_text(range->max)));
     }
     if (!range && !is_among(input.at(name), categories))
-      notes.push_back(fmt::format("{} is outside the planned range: {}", given, printable(join(categories, ", "))));
+      notes.push_back(
+          fmt::format("{} is outside the planned range: {}", given, printable(join(categories, ", "))));
   }
   return notes;
 }

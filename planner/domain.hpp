@@ -1,7 +1,7 @@
 #pragma once
 
-// The inputs that a plan covers. One input is a value for each that the settings declare. A file comes with its
-// properties, as "matrix.rows".
+// The inputs that a plan covers. One input is a value for each that the settings declare. A file comes with
+// its properties, as "matrix.rows".
 
 #include <random>
 

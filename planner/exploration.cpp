@@ -17,7 +17,8 @@ constexpr double runs_of_each = 3.5;
 double expected_lead(const Belief& best, const Belief& rival) {
   const double spread = std::hypot(best.spread, rival.spread);
   const double z = (best.mean - rival.mean - indifference) / spread;
-  return spread * (z * std::erfc(-z / std::numbers::sqrt2) / 2 + std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi));
+  return spread * (z * std::erfc(-z / std::numbers::sqrt2) / 2 +
+                   std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi));
 }
 
 struct Prospect {
@@ -37,10 +38,12 @@ class Explorer {
     for (const Values& input : spread_inputs(axes == 0 ? 1 : std::min(2 * axes + 3, most_inputs))) {
       const Prospect prospect = assess(input, true);
       // Two points say too little of a curve to go by.
-      if (result_.probes.size() < 3 ? course_.time_left() > Seconds(0) : is_affordable(prospect)) measure(prospect);
+      if (result_.probes.size() < 3 ? course_.time_left() > Seconds(0) : is_affordable(prospect))
+        measure(prospect);
     }
     while (axes > 0 && !result_.probes.empty()) {
-      const std::optional<Prospect> next = best_prospect(most_inputs - std::min(most_inputs - 1, result_.probes.size()));
+      const std::optional<Prospect> next =
+          best_prospect(most_inputs - std::min(most_inputs - 1, result_.probes.size()));
       const bool settled = result_.expected_loss < tolerable_loss && result_.probes.size() >= 6 * axes + 4;
       result_.out_of_time = !next && !settled;
       if (!next || settled || ++attempts_ > 2 * most_inputs || result_.probes.size() >= most_inputs) break;
@@ -95,7 +98,8 @@ class Explorer {
       const size_t place_in_field = prospect.variants.size();
       const bool unknown = costs_.empty() || !costs_[each.second].is_known();
       const double lead = unknown || place_in_field == 0 ? 0 : lead_of(each);
-      if (!unknown && place_in_field > 1 && (lead < 0.001 || (!opening && place_in_field >= most_contenders))) continue;
+      if (!unknown && place_in_field > 1 && (lead < 0.001 || (!opening && place_in_field >= most_contenders)))
+        continue;
       prospect.variants.push_back(each.second);
       prospect.loss = std::max(prospect.loss, std::min(lead, 0.3));
       if (unknown) continue;
@@ -145,7 +149,8 @@ class Explorer {
 
 }  // namespace
 
-Exploration explore(const Domain& domain, size_t variants, Course& course, size_t most_inputs, uint64_t seed) {
+Exploration explore(const Domain& domain, size_t variants, Course& course, size_t most_inputs,
+                    uint64_t seed) {
   return Explorer(domain, variants, course, seed).run(most_inputs);
 }
 

@@ -2,9 +2,9 @@
 
 // Which inputs to measure, and which variants on each.
 //
-// A few inputs spread over the domain come first, the small ones before the large. Each later one is where the
-// variant that seems best is expected to lose most to the true best, for the time that finding out takes. That is
-// where two curves cross, or where one is still unknown. Variants that cannot win there are not run.
+// A few inputs spread over the domain come first, the small ones before the large. Each later one is where
+// the variant that seems best is expected to lose most to the true best, for the time that finding out takes.
+// That is where two curves cross, or where one is still unknown. Variants that cannot win there are not run.
 
 #include "planner/cost_model.hpp"
 #include "support/time.hpp"
@@ -15,8 +15,8 @@ namespace autobuild {
 class Course {
  public:
   virtual ~Course() = default;
-  // The first variant is expected to be the quickest, and the others may be stopped once they have lost to it.
-  // Those that fail have no timing.
+  // The first variant is expected to be the quickest, and the others may be stopped once they have lost to
+  // it. Those that fail have no timing.
   virtual Probe measure(const Values& input, const std::vector<size_t>& variants) = 0;
   // A variant that has failed anywhere is out for good.
   virtual bool is_running(size_t variant) const = 0;

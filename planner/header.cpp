@@ -14,7 +14,9 @@ std::string uppercase(std::string text) {
 std::string c_string(const std::string& text) {
   std::string result = "\"";
   for (const unsigned char c : text)
-    result += std::isalnum(c) != 0 || contains(" =,._-+:", std::string(1, static_cast<char>(c))) ? std::string(1, static_cast<char>(c)) : fmt::format("\\{:03o}", c);
+    result += std::isalnum(c) != 0 || contains(" =,._-+:", std::string(1, static_cast<char>(c)))
+                  ? std::string(1, static_cast<char>(c))
+                  : fmt::format("\\{:03o}", c);
   return result + '"';
 }
 
@@ -27,12 +29,15 @@ std::string real_text(double number, char exponent) {
 
 class HeaderWriter {
  public:
-  HeaderWriter(const Plan& plan, const std::string& prefix) : plan_(plan), domain_(plan.domain()), prefix_(prefix) {
-    taken_ = {lowercase(prefix), lowercase(prefix + "_choose"), lowercase(prefix + "_name"), lowercase(prefix + "_h")};
+  HeaderWriter(const Plan& plan, const std::string& prefix)
+      : plan_(plan), domain_(plan.domain()), prefix_(prefix) {
+    taken_ = {lowercase(prefix), lowercase(prefix + "_choose"), lowercase(prefix + "_name"),
+              lowercase(prefix + "_h")};
     for (const Values& variant : plan.variants) {
       Words words;
       for (const auto& [name, value] : variant)
-        words.insert(name == platform_variant ? words.begin() : words.end(), parse_number(value) ? name + "_" + value : value);
+        words.insert(name == platform_variant ? words.begin() : words.end(),
+                     parse_number(value) ? name + "_" + value : value);
       constants_.emplace_back(uppercase(fresh_name(prefix + "_" + join(words, "_"))), constants_.size());
     }
     for (const Axis& axis : domain_.axes()) {
@@ -45,7 +50,8 @@ class HeaderWriter {
     }
     std::map<std::string, bool> numeric;
     for (const Values& variant : plan.variants) {
-      for (const auto& [name, value] : variant) numeric.emplace(name, true).first->second &= parse_number(value).has_value();
+      for (const auto& [name, value] : variant)
+        numeric.emplace(name, true).first->second &= parse_number(value).has_value();
     }
     for (const auto& [name, holds] : numeric) {
       if (holds) tables_.emplace_back(fresh_name(prefix + "_" + name), name);
@@ -73,24 +79,31 @@ class HeaderWriter {
     std::ranges::replace_if(wanted, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
     wanted = join(split(wanted, "_"), "_").substr(0, 56);
     std::string name = wanted;
-    for (int count = 2; !taken_.insert(lowercase(name)).second; ++count) name = fmt::format("{}_{}", wanted, count);
+    for (int count = 2; !taken_.insert(lowercase(name)).second; ++count)
+      name = fmt::format("{}_{}", wanted, count);
     return name;
   }
 
   std::string condition(const Tree& node, bool fortran) const {
     const std::string_view gap = fortran ? " &\n        " : " ";
-    const auto wrapped = [&](const std::string& a, const std::string& b) { return a + std::string(a.size() + b.size() > 60 ? gap : " ") + b; };
-    if (node.category) return wrapped(parameters_.at(node.subject) + " ==", categories_.at({node.subject, *node.category}));
+    const auto wrapped = [&](const std::string& a, const std::string& b) {
+      return a + std::string(a.size() + b.size() > 60 ? gap : " ") + b;
+    };
+    if (node.category)
+      return wrapped(parameters_.at(node.subject) + " ==", categories_.at({node.subject, *node.category}));
     const size_t sign = node.subject.find_first_of("*/");
     std::string subject = parameters_.at(node.subject.substr(0, sign));
-    if (sign != std::string::npos) subject = wrapped(subject + " " + node.subject[sign], parameters_.at(node.subject.substr(sign + 1)));
+    if (sign != std::string::npos)
+      subject = wrapped(subject + " " + node.subject[sign], parameters_.at(node.subject.substr(sign + 1)));
     return wrapped(subject + " <", real_text(node.below, fortran ? 'd' : 'e'));
   }
 
   std::string statements(const Tree& node, const std::string& indent, bool fortran) const {
     if (node.is_leaf())
-      return fmt::format(fmt::runtime(fortran ? "{}variant = {}\n" : "{}return {};\n"), indent, constants_[node.variant].first);
-    return fmt::format(fmt::runtime(fortran ? "{0}if ({1}) then\n{2}{0}else\n{3}{0}end if\n" : "{0}if ({1}) {{\n{2}{0}}} else {{\n{3}{0}}}\n"),
+      return fmt::format(fmt::runtime(fortran ? "{}variant = {}\n" : "{}return {};\n"), indent,
+                         constants_[node.variant].first);
+    return fmt::format(fmt::runtime(fortran ? "{0}if ({1}) then\n{2}{0}else\n{3}{0}end if\n"
+                                            : "{0}if ({1}) {{\n{2}{0}}} else {{\n{3}{0}}}\n"),
                        indent, condition(node, fortran), statements(node.branches[0], indent + "  ", fortran),
                        statements(node.branches[1], indent + "  ", fortran));
   }
@@ -113,11 +126,14 @@ class HeaderWriter {
       parameters.push_back((axis.range ? "double " : "int ") + parameters_.at(axis.name));
       unused += "  (void)" + parameters_.at(axis.name) + ";\n";
     }
-    text += fmt::format("static inline int {}_choose({}) {{\n{}{}}}\n", prefix_, parameters.empty() ? "void" : join(parameters, ", "),
-                        unused, statements(plan_.tree, "  ", false));
+    text += fmt::format("static inline int {}_choose({}) {{\n{}{}}}\n", prefix_,
+                        parameters.empty() ? "void" : join(parameters, ", "), unused,
+                        statements(plan_.tree, "  ", false));
     const auto add_table = [&](const std::string& type, const std::string& function, const Words& items) {
-      text += fmt::format("\nstatic inline {0} {1}(int variant) {{\n  static {0} const all[] = {{{2}}};\n  return all[variant];\n}}\n",
-                          type, function, join(items, ", "));
+      text += fmt::format(
+          "\nstatic inline {0} {1}(int variant) {{\n  static {0} const all[] = {{{2}}};\n  return "
+          "all[variant];\n}}\n",
+          type, function, join(items, ", "));
     };
     Words names;
     for (const Values& variant : plan_.variants) names.push_back(c_string(describe(variant)));
@@ -128,10 +144,11 @@ class HeaderWriter {
 
   std::string in_fortran() const {
     std::string text = "module " + prefix_ + "\n  implicit none\n";
-    for (const auto& [name, number] : constants_) text += fmt::format("  integer, parameter :: {} = {}\n", name, number);
+    for (const auto& [name, number] : constants_)
+      text += fmt::format("  integer, parameter :: {} = {}\n", name, number);
     for (const auto& [table, name] : tables_) {
-      text += fmt::format("  double precision, parameter :: {}(0:{}) = [ &\n    {}]\n", table, plan_.variants.size() - 1,
-                          join(column_of(name, 'd'), ", &\n    "));
+      text += fmt::format("  double precision, parameter :: {}(0:{}) = [ &\n    {}]\n", table,
+                          plan_.variants.size() - 1, join(column_of(name, 'd'), ", &\n    "));
     }
     Words parameters;
     std::string declarations;
@@ -139,8 +156,11 @@ class HeaderWriter {
       declarations += fmt::format("    {}, intent(in) :: {}\n", axis.range ? "double precision" : "integer",
                                   parameters.emplace_back(parameters_.at(axis.name)));
     }
-    return text + fmt::format("contains\n  pure integer function {}_choose( &\n      {}) result(variant)\n{}{}  end function\nend module\n",
-                              prefix_, join(parameters, ", &\n      "), declarations, statements(plan_.tree, "    ", true));
+    return text + fmt::format(
+                      "contains\n  pure integer function {}_choose( &\n      {}) result(variant)\n{}{}  end "
+                      "function\nend module\n",
+                      prefix_, join(parameters, ", &\n      "), declarations,
+                      statements(plan_.tree, "    ", true));
   }
 
   const Plan& plan_;
@@ -155,6 +175,8 @@ class HeaderWriter {
 
 }  // namespace
 
-std::string plan_header(const Plan& plan, const std::string& prefix) { return HeaderWriter(plan, prefix).text(); }
+std::string plan_header(const Plan& plan, const std::string& prefix) {
+  return HeaderWriter(plan, prefix).text();
+}
 
 }  // namespace autobuild

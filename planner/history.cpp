@@ -21,7 +21,8 @@ Sample record_run(const fs::path& root, const Plan& plan, size_t variant, const 
   const fs::path file = state_folder(root) / "runs.jsonl";
   Hasher measured;
   for (const Probe& probe : plan.probes) measured.add_field(std::to_string(probe.least_cost()));
-  const Json subject{{"version", history_version}, {"plan", measured.digest()}, {"variant", plan.variants[variant]}};
+  const Json subject{
+      {"version", history_version}, {"plan", measured.digest()}, {"variant", plan.variants[variant]}};
   Json line = subject;
   line.update({{"input", input}, {"seconds", seconds}, {"surprise", surprise ? Json(*surprise) : Json()}});
   // One write, so that runs side by side do not mix their lines.
@@ -29,11 +30,13 @@ Sample record_run(const fs::path& root, const Plan& plan, size_t variant, const 
   if (!surprise && fs::file_size(file) <= largest_history) return {};
 
   const std::string text = read_file(file);
-  if (text.size() > largest_history) write_atomically(file, text.substr(text.find('\n', text.size() / 2) + 1));
+  if (text.size() > largest_history)
+    write_atomically(file, text.substr(text.find('\n', text.size() / 2) + 1));
   std::string start = dump_json(subject, -1);
   start.back() = ',';
   Sample surprises;
-  for (size_t at = text.rfind(start); surprise && at != std::string::npos && surprises.size() < surprises_read;
+  for (size_t at = text.rfind(start);
+       surprise && at != std::string::npos && surprises.size() < surprises_read;
        at = at == 0 ? std::string::npos : text.rfind(start, at - 1)) {
     const Json earlier = Json::parse(text.substr(at, text.find('\n', at) - at), nullptr, false);
     if (earlier.contains("surprise") && earlier["surprise"].is_number())

@@ -21,7 +21,8 @@ std::string purpose_of(const ProjectOptions& project, const Values& variant) {
   // Machines may share a home folder, and the project's own flags may say -march=native.
   static const std::string type = this_processor_in_brief().type();
   const Platform* platform = platform_of(project.settings, variant);
-  const bool has_test = platform != nullptr && (!platform->test.empty() || platform->kind >= PlatformKind::opencl);
+  const bool has_test =
+      platform != nullptr && (!platform->test.empty() || platform->kind >= PlatformKind::opencl);
   return "run " + type + (has_test ? platform->name : "") + own_build_key(project.settings, variant);
 }
 
@@ -29,8 +30,10 @@ std::string purpose_of(const ProjectOptions& project, const Values& variant) {
 bool is_source(const fs::path& file) {
   return language_of_file(file.string()) ||
          matches_any(lowercase(file.extension().string()),
-                     ".h .hh .hpp .hxx .inc .inl .ipp .tpp .def .s .cu .cuh .cl .java .y .l .mk .cmake .am .ac .in .sh") ||
-         matches_any(lowercase(file.filename().string()), "makefile* gnumakefile cmakelists.txt meson.build configure pom.xml");
+                     ".h .hh .hpp .hxx .inc .inl .ipp .tpp .def .s .cu .cuh .cl .java .y .l .mk .cmake .am "
+                     ".ac .in .sh") ||
+         matches_any(lowercase(file.filename().string()),
+                     "makefile* gnumakefile cmakelists.txt meson.build configure pom.xml");
 }
 
 std::string stamp_text(const fs::path& file) {
@@ -43,7 +46,8 @@ Words stamped_sources(const fs::path& root, const Words& data) {
   for (auto entry = fs::recursive_directory_iterator(root, fs::directory_options::skip_permission_denied);
        entry != fs::recursive_directory_iterator(); ++entry) {
     const std::string path = entry->path().lexically_relative(root);
-    if (entry->path().filename().string().starts_with('.') || is_among(path, data) || is_configured_folder(*entry)) {
+    if (entry->path().filename().string().starts_with('.') || is_among(path, data) ||
+        is_configured_folder(*entry)) {
       entry.disable_recursion_pending();
     } else if (is_source(path)) {
       append(words, {path, stamp_text(*entry)});
@@ -74,7 +78,8 @@ KeptBuild::KeptBuild(const ProjectOptions& project, const Values& variant, bool 
 }
 
 bool KeptBuild::exists(const ProjectOptions& project, const Values& variant) {
-  return fs::exists(workspace_folder(project.root, project.workspace_base, purpose_of(project, variant)) / contents_file);
+  return fs::exists(workspace_folder(project.root, project.workspace_base, purpose_of(project, variant)) /
+                    contents_file);
 }
 
 bool KeptBuild::is_fresh(const fs::path& root) {
@@ -91,7 +96,8 @@ bool KeptBuild::is_fresh(const fs::path& root) {
 
 void KeptBuild::build(ProjectOptions project, const Values& variant) const {
   Declarations& declared = project.settings.declared;
-  std::erase_if(declared.platforms, [&](const Platform& each) { return each.name != variant.at(platform_variant); });
+  std::erase_if(declared.platforms,
+                [&](const Platform& each) { return each.name != variant.at(platform_variant); });
   declared.constraints.clear();
   for (Input& input : declared.inputs) input.files.clear();
   project.purpose = purpose_;
@@ -101,7 +107,8 @@ void KeptBuild::build(ProjectOptions project, const Values& variant) const {
   const BuildOrder order = own_build(session, "kept", variant, Seconds(1e9));
   const BuildResult result = session.build({order}, now() + order.timeout).front();
   if (!result.failure.empty())
-    throw Failure(fmt::format("the build {}\n  $ {}\n{}", result.failure, result.command, tail_of(order.log)));
+    throw Failure(
+        fmt::format("the build {}\n  $ {}\n{}", result.failure, result.command, tail_of(order.log)));
   session.workspace().activate(order.slot);
   for (const char* spare : {"slots", "spares"}) remove_tree(folder_ / spare);
   Words words = result.products;

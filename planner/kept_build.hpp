@@ -18,8 +18,8 @@ class KeptBuild {
   // Whether the variant has been built on this machine, however long ago.
   static bool exists(const ProjectOptions& project, const Values& variant);
 
-  // The same command for the project's folder, with the paths of what was built leading here. Nothing if it names
-  // none of them, or finds them in a way that only holds in tree().
+  // The same command for the project's folder, with the paths of what was built leading here. Nothing if it
+  // names none of them, or finds them in a way that only holds in tree().
   std::optional<std::string> from_the_project(const Settings& resolved) const;
   fs::path tree() const { return folder_ / "tree"; }
 

@@ -24,7 +24,8 @@ Picks cheapest(size_t queries, size_t variants, const std::function<double(size_
 }
 
 // Where each variant was measured, and the logarithm of its cost there.
-std::vector<std::pair<Matrix, Matrix>> by_variant(const Domain& domain, const std::vector<Probe>& probes, size_t variants) {
+std::vector<std::pair<Matrix, Matrix>> by_variant(const Domain& domain, const std::vector<Probe>& probes,
+                                                  size_t variants) {
   std::vector<std::pair<Matrix, Matrix>> seen(variants);
   for (const Probe& probe : probes) {
     for (const auto& [variant, timing] : probe.timings) {
@@ -35,14 +36,16 @@ std::vector<std::pair<Matrix, Matrix>> by_variant(const Domain& domain, const st
   return seen;
 }
 
-Picks by_tree(const Domain& domain, const std::vector<Probe>& probes, size_t variants, const std::vector<Values>& queries) {
+Picks by_tree(const Domain& domain, const std::vector<Probe>& probes, size_t variants,
+              const std::vector<Values>& queries) {
   const Tree tree = fit_tree(domain, fit_curves(domain, probes, variants));
   Picks picks;
   for (const Values& query : queries) picks.push_back(tree.choose(query));
   return picks;
 }
 
-Picks by_neighbours(const Domain& domain, const std::vector<Probe>& probes, size_t variants, const std::vector<Values>& queries) {
+Picks by_neighbours(const Domain& domain, const std::vector<Probe>& probes, size_t variants,
+                    const std::vector<Values>& queries) {
   const auto seen = by_variant(domain, probes, variants);
   return cheapest(queries.size(), variants, [&](size_t query, size_t variant) {
     const auto& [places, costs] = seen[variant];
@@ -65,12 +68,14 @@ Picks by_neighbours(const Domain& domain, const std::vector<Probe>& probes, size
 Vector with_products(const Vector& place) {
   Vector terms = place;
   for (size_t first = 0; first < place.size(); ++first) {
-    for (size_t second = first; second < place.size(); ++second) terms.push_back(place[first] * place[second]);
+    for (size_t second = first; second < place.size(); ++second)
+      terms.push_back(place[first] * place[second]);
   }
   return terms;
 }
 
-Picks by_regression(const Domain& domain, const std::vector<Probe>& probes, size_t variants, const std::vector<Values>& queries) {
+Picks by_regression(const Domain& domain, const std::vector<Probe>& probes, size_t variants,
+                    const std::vector<Values>& queries) {
   std::vector<Ridge> fits;
   for (auto& [places, costs] : by_variant(domain, probes, variants)) {
     std::ranges::transform(places, places.begin(), with_products);
@@ -81,7 +86,8 @@ Picks by_regression(const Domain& domain, const std::vector<Probe>& probes, size
   });
 }
 
-Picks by_network(const Domain& domain, const std::vector<Probe>& probes, size_t variants, const std::vector<Values>& queries) {
+Picks by_network(const Domain& domain, const std::vector<Probe>& probes, size_t variants,
+                 const std::vector<Values>& queries) {
   Regression task;
   for (const Probe& probe : probes) {
     task.inputs.push_back(domain.coordinates(probe.input));
@@ -94,7 +100,8 @@ Picks by_network(const Domain& domain, const std::vector<Probe>& probes, size_t 
   }
   for (const Values& query : queries) task.queries.push_back(domain.coordinates(query));
   const Matrix costs = regress_with_network(task);
-  return cheapest(queries.size(), variants, [&](size_t query, size_t variant) { return costs[query][variant]; });
+  return cheapest(queries.size(), variants,
+                  [&](size_t query, size_t variant) { return costs[query][variant]; });
 }
 
 }  // namespace

@@ -13,7 +13,8 @@ struct Learner {
   std::string readable;  // what a person would have to read to follow its choice
   // A variant for each query. Every variant has been measured in some probe.
   std::function<std::vector<size_t>(const Domain&, const std::vector<Probe>&, size_t variants,
-                                    const std::vector<Values>& queries)> choose;
+                                    const std::vector<Values>& queries)>
+      choose;
 };
 
 std::vector<Learner> plan_learners();

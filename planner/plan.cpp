@@ -65,12 +65,15 @@ Tree parse_tree(const Entry& entry, const std::vector<Values>& variants, const D
   const Words names = split(tree.subject, "*/");
   const auto is_axis = [&](const std::string& name) {
     const auto axis = std::ranges::find(domain.axes(), name, &Axis::name);
-    return axis != domain.axes().end() && (tree.category ? is_among(*tree.category, axis->categories) : axis->range.has_value());
+    return axis != domain.axes().end() &&
+           (tree.category ? is_among(*tree.category, axis->categories) : axis->range.has_value());
   };
   const size_t signs = std::ranges::count_if(tree.subject, [](char c) { return c == '*' || c == '/'; });
   if (names.size() != signs + 1 || signs > (tree.category ? 0 : 1) || !std::ranges::all_of(names, is_axis))
-    entry["if"]->must_be(tree.category ? "an input that has this category" : "a numeric input, or the product or ratio of two");
-  for (const char* key : {"then", "else"}) tree.branches.push_back(parse_tree(required(entry, key), variants, domain));
+    entry["if"]->must_be(tree.category ? "an input that has this category"
+                                       : "a numeric input, or the product or ratio of two");
+  for (const char* key : {"then", "else"})
+    tree.branches.push_back(parse_tree(required(entry, key), variants, domain));
   return tree;
 }
 
@@ -79,11 +82,14 @@ Json read_plan_document(const fs::path& root) {
   if (!fs::exists(file)) return {{"version", plan_version}, {"machines", Json::object()}};
   Json document = read_json(file);
   require_version(document, plan_version, plan_file);
-  if (!document["machines"].is_object()) throw UsageError(fmt::format("{}: \"machines\" must be an object", plan_file));
+  if (!document["machines"].is_object())
+    throw UsageError(fmt::format("{}: \"machines\" must be an object", plan_file));
   return document;
 }
 
-std::string origin_of(const std::string& machine) { return fmt::format("{}, entry \"{}\"", plan_file, printable(machine)); }
+std::string origin_of(const std::string& machine) {
+  return fmt::format("{}, entry \"{}\"", plan_file, printable(machine));
+}
 
 // What fits on a line stays on one, and so does each item of a list.
 std::string laid_out(const Json& json, const std::string& indent) {
@@ -91,8 +97,10 @@ std::string laid_out(const Json& json, const std::string& indent) {
   if (!json.is_structured() || (line.size() + indent.size() <= 90 && !json.contains("then"))) return line;
   Words members;
   for (const auto& item : json.items()) {
-    members.push_back(indent + "  " + (json.is_array() ? dump_json(item.value(), -1)
-                                                       : dump_json(item.key()) + ": " + laid_out(item.value(), indent + "  ")));
+    members.push_back(indent + "  " +
+                      (json.is_array()
+                           ? dump_json(item.value(), -1)
+                           : dump_json(item.key()) + ": " + laid_out(item.value(), indent + "  ")));
   }
   return fmt::format("{}\n{}\n{}{}", line.front(), join(members, ",\n"), indent, line.back());
 }
@@ -118,7 +126,8 @@ Json probes_document(const std::vector<Probe>& probes) {
     Json& json = list.emplace_back(Json{{"input", values_document(input)}, {"seconds", Json::object()}});
     for (const auto& [variant, timing] : timings) {
       json["seconds"][std::to_string(variant)] = rounded(timing.seconds);
-      if (rounded(timing.cost) != rounded(timing.seconds)) json["cost"][std::to_string(variant)] = rounded(timing.cost);
+      if (rounded(timing.cost) != rounded(timing.seconds))
+        json["cost"][std::to_string(variant)] = rounded(timing.cost);
       if (timing.stopped) json["stopped"].push_back(variant);
     }
   }
@@ -131,7 +140,8 @@ std::vector<Probe> parse_probes(const Json& json, size_t variants, const std::st
     Probe& probe = probes.emplace_back(Probe{required(entry, "input").environment(), {}});
     for (const auto& [key, seconds] : required(entry, "seconds").members("an object of variants' numbers")) {
       const double number = parse_number(key).value_or(-1);
-      if (number < 0 || number >= static_cast<double>(variants)) seconds.must_be("under the number of a variant");
+      if (number < 0 || number >= static_cast<double>(variants))
+        seconds.must_be("under the number of a variant");
       const auto variant = static_cast<size_t>(number);
       const std::optional<Entry> cost = entry["cost"] ? (*entry["cost"])[key] : std::nullopt;
       probe.timings[variant] = {positive(cost.value_or(seconds)), positive(seconds),
@@ -143,7 +153,9 @@ std::vector<Probe> parse_probes(const Json& json, size_t variants, const std::st
 }
 
 void to_json(Json& json, const Plan& plan) {
-  json = {{"tree", tree_document(plan.tree, plan.variants)}, {"variants", Json::array()}, {"factors", Json::array()}};
+  json = {{"tree", tree_document(plan.tree, plan.variants)},
+          {"variants", Json::array()},
+          {"factors", Json::array()}};
   for (const Values& variant : plan.variants) json["variants"].push_back(values_document(variant));
   for (const double factor : plan.factors) json["factors"].push_back(rounded(factor));
   json["verified"] = plan.verified;
@@ -154,14 +166,17 @@ void to_json(Json& json, const Plan& plan) {
 
 Plan parse_plan(const Json& json, const std::string& origin) {
   const Entry entry(json, origin, "");
-  Plan plan{.settings = parse_settings(required(entry, "settings").value(), origin), .verified = required(entry, "verified").flag()};
+  Plan plan{.settings = parse_settings(required(entry, "settings").value(), origin),
+            .verified = required(entry, "verified").flag()};
   try {
     plan.processor = required(entry, "processor").value();
   } catch (const Json::exception&) {
     entry["processor"]->must_be("as autobuild wrote it");
   }
-  for (const Entry& variant : required(entry, "variants").items(most_items)) plan.variants.push_back(variant.environment());
-  for (const Entry& factor : required(entry, "factors").items(most_items)) plan.factors.push_back(positive(factor));
+  for (const Entry& variant : required(entry, "variants").items(most_items))
+    plan.variants.push_back(variant.environment());
+  for (const Entry& factor : required(entry, "factors").items(most_items))
+    plan.factors.push_back(positive(factor));
   if (plan.factors.size() != plan.variants.size()) entry["factors"]->must_be("one number for each variant");
   plan.probes = parse_probes(required(entry, "measurements").value(), plan.variants.size(), origin);
   if (plan.probes.empty()) entry["measurements"]->must_be("at least one");
@@ -172,23 +187,27 @@ Plan parse_plan(const Json& json, const std::string& origin) {
 std::vector<Plan> read_plans(const fs::path& root) {
   const Json document = read_plan_document(root);
   std::vector<Plan> plans;
-  for (const auto& item : document["machines"].items()) plans.push_back(parse_plan(item.value(), origin_of(item.key())));
+  for (const auto& item : document["machines"].items())
+    plans.push_back(parse_plan(item.value(), origin_of(item.key())));
   return plans;
 }
 
 Plan find_plan(const fs::path& root, const std::string& machine, const Processor& here) {
   const Json document = read_plan_document(root);
   const Json& machines = document["machines"];
-  if (machines.empty()) throw UsageError(fmt::format("there is no {} here; run `autobuild plan` first", plan_file));
+  if (machines.empty())
+    throw UsageError(fmt::format("there is no {} here; run `autobuild plan` first", plan_file));
   const std::string wanted = machine.empty() ? machine_name(here) : lowercase(machine);
   if (machines.contains(wanted)) return parse_plan(machines[wanted], origin_of(wanted));
   std::vector<Plan> plans = read_plans(root);
   std::vector<Processor> known;
   Words names;
-  for (const Plan& plan : plans) known.push_back(plan.processor), names.push_back(machine_name(plan.processor));
+  for (const Plan& plan : plans)
+    known.push_back(plan.processor), names.push_back(machine_name(plan.processor));
   const std::string nearest = nearest_processor(here, known).type();
   std::erase_if(plans, [&](const Plan& plan) {
-    return machine.empty() ? plan.processor.type() != nearest : !machine_name(plan.processor).starts_with(wanted);
+    return machine.empty() ? plan.processor.type() != nearest
+                           : !machine_name(plan.processor).starts_with(wanted);
   });
   if (plans.size() == 1 || machine.empty()) return plans.front();
   throw UsageError(fmt::format("--processor {} names {} machine of the plan; it has {}", printable(machine),

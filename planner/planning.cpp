@@ -20,13 +20,16 @@ constexpr int test_runs = 7;
 void require_plannable(const Settings& settings) {
   if (!settings.declared.has_choices()) {
     throw UsageError(fmt::format(
-        R"({} declares no "variants" or "platforms" to choose from, such as "variants": {{"threads": [1, 2, 4]}})", settings_file));
+        R"({} declares no "variants" or "platforms" to choose from, such as "variants": {{"threads": [1, 2, 4]}})",
+        settings_file));
   }
   if (settings.workloads.size() > 1)
-    throw UsageError(fmt::format(R"({}: a plan needs one "run" command; declare what differs as "inputs")", settings_file));
+    throw UsageError(fmt::format(R"({}: a plan needs one "run" command; declare what differs as "inputs")",
+                                 settings_file));
   if (const size_t count = combinations(settings).size(); count > most_variants) {
-    throw UsageError(fmt::format(R"({}: the variants make {} combinations, and a plan's limit is {}; add "constraints")",
-                                 settings_file, count, most_variants));
+    throw UsageError(
+        fmt::format(R"({}: the variants make {} combinations, and a plan's limit is {}; add "constraints")",
+                    settings_file, count, most_variants));
   }
 }
 
@@ -40,13 +43,15 @@ class NarratedCourse : public Course {
     Probe probe = course_.measure(input, variants);
     std::multimap<double, std::string> results;
     for (const auto& [variant, timing] : probe.timings) {
-      results.emplace(timing.cost, fmt::format("{} {}{}", describe(variants_[variant]), timing.stopped ? "over " : "",
-                                               format_time(Seconds(timing.seconds))));
+      results.emplace(timing.cost,
+                      fmt::format("{} {}{}", describe(variants_[variant]), timing.stopped ? "over " : "",
+                                  format_time(Seconds(timing.seconds))));
     }
     Words best;
     for (const auto& [cost, text] : results) best.push_back(text);
     best.resize(std::min<size_t>(best.size(), 2));
-    observer_.step(fmt::format("input {}", ++count_), printable(fmt::format("{:<24} {}", describe(input), join(best, ", then ")), 300));
+    observer_.step(fmt::format("input {}", ++count_),
+                   printable(fmt::format("{:<24} {}", describe(input), join(best, ", then ")), 300));
     return probe;
   }
   bool is_running(size_t variant) const override { return course_.is_running(variant); }
@@ -122,7 +127,8 @@ std::vector<Sharing> balance_on(const Domain& domain, Session& session, const Bu
   std::vector<Sharing> all;
   const std::set<Values> inputs{domain.at(0.65), domain.at(0.95)};
   for (const Values& input : inputs)
-    std::ranges::copy(balance_shares(session, input, now() + budget.left() / inputs.size() * 0.6), std::back_inserter(all));
+    std::ranges::copy(balance_shares(session, input, now() + budget.left() / inputs.size() * 0.6),
+                      std::back_inserter(all));
   return all;
 }
 
@@ -135,7 +141,8 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   read_plans(root);  // A damaged plan is better reported now than after the work.
   const FileLock project(state_folder(root) / "tuning");
   if (!project.try_lock()) throw Busy("another tune or plan holds this project; wait for it, or stop it");
-  const Domain domain(options.project.settings.declared.inputs, describe_files(options.project.settings, root));
+  const Domain domain(options.project.settings.declared.inputs,
+                      describe_files(options.project.settings, root));
 
   Session session(options.project, observer, state_folder(root) / "plan");
   Baseline baseline = build_baseline(session, &budget);
@@ -147,7 +154,8 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   NarratedCourse course(ground, variants, observer);
   const Exploration found = explore(domain, variants.size(), course, options.most_inputs, options.seed);
   std::vector<size_t> kept = proven_variants(found.probes, ground);
-  if (kept.empty()) budget.refuse_unfinished("run", {.build = baseline.costs.build, .run = budget.total() / 4});
+  if (kept.empty())
+    budget.refuse_unfinished("run", {.build = baseline.costs.build, .run = budget.total() / 4});
   settle(result, variants, kept, found.probes);
   result.plan.verified = ground.coverage().verified;
   write_plan(root, result.plan);
@@ -166,8 +174,10 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   std::erase_if(record.tests, [&](const Probe& test) { return test.timings.size() < kept.size(); });
   if (!record.tests.empty()) {
     const size_t single = best_single_variant(record.tests);
-    result.test = {score_picks(record.tests, [&](size_t index) { return result.plan.tree.choose(record.tests[index].input); }),
-                   result.plan.variants[single], score_picks(record.tests, [&](size_t) { return single; })};
+    result.test = {
+        score_picks(record.tests,
+                    [&](size_t index) { return result.plan.tree.choose(record.tests[index].input); }),
+        result.plan.variants[single], score_picks(record.tests, [&](size_t) { return single; })};
   }
   try {
     store_plan_record(root, record);
@@ -178,7 +188,8 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   for (size_t variant = 0; variant < variants.size(); ++variant) {
     if (is_among(variant, kept)) continue;
     result.rejected[describe(variants[variant])] =
-        ground.is_running(variant) ? "far behind wherever it ran, or the budget ended first" : ground.rejected().at(variant);
+        ground.is_running(variant) ? "far behind wherever it ran, or the budget ended first"
+                                   : ground.rejected().at(variant);
   }
   for (const Platform& platform : session.settings().declared.platforms) {
     if (!platform.missing.empty()) result.skipped[platform.name] = platform.missing;

@@ -47,9 +47,11 @@ double distance(const Features& features, const PlanRecord& record, const std::v
 
 }  // namespace
 
-std::vector<std::map<PlatformKind, double>> seconds_by_kind(const Plan& plan, const std::vector<Values>& inputs) {
+std::vector<std::map<PlatformKind, double>> seconds_by_kind(const Plan& plan,
+                                                            const std::vector<Values>& inputs) {
   const Domain domain = plan.domain();
-  const std::vector<CostCurve> curves = fit_curves(domain, plan.probes, plan.variants.size(), &Timing::seconds);
+  const std::vector<CostCurve> curves =
+      fit_curves(domain, plan.probes, plan.variants.size(), &Timing::seconds);
   std::vector<std::map<PlatformKind, double>> all(inputs.size());
   for (size_t variant = 0; variant < curves.size(); ++variant) {
     const Platform* platform = platform_of(plan.settings, plan.variants[variant]);
@@ -62,7 +64,8 @@ std::vector<std::map<PlatformKind, double>> seconds_by_kind(const Plan& plan, co
 }
 
 PlatformForecaster::PlatformForecaster(const std::vector<PlanRecord>& records, const Features& features,
-                                       const Processor& processor, PlatformKind baseline) : baseline_(baseline) {
+                                       const Processor& processor, PlatformKind baseline)
+    : baseline_(baseline) {
   for (const PlanRecord& record : records) {
     const Processor& theirs = record.plan.processor;
     std::map<PlatformKind, std::vector<std::pair<double, double>>> points;

@@ -19,7 +19,8 @@ Values properties_of_object(const Json& object) {
   Values properties;
   for (const auto& item : object.items()) {
     if (item.value().is_primitive() && !item.value().is_null())
-      properties[item.key()] = item.value().is_string() ? item.value().get<std::string>() : dump_json(item.value());
+      properties[item.key()] =
+          item.value().is_string() ? item.value().get<std::string>() : dump_json(item.value());
   }
   return properties;
 }
@@ -29,12 +30,14 @@ Values properties_of_lines(std::string_view text, const std::string& origin) {
   for (const std::string& line : split(text, "\r\n")) {
     // "n=5 m=6" is two.
     const Words words = split(line, " \t,;");
-    const bool several = std::ranges::all_of(words, [](const std::string& word) { return contains(word, "="); });
+    const bool several =
+        std::ranges::all_of(words, [](const std::string& word) { return contains(word, "="); });
     for (const std::string& pair : several ? words : Words{std::string(trim(line))}) {
       const size_t mark = pair.find_first_of("=:");
       const size_t end = mark != std::string::npos ? mark : pair.find_first_of(" \t,;");
       if (end == std::string::npos)
-        throw UsageError(fmt::format("{} printed \"{}\", which is no name and value", origin, printable(pair, 60)));
+        throw UsageError(
+            fmt::format("{} printed \"{}\", which is no name and value", origin, printable(pair, 60)));
       properties[std::string(trim(pair.substr(0, end)))] = trim(pair.substr(end + 1));
     }
   }
@@ -47,10 +50,11 @@ Values parse_properties(const std::string& text, const std::string& origin) {
   const std::string_view body = trim(std::string_view(text).substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
   Values properties;
   for (const auto& [spelled, value] : body.starts_with('{') ? properties_of_object(parse_json(body, origin))
-                                                             : properties_of_lines(body, origin)) {
+                                                            : properties_of_lines(body, origin)) {
     const std::string name = lowercase(join(split(spelled, " \t-"), "_"));
     if (!is_name(name))
-      throw UsageError(fmt::format("{} printed \"{}\", which is no property's name", origin, printable(spelled, 60)));
+      throw UsageError(
+          fmt::format("{} printed \"{}\", which is no property's name", origin, printable(spelled, 60)));
     properties[name] = value;
   }
   if (properties.empty()) throw UsageError(origin + " printed no property, such as \"rows 100\"");
@@ -67,7 +71,9 @@ Values describe_file(const Input& input, const std::string& file, const fs::path
   std::string command = fill_placeholders(input.properties, described, Syntax::shell);
   if (command == input.properties) command += " " + shell_quote(file);
   const TemporaryDirectory scratch;
-  const Command describing{.argv = shell(command), .directory = root, .output = scratch.path() / "output",
+  const Command describing{.argv = shell(command),
+                           .directory = root,
+                           .output = scratch.path() / "output",
                            .errors = scratch.path() / "errors"};
   const std::string origin = "`" + printable(command) + "`";
   if (const Exit exit = run(describing); !exit.ok())
@@ -85,9 +91,12 @@ std::vector<Values> describe_files(const Settings& settings, const fs::path& roo
     const size_t first = all.size();
     for (const std::string& file : files_of(input, root)) {
       all.push_back(describe_file(input, file, root));
-      if (std::ranges::equal(all.back(), all[first], {}, &Values::value_type::first, &Values::value_type::first)) continue;
-      throw UsageError(fmt::format("`{}` names other properties for {} than for {}", printable(input.properties),
-                                   printable(file), printable(all[first].at(input.name))));
+      if (std::ranges::equal(all.back(), all[first], {}, &Values::value_type::first,
+                             &Values::value_type::first))
+        continue;
+      throw UsageError(fmt::format("`{}` names other properties for {} than for {}",
+                                   printable(input.properties), printable(file),
+                                   printable(all[first].at(input.name))));
     }
   }
   return all;

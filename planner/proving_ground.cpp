@@ -24,7 +24,9 @@ Timing typical(const std::vector<Timing>& runs) {
     seconds.push_back(run.seconds);
   }
   // Noise mostly adds, so of two middle runs the quicker counts.
-  const auto lower_median = [](Sample values) { return std::ranges::sort(values), values[(values.size() - 1) / 2]; };
+  const auto lower_median = [](Sample values) {
+    return std::ranges::sort(values), values[(values.size() - 1) / 2];
+  };
   return costs.empty() ? runs.back() : Timing{lower_median(costs), lower_median(seconds)};
 }
 
@@ -36,13 +38,16 @@ Probe probe_of(const Values& input, const std::map<size_t, std::vector<Timing>>&
 
 }  // namespace
 
-ProvingGround::ProvingGround(Session& session, const std::vector<Values>& variants, const Budget& budget, uint64_t seed)
+ProvingGround::ProvingGround(Session& session, const std::vector<Values>& variants, const Budget& budget,
+                             uint64_t seed)
     : session_(session), variants_(variants), budget_(budget), random_(seed) {
   std::map<std::string, size_t> builds;
   std::vector<BuildOrder> orders;
   for (const Values& values : variants) {
     const auto [build, fresh] = builds.emplace(own_build_key(session.settings(), values), orders.size());
-    if (fresh) orders.push_back(own_build(session, fmt::format("build-{:02}", orders.size() + 1), values, budget.total()));
+    if (fresh)
+      orders.push_back(
+          own_build(session, fmt::format("build-{:02}", orders.size() + 1), values, budget.total()));
     slots_.push_back(orders[build->second].slot);
   }
   session.observer().activity("making " + counted(orders.size(), "build"));
@@ -52,11 +57,15 @@ ProvingGround::ProvingGround(Session& session, const std::vector<Values>& varian
     const BuildResult& result = results[build];
     if (result.failure.empty()) continue;
     if (result.timed_out) budget.refuse_unfinished("builds", {.build = budget.spent()});
-    const std::string reason = fmt::format("build-failed: `{}` {}", printable(result.command, 60), result.failure);
-    if (variant == 0) throw Failure(fmt::format("{}: {}\n{}", printable(describe(variants[0])), reason, tail_of(orders[build].log)));
+    const std::string reason =
+        fmt::format("build-failed: `{}` {}", printable(result.command, 60), result.failure);
+    if (variant == 0)
+      throw Failure(
+          fmt::format("{}: {}\n{}", printable(describe(variants[0])), reason, tail_of(orders[build].log)));
     reject(variant, reason + "; see " + fs::proximate(orders[build].log).string());
   }
-  session.observer().step("build", fmt::format("{} for {}", counted(orders.size(), "build"), counted(variants.size(), "variant")));
+  session.observer().step("build", fmt::format("{} for {}", counted(orders.size(), "build"),
+                                               counted(variants.size(), "variant")));
 }
 
 void ProvingGround::measure_thoroughly(int runs) {
@@ -101,39 +110,55 @@ std::optional<Verifier> ProvingGround::run_reference(size_t variant, const Value
 }
 
 // False if it disagrees with a reference that may itself be the wrong one.
-bool ProvingGround::run_rival(Verifier& verifier, size_t variant, const Values& input, size_t reference, Runs& runs, std::optional<Seconds> patience) {
+bool ProvingGround::run_rival(Verifier& verifier, size_t variant, const Values& input, size_t reference,
+                              Runs& runs, std::optional<Seconds> patience) {
   const Subject subject = subject_of(variant, input);
   const Probe so_far = probe_of(input, runs);
-  const Timing best = std::ranges::min(so_far.timings, {}, [](const auto& each) { return each.second.cost; }).second;
-  const bool stoppable = !session_.settings().metric && resolve(session_.settings(), subject.values).launcher.empty();
-  const Outcome outcome = patience ? verifier.run_within(subject, *patience) : verifier.run(subject, stoppable ? std::optional(Seconds(has_lost * best.cost)) : std::nullopt);
+  const Timing best =
+      std::ranges::min(so_far.timings, {}, [](const auto& each) { return each.second.cost; }).second;
+  const bool stoppable =
+      !session_.settings().metric && resolve(session_.settings(), subject.values).launcher.empty();
+  const Outcome outcome =
+      patience
+          ? verifier.run_within(subject, *patience)
+          : verifier.run(subject, stoppable ? std::optional(Seconds(has_lost * best.cost)) : std::nullopt);
   if (outcome.status == TrialStatus::ok) {
     runs[variant].push_back({outcome.cost, outcome.waited.count()});
   } else if (outcome.status == TrialStatus::timeout) {
-    runs[variant].push_back({best.cost * outcome.waited.count() / best.seconds, outcome.waited.count(), true});
+    runs[variant].push_back(
+        {best.cost * outcome.waited.count() / best.seconds, outcome.waited.count(), true});
   } else if (outcome.status == TrialStatus::wrong_output && reference != 0) {
     return false;
   } else if (variant == 0) {
-    throw Failure(fmt::format("the first variant, {}, failed on {}: {}; see {}", printable(describe(variants_[0])),
-                              printable(describe(input)), outcome.reason, fs::proximate(session_.log(subject.slot)).string()));
+    throw Failure(fmt::format("the first variant, {}, failed on {}: {}; see {}",
+                              printable(describe(variants_[0])), printable(describe(input)), outcome.reason,
+                              fs::proximate(session_.log(subject.slot)).string()));
   } else {
     const bool rounding = outcome.tolerance_needed.value_or(1) < 1e-3;
-    reject(variant, fmt::format("{} on {}: {}{}", name_of(outcome.status), printable(describe(input)), outcome.reason,
-                                rounding ? fmt::format("; --tolerance {:g} would allow it", round_tolerance(*outcome.tolerance_needed))
-                                : !outcome.expected_line.empty() ? R"(; a line that is no result can go in "verify.ignore")" : ""));
+    reject(variant,
+           fmt::format("{} on {}: {}{}", name_of(outcome.status), printable(describe(input)), outcome.reason,
+                       rounding ? fmt::format("; --tolerance {:g} would allow it",
+                                              round_tolerance(*outcome.tolerance_needed))
+                       : !outcome.expected_line.empty()
+                           ? R"(; a line that is no result can go in "verify.ignore")"
+                           : ""));
     runs.erase(variant);
   }
   return true;
 }
 
 // The suspects have disagreed, so without a verdict none of them can be trusted.
-Probe ProvingGround::measure_against_the_first(const Values& input, const std::vector<size_t>& variants, const std::set<size_t>& suspects) {
+Probe ProvingGround::measure_against_the_first(const Values& input, const std::vector<size_t>& variants,
+                                               const std::set<size_t>& suspects) {
   std::vector<size_t> order{0};
-  std::ranges::copy_if(variants, std::back_inserter(order), [&](size_t each) { return each != 0 && is_running(each); });
+  std::ranges::copy_if(variants, std::back_inserter(order),
+                       [&](size_t each) { return each != 0 && is_running(each); });
   Probe probe = measure(input, order);
   for (const size_t each : suspects) {
-    if (each == 0 || !is_running(each) || (probe.timings.contains(each) && !probe.timings.at(each).stopped)) continue;
-    reject(each, fmt::format("wrong-output on {}: it differs from another variant, and the first is too slow there to tell which is right",
+    if (each == 0 || !is_running(each) || (probe.timings.contains(each) && !probe.timings.at(each).stopped))
+      continue;
+    reject(each, fmt::format("wrong-output on {}: it differs from another variant, and the first is too slow "
+                             "there to tell which is right",
                              printable(describe(input))));
   }
   return probe;
@@ -144,15 +169,19 @@ Probe ProvingGround::measure(const Values& input, const std::vector<size_t>& var
   Runs runs;
   const size_t reference = variants.front();
   std::optional<Verifier> verifier = run_reference(reference, input, runs);
-  if (!verifier) return is_running(reference) ? probe_of(input, runs) : measure_against_the_first(input, variants, {});
+  if (!verifier)
+    return is_running(reference) ? probe_of(input, runs) : measure_against_the_first(input, variants, {});
   std::vector<size_t> field(variants.begin() + 1, variants.end());
   const auto is_alone = [&] {
-    return reference != 0 && std::ranges::all_of(runs, [&](const auto& each) { return each.first == reference || each.second.back().stopped; });
+    return reference != 0 && std::ranges::all_of(runs, [&](const auto& each) {
+             return each.first == reference || each.second.back().stopped;
+           });
   };
   const int rounds = rounds_ + (typical(runs[reference]).seconds < short_run ? 2 : 0);
   for (int round = 0; round < rounds; ++round) {
     for (const size_t variant : field) {
-      if (time_left() > Seconds(0) && is_running(variant) && !run_rival(*verifier, variant, input, reference, runs))
+      if (time_left() > Seconds(0) && is_running(variant) &&
+          !run_rival(*verifier, variant, input, reference, runs))
         return measure_against_the_first(input, variants, {reference, variant});
     }
     // A variant may be far ahead because it is wrong.

@@ -5,8 +5,8 @@
 
 namespace autobuild {
 
-// The real course. It builds each variant with the project's own flags, and verifies every run against another
-// variant's on the same input. Where two disagree, the first variant that the settings list is right.
+// The real course. It builds each variant with the project's own flags, and verifies every run against
+// another variant's on the same input. Where two disagree, the first variant that the settings list is right.
 class ProvingGround : public Course {
  public:
   // Throws Failure if the first variant does not build.
@@ -28,8 +28,10 @@ class ProvingGround : public Course {
   using Runs = std::map<size_t, std::vector<Timing>>;
   Subject subject_of(size_t variant, const Values& input) const;
   std::optional<Verifier> run_reference(size_t variant, const Values& input, Runs& runs);
-  bool run_rival(Verifier& verifier, size_t variant, const Values& input, size_t reference, Runs& runs, std::optional<Seconds> patience = {});
-  Probe measure_against_the_first(const Values& input, const std::vector<size_t>& variants, const std::set<size_t>& suspects);
+  bool run_rival(Verifier& verifier, size_t variant, const Values& input, size_t reference, Runs& runs,
+                 std::optional<Seconds> patience = {});
+  Probe measure_against_the_first(const Values& input, const std::vector<size_t>& variants,
+                                  const std::set<size_t>& suspects);
   void reject(size_t variant, const std::string& reason);
 
   Session& session_;

@@ -16,9 +16,11 @@ PlanRecord read_record(const fs::path& file) {
   const Json json = read_json(file);
   require_version(json, record_version, file);
   try {
-    PlanRecord record{json.at("program"), {.values = json.at("features")}, parse_plan(json.at("plan"), file), {}};
+    PlanRecord record{
+        json.at("program"), {.values = json.at("features")}, parse_plan(json.at("plan"), file), {}};
     record.tests = parse_probes(json.at("tests"), record.plan.variants.size(), file);
-    std::erase_if(record.tests, [&](const Probe& test) { return test.timings.size() < record.plan.variants.size(); });
+    std::erase_if(record.tests,
+                  [&](const Probe& test) { return test.timings.size() < record.plan.variants.size(); });
     return record;
   } catch (const Json::exception&) {
     throw UsageError(file.string() + ": this is no collected plan");
@@ -36,9 +38,13 @@ std::vector<fs::path> collected_plans() {
 }
 
 void store_plan_record(const fs::path& root, const PlanRecord& record) {
-  const Json json{{"version", record_version}, {"program", record.program}, {"features", record.features.values},
-                  {"plan", record.plan}, {"tests", probes_document(record.tests)}};
-  const std::string name = record.program + "." + hash_of(root.string() + machine_name(record.plan.processor));
+  const Json json{{"version", record_version},
+                  {"program", record.program},
+                  {"features", record.features.values},
+                  {"plan", record.plan},
+                  {"tests", probes_document(record.tests)}};
+  const std::string name =
+      record.program + "." + hash_of(root.string() + machine_name(record.plan.processor));
   write_atomically(user_plans() / (name + ".json"), dump_json(json, -1) + "\n");
 }
 

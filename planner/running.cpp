@@ -45,7 +45,8 @@ Values chain_values(const Plan& plan, const Chain& chain) {
     for (const Values& variant : plan.variants) {
       for (const auto& [name, value] : variant) lists[name].resize(chain.steps.size(), "-");
     }
-    for (const auto& [name, value] : plan.variants[step.variant]) lists[name][&step - chain.steps.data()] = replace_all(value, ",", ":");
+    for (const auto& [name, value] : plan.variants[step.variant])
+      lists[name][&step - chain.steps.data()] = replace_all(value, ",", ":");
   }
   Values values;
   for (const auto& [name, list] : lists) values[name] = join(list, ",");
@@ -60,18 +61,22 @@ Settings settings_of(const Decision& decision) {
     const Platform* platform = platform_of(plan.settings, plan.variants[step.variant]);
     if ((platform != nullptr && !platform->run.empty()) ||
         own_build_key(plan.settings, plan.variants[step.variant]) != own_build_key(plan.settings, first))
-      throw UsageError("a chain runs in one process, so its platforms must share one build and one \"run\" command; --dry-run shows the picks");
+      throw UsageError(
+          "a chain runs in one process, so its platforms must share one build and one \"run\" command; "
+          "--dry-run shows the picks");
   }
   first.insert(decision.input.begin(), decision.input.end());
   Settings resolved = resolve(plan.settings, first);
-  for (const ChainStep& step : decision.chain->steps) resolved.env.merge(resolve(plan.settings, plan.variants[step.variant]).env);
+  for (const ChainStep& step : decision.chain->steps)
+    resolved.env.merge(resolve(plan.settings, plan.variants[step.variant]).env);
   resolved.run = fill_placeholders(plan.settings.run, decision.values, Syntax::shell);
   return resolved;
 }
 
 void choose(Decision& decision, size_t variant) {
   decision.variant = variant;
-  decision.values = decision.chain ? chain_values(decision.plan, *decision.chain) : decision.plan.variants[variant];
+  decision.values =
+      decision.chain ? chain_values(decision.plan, *decision.chain) : decision.plan.variants[variant];
   decision.values.insert(decision.input.begin(), decision.input.end());
 }
 
@@ -101,8 +106,9 @@ void learn_from_run(const fs::path& root, Decision& decision, Seconds time, cons
   const FileLock project(state_folder(root) / "tuning");
   if (!project.try_lock()) return;
   write_plan(root, plan);
-  tell(fmt::format("{} now takes {:.2f} times its planned time; {} has {}", printable(describe(plan.variants[decision.variant])),
-                   plan.factors[decision.variant], plan_file, plan.tree == before ? "noted that" : "a new tree"));
+  tell(fmt::format("{} now takes {:.2f} times its planned time; {} has {}",
+                   printable(describe(plan.variants[decision.variant])), plan.factors[decision.variant],
+                   plan_file, plan.tree == before ? "noted that" : "a new tree"));
 }
 
 }  // namespace
@@ -114,12 +120,15 @@ Values parse_assignments(const Words& assignments, const std::vector<Input>& inp
   for (const std::string& assignment : assignments) {
     const size_t equals = assignment.find('=');
     const std::string name(trim(assignment.substr(0, equals)));
-    if (names.empty()) throw UsageError(fmt::format("\"{}\" is no input: the settings declare none", printable(name)));
+    if (names.empty())
+      throw UsageError(fmt::format("\"{}\" is no input: the settings declare none", printable(name)));
     if (equals == std::string::npos)
-      throw UsageError(fmt::format("\"{}\" must be NAME=VALUE, such as {}={}", printable(assignment), names[0], printable(assignment)));
+      throw UsageError(fmt::format("\"{}\" must be NAME=VALUE, such as {}={}", printable(assignment),
+                                   names[0], printable(assignment)));
     const auto input = std::ranges::find(inputs, name, &Input::name);
     if (input == inputs.end())
-      throw UsageError(fmt::format(R"("{}" is no input; did you mean "{}"?)", printable(name), nearest_word(name, names)));
+      throw UsageError(
+          fmt::format(R"("{}" is no input; did you mean "{}"?)", printable(name), nearest_word(name, names)));
     if (!values.emplace(name, checked_value(*input, assignment.substr(equals + 1))).second)
       throw UsageError(fmt::format("\"{}\" is given twice", name));
   }
@@ -141,20 +150,25 @@ Decision choose_variant(const RunOptions& options, const Tell& tell) {
   decision.is_ours = machine_name(plan.processor) == machine_name(here);
   // Behind a launcher, the work may well be done on another machine than this one.
   if (!decision.is_ours && plan.settings.launcher.empty())
-    tell(fmt::format("this plan is for {}; `autobuild plan` here adds one for {}", printable(machine_name(plan.processor)), machine_name(here)));
+    tell(fmt::format("this plan is for {}; `autobuild plan` here adds one for {}",
+                     printable(machine_name(plan.processor)), machine_name(here)));
   const Settings& written = options.project.settings;
-  if (written.declared.source && (written.run != plan.settings.run || written.env != plan.settings.env ||
-      *written.declared.source != Json(plan.settings.declared.source ? *plan.settings.declared.source : Json())))
+  if (written.declared.source &&
+      (written.run != plan.settings.run || written.env != plan.settings.env ||
+       *written.declared.source !=
+           Json(plan.settings.declared.source ? *plan.settings.declared.source : Json())))
     tell(fmt::format("{} has changed, and this goes by the plan; `autobuild plan` renews it", settings_file));
 
-  Values& input = decision.input = parse_assignments(options.assignments, plan.settings.declared.inputs, true);
+  Values& input = decision.input =
+      parse_assignments(options.assignments, plan.settings.declared.inputs, true);
   for (const Input& each : plan.settings.declared.inputs) {
     if (!each.files.empty()) input.merge(describe_file(each, input.at(each.name), root));
   }
   Values first = input;
   if (is_chain(plan, input)) {
     const Words calls = split(input.at(call_input), ", ");
-    if (calls.empty() || calls.size() > most_calls) throw UsageError(fmt::format("a chain has from 1 to {} calls", most_calls));
+    if (calls.empty() || calls.size() > most_calls)
+      throw UsageError(fmt::format("a chain has from 1 to {} calls", most_calls));
     decision.chain = plan_chain(plan, input, calls, options.end);
     first[call_input] = calls.front();
   }
@@ -177,12 +191,14 @@ int run_variant(const RunOptions& options, Decision decision, const Tell& tell) 
   Words argv;
   if (!command) {
     for (const Input& input : project.settings.declared.inputs) {
-      if (!input.files.empty()) decision.values[input.name] = decision.input[input.name] = project.root / decision.input[input.name];
+      if (!input.files.empty())
+        decision.values[input.name] = decision.input[input.name] = project.root / decision.input[input.name];
     }
     resolved = settings_of(decision);
     argv = {"env", "-C", build.tree()};
   }
-  append(argv, launched({.launcher = resolved.launcher, .pin = resolved.pin}, shell(command.value_or(resolved.run))));
+  append(argv, launched({.launcher = resolved.launcher, .pin = resolved.pin},
+                        shell(command.value_or(resolved.run))));
 
   const Seconds start = now();
   const int status = run_attached(argv, resolved.env);

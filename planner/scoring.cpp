@@ -29,7 +29,9 @@ size_t best_single_variant(const std::vector<Probe>& probes) {
 }
 
 void to_json(Json& json, const Score& score) {
-  json = {{"inputs", score.inputs}, {"within_5_percent", score.near_best}, {"regret", score.regret},
+  json = {{"inputs", score.inputs},
+          {"within_5_percent", score.near_best},
+          {"regret", score.regret},
           {"total_over_best", score.total}};
 }
 

@@ -1,9 +1,9 @@
-// The tree is fitted to the curves at many drawn inputs, not to the few that were measured, so that a threshold
-// falls where two curves cross.
+// The tree is fitted to the curves at many drawn inputs, not to the few that were measured, so that a
+// threshold falls where two curves cross.
 //
-// It is grown as a regression tree over each variant's regret, which finds a winner's island even where no one
-// question helps yet. Each question is then chosen again for the least regret, given the subtrees below it, and
-// those that earn too little are cut.
+// It is grown as a regression tree over each variant's regret, which finds a winner's island even where no
+// one question helps yet. Each question is then chosen again for the least regret, given the subtrees below
+// it, and those that earn too little are cut.
 
 #include "planner/tree_fitting.hpp"
 
@@ -47,7 +47,8 @@ double round_between(double low, double high, bool whole) {
   const double middle = (low + high) / 2;
   for (int digits = 2; digits <= 6; ++digits) {
     const double rounded = *parse_number(fmt::format("{:.{}g}", whole ? std::ceil(middle) : middle, digits));
-    if ((rounded > low && rounded <= high) || (digits == 3 && high - low > 0 && std::abs(middle) > 200 * (high - low)))
+    if ((rounded > low && rounded <= high) ||
+        (digits == 3 && high - low > 0 && std::abs(middle) > 200 * (high - low)))
       return rounded;
   }
   return high;
@@ -76,7 +77,8 @@ class Fitter {
     Rows all(regrets_.size());
     std::iota(all.begin(), all.end(), 0);
     Node root = grow(all, 0);
-    for (double price = price_of_a_leaf / 4; price <= price_of_a_leaf || tree_of(root).leaves() > most_leaves; price *= 2) {
+    for (double price = price_of_a_leaf / 4; price <= price_of_a_leaf || tree_of(root).leaves() > most_leaves;
+         price *= 2) {
       for (int pass = 0; pass < 2; ++pass) improve(root, all);
       prune(root, all, price);
     }
@@ -111,7 +113,8 @@ class Fitter {
     }
     for (size_t first = 0; first < positive.size(); ++first) {
       for (size_t second = first + 1; second < positive.size(); ++second) {
-        for (const char* sign : {"*", "/"}) subjects_.push_back({.name = positive[first] + sign + positive[second]});
+        for (const char* sign : {"*", "/"})
+          subjects_.push_back({.name = positive[first] + sign + positive[second]});
       }
     }
     for (Topic& subject : subjects_) {
@@ -129,7 +132,9 @@ class Fitter {
     return {least - sums.begin(), *least};
   }
 
-  size_t side_of(const Node& node, size_t row) const { return subjects_[node.subject].values[row] < node.below ? 0 : 1; }
+  size_t side_of(const Node& node, size_t row) const {
+    return subjects_[node.subject].values[row] < node.below ? 0 : 1;
+  }
 
   std::array<Rows, 2> divide(const Node& node, const Rows& rows) const {
     std::array<Rows, 2> sides;
@@ -138,11 +143,12 @@ class Fitter {
   }
 
   double regret(const Node& node, size_t row) const {
-    return node.branches.empty() ? regrets_[row][node.variant] : regret(node.branches[side_of(node, row)], row);
+    return node.branches.empty() ? regrets_[row][node.variant]
+                                 : regret(node.branches[side_of(node, row)], row);
   }
 
-  // Puts into `node` the question with the highest score. `score` sees the sum of `terms` over the rows that say
-  // yes, and their number.
+  // Puts into `node` the question with the highest score. `score` sees the sum of `terms` over the rows that
+  // say yes, and their number.
   template <class Score>
   bool ask_best(Node& node, Rows rows, const Matrix& terms, double pair_price, const Score& score) const {
     double best = -HUGE_VAL;
@@ -163,7 +169,8 @@ class Fitter {
         between = {low, high};
       }
     }
-    if (best > -HUGE_VAL) node.below = round_between(between.first, between.second, subjects_[node.subject].whole);
+    if (best > -HUGE_VAL)
+      node.below = round_between(between.first, between.second, subjects_[node.subject].whole);
     return best > -HUGE_VAL;
   }
 
@@ -175,7 +182,8 @@ class Fitter {
     for (const size_t row : rows) add_scaled(total, 1, likeness_[row]);
     const auto explained = [&](const Vector& yes, size_t count) {
       return dot(yes, yes) / static_cast<double>(count) +
-             (dot(total, total) - 2 * dot(total, yes) + dot(yes, yes)) / static_cast<double>(rows.size() - count);
+             (dot(total, total) - 2 * dot(total, yes) + dot(yes, yes)) /
+                 static_cast<double>(rows.size() - count);
     };
     if (!ask_best(node, rows, likeness_, 0, explained)) return node;
     for (const Rows& side : divide(node, rows)) node.branches.push_back(grow(side, depth + 1));
@@ -187,7 +195,8 @@ class Fitter {
     node.variant = best_leaf(rows).first;
     if (node.branches.empty()) return;
     Matrix gains(regrets_.size());
-    for (const size_t row : rows) gains[row] = {regret(node.branches[1], row) - regret(node.branches[0], row)};
+    for (const size_t row : rows)
+      gains[row] = {regret(node.branches[1], row) - regret(node.branches[0], row)};
     ask_best(node, rows, gains, price_of_a_pair, [](const Vector& yes, size_t) { return yes[0]; });
     const std::array<Rows, 2> sides = divide(node, rows);
     for (const size_t side : {0, 1}) improve(node.branches[side], sides.at(side));
@@ -199,7 +208,8 @@ class Fitter {
     std::pair<double, Node> best{loss + price, {.variant = variant}};
     if (!node.branches.empty()) {
       const std::array<Rows, 2> sides = divide(node, rows);
-      const double whole = prune(node.branches[0], sides[0], price) + prune(node.branches[1], sides[1], price);
+      const double whole =
+          prune(node.branches[0], sides[0], price) + prune(node.branches[1], sides[1], price);
       if (whole < best.first) best = {whole, node};
       // One branch may do for both sides.
       for (const Node& branch : node.branches) {
@@ -215,12 +225,14 @@ class Fitter {
   Tree tree_of(const Node& node) const {
     if (node.branches.empty()) return {.variant = variants_[node.variant]};
     const Topic& subject = subjects_[node.subject];
-    return {subject.name, subject.category, subject.category ? 0 : node.below,
+    return {subject.name,
+            subject.category,
+            subject.category ? 0 : node.below,
             {tree_of(node.branches[0]), tree_of(node.branches[1])}};
   }
 
   std::vector<size_t> variants_;
-  Matrix regrets_;  // for each input and variant; weighted, so that a sum over inputs is a mean
+  Matrix regrets_;   // for each input and variant; weighted, so that a sum over inputs is a mean
   Matrix likeness_;  // unweighted, and blind to how badly a loser loses
   std::vector<Topic> subjects_;
 };

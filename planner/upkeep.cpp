@@ -28,7 +28,8 @@ std::optional<double> surprise_of(const Plan& plan, size_t variant, const Values
   if (seconds < 3 * start_of_a_process) return std::nullopt;
   const Domain domain = plan.domain();
   if (!domain.departures(input).empty()) return std::nullopt;
-  const Belief expected = CostCurve(domain, plan.probes, variant, &Timing::seconds).estimate(domain.coordinates(input));
+  const Belief expected =
+      CostCurve(domain, plan.probes, variant, &Timing::seconds).estimate(domain.coordinates(input));
   if (expected.spread > least_change || expected.spread == 0) return std::nullopt;
   return std::log((seconds + start_of_a_process / 2) / (std::exp(expected.mean) + start_of_a_process));
 }
@@ -38,7 +39,9 @@ bool adapt(Plan& plan, size_t variant, const Sample& surprises) {
   const Sample recent(surprises.end() - runs_judged, surprises.end());
   const double known = std::log(plan.factors[variant]);
   const double change = median(recent) - known;
-  const auto agrees = [&](double surprise) { return (surprise - known) * std::copysign(1, change) > least_change; };
+  const auto agrees = [&](double surprise) {
+    return (surprise - known) * std::copysign(1, change) > least_change;
+  };
   if (std::ranges::count_if(recent, agrees) < runs_agreeing) return false;
   plan.factors[variant] = std::abs(median(recent)) < least_change / 2 ? 1 : std::exp(median(recent));
   const Domain domain = plan.domain();
@@ -61,7 +64,8 @@ std::vector<size_t> ranked_variants(const Plan& plan, const Values& input) {
   const Vector costs = costs_at(plan, input);
   std::vector<size_t> order(costs.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](size_t variant) { return costs[variant] + std::log(plan.factors[variant]); });
+  std::ranges::stable_sort(order, {},
+                           [&](size_t variant) { return costs[variant] + std::log(plan.factors[variant]); });
   return order;
 }
 

@@ -2,9 +2,9 @@
 
 // How a plan follows the machine.
 //
-// Each run is held against the time that the plan's measurements give for it. When a variant's last runs agree
-// that it has changed, its costs get a factor and the tree is fitted again. If the whole machine has slowed, the
-// rival that takes over soon gets the same factor, and the plan returns to what it was.
+// Each run is held against the time that the plan's measurements give for it. When a variant's last runs
+// agree that it has changed, its costs get a factor and the tree is fitted again. If the whole machine has
+// slowed, the rival that takes over soon gets the same factor, and the plan returns to what it was.
 
 #include "planner/plan.hpp"
 #include "support/statistics.hpp"

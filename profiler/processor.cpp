@@ -69,7 +69,8 @@ std::vector<std::string> find_accelerators(const fs::path& system) {
     for (const fs::path& device : list_folder(system / folder)) {
       std::string line;
       std::getline(std::ifstream(device / file), line);
-      if (!line.empty() && line.starts_with(label)) models.emplace_back(trim(line.substr(std::strlen(label))));
+      if (!line.empty() && line.starts_with(label))
+        models.emplace_back(trim(line.substr(std::strlen(label))));
     }
   }
   std::ranges::sort(models);

@@ -37,8 +37,8 @@ struct ResourceUsage {
 };
 
 struct RunResult {
-  Exit exit;       // its `elapsed` includes the launcher
-  Seconds time{};  // of the slowest rank, taken inside the launcher
+  Exit exit;         // its `elapsed` includes the launcher
+  Seconds time{};    // of the slowest rank, taken inside the launcher
   Seconds waited{};  // that, or all that it took if there is a launcher or the run did not end
   ResourceUsage usage;
   int ranks = 0;

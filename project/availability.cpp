@@ -22,8 +22,9 @@ std::string usual_test(PlatformKind kind) {
   if (kind == PlatformKind::cuda)
     return need("command -v nvcc", "nvcc is not installed") + need("nvidia-smi -L", "there is no NVIDIA GPU");
   if (kind != PlatformKind::opencl) return "";
-  return need(R"sh([ -n "$OCL_ICD_FILENAMES$(find "${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}" -name '*.icd' 2>&-)" ])sh",
-              "no OpenCL driver is installed");
+  return need(
+      R"sh([ -n "$OCL_ICD_FILENAMES$(find "${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}" -name '*.icd' 2>&-)" ])sh",
+      "no OpenCL driver is installed");
 }
 
 }  // namespace
@@ -38,12 +39,14 @@ std::string why_missing(const Platform& platform, const Settings& settings, cons
   const Words lines = split(result.text, "\n");
   const std::string said = lines.empty() ? "" : printable(lines.back(), 120);
   if (platform.test.empty()) return said;
-  return fmt::format("`{}` {}{}", printable(test, 80), result.exit.describe(), said.empty() ? "" : ": " + said);
+  return fmt::format("`{}` {}{}", printable(test, 80), result.exit.describe(),
+                     said.empty() ? "" : ": " + said);
 }
 
 Words files_of(const Input& input, const fs::path& root) {
   std::string folder = root;
-  for (const char* special : {"\\", "*", "?", "["}) folder = replace_all(folder, special, std::string("\\") + special);
+  for (const char* special : {"\\", "*", "?", "["})
+    folder = replace_all(folder, special, std::string("\\") + special);
   std::set<std::string> files;
   for (const std::string& pattern : input.files) {
     Words matches{root / pattern};
@@ -66,7 +69,8 @@ Words files_of(const Input& input, const fs::path& root) {
 }
 
 void examine_declarations(Settings& settings, const fs::path& root) {
-  for (Platform& platform : settings.declared.platforms) platform.missing = why_missing(platform, settings, root);
+  for (Platform& platform : settings.declared.platforms)
+    platform.missing = why_missing(platform, settings, root);
   for (Input& input : settings.declared.inputs) {
     if (input.files.empty() || !input.usual.empty()) continue;
     Words files = files_of(input, root);

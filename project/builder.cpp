@@ -96,7 +96,8 @@ Command Builder::command_for(const Job& job, const std::string& text) {
   const fs::path recipe_file = job.recipe.record.parent_path() / "recipe";
   write_file(recipe_file, pack(job.recipe));
   write_file(job.recipe.record, "");
-  const std::string redirected = job.setup->overrides.redirect(relocation_.apply(text, "the command " + text));
+  const std::string redirected =
+      job.setup->overrides.redirect(relocation_.apply(text, "the command " + text));
   Environment environment = wrapper_environment(job.setup->overrides, job.toolchain, recipe_file);
   environment["CMAKE_BUILD_PARALLEL_LEVEL"] = std::to_string(job.compilers);
   return {.argv = {"/bin/sh", "-c", R"(printf '$ %s\n' "$1"; exec /bin/sh -c "$2")", "sh", text, redirected},
@@ -114,7 +115,8 @@ void Builder::configure(Job& job) {
   BuildResult& result = job.result;
   result.command = commands.configure;
   if (!commands.initial_cache.empty()) {
-    write_file(workspace_.folder() / "options.cmake", relocation_.apply(commands.initial_cache, "CMakeCache.txt"));
+    write_file(workspace_.folder() / "options.cmake",
+               relocation_.apply(commands.initial_cache, "CMakeCache.txt"));
     result.command += " -C ../options.cmake";
   }
   Job probing = job;
@@ -132,7 +134,8 @@ void Builder::start_from_relative(Job& job) {
   std::string relative;
   for (const auto& [slot, built] : built_) {
     if (built.setup != job.setup) continue;
-    if (job.toolchain == nullptr && built.recipe.compilers.empty() && built.recipe.flags == job.recipe.flags) {
+    if (job.toolchain == nullptr && built.recipe.compilers.empty() &&
+        built.recipe.flags == job.recipe.flags) {
       job.is_copy = true;
       return workspace_.fork(slot, job.slot);
     }
@@ -162,8 +165,7 @@ void Builder::compile(const std::vector<Job*>& jobs) {
       job->setup->overrides.add_makefile(workspace_.tree());
     }
     job->compilers = jobs_ / static_cast<int>(lanes);
-    job->result.command =
-        own.build + (counts_jobs && jobs_ > 1 ? fmt::format(" -j{}", job->compilers) : "");
+    job->result.command = own.build + (counts_jobs && jobs_ > 1 ? fmt::format(" -j{}", job->compilers) : "");
     Command& command = commands.emplace_back(command_for(*job, job->result.command));
     if (lanes > 1) command.argv = workspace_.in_view_of(job->slot, command.argv);
   }
@@ -218,7 +220,8 @@ void Builder::finish(Job& job) {
     compile_afresh(job);
     rebuilds_in_part_ = rebuilds_in_part_ && !result.failure.empty();
   }
-  if (job.setup->commands.plain_make && job.compilers > 1 && contains(result.command, " -j") && deserves_retry()) {
+  if (job.setup->commands.plain_make && job.compilers > 1 && contains(result.command, " -j") &&
+      deserves_retry()) {
     // Many a Makefile lacks a dependency, above all on a Fortran module, and builds only in order.
     const bool was_serial = std::exchange(serial_, true);
     compile_afresh(job);
@@ -249,7 +252,8 @@ void Builder::finish(Job& job) {
   if (result.failure.empty()) built_[job.slot] = {job.recipe, links_of(job.steps), job.setup};
 }
 
-std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, Seconds deadline, bool is_baseline) {
+std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, Seconds deadline,
+                                        bool is_baseline) {
   std::vector<Job> jobs;
   jobs.reserve(orders.size());
   std::vector<Job*> ready;

@@ -41,7 +41,8 @@ double calculate(const std::string& operation, double a, double b) {
   if (operation == "&&") return a != 0 && b != 0;
   if (operation == "||") return a != 0 || b != 0;
   if (operation == "!=") return a != b;
-  return (operation[0] == '<' && a < b) || (operation[0] == '>' && a > b) || (operation.back() == '=' && a == b);
+  return (operation[0] == '<' && a < b) || (operation[0] == '>' && a > b) ||
+         (operation.back() == '=' && a == b);
 }
 
 }  // namespace
@@ -49,7 +50,11 @@ double calculate(const std::string& operation, double a, double b) {
 class Constraint::Parser {
  public:
   Parser(Constraint& constraint, const std::string& text, const Words& names, const Words& words)
-      : steps_(constraint.steps_), origin_(constraint.origin_), tokens_(tokens_of(text)), names_(names), words_(words) {
+      : steps_(constraint.steps_),
+        origin_(constraint.origin_),
+        tokens_(tokens_of(text)),
+        names_(names),
+        words_(words) {
     tokens_.emplace_back();
   }
 
@@ -92,8 +97,8 @@ class Constraint::Parser {
       steps_.push_back({named ? Step::Kind::name : Step::Kind::literal,
                         quoted ? token.substr(1, token.size() - 2) : token});
     } else if (is_name(token)) {
-      throw UsageError(fmt::format(R"({} names "{}", which is no variant; did you mean "{}"?)", origin_, token,
-                                   nearest_word(token, names_)));
+      throw UsageError(fmt::format(R"({} names "{}", which is no variant; did you mean "{}"?)", origin_,
+                                   token, nearest_word(token, names_)));
     } else {
       refuse("a name or a number");
     }
@@ -108,7 +113,8 @@ class Constraint::Parser {
   size_t at_ = 0;
 };
 
-Constraint::Constraint(const std::string& text, const Words& names, const Words& words, const std::string& origin)
+Constraint::Constraint(const std::string& text, const Words& names, const Words& words,
+                       const std::string& origin)
     : origin_(fmt::format("{}: `{}`", origin, printable(text, 80))) {
   if (text.size() > longest_constraint)
     throw UsageError(fmt::format("{} is longer than the limit of {} bytes", origin_, longest_constraint));
@@ -123,7 +129,8 @@ bool Constraint::holds(const Values& values, int cores) const {
   const auto number_of = [&](const Operand& operand) {
     if (operand.number) return *operand.number;
     if (matches_any(operand.text, "true false")) return operand.text == "true" ? 1.0 : 0.0;
-    throw UsageError(fmt::format("{} reckons with \"{}\", which is no number", origin_, printable(operand.text)));
+    throw UsageError(
+        fmt::format("{} reckons with \"{}\", which is no number", origin_, printable(operand.text)));
   };
   std::vector<Operand> stack;
   for (const auto& [kind, text] : steps_) {
@@ -140,7 +147,8 @@ bool Constraint::holds(const Values& values, int cores) const {
     Operand& a = stack.back();
     const bool as_text = matches_any(text, "== !=") && (!a.number || !b.number) &&
                          !matches_any(a.text, "true false") && !matches_any(b.text, "true false");
-    a = {as_text ? (a.text == b.text) == (text == "==") : calculate(text, number_of(a), number_of(b)), "(a number)"};
+    a = {as_text ? (a.text == b.text) == (text == "==") : calculate(text, number_of(a), number_of(b)),
+         "(a number)"};
   }
   return number_of(stack.back()) != 0;
 }

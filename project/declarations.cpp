@@ -231,7 +231,8 @@ Declarations parse_declarations(const Entry& settings) {
 
   parse_variants(settings, "", declared);
   if (source.contains("platforms")) {
-    for (const auto& [name, entry] : settings["platforms"]->members("an object of names and their commands")) {
+    for (const auto& [name, entry] :
+         settings["platforms"]->members("an object of names and their commands")) {
       declared.platforms.push_back(parse_platform(name, entry));
       parse_variants(entry, name, declared);
     }
@@ -240,7 +241,8 @@ Declarations parse_declarations(const Entry& settings) {
     for (const auto& [name, entry] : settings["inputs"]->members("an object of names and their ranges"))
       declared.inputs.push_back(parse_input(name, entry));
     if (declared.inputs.size() > most_inputs)
-      throw UsageError(fmt::format("{} has more than the limit of {}", settings["inputs"]->place(), most_inputs));
+      throw UsageError(
+          fmt::format("{} has more than the limit of {}", settings["inputs"]->place(), most_inputs));
   }
   require_distinct(declared, settings);
   if (!source.contains("constraints")) return declared;

@@ -37,9 +37,9 @@ struct Input {
   std::string name;
   std::optional<Range> range;
   Words categories;
-  Words files;             // patterns, relative to the project
-  std::string properties;  // the command that prints a file's
-  std::string usual;       // for commands that need one value; empty for files that name no default
+  Words files;               // patterns, relative to the project
+  std::string properties;    // the command that prints a file's
+  std::string usual;         // for commands that need one value; empty for files that name no default
   bool has_default = false;  // the settings gave that
 };
 

@@ -32,7 +32,8 @@ std::string rewrite_placeholders(std::string_view text, Syntax syntax, const Rep
       size_t end = at + 1;
       while (end < text.size() && belongs_in_a_name(text[end])) ++end;
       const std::string name(text.substr(at + 1, end - at - 1));
-      const auto value = text.substr(end).starts_with('}') && is_name(name) ? replace(name, open) : std::nullopt;
+      const auto value =
+          text.substr(end).starts_with('}') && is_name(name) ? replace(name, open) : std::nullopt;
       if (value) {
         result += *value;
         at = end;

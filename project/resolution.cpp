@@ -66,7 +66,8 @@ std::vector<const Variant*> variants_on(const Settings& settings, const Platform
   const auto is_used = [&](const std::string& name) { return used.contains(name); };
   std::vector<const Variant*> variants;
   for (const Variant& variant : settings.declared.variants) {
-    if (belongs_to(variant, platform) && (is_used(variant.name) || std::ranges::any_of(variant.workers, is_used)))
+    if (belongs_to(variant, platform) &&
+        (is_used(variant.name) || std::ranges::any_of(variant.workers, is_used)))
       variants.push_back(&variant);
   }
   return variants;
@@ -74,7 +75,8 @@ std::vector<const Variant*> variants_on(const Settings& settings, const Platform
 
 size_t count_of(const std::vector<const Variant*>& variants) {
   size_t count = 1;
-  for (const Variant* variant : variants) count = std::min(count * variant->values.size(), 2 * most_combinations);
+  for (const Variant* variant : variants)
+    count = std::min(count * variant->values.size(), 2 * most_combinations);
   return count;
 }
 
@@ -107,7 +109,8 @@ std::vector<Values> first_combinations(const Settings& settings, size_t most) {
     }
   }
   if (!all.empty()) return all;
-  if (settings.declared.constraints.empty()) throw UsageError("this machine has none of the platforms" + missing);
+  if (settings.declared.constraints.empty())
+    throw UsageError("this machine has none of the platforms" + missing);
   throw UsageError(fmt::format(R"({}: the "constraints" leave no variant to run here, where cores is {}{})",
                                settings_file, usable_processors(), missing));
 }
@@ -129,21 +132,24 @@ void check_platform(const Settings& settings, const Platform* platform, const st
       used.insert(name);
       if (std::ranges::count(settings.declared.inputs, name, &Input::name) > 0 &&
           matches_any(key, "configure build flags.always")) {
-        throw UsageError(fmt::format(R"({}: "{}"{} has the input {{{}}}, but one build must serve all inputs)",
-                                     origin, key, where, name));
+        throw UsageError(
+            fmt::format(R"({}: "{}"{} has the input {{{}}}, but one build must serve all inputs)", origin,
+                        key, where, name));
       }
       if (quoted || is_among(name, known)) continue;
-      throw UsageError(fmt::format(R"({}: "{}"{} has the placeholder {{{}}}, which is no variant or input{})",
-                                   origin, key, where, name,
-                                   known.empty() ? "" : "; did you mean {" + nearest_word(name, known) + "}?"));
+      throw UsageError(fmt::format(
+          R"({}: "{}"{} has the placeholder {{{}}}, which is no variant or input{})", origin, key, where,
+          name, known.empty() ? "" : "; did you mean {" + nearest_word(name, known) + "}?"));
     }
   });
   if (platform != nullptr && !platform->run.empty() && settings.workloads.size() > 1)
-    throw UsageError(origin + R"(: a list in "run" cannot go with platforms that have their own; declare "inputs")");
+    throw UsageError(origin +
+                     R"(: a list in "run" cannot go with platforms that have their own; declare "inputs")");
 }
 
 bool is_for_builds(const std::string& variable) {
-  return variable.ends_with("FLAGS") || variable.ends_with("PATH") || matches_any(variable, "CC CXX FC LDLIBS");
+  return variable.ends_with("FLAGS") || variable.ends_with("PATH") ||
+         matches_any(variable, "CC CXX FC LDLIBS");
 }
 
 // JDK_JAVA_OPTIONS would do, but java then prints a line that the baseline's output lacks.
@@ -167,11 +173,13 @@ void check_placeholders(const Settings& settings, const std::string& origin) {
     count += count_of(variants);
   }
   if (count > most_combinations)
-    throw UsageError(fmt::format("{}: the variants make more than the limit of {} combinations", origin, most_combinations));
+    throw UsageError(fmt::format("{}: the variants make more than the limit of {} combinations", origin,
+                                 most_combinations));
   // The run command may yet come from a flag.
   if (on_platform(settings, platforms_of(settings).front()).run.empty()) return;
   const auto refuse = [&](const char* kind, const std::string& name) {
-    throw UsageError(fmt::format("{0}: the {1} \"{2}\" changes nothing; put {{{2}}} in a command{3}", origin, kind, name,
+    throw UsageError(fmt::format("{0}: the {1} \"{2}\" changes nothing; put {{{2}}} in a command{3}", origin,
+                                 kind, name,
                                  kind[0] == 'v' ? R"(, in "env" or in "flags.always")" : R"( or in "env")"));
   };
   for (const Variant& variant : settings.declared.variants) {
@@ -188,7 +196,8 @@ const Platform* platform_of(const Settings& settings, const Values& values) {
   const std::vector<Platform>& platforms = settings.declared.platforms;
   if (platforms.empty()) return nullptr;
   const std::string name =
-      (values.contains(platform_variant) ? values : first_combinations(settings, 1).front()).at(platform_variant);
+      (values.contains(platform_variant) ? values : first_combinations(settings, 1).front())
+          .at(platform_variant);
   const auto found = std::ranges::find(platforms, name, &Platform::name);
   if (found == platforms.end())
     throw UsageError(fmt::format("the settings declare no platform \"{}\"", printable(name)));
@@ -204,7 +213,8 @@ Values completed(const Settings& settings, const Values& values) {
   if (!settings.declared.source) return values;
   Values all = values;
   const Platform* platform = platform_of(settings, values);
-  for (Values& first : platform != nullptr ? combinations_on(settings, platform, 1) : first_combinations(settings, 1))
+  for (Values& first :
+       platform != nullptr ? combinations_on(settings, platform, 1) : first_combinations(settings, 1))
     all.merge(first);
   for (const Input& input : settings.declared.inputs) all.emplace(input.name, input.usual);
   return all;

@@ -36,8 +36,8 @@ void report_failed_baseline(Session& session, const RunResult& run) {
       run.exit.status == not_found
           ? "\nThe build made: " + printable(join(session.builder().baseline_binaries(), ", "))
           : "";
-  throw Failure(fmt::format("the project's own run {}\n  $ {}\n{}{}", run.exit.describe(),
-                            run.command, last_words(run), made));
+  throw Failure(fmt::format("the project's own run {}\n  $ {}\n{}{}", run.exit.describe(), run.command,
+                            last_words(run), made));
 }
 
 Baseline build_baseline(Session& session, const Budget* budget) {
@@ -74,7 +74,8 @@ void run_baseline(Session& session, Baseline& baseline, const Budget* budget) {
   session.observer().activity("running the baseline");
   const std::optional<Seconds> timeout = session.settings().timeout;
   const std::vector<Snapshot> data = shared_data(session);
-  const Seconds limit = timeout.value_or(budget != nullptr ? std::max(budget->left(), Seconds(10)) : no_limit);
+  const Seconds limit =
+      timeout.value_or(budget != nullptr ? std::max(budget->left(), Seconds(10)) : no_limit);
   session.warm_up(baseline_slot, limit);
   baseline.run = session.run(baseline_slot, limit);
   baseline.costs.run = baseline.run.exit.elapsed;

@@ -81,12 +81,14 @@ class Checker {
   Found run(uint64_t seed) {
     const Platform* platform = platform_of(session_.settings(), entry_.winner->values);
     if (platform != nullptr && !platform->missing.empty()) {
-      result_.reason = fmt::format("this machine lacks the platform {}: {}", printable(platform->name), platform->missing);
+      result_.reason =
+          fmt::format("this machine lacks the platform {}: {}", printable(platform->name), platform->missing);
       return Found::build_failed;
     }
     std::optional<Toolchain> toolchain;
     if (platform == nullptr || !platform->is_foreign())
-      toolchain = find_toolchain(*entry_.winner, discover_toolchains(session_.builder().compiler_folders()), warn_);
+      toolchain =
+          find_toolchain(*entry_.winner, discover_toolchains(session_.builder().compiler_folders()), warn_);
     Baseline baseline = build_baseline(session_, &budget_);
     run_baseline(session_, baseline, &budget_);
     if (baseline.run.exit.ok()) budget_.require_enough(baseline.costs, more_first_runs);
@@ -94,7 +96,8 @@ class Checker {
       warn_("this machine has other accelerators than the one that made the lock");
     Examiner examiner(session_, baseline, more_first_runs);
     result_.coverage = examiner.coverage();
-    const Found found = build(toolchain ? &*toolchain : nullptr, baseline) ? measure(examiner, seed) : Found::build_failed;
+    const Found found =
+        build(toolchain ? &*toolchain : nullptr, baseline) ? measure(examiner, seed) : Found::build_failed;
     session_.workspace().empty(false);
     return found;
   }
@@ -129,7 +132,8 @@ class Checker {
     int runs = 0;
     const auto run = [&](Entrant entrant) -> std::optional<double> {
       session_.observer().activity(fmt::format("timing, pair {}", runs++ / 2 + 1));
-      const Outcome outcome = entrant == locked_build ? examiner.run({locked_slot, entry_.winner->values}) : examiner.run_baseline();
+      const Outcome outcome = entrant == locked_build ? examiner.run({locked_slot, entry_.winner->values})
+                                                      : examiner.run_baseline();
       if (outcome.status == TrialStatus::ok) return outcome.cost;
       result_.reason = fmt::format("{}: {}", name_of(outcome.status), outcome.reason);
       return std::nullopt;

@@ -13,7 +13,8 @@ struct Diagnosis {
   std::string undefined_behaviour;  // its first report
 };
 
-// Whether it misbehaved, and a flag may be to blame. With another variant than the baseline's, that is likelier.
+// Whether it misbehaved, and a flag may be to blame. With another variant than the baseline's, that is
+// likelier.
 bool can_be_diagnosed(const Trial& trial);
 
 // The trial most worth explaining: one that differs by more than rounding, if there is any. Null if none

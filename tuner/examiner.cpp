@@ -54,7 +54,8 @@ Outcome Examiner::combine(const std::function<Outcome(size_t)>& run_workload) co
 
 Outcome Examiner::run(const Subject& subject, std::optional<double> lost_at) {
   // A metric is not a time, a launcher may wait in a queue, and one workload may make up for another.
-  const bool stoppable = lost_at && !settings_.metric && resolve(settings_, subject.values).launcher.empty() && workloads_.size() == 1;
+  const bool stoppable = lost_at && !settings_.metric &&
+                         resolve(settings_, subject.values).launcher.empty() && workloads_.size() == 1;
   return combine([&](size_t index) {
     return verifiers_[index].run(subject, stoppable ? std::optional(Seconds(*lost_at)) : std::nullopt);
   });

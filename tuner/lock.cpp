@@ -46,8 +46,8 @@ Winner parse_winner(const Json& json, const std::string& origin) {
                                 .probes = project.at("probes")},
                 .profile = json.value("profile", ""),
                 .profiled = json.value("profiled", ""),
-.values = json.value("values", Values()),
-.worths = json.value("worth", std::map<std::string, double>())};
+                .values = json.value("values", Values()),
+                .worths = json.value("worth", std::map<std::string, double>())};
   for (const Language language : all_languages) {
     const std::string key(name_of(language));
     if (json["flags"].contains(key))

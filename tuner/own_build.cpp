@@ -9,7 +9,8 @@ BuildOrder own_build(Session& session, const std::string& slot, const Values& va
     for (const Language language : all_languages) {
       Words& flags = order.recipe.flags.compile[language];
       // The project may define it too.
-      if (flag.starts_with("-D") && flag.size() > 2) flags.push_back("-U" + flag.substr(2, flag.find('=') - 2));
+      if (flag.starts_with("-D") && flag.size() > 2)
+        flags.push_back("-U" + flag.substr(2, flag.find('=') - 2));
       flags.push_back(flag);
     }
   }

@@ -17,7 +17,7 @@ Words features_in_use(const Features& features, const ModelInfo& model);
 // What `recommend` and `profile` show.
 struct Survey {
   Processor processor;
-  Settings settings;  // with the platforms tested
+  Settings settings;   // with the platforms tested
   Seconds run_time{};  // of the baseline
   Profile profile;
   ModelInfo model;

@@ -42,7 +42,8 @@ Replay replay(ProjectOptions options, int number, bool explain, Observer& observ
   trial.reason = outcome.reason;
   trial.tolerance_needed = outcome.tolerance_needed;
   Replay result{trial, session.workspace().tree(), session.log(trial_name(number)), {}};
-  if (explain && can_be_diagnosed(trial)) result.diagnosis = diagnose(trial, session, toolbox, workshop, examiner);
+  if (explain && can_be_diagnosed(trial))
+    result.diagnosis = diagnose(trial, session, toolbox, workshop, examiner);
   if (session.workspace().holds(trial_name(number))) session.workspace().activate(trial_name(number));
   return result;
 }

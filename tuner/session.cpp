@@ -43,7 +43,8 @@ Session::Session(ProjectOptions options, Observer& observer, const fs::path& log
 }
 
 void Session::add_value(const Variant& variant, const std::string& value) {
-  Words& values = options_.settings.declared.variants.at(&variant - settings().declared.variants.data()).values;
+  Words& values =
+      options_.settings.declared.variants.at(&variant - settings().declared.variants.data()).values;
   if (!is_among(value, values)) values.push_back(value);
 }
 

@@ -10,13 +10,16 @@ namespace {
 
 constexpr const char* sharing_slot = "shares";
 
-std::optional<Sharing> balance_one(Session& session, const Variant& variant, Subject subject, Seconds deadline) {
+std::optional<Sharing> balance_one(Session& session, const Variant& variant, Subject subject,
+                                   Seconds deadline) {
   const auto give_up = [&](const std::string& reason) {
-    session.observer().note(fmt::format("no balance for {}: {}", printable(describe(subject.values)), reason));
+    session.observer().note(
+        fmt::format("no balance for {}: {}", printable(describe(subject.values)), reason));
     return std::nullopt;
   };
   session.observer().activity("balancing " + variant.name);
-  const BuildResult built = session.build({own_build(session, sharing_slot, subject.values, deadline - now())}, deadline).front();
+  const BuildResult built =
+      session.build({own_build(session, sharing_slot, subject.values, deadline - now())}, deadline).front();
   if (!built.failure.empty()) return give_up("the build " + built.failure);
   session.warm_up(subject, deadline - now());
   const RunResult first = session.run(subject, (deadline - now()) / 6);
@@ -25,7 +28,8 @@ std::optional<Sharing> balance_one(Session& session, const Variant& variant, Sub
 
   const auto count = static_cast<double>(variant.workers.size());
   std::vector<SharedRun> known;
-  for (const Outcome& run : verifier.first_runs()) known.push_back({Vector(variant.workers.size(), 1 / count), run.cost});
+  for (const Outcome& run : verifier.first_runs())
+    known.push_back({Vector(variant.workers.size(), 1 / count), run.cost});
   std::string failure = "the budget ran out";
   std::optional<Balance> balance = find_balance(known, [&](const Vector& shares) -> std::optional<double> {
     if (now() > deadline) return std::nullopt;
@@ -51,7 +55,8 @@ std::vector<Sharing> balance_shares(Session& session, const Values& input, Secon
     if (variant.workers.empty()) continue;
     const std::vector<Values> all = combinations(session.settings());
     const auto first = std::ranges::find_if(all, [&](const Values& each) {
-      return each.contains(variant.name) && (variant.platform.empty() || each.at(platform_variant) == variant.platform);
+      return each.contains(variant.name) &&
+             (variant.platform.empty() || each.at(platform_variant) == variant.platform);
     });
     if (first == all.end()) continue;
     Values values = *first;
@@ -61,9 +66,10 @@ std::vector<Sharing> balance_shares(Session& session, const Values& input, Secon
     if (!sharing) continue;
     session.add_value(variant, sharing->value);
     session.observer().step(
-        "balance", fmt::format("{}={} for {}, {:.2f}× as fast as equal shares, from {} runs{}", variant.name,
-                               sharing->value, join(variant.workers, ", "), sharing->equal_cost / sharing->balance.cost,
-                               sharing->balance.runs, sharing->balance.confirmed ? "" : "; the fit did not hold"));
+        "balance",
+        fmt::format("{}={} for {}, {:.2f}× as fast as equal shares, from {} runs{}", variant.name,
+                    sharing->value, join(variant.workers, ", "), sharing->equal_cost / sharing->balance.cost,
+                    sharing->balance.runs, sharing->balance.confirmed ? "" : "; the fit did not hold"));
     found.push_back(*sharing);
   }
   return found;

@@ -8,7 +8,7 @@ namespace autobuild {
 struct Sharing {
   std::string variant;
   std::string value;
-  Values values;  // the other variants, and the inputs
+  Values values;    // the other variants, and the inputs
   Balance balance;  // its runs are all that it took
   double equal_cost = 0;
 };

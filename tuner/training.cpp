@@ -68,7 +68,8 @@ Recipe Training::recipe_of(const Configuration& configuration) const {
   const Words always = resolve(session_.settings(), values_of(configuration)).always_flags;
   for (const std::string& flag : always) {
     // A variant's flag takes the place of the project's own.
-    if (!is_among(flag, session_.settings().always_flags)) recipe.flags.replaces += " " + user_row(flag).replaces;
+    if (!is_among(flag, session_.settings().always_flags))
+      recipe.flags.replaces += " " + user_row(flag).replaces;
   }
   const auto adapt = [&](Words& flags) {
     if (baseline_.has_thunks) std::erase(flags, gcc_numbered_functions);

@@ -24,7 +24,7 @@ struct Outcome {
   TrialStatus status = TrialStatus::ok;
   double cost = 0;  // its time, or the user's metric turned so that less is better
   Seconds time{};
-  Seconds waited{};  // that, or with a launcher all that it took
+  Seconds waited{};           // that, or with a launcher all that it took
   std::vector<double> parts;  // each workload's cost, if there are several
   bool lost = false;          // it was stopped, as it could no longer win
   std::string reason;

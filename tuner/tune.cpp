@@ -59,7 +59,8 @@ void explain_winner(const Toolbox& toolbox, const Workshop& workshop, TuneResult
   for (const auto& [choice, factor] : result.verdict.worths) {
     result.worths.push_back({choice, abilities.flag_for(choice), factor});
     if (choice.option.starts_with(variant_option))
-      result.entry.winner->worths[choice.option.substr(variant_option.size())] = std::round(100 * factor) / 100;
+      result.entry.winner->worths[choice.option.substr(variant_option.size())] =
+          std::round(100 * factor) / 100;
   }
   for (const Choice& choice : winner.choices()) {
     if (std::ranges::count(result.worths, choice, &FlagWorth::choice) == 0)
@@ -104,8 +105,8 @@ Toolbox open_toolbox_for(Session& session, const Baseline& baseline, TuneResult&
   return toolbox;
 }
 
-void lock_result(Session& session, const fs::path& root, const Baseline& baseline,
-                 const Toolbox& toolbox, const Workshop& workshop, TuneResult& result) {
+void lock_result(Session& session, const fs::path& root, const Baseline& baseline, const Toolbox& toolbox,
+                 const Workshop& workshop, TuneResult& result) {
   result.entry.speedup = result.verdict.confirmation.speedup;
   std::vector<fs::path> profiles;
   if (result.verdict.confirmation.confirmed) {
@@ -120,7 +121,8 @@ void lock_result(Session& session, const fs::path& root, const Baseline& baselin
                            "",
                            profiles.empty() ? "" : baseline.identity,
                            completed(session.settings(), values_of(configuration))};
-    for (const Input& input : session.settings().declared.inputs) result.entry.winner->values.erase(input.name);
+    for (const Input& input : session.settings().declared.inputs)
+      result.entry.winner->values.erase(input.name);
     result.commands = session.builder().commands_for(result.entry.winner->values);
     explain_winner(toolbox, workshop, result);
   }

@@ -11,7 +11,8 @@ std::string as_option_value(const std::string& value) {
 }
 
 std::string gpu_architecture() {
-  const Words lines = split(capture({.argv = split("nvidia-smi --query-gpu=compute_cap --format=csv,noheader")}).text);
+  const Words lines =
+      split(capture({.argv = split("nvidia-smi --query-gpu=compute_cap --format=csv,noheader")}).text);
   return lines.empty() ? "" : "sm_" + replace_all(lines.front(), ".", "");
 }
 

@@ -20,7 +20,8 @@ std::optional<Pattern> metric_pattern(const Settings& settings) {
 
 }  // namespace
 
-Verifier::Verifier(Session& session, std::string command, const RunResult& first, int more_runs, Subject baseline)
+Verifier::Verifier(Session& session, std::string command, const RunResult& first, int more_runs,
+                   Subject baseline)
     : session_(session),
       command_(std::move(command)),
       baseline_(std::move(baseline)),
@@ -28,8 +29,7 @@ Verifier::Verifier(Session& session, std::string command, const RunResult& first
                  session.scratch("reference") / hash_of(command_)) {
   remove_tree(reference_.expected_folder());
   learn_from(first);
-  for (int run = 0; run < more_runs; ++run)
-    learn_from(session_.run(baseline_, timeout(20), {}, command_));
+  for (int run = 0; run < more_runs; ++run) learn_from(session_.run(baseline_, timeout(20), {}, command_));
   if (const std::string& checker = session_.settings().verify.command; !checker.empty()) {
     coverage_ = {.compared = {"the checker " + checker}, .by_checker = true, .verified = true};
     return;
@@ -90,7 +90,8 @@ std::optional<double> Verifier::cost_of(const RunResult& run) const {
 
 std::optional<std::string> Verifier::checker_objection(const RunResult& run, const Values& values) {
   if (session_.settings().verify.command.empty()) return std::nullopt;
-  const std::string command = session_.builder().relocation().apply(resolve(session_.settings(), values).verify.command, "\"verify.command\"");
+  const std::string command = session_.builder().relocation().apply(
+      resolve(session_.settings(), values).verify.command, "\"verify.command\"");
   const fs::path log = session_.scratch("checker");
   write_file(log, "");
   Environment environment = session_.workload(values).environment;
@@ -132,7 +133,8 @@ Outcome Verifier::judge(const RunResult& run, const Values& values) {
   if (const auto excess = oversized(outputs)) return rejected(TrialStatus::wrong_output, *excess);
   if (run.exit.timed_out) return rejected(TrialStatus::timeout, "the run " + run.exit.describe());
   if (!run.exit.ok()) return rejected(TrialStatus::crashed, "the run " + run.exit.describe());
-  if (const auto objection = checker_objection(run, values)) return rejected(TrialStatus::wrong_output, *objection);
+  if (const auto objection = checker_objection(run, values))
+    return rejected(TrialStatus::wrong_output, *objection);
   if (session_.settings().verify.command.empty()) {
     if (const auto difference = reference_.compare(outputs)) {
       return {.status = TrialStatus::wrong_output,
@@ -165,8 +167,8 @@ Outcome Verifier::run_within(const Subject& subject, Seconds limit) {
   session_.workspace().restore();
   session_.workspace().require_space();
   std::ofstream(session_.log(subject.slot), std::ios::app) << "$ " << run.command << '\n'
-                                                   << ending << '\n'
-                                                   << outcome.reason << '\n';
+                                                           << ending << '\n'
+                                                           << outcome.reason << '\n';
   outcome.reason = outcome.reason.substr(0, outcome.reason.find('\n'));
   return outcome;
 }

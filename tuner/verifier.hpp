@@ -12,7 +12,8 @@ class Verifier {
   // Learns what to expect from the baseline's first run, which must be the session's last, and `more_runs`
   // others. Throws Failure if the baseline fails or disagrees with itself, and UsageError if there is nothing
   // to verify.
-  Verifier(Session& session, std::string command, const RunResult& first, int more_runs, Subject baseline = baseline_slot);
+  Verifier(Session& session, std::string command, const RunResult& first, int more_runs,
+           Subject baseline = baseline_slot);
 
   // A rejected run is described at the end of the slot's log. One that outlasts `lost_at` is stopped.
   Outcome run(const Subject& subject, std::optional<Seconds> lost_at);

@@ -67,7 +67,7 @@ BuildOrder Workshop::order_for(const Step& step) const {
           .recipe = step.stage ? training_.begin(*step.stage) : recipe_of(step.configuration),
           .log = session_.log(trial_name(step.entrant)),
           .timeout = patience_for(step.configuration),
- .values = values};
+          .values = values};
 }
 
 // Equal binaries are two candidates if they are run in two ways.
@@ -102,8 +102,8 @@ std::vector<BuildOutcome> Workshop::compile(const std::vector<Step>& steps, Seco
     const BuildResult& result = results[index];
     const Configuration& built =
         steps[index].stage ? steps[index].stage->configuration : steps[index].configuration;
-    BuildOutcome& outcome =
-        outcomes.emplace_back(BuildOutcome{.identity = identity_of(steps[index], result), .elapsed = result.building});
+    BuildOutcome& outcome = outcomes.emplace_back(
+        BuildOutcome{.identity = identity_of(steps[index], result), .elapsed = result.building});
     if (result.configure_failed && built.variants().empty()) unconfigurable_.insert(built.toolchain);
     if (!result.failure.empty()) {
       outcome.failure = fmt::format("`{}` {}{}", printable(result.command, 40), result.failure,
@@ -182,8 +182,8 @@ std::map<Entrant, BuildOutcome> Workshop::build(const Entries& entries, Seconds 
       const Step& step = wave[index];
       BuildOutcome& outcome = outcomes[index];
       if (step.stage) train(step, deadline, outcome);
-      if (!outcome.failure.empty() && !outcome.out_of_time && !proven_.contains(step.configuration.toolchain) &&
-          values_of(step.configuration).empty())
+      if (!outcome.failure.empty() && !outcome.out_of_time &&
+          !proven_.contains(step.configuration.toolchain) && values_of(step.configuration).empty())
         blame_toolchain(step, deadline, outcome);
       if (step.stage && !outcome.failure.empty()) failed[*step.stage] = outcome;
       if (!step.stage) done[step.entrant] = outcome;

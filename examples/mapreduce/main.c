@@ -17,13 +17,14 @@ BOTH(unsigned mixed(unsigned x, unsigned rounds) {
   return x;
 })
 "kernel void map(global unsigned* data, unsigned n, unsigned rounds) {"
-"  if (get_global_id(0) < n) data[get_global_id(0)] = mixed(data[get_global_id(0)], rounds);"
-"}"
-"kernel void reduce(global unsigned* data, unsigned n, global unsigned* total) {"
-"  unsigned sum = 0;"
-"  for (unsigned i = 64 * get_global_id(0); i < min(n, 64 * (unsigned)get_global_id(0) + 64); ++i) sum += data[i];"
-"  atomic_add(total, sum);"
-"}";
+    "  if (get_global_id(0) < n) data[get_global_id(0)] = mixed(data[get_global_id(0)], rounds);"
+    "}"
+    "kernel void reduce(global unsigned* data, unsigned n, global unsigned* total) {"
+    "  unsigned sum = 0;"
+    "  for (unsigned i = 64 * get_global_id(0); i < min(n, 64 * (unsigned)get_global_id(0) + 64); ++i) sum "
+    "+= data[i];"
+    "  atomic_add(total, sum);"
+    "}";
 
 static struct Device device;
 static cl_mem remote;
@@ -37,9 +38,11 @@ static void place(size_t count) {
   const size_t first = count < on_device ? count : on_device;
   const size_t bytes = (count + on_device - 2 * first) * sizeof *local;
   if (count > on_device)
-    require(clEnqueueWriteBuffer(device.queue, remote, CL_TRUE, first * sizeof *local, bytes, local + first, 0, NULL, NULL));
+    require(clEnqueueWriteBuffer(device.queue, remote, CL_TRUE, first * sizeof *local, bytes, local + first,
+                                 0, NULL, NULL));
   if (count < on_device)
-    require(clEnqueueReadBuffer(device.queue, remote, CL_TRUE, first * sizeof *local, bytes, local + first, 0, NULL, NULL));
+    require(clEnqueueReadBuffer(device.queue, remote, CL_TRUE, first * sizeof *local, bytes, local + first, 0,
+                                NULL, NULL));
   on_device = count;
 }
 
@@ -61,7 +64,9 @@ static void call(const char* name, const char* platform) {
   const unsigned rounds = strcmp(name, "map") == 0 ? map_rounds : strcmp(name, "shift") == 0;
   const int hybrid = strcmp(platform, "hybrid") == 0;
   const char* share = getenv("DEVICE_SHARE");
-  place(hybrid ? (size_t)((double)n * (share != NULL ? strtod(share, NULL) : 0.5)) : strcmp(platform, "cpu") == 0 ? 0 : n);
+  place(hybrid                         ? (size_t)((double)n * (share != NULL ? strtod(share, NULL) : 0.5))
+        : strcmp(platform, "cpu") == 0 ? 0
+                                       : n);
   if (on_device > 0) start_device(rounds);
   for (size_t i = on_device; i < n && rounds > 0; ++i) local[i] = mixed(local[i], rounds);
   for (size_t i = on_device; i < n && rounds == 0; ++i) total += local[i];
@@ -95,7 +100,8 @@ int main(int argc, char** argv) {
 
   place(0);
   unsigned checksum = 0;
-  require(clEnqueueReadBuffer(device.queue, remote_total, CL_TRUE, 0, sizeof checksum, &checksum, 0, NULL, NULL));
+  require(
+      clEnqueueReadBuffer(device.queue, remote_total, CL_TRUE, 0, sizeof checksum, &checksum, 0, NULL, NULL));
   printf("total %u\n", total + checksum);
   for (size_t i = checksum = 0; i < n; ++i) checksum = 31 * checksum + local[i];
   printf("checksum %u\n%.9f seconds\n", checksum, seconds);

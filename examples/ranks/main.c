@@ -27,8 +27,10 @@ int main(int argc, char** argv) {
   for (int step = 0; step < steps; ++step) {
     unsigned* old = cells + step % 2 * (count + 2);
     unsigned* next = cells + (step + 1) % 2 * (count + 2);
-    MPI_Sendrecv(old + 1, 1, MPI_UNSIGNED, left, 0, old + count + 1, 1, MPI_UNSIGNED, right, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    MPI_Sendrecv(old + count, 1, MPI_UNSIGNED, right, 1, old, 1, MPI_UNSIGNED, left, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Sendrecv(old + 1, 1, MPI_UNSIGNED, left, 0, old + count + 1, 1, MPI_UNSIGNED, right, 0,
+                 MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Sendrecv(old + count, 1, MPI_UNSIGNED, right, 1, old, 1, MPI_UNSIGNED, left, 1, MPI_COMM_WORLD,
+                 MPI_STATUS_IGNORE);
 #pragma omp parallel for
     for (long i = 1; i <= count; ++i) next[i] = (old[i - 1] ^ old[i + 1] >> 1) + 3 * old[i];
   }

@@ -297,10 +297,12 @@ Matrix regress(const Regression& task) {
   const auto weight = [&](int64_t rows, int64_t columns, double size) {
     return (torch::randn({rows, columns}, random) * size).requires_grad_();
   };
-  const std::vector<Tensor> weights{weight(inputs.size(1), width, 2), weight(1, width, 1), weight(width, targets.size(1), 0.1),
-                                    weight(inputs.size(1), targets.size(1), 0), weight(1, targets.size(1), 0)};
+  const std::vector<Tensor> weights{
+      weight(inputs.size(1), width, 2), weight(1, width, 1), weight(width, targets.size(1), 0.1),
+      weight(inputs.size(1), targets.size(1), 0), weight(1, targets.size(1), 0)};
   const auto outputs = [&](const Tensor& rows) {
-    return torch::softplus(rows.matmul(weights[0]) + weights[1]).matmul(weights[2]) + rows.matmul(weights[3]) + weights[4];
+    return torch::softplus(rows.matmul(weights[0]) + weights[1]).matmul(weights[2]) +
+           rows.matmul(weights[3]) + weights[4];
   };
   torch::optim::Adam optimiser(weights);
   for (int step = 0; step < 4 * steps; ++step) {

@@ -1,4 +1,5 @@
-// Times the header of a plan over two inputs, which -include gives it, on inputs that a branch predictor cannot learn.
+// Times the header of a plan over two inputs, which -include gives it, on inputs that a branch predictor
+// cannot learn.
 
 #include <math.h>
 #include <stdio.h>
@@ -22,6 +23,7 @@ int main(void) {
   for (int pass = 0; pass < passes; ++pass) {
     for (int i = 0; i < inputs; ++i) sum += autobuild_plan_choose(values[i][0], values[i][1]);
   }
-  printf("the header: %.1f ns for a choice\n", 1e9 * (double)(clock() - start) / CLOCKS_PER_SEC / inputs / passes);
+  printf("the header: %.1f ns for a choice\n",
+         1e9 * (double)(clock() - start) / CLOCKS_PER_SEC / inputs / passes);
   return 0;
 }

@@ -1,4 +1,5 @@
-// shares SHARE: two threads, of which the second takes three times as long for an item. The first has SHARE of them.
+// shares SHARE: two threads, of which the second takes three times as long for an item. The first has SHARE
+// of them.
 
 #include <pthread.h>
 #include <stdio.h>

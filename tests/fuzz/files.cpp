@@ -1,5 +1,5 @@
-// Feeds any text to what reads whole files: the output comparison, and the model, lock, plan, settings and dataset.
-// A damaged file may be refused, but only with a UsageError.
+// Feeds any text to what reads whole files: the output comparison, and the model, lock, plan, settings and
+// dataset. A damaged file may be refused, but only with a UsageError.
 
 #include <sys/mman.h>
 #include <unistd.h>

@@ -20,11 +20,11 @@ Plan awkward_plan() {
     "variants": {"v": ["a b", "A-B", "*/ \" ??/ \\ $(x)"], "t": [2]},
     "inputs": {"int": {"min": 1, "max": 100}, "N": {"min": 0.5, "max": 2.5}, "n": ["x", "X", "*/"]}})", "here"), "here")};
   plan.variants = combinations(plan.settings);
-  plan.factors = {1, 1.5, 1};
-  plan.probes = {{plan.domain().at(0), {{0, {1, 2}}, {2, {3, 3, true}}}}};
-  const Tree inner{"int*N", {}, 60.5, {{.variant = 1}, {"N/int", {}, 1e-2, {{.variant = 2}, {.variant = 0}}}}};
-  plan.tree = {"n", "X", 0, {{.variant = 2}, inner}};
-  return plan;
+plan.factors = {1, 1.5, 1};
+plan.probes = {{plan.domain().at(0), {{0, {1, 2}}, {2, {3, 3, true}}}}};
+const Tree inner{"int*N", {}, 60.5, {{.variant = 1}, {"N/int", {}, 1e-2, {{.variant = 2}, {.variant = 0}}}}};
+plan.tree = {"n", "X", 0, {{.variant = 2}, inner}};
+return plan;
 }
 
 }  // namespace
@@ -64,14 +64,16 @@ TEST_CASE("the header chooses as the tree does, in C, C++ and Fortran") {
   for (const Values& input : plan.domain().draw(60, 1)) {
     const std::string category = input.at("n") == "x" ? "P_N_X" : input.at("n") == "X" ? "P_N_X_2" : "P_N";
     c += "printf(\"%d\\n\", p_choose(" + input.at("int") + ", " + input.at("N") + ", " + category + "));\n";
-    fortran += "print '(i0)', p_choose(" + input.at("int") + "d0, " + input.at("N") + "d0, " + category + ")\n";
+    fortran +=
+        "print '(i0)', p_choose(" + input.at("int") + "d0, " + input.at("N") + "d0, " + category + ")\n";
     expected += std::to_string(plan.tree.choose(input)) + "\n";
   }
   write_file(folder.path() / "plan.h", plan_header(plan, "p"));
   write_file(folder.path() / "main.c", c + "printf(\"%g\\n%s\", p_t(1), p_name(2));\nreturn 0;\n}\n");
   write_file(folder.path() / "main.F90", fortran + "print '(i0)', nint(p_t(1))\nend\n");
-  for (const std::string build : {"gcc -std=c99 -pedantic -Wall -Wextra -Werror main.c", "g++ -x c++ -Wall -Wextra -Werror main.c",
-                                  "gfortran -std=f2008 -Wall -Werror main.F90", "flang-new-19 main.F90"}) {
+  for (const std::string build :
+       {"gcc -std=c99 -pedantic -Wall -Wextra -Werror main.c", "g++ -x c++ -Wall -Wextra -Werror main.c",
+        "gfortran -std=f2008 -Wall -Werror main.F90", "flang-new-19 main.F90"}) {
     CAPTURE(build);
     CHECK(capture({.argv = shell(build + " && ./a.out"), .directory = folder.path()}).text ==
           expected + "2\n" + (build.ends_with(".c") ? describe(plan.variants[2]) : ""));
@@ -94,15 +96,20 @@ TEST_CASE("properties are read as programs print them") {
 
 TEST_CASE("an input is read as it is typed, or refused by name") {
   const std::vector<Input> inputs = awkward_plan().settings.declared.inputs;
-  CHECK(parse_assignments({"int=1e6", "N=0.75", "n=X"}, inputs, true) == Values{{"int", "1000000"}, {"N", "0.75"}, {"n", "X"}});
-  CHECK_THROWS_WITH_AS(parse_assignments({"int=5,000"}, inputs, false), Contains("int must be a number"), UsageError);
-  CHECK_THROWS_WITH_AS(parse_assignments({"itn=5"}, inputs, false), Contains("did you mean \"int\""), UsageError);
-  CHECK_THROWS_WITH_AS(parse_assignments({"int=5"}, inputs, true), Contains("\"N\" needs a value"), UsageError);
+  CHECK(parse_assignments({"int=1e6", "N=0.75", "n=X"}, inputs, true) ==
+        Values{{"int", "1000000"}, {"N", "0.75"}, {"n", "X"}});
+  CHECK_THROWS_WITH_AS(parse_assignments({"int=5,000"}, inputs, false), Contains("int must be a number"),
+                       UsageError);
+  CHECK_THROWS_WITH_AS(parse_assignments({"itn=5"}, inputs, false), Contains("did you mean \"int\""),
+                       UsageError);
+  CHECK_THROWS_WITH_AS(parse_assignments({"int=5"}, inputs, true), Contains("\"N\" needs a value"),
+                       UsageError);
 }
 
 TEST_CASE("accelerators are those that the drivers list") {
   const TemporaryDirectory system;
-  write_file(system.path() / "proc/driver/nvidia/gpus/0000:01:00.0/information", "Model: \t\t Big GPU\nIRQ: 9\n");
+  write_file(system.path() / "proc/driver/nvidia/gpus/0000:01:00.0/information",
+             "Model: \t\t Big GPU\nIRQ: 9\n");
   write_file(system.path() / "sys/bus/pci/drivers/amdgpu/0000:02:00.0/product_name", "Another\n");
   write_file(system.path() / "sys/bus/pci/drivers/amdgpu/bind", "");
   CHECK(find_accelerators(system.path()) == Words{"Another", "Big GPU"});

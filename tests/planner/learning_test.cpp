@@ -41,7 +41,9 @@ TEST_CASE("one crossover is found, and most inputs are measured near it") {
     const Plan plan = plan_for(one_input, quadratic_and_linear, seed, Seconds(30));
     REQUIRE(plan.tree.leaves() == 2);
     CHECK(plan.tree.below == doctest::Approx(1000).epsilon(0.12));
-    const auto near = std::ranges::count_if(plan.probes, [](const Probe& probe) { return std::abs(std::log(number_in(probe.input, "n") / 1000)) < 0.7; });
+    const auto near = std::ranges::count_if(plan.probes, [](const Probe& probe) {
+      return std::abs(std::log(number_in(probe.input, "n") / 1000)) < 0.7;
+    });
     // That is a fifth of the range.
     CHECK(5 * near >= 2 * std::ssize(plan.probes));
   }
@@ -56,7 +58,8 @@ TEST_CASE("three regions over two inputs take at most fifty of them") {
   Sample shares;
   for (uint64_t seed = 0; seed < 5; ++seed) {
     const Plan plan = plan_for(R"({"run": "./a {v} {n} {m}", "variants": {"v": [1, 2, 3]}, "inputs": {
-      "n": {"min": 10, "max": 10000, "scale": "log"}, "m": {"min": 10, "max": 10000, "scale": "log"}}})", times, seed);
+      "n": {"min": 10, "max": 10000, "scale": "log"}, "m": {"min": 10, "max": 10000, "scale": "log"}}})",
+                               times, seed);
     CHECK(plan.probes.size() <= 50);
     CHECK(plan.tree.variants().size() == 3);
     shares.push_back(share_near_best(plan, times));
@@ -92,11 +95,14 @@ TEST_CASE("a chain pays for a transfer once, where one call alone would not") {
     const bool there = input.at("place") == "device";
     return Vector{(map ? 0.06 : 0.01) + (there ? 0.05 : 0), 0.02 + (there ? 0 : 0.05)};
   };
-  const Plan plan = plan_for(R"({"run": "./a {platform} {call} {place}", "platforms": {"cpu": {}, "opencl": {}},
-    "inputs": {"call": ["map", "shift"], "place": ["host", "device"]}})", times, 1);
+  const Plan plan =
+      plan_for(R"({"run": "./a {platform} {call} {place}", "platforms": {"cpu": {}, "opencl": {}},
+    "inputs": {"call": ["map", "shift"], "place": ["host", "device"]}})",
+               times, 1);
   const auto picks = [&](const std::string& calls, const std::string& end) {
     std::string digits;
-    for (const ChainStep& step : plan_chain(plan, {{"place", "host"}}, split(calls), end).steps) digits += std::to_string(step.variant);
+    for (const ChainStep& step : plan_chain(plan, {{"place", "host"}}, split(calls), end).steps)
+      digits += std::to_string(step.variant);
     return digits;
   };
   CHECK(picks("map map", "host") == "00");
@@ -110,14 +116,19 @@ TEST_CASE("platforms are ranked by the plans of like programs, and by the input'
       const double work = number_in(input, "n") * 1e-4;
       return Vector{0.001 + work, 0.1 + slope * work};
     };
-    return PlanRecord{"p", {.values = {{"llvm.branch_share", branches}}},
+    return PlanRecord{"p",
+                      {.values = {{"llvm.branch_share", branches}}},
                       plan_for(R"({"run": "./{platform} {n}", "platforms": {"serial": {}, "opencl": {}},
-                                   "inputs": {"n": {"min": 10, "max": 100000, "scale": "log"}}})", times, 1)};
+                                   "inputs": {"n": {"min": 10, "max": 100000, "scale": "log"}}})",
+                               times, 1)};
   };
   const std::vector records{record(0.02, 0.1), record(0.3, 1.5)};
   const auto speedup = [&](double branches, double seconds) {
-    return PlatformForecaster(records, {.values = {{"llvm.branch_share", branches}}}, {}, PlatformKind::native)
-        .forecast(seconds).at(PlatformKind::opencl).speedup;
+    return PlatformForecaster(records, {.values = {{"llvm.branch_share", branches}}}, {},
+                              PlatformKind::native)
+        .forecast(seconds)
+        .at(PlatformKind::opencl)
+        .speedup;
   };
   CHECK(speedup(0.04, 3) > 3);
   CHECK(speedup(0.04, 0.02) < 0.5);

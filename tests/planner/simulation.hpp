@@ -16,7 +16,8 @@ using Times = std::function<Vector(const Values&)>;
 
 class FormulaCourse : public Course {
  public:
-  FormulaCourse(Times times, Seconds budget, uint64_t seed) : times_(std::move(times)), left_(budget), noise_(seed) {}
+  FormulaCourse(Times times, Seconds budget, uint64_t seed)
+      : times_(std::move(times)), left_(budget), noise_(seed) {}
 
   Probe measure(const Values& input, const std::vector<size_t>& variants) override {
     Probe probe{input, {}};
@@ -38,7 +39,8 @@ class FormulaCourse : public Course {
   Noise noise_;
 };
 
-inline Plan plan_for(const std::string& settings, const Times& times, uint64_t seed, Seconds budget = Seconds(600)) {
+inline Plan plan_for(const std::string& settings, const Times& times, uint64_t seed,
+                     Seconds budget = Seconds(600)) {
   Plan plan{.settings = parse_settings(parse_json(settings, "here"), "here")};
   plan.variants = combinations(plan.settings);
   plan.factors.assign(plan.variants.size(), 1);

@@ -21,12 +21,14 @@ Space space_of(const std::string& settings) {
 Sample balance_losses(const Vector& fixed, const Vector& rates, int most_runs) {
   const auto time_of = [&](const Vector& shares) {
     double longest = 0;
-    for (size_t worker = 0; worker < rates.size(); ++worker) longest = std::max(longest, fixed[worker] + rates[worker] * shares[worker]);
+    for (size_t worker = 0; worker < rates.size(); ++worker)
+      longest = std::max(longest, fixed[worker] + rates[worker] * shares[worker]);
     return longest;
   };
   double work = 1;
   double speed = 0;
-  for (size_t worker = 0; worker < rates.size(); ++worker) work += fixed[worker] / rates[worker], speed += 1 / rates[worker];
+  for (size_t worker = 0; worker < rates.size(); ++worker)
+    work += fixed[worker] / rates[worker], speed += 1 / rates[worker];
   Sample losses;
   for (uint64_t seed = 0; seed < 40; ++seed) {
     simulation::Noise noise(seed);
@@ -42,7 +44,8 @@ Sample balance_losses(const Vector& fixed, const Vector& rates, int most_runs) {
 }  // namespace
 
 TEST_CASE("a change of one variant takes along those that a constraint ties to it") {
-  const Space space = space_of(R"({"run": "./a {ranks} {threads} {mode}", "constraints": ["ranks * threads == 4"],
+  const Space space =
+      space_of(R"({"run": "./a {ranks} {threads} {mode}", "constraints": ["ranks * threads == 4"],
                                    "variants": {"ranks": [4, 2, 1], "threads": [1, 2, 4], "mode": ["a", "default"]}})");
   const Configuration first = space.apply({"gcc-12", {{"level", "O2"}}}, {"variant:mode", "\\default", ""});
   const Configuration second = space.apply(first, {"variant:threads", "2", ""});
@@ -68,4 +71,6 @@ TEST_CASE("ten noisy runs balance two unequal workers") {
   CHECK(median(balance_losses({0, 0}, {1, 12}, 10)) < 0.05);
 }
 
-TEST_CASE("three workers are balanced too") { CHECK(median(balance_losses({0, 0, 0}, {1, 2, 4}, 12)) < 0.08); }
+TEST_CASE("three workers are balanced too") {
+  CHECK(median(balance_losses({0, 0, 0}, {1, 2, 4}, 12)) < 0.08);
+}

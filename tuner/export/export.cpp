@@ -18,7 +18,8 @@ const ExportFormat& format_named(const std::string& name) {
     if (format.name == lowercase(name)) return format;
     names.emplace_back(format.name);
   }
-  throw UsageError(fmt::format("--format must be one of {}, header, not \"{}\"", join(names, ", "), printable(name)));
+  throw UsageError(
+      fmt::format("--format must be one of {}, header, not \"{}\"", join(names, ", "), printable(name)));
 }
 
 // What a processor must have. Of the tuning's processor, a portable target uses only a part.
@@ -50,7 +51,8 @@ Words header_of(const LockEntry& entry) {
   return lines;
 }
 
-Environment environment_for(const ExportFormat& format, const Settings& settings, const Settings& declared, Words& warnings) {
+Environment environment_for(const ExportFormat& format, const Settings& settings, const Settings& declared,
+                            Words& warnings) {
   static const Pattern portable(R"(^[A-Za-z_]\w*$)");
   Environment carried;
   Words left;
@@ -58,8 +60,9 @@ Environment environment_for(const ExportFormat& format, const Settings& settings
     if (format.carries_environment && portable.found_in(name)) {
       carried[name] = value;
     } else if (variable(name, resolve(declared, {}).env) != value) {
-      warnings.push_back(fmt::format("a {} file cannot set {}, which is part of the winner and its gain; set it yourself",
-                                     format.name, printable(describe(Values{{name, value}}))));
+      warnings.push_back(
+          fmt::format("a {} file cannot set {}, which is part of the winner and its gain; set it yourself",
+                      format.name, printable(describe(Values{{name, value}}))));
     } else {
       left.push_back(printable(name));
     }
@@ -79,7 +82,8 @@ void warn_of_commands(const LockEntry& entry, Words& warnings) {
   const Settings usual = resolve(entry.settings, {});
   const Values first = completed(entry.settings, {});
   const auto commands_of = [](const Settings& settings) {
-    return Words{settings.configure.value_or(""), settings.build, std::string(trim(settings.launcher + " " + settings.run))};
+    return Words{settings.configure.value_or(""), settings.build,
+                 std::string(trim(settings.launcher + " " + settings.run))};
   };
   const Settings chosen = resolve(entry.settings, winner.values);
   Words typed = commands_of(chosen);
@@ -88,8 +92,9 @@ void warn_of_commands(const LockEntry& entry, Words& warnings) {
   Words parts;
   for (const auto& [name, value] : winner.values) {
     if (first.contains(name) && first.at(name) == value) continue;
-    parts.push_back(printable(describe(Values{{name, value}})) +
-                    (winner.worths.contains(name) ? fmt::format(" (worth {:.2f}×)", winner.worths.at(name)) : ""));
+    parts.push_back(
+        printable(describe(Values{{name, value}})) +
+        (winner.worths.contains(name) ? fmt::format(" (worth {:.2f}×)", winner.worths.at(name)) : ""));
   }
   warnings.push_back(fmt::format("no file can change your commands, so for {} use `{}`", join(parts, ", "),
                                  printable(join(typed, "` and `"), 600)));
@@ -123,8 +128,9 @@ Exported export_locked(const ExportOptions& options) {
   const Settings settings = resolve(entry->settings, entry->winner->values);
   warn_of_commands(*entry, result.warnings);
   if (is_foreign(entry->settings, entry->winner->values)) {
-    throw UsageError(fmt::format("the winner has {}, and no C, C++ or Fortran flags to export; build it with `autobuild exec`",
-                                 printable(describe(entry->winner->values), 400)));
+    throw UsageError(fmt::format(
+        "the winner has {}, and no C, C++ or Fortran flags to export; build it with `autobuild exec`",
+        printable(describe(entry->winner->values), 400)));
   }
   CompilerOverrides overrides(settings.env);
   if (format.name == "make" || format.name == "shell") overrides.add_makefile(root);

@@ -30,7 +30,8 @@ double time_of(const Workers& workers, const Vector& shares) {
   return longest;
 }
 
-// A run is far more often too slow than too fast. Fixed times are small and alike unless the runs say otherwise.
+// A run is far more often too slow than too fast. Fixed times are small and alike unless the runs say
+// otherwise.
 double misfit(const Workers& workers, const std::vector<SharedRun>& runs, double unit) {
   double total = 0;
   for (const auto& [shares, cost] : runs) {
@@ -38,7 +39,8 @@ double misfit(const Workers& workers, const std::vector<SharedRun>& runs, double
     total += error < 0 ? error * error : 2 * std::log1p(error * error / 2);
   }
   for (const Worker& worker : workers)
-    total += std::pow(worker.fixed / 0.5, 2) + std::pow((std::abs(worker.fixed) - std::abs(workers[0].fixed)) / 0.2, 2);
+    total += std::pow(worker.fixed / 0.5, 2) +
+             std::pow((std::abs(worker.fixed) - std::abs(workers[0].fixed)) / 0.2, 2);
   return total;
 }
 
@@ -111,7 +113,8 @@ std::optional<Balance> find_balance(std::vector<SharedRun> known,
   for (size_t turn = 0; turn <= count; ++turn) {
     const Vector shares = solve();
     const size_t worker = turn < count ? turn : std::ranges::min_element(shares) - shares.begin();
-    const double share = std::min(std::max(shares[worker] * (1 + overload), 0.02), (1 + 2 * shares[worker]) / 3);
+    const double share =
+        std::min(std::max(shares[worker] * (1 + overload), 0.02), (1 + 2 * shares[worker]) / 3);
     if (!measure(with_share(shares, worker, share))) return std::nullopt;
   }
   const SharedRun before = quickest();

@@ -2,8 +2,9 @@
 
 // Shares of one job for unequal workers.
 //
-// A worker takes a fixed time and a time for each unit of work, and the job lasts as long as its slowest worker.
-// A run that overloads one worker shows that one's cost. The best shares are those where all end together.
+// A worker takes a fixed time and a time for each unit of work, and the job lasts as long as its slowest
+// worker. A run that overloads one worker shows that one's cost. The best shares are those where all end
+// together.
 
 #include <functional>
 #include <optional>
