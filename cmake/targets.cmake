@@ -43,7 +43,7 @@ endfunction()
 # A folder's library: its .cpp files, apart from the *_main.cpp of its companion executables.
 function(autobuild_library name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "[/_]main\\.cpp$")
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${ARGN})
   autobuild_in_batches(${name})

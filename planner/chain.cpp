@@ -64,7 +64,7 @@ Chain plan_chain(const Plan& plan, Values input, const Words& calls, const std::
     chain.delivery = std::max(0.0, at_end < places.size() ? cost_of(at_end, place) - cost_of(at_end, end)
                                                           : cost_of(last, end) - cost_of(last, place));
   }
-  return std::ranges::min(best, {}, [](const auto& each) { return each.second.total(); }).second;
+  return std::ranges::min_element(best, {}, [](const auto& each) { return each.second.total(); })->second;
 }
 
 }  // namespace autobuild

@@ -83,8 +83,9 @@ void rank_unseen(const PlanRecord& record, std::vector<PlanRecord> others, PlanE
   for (const auto& times : seconds_by_kind(plan, inputs)) {
     auto forecasts = forecaster.forecast(times.at(baseline));
     std::erase_if(forecasts, [&](const auto& each) { return !times.contains(each.first); });
-    picks.push_back(static_cast<size_t>(
-        std::ranges::max(forecasts, {}, [](const auto& each) { return each.second.speedup; }).first));
+    picks.push_back(static_cast<size_t>(std::ranges::max_element(forecasts, {}, [](const auto& each) {
+                                          return each.second.speedup;
+                                        })->first));
     Probe& probe = probes.emplace_back();
     for (const auto& [kind, time] : times) probe.timings[static_cast<size_t>(kind)].cost = time;
   }

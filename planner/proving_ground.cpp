@@ -115,7 +115,7 @@ bool ProvingGround::run_rival(Verifier& verifier, size_t variant, const Values& 
   const Subject subject = subject_of(variant, input);
   const Probe so_far = probe_of(input, runs);
   const Timing best =
-      std::ranges::min(so_far.timings, {}, [](const auto& each) { return each.second.cost; }).second;
+      std::ranges::min_element(so_far.timings, {}, [](const auto& each) { return each.second.cost; })->second;
   const bool stoppable =
       !session_.settings().metric && resolve(session_.settings(), subject.values).launcher.empty();
   const Outcome outcome =

@@ -18,7 +18,6 @@
 #include "support/locations.hpp"
 
 namespace autobuild {
-namespace {
 
 // Unlike a file, a pipe tells when its writer has gone, so a companion that dies is never waited for.
 class NamedPipe {
@@ -47,6 +46,8 @@ class NamedPipe {
  private:
   int descriptor_;
 };
+
+namespace {
 
 Command predict_command(const fs::path& model, const fs::path& folder) {
   Command command = model_command({"predict", model}, folder);

@@ -16,15 +16,18 @@ namespace {
 
 // With names and values that no language takes as they are.
 Plan awkward_plan() {
-  Plan plan{.settings = parse_settings(parse_json(R"({"run": "./a {v} {t} {int} {N} {n}",
+  Plan plan{.settings = parse_settings(parse_json(R"json({"run": "./a {v} {t} {int} {N} {n}",
     "variants": {"v": ["a b", "A-B", "*/ \" ??/ \\ $(x)"], "t": [2]},
-    "inputs": {"int": {"min": 1, "max": 100}, "N": {"min": 0.5, "max": 2.5}, "n": ["x", "X", "*/"]}})", "here"), "here")};
+    "inputs": {"int": {"min": 1, "max": 100}, "N": {"min": 0.5, "max": 2.5}, "n": ["x", "X", "*/"]}})json",
+                                                  "here"),
+                                       "here")};
   plan.variants = combinations(plan.settings);
-plan.factors = {1, 1.5, 1};
-plan.probes = {{plan.domain().at(0), {{0, {1, 2}}, {2, {3, 3, true}}}}};
-const Tree inner{"int*N", {}, 60.5, {{.variant = 1}, {"N/int", {}, 1e-2, {{.variant = 2}, {.variant = 0}}}}};
-plan.tree = {"n", "X", 0, {{.variant = 2}, inner}};
-return plan;
+  plan.factors = {1, 1.5, 1};
+  plan.probes = {{plan.domain().at(0), {{0, {1, 2}}, {2, {3, 3, true}}}}};
+  const Tree inner{
+      "int*N", {}, 60.5, {{.variant = 1}, {"N/int", {}, 1e-2, {{.variant = 2}, {.variant = 0}}}}};
+  plan.tree = {"n", "X", 0, {{.variant = 2}, inner}};
+  return plan;
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "selector/matrix.hpp"
+
 namespace autobuild {
 namespace {
 
@@ -33,10 +35,6 @@ Sample neighbours_of(const Sample& residuals) {
     if (weights > 0) means[run] /= weights;
   }
   return means;
-}
-
-double dot(const Sample& one, const Sample& other) {
-  return std::inner_product(one.begin(), one.end(), other.begin(), 0.0);
 }
 
 }  // namespace
