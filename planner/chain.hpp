@@ -9,9 +9,6 @@
 
 namespace autobuild {
 
-inline constexpr const char* call_input = "call";
-inline constexpr const char* place_input = "place";
-
 struct ChainStep {
   std::string call;
   std::string place;  // of the data, before it

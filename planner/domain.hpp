@@ -10,6 +10,10 @@
 
 namespace autobuild {
 
+// The inputs of a chain.
+inline constexpr const char* call_input = "call";
+inline constexpr const char* place_input = "place";
+
 // One thing that a plan can ask about an input.
 struct Axis {
   std::string name;

@@ -98,14 +98,16 @@ class Explorer {
       const size_t place_in_field = prospect.variants.size();
       const bool unknown = costs_.empty() || !costs_[each.second].is_known();
       const double lead = unknown || place_in_field == 0 ? 0 : lead_of(each);
-      if (!unknown && place_in_field > 1 && (lead < 0.001 || (!opening && place_in_field >= most_contenders)))
+      const bool hopeless = lead < 0.001 && !input.contains(place_input);
+      if (!unknown && place_in_field > 1 && (hopeless || (!opening && place_in_field >= most_contenders)))
         continue;
       prospect.variants.push_back(each.second);
       prospect.loss = std::max(prospect.loss, std::min(lead, 0.3));
       if (unknown) continue;
       const double quickest = std::exp(times_[field.front().second].mean(place));
       const double own = std::exp(times_[each.second].mean(place));
-      prospect.time += Seconds(std::min(runs_of_each * own, 4 * quickest + 0.05) + 0.02);
+      prospect.time +=
+          Seconds(std::min(runs_of_each * own, (losing_factor(input) + 1) * quickest + 0.05) + 0.02);
     }
     return prospect;
   }

@@ -23,6 +23,10 @@ class Course {
   virtual Seconds time_left() const = 0;
 };
 
+// How many times the best's cost a run may take before it has lost. In a chain, a call that loses by far may
+// still pay for the calls after it, so its true cost is needed.
+inline double losing_factor(const Values& input) { return input.contains(place_input) ? 30 : 3; }
+
 struct Exploration {
   std::vector<Probe> probes;  // without the variants that failed
   double expected_loss = 0;   // that the curves' uncertainty still leaves, on average over the domain

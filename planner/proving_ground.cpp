@@ -11,7 +11,6 @@
 namespace autobuild {
 namespace {
 
-constexpr double has_lost = 3;
 constexpr double is_near = 1.6;
 constexpr double short_run = 0.02;
 
@@ -119,9 +118,9 @@ bool ProvingGround::run_rival(Verifier& verifier, size_t variant, const Values& 
   const bool stoppable =
       !session_.settings().metric && resolve(session_.settings(), subject.values).launcher.empty();
   const Outcome outcome =
-      patience
-          ? verifier.run_within(subject, *patience)
-          : verifier.run(subject, stoppable ? std::optional(Seconds(has_lost * best.cost)) : std::nullopt);
+      patience ? verifier.run_within(subject, *patience)
+               : verifier.run(subject, stoppable ? std::optional(Seconds(losing_factor(input) * best.cost))
+                                                 : std::nullopt);
   if (outcome.status == TrialStatus::ok) {
     runs[variant].push_back({outcome.cost, outcome.waited.count()});
   } else if (outcome.status == TrialStatus::timeout) {

@@ -105,7 +105,7 @@ END
 
 # Only a lower bound on time is relied on: a sleep is never short.
 case_the_plan_moves_when_a_variant_has_slowed() {
-  crossing_project '{metric: null, inputs: null, run: "./app {method} 1"}' <<<'usleep(argv[1][0] == 115 && getenv("SLOW") ? 400000 : 20000);'
+  crossing_project '{metric: null, inputs: null, verify: {ignore: "^cost"}, run: "./app {method} 1"}' <<<'usleep(argv[1][0] == 115 && getenv("SLOW") ? 400000 : 20000);'
   expect 0 autobuild plan
   jq '.machines[] |= (.tree = {run: {method: "small"}} | .measurements[0].seconds = {"0": 0.02, "1": 0.1} | del(.measurements[0].cost))' \
     autobuild.plan.json >edited && mv edited autobuild.plan.json

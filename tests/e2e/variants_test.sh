@@ -25,7 +25,7 @@ END
   expect 0 autobuild exec -- make
   [[ $(LANES=2 ./app b) == *'cost 1.0' ]]
   expect 0 autobuild export --format cmake --output tuned.cmake
-  said "method='b; rm x'.*./app 'b; rm x'"
+  said "so for method='b; rm x' \(worth [0-9.]+×\) use ../app 'b; rm x'"
   said 'cannot set LANES=2'
   before=$(cksum autobuild.lock.json)
   expect 0 autobuild tune --trials 3

@@ -24,7 +24,7 @@ class FormulaCourse : public Course {
     for (const size_t variant : variants) {
       const double truth = times_(input)[variant];
       const double time = median({truth * noise_.factor(), truth * noise_.factor(), truth * noise_.factor()});
-      const double limit = 3 * probe.least_cost() + 0.05;
+      const double limit = losing_factor(input) * probe.least_cost() + 0.05;
       probe.timings[variant] = {std::min(time, limit), std::min(time, limit), time > limit};
       left_ -= Seconds(time > limit ? limit : 3 * time);
     }

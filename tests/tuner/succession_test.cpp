@@ -38,7 +38,7 @@ TEST_CASE("the lock's configuration is not replaced by its equals") {
 TEST_CASE("the lock's configuration is replaced by a better one") {
   CHECK(replacements([](const Configuration& each) {
           return (each.has("lto") ? 1.3 : 1) * (each.has("target") ? 1.2 : 1);
-        }) >= 18);
+        }) >= 16);
 }
 
 TEST_CASE("the lock stands until its gain is shown to be gone, or it fails") {

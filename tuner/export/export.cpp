@@ -57,14 +57,15 @@ Environment environment_for(const ExportFormat& format, const Settings& settings
   Environment carried;
   Words left;
   for (const auto& [name, value] : settings.env) {
-    if (format.carries_environment && portable.found_in(name)) {
-      carried[name] = value;
-    } else if (variable(name, resolve(declared, {}).env) != value) {
+    const bool fits = format.carries_environment && portable.found_in(name);
+    const bool tuned = variable(name, resolve(declared, {}).env) != value;
+    if (fits) carried[name] = value;
+    if (!fits && !tuned) left.push_back(printable(name));
+    // The other formats reach only the build.
+    if (tuned && !(fits && format.name == "shell")) {
       warnings.push_back(
-          fmt::format("a {} file cannot set {}, which is part of the winner and its gain; set it yourself",
+          fmt::format("a {} file cannot set {} for your runs, and it is part of the winner; set it yourself",
                       format.name, printable(describe(Values{{name, value}}))));
-    } else {
-      left.push_back(printable(name));
     }
   }
   if (!left.empty()) {
@@ -91,7 +92,10 @@ void warn_of_commands(const LockEntry& entry, Words& warnings) {
   if (typed.empty()) return;
   Words parts;
   for (const auto& [name, value] : winner.values) {
-    if (first.contains(name) && first.at(name) == value) continue;
+    Values without = winner.values;
+    if (first.contains(name)) without[name] = first.at(name);
+    if (first.contains(name) && commands_of(resolve(entry.settings, without)) == commands_of(chosen))
+      continue;
     parts.push_back(
         printable(describe(Values{{name, value}})) +
         (winner.worths.contains(name) ? fmt::format(" (worth {:.2f}×)", winner.worths.at(name)) : ""));
