@@ -25,6 +25,7 @@ struct Prospect {
   Values input;
   std::vector<size_t> variants;
   double loss = 0;
+  double doubt = 0;  // of a chain's costs, which all count, whichever variant wins
   Seconds time{};
 };
 
@@ -44,7 +45,7 @@ class Explorer {
     while (axes > 0 && !result_.probes.empty()) {
       const std::optional<Prospect> next =
           best_prospect(most_inputs - std::min(most_inputs - 1, result_.probes.size()));
-      const bool settled = result_.expected_loss < tolerable_loss && result_.probes.size() >= 6 * axes + 4;
+      const bool settled = result_.expected_loss < tolerable_loss && result_.probes.size() >= 10 * axes + 4;
       result_.out_of_time = !next && !settled;
       if (!next || settled || ++attempts_ > 2 * most_inputs || result_.probes.size() >= most_inputs) break;
       measure(*next);
@@ -104,6 +105,7 @@ class Explorer {
       prospect.variants.push_back(each.second);
       prospect.loss = std::max(prospect.loss, std::min(lead, 0.3));
       if (unknown) continue;
+      if (input.contains(place_input)) prospect.doubt = std::max(prospect.doubt, each.first.spread);
       const double quickest = std::exp(times_[field.front().second].mean(place));
       const double own = std::exp(times_[each.second].mean(place));
       prospect.time +=
@@ -120,7 +122,7 @@ class Explorer {
     for (const Values& input : domain_.draw(candidates, random_())) {
       const Prospect prospect = assess(input, false);
       result_.expected_loss += prospect.loss / candidates;
-      const double worth = prospect.loss / (1 + prospect.time / (2 * fair_share));
+      const double worth = (prospect.loss + prospect.doubt) / (1 + prospect.time / (2 * fair_share));
       if (prospect.variants.size() < 2 || !is_affordable(prospect) || worth <= best_worth) continue;
       best = prospect;
       best_worth = worth;

@@ -36,8 +36,8 @@ void require_plannable(const Settings& settings) {
 // Tells the observer of each input.
 class NarratedCourse : public Course {
  public:
-  NarratedCourse(Course& course, const std::vector<Values>& variants, Observer& observer)
-      : course_(course), variants_(variants), observer_(observer) {}
+  NarratedCourse(Course& course, const std::vector<Values>& variants, Observer& observer, std::string noun)
+      : course_(course), variants_(variants), observer_(observer), noun_(std::move(noun)) {}
 
   Probe measure(const Values& input, const std::vector<size_t>& variants) override {
     Probe probe = course_.measure(input, variants);
@@ -50,7 +50,7 @@ class NarratedCourse : public Course {
     Words best;
     for (const auto& [cost, text] : results) best.push_back(text);
     best.resize(std::min<size_t>(best.size(), 2));
-    observer_.step(fmt::format("input {}", ++count_),
+    observer_.step(fmt::format("{} {}", noun_, ++count_),
                    printable(fmt::format("{:<24} {}", describe(input), join(best, ", then ")), 300));
     return probe;
   }
@@ -61,6 +61,7 @@ class NarratedCourse : public Course {
   Course& course_;
   const std::vector<Values>& variants_;
   Observer& observer_;
+  std::string noun_;
   int count_ = 0;
 };
 
@@ -151,7 +152,7 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
                     .sharings = balance_on(domain, session, budget)};
   const std::vector<Values> variants = combinations(session.settings());
   ProvingGround ground(session, variants, budget, options.seed);
-  NarratedCourse course(ground, variants, observer);
+  NarratedCourse course(ground, variants, observer, "input");
   const Exploration found = explore(domain, variants.size(), course, options.most_inputs, options.seed);
   std::vector<size_t> kept = proven_variants(found.probes, ground);
   if (kept.empty())
@@ -162,7 +163,8 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   result.elapsed = budget.spent();
 
   ground.measure_thoroughly(test_runs);
-  const std::vector<Probe> tests = measure_all(domain, result.plan, kept, options, course);
+  NarratedCourse examination(ground, variants, observer, "test");
+  const std::vector<Probe> tests = measure_all(domain, result.plan, kept, options, examination);
   // The test may have caught a variant out.
   if (std::erase_if(kept, [&](size_t variant) { return !ground.is_running(variant); }) > 0) {
     if (kept.empty()) throw Failure("no variant that the plan had is left");
