@@ -49,13 +49,19 @@ CommandHelp help_of(const CLI::App& command) {
 
 class Parser {
  public:
-  Parser() {
+  explicit Parser(const Words& words) {
     app_.set_version_flag("--version", "autobuild " AUTOBUILD_VERSION);
     app_.footer("Start with: autobuild tune --run \"./app input\"");
     app_.require_subcommand(1);
+    // It may be called in a loop, and declaring the others takes most of a millisecond.
+    if (!words.empty() && words[0] == "run") {
+      add_run_command();
+      return;
+    }
     add_tuning_commands();
     add_lock_commands();
-    add_plan_commands();
+    add_plan_command();
+    add_run_command();
     add_other_commands();
     add_learning_commands();
     add("manual", "Print the man page, or the completions for bash or zsh", nullptr)
@@ -256,7 +262,7 @@ class Parser {
                     "Locks, or folders that have one (default: the conflict's two sides)");
   }
 
-  void add_plan_commands() {
+  void add_plan_command() {
     CLI::App& plan = add("plan", "Learn which variant and platform is fastest for which input", plan_command);
     add_commands(plan);
     plan.add_option("--budget", arguments_.budget, "Wall time for it all (default: 10m)")->type_name("TIME");
@@ -268,7 +274,9 @@ class Parser {
     add_verification(plan);
     add_workspace(plan);
     add_seed(plan);
+  }
 
+  void add_run_command() {
     CLI::App& run = add("run", "Run the plan's variant for an input: run n=5000", run_command);
     run.add_option("inputs", arguments_.paths, "NAME=VALUE for each input");
     run.add_flag("--explore", arguments_.explore, "Now and then run a near rival instead, to learn of it");
@@ -346,4 +354,7 @@ class Parser {
 }  // namespace
 }  // namespace autobuild
 
-int main(int argc, char** argv) { return autobuild::Parser().run({argv + 1, argv + argc}); }
+int main(int argc, char** argv) {
+  const autobuild::Words words(argv + 1, argv + argc);
+  return autobuild::Parser(words).run(words);
+}

@@ -56,6 +56,9 @@ class Pass {
     find_usable();
     sort_best_first();
     for (const auto& [source, count] : always_kept) keep_best_of(source, count);
+    for (const std::string& name : rules_.wanted) {
+      if (is_among(name, open_)) keep(name);
+    }
     drop_redundant();
     while (const auto name = most_relevant()) keep(*name);
     for (const std::string& name : open_) selection_.dropped[name] = "irrelevant";

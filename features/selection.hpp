@@ -28,6 +28,7 @@ struct SelectionRules {
   // A feature is relevant if it lowers the mean loss by this share, and by this many standard errors.
   double least_improvement = 0.01;
   double least_standard_errors = 1.5;
+  std::vector<std::string> wanted;  // kept wherever they are usable
 };
 
 struct FeatureSelection {

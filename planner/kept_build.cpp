@@ -19,7 +19,7 @@ constexpr const char* contents_file = "contents";
 
 std::string purpose_of(const ProjectOptions& project, const Values& variant) {
   // Machines may share a home folder, and the project's own flags may say -march=native.
-  static const std::string type = this_processor_in_brief().type();
+  const std::string type = this_processor_in_brief().type();
   const Platform* platform = platform_of(project.settings, variant);
   const bool has_test =
       platform != nullptr && (!platform->test.empty() || platform->kind >= PlatformKind::opencl);

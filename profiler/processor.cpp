@@ -78,13 +78,16 @@ std::vector<std::string> find_accelerators(const fs::path& system) {
 }
 
 Processor this_processor_in_brief() {
-  // The kernel writes the file processor by processor, and the first will do.
-  std::ifstream cpuinfo("/proc/cpuinfo");
-  std::string text;
-  for (std::string line; std::getline(cpuinfo, line) && !line.empty();) text += line + "\n";
-  Processor processor = parse_cpuinfo(text);
-  processor.accelerators = find_accelerators();
-  return processor;
+  static const Processor here = [] {
+    // The kernel writes the file processor by processor, and the first will do.
+    std::ifstream cpuinfo("/proc/cpuinfo");
+    std::string text;
+    for (std::string line; std::getline(cpuinfo, line) && !line.empty();) text += line + "\n";
+    Processor processor = parse_cpuinfo(text);
+    processor.accelerators = find_accelerators();
+    return processor;
+  }();
+  return here;
 }
 
 Processor this_processor() {

@@ -66,6 +66,9 @@ Model model_of(const Json& document) {
   for (const auto& [name, quantiles] : document.at("inputs").items()) {
     model.inputs.push_back({.name = name, .quantiles = quantiles});
   }
+  // A file may lack these.
+  if (const auto common = model.weights.find("common"); common != model.weights.end())
+    model.weights.try_emplace("per_language", language_shares.size() * common->second.size());
   return model;
 }
 
@@ -106,6 +109,7 @@ std::vector<WeightShape> weight_shapes(const Model& model) {
   const int64_t columns = std::ssize(model.columns);
   return {{"common", 1, columns},
           {"per_processor", std::ssize(model.info.processors), columns},
+          {"per_language", std::ssize(language_shares), columns},
           {"hidden", 2 * inputs, model.hidden_units},
           {"hidden_bias", 1, model.hidden_units},
           {"interaction", model.hidden_units, columns},

@@ -2,6 +2,7 @@
 
 // A trained model as plain data, and its file. docs/model.md describes both.
 
+#include <array>
 #include <map>
 #include <set>
 #include <string>
@@ -11,6 +12,9 @@
 #include "selector/encoding.hpp"
 
 namespace autobuild {
+
+// Each language has its own front ends, so options have their own effects in it. The rest of a program is C.
+inline constexpr std::array language_shares{"build.cxx_share", "build.fortran_share"};
 
 struct Model {
   ModelInfo info;

@@ -11,8 +11,8 @@ namespace autobuild {
 struct Prediction {
   double gain = 0;
   double uncertainty = 0;  // the ensemble's standard deviation
-  // What to add to the gain if this program surprises the network as each training program did.
-  // Their mean is 0, and one index means the same scenario for every configuration.
+  // What to add to the gain if this program surprises the network as a training program did.
+  // One index means the same scenario for every configuration.
   std::vector<double> surprises;
   // For each feature, how much of the lead over the average configuration would go if it were unknown.
   std::map<std::string, double> reasons;

@@ -14,7 +14,7 @@ FeatureSelection select_for(const Examples& examples, uint64_t seed) {
   std::vector<FeatureRow> rows;
   for (const Example& example : examples) rows.push_back({example.program, example.features});
   // A small dataset, or one fold of an evaluation, would otherwise lose every feature.
-  SelectionRules rules;
+  SelectionRules rules{.wanted = {language_shares.begin(), language_shares.end()}};
   rules.fewest_programs = std::min(rules.fewest_programs, (3 * count_programs(examples) + 3) / 4);
   return select_features(rows, ridge_scorer(examples, seed), rules);
 }

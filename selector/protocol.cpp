@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -29,8 +30,13 @@ PredictionRequest parse_request(std::string_view text) {
 std::string format_predictions(const std::vector<Prediction>& predictions) {
   Json json = Json::array();
   for (const auto& [gain, uncertainty, surprises, reasons] : predictions) {
-    json.push_back(
-        {{"gain", gain}, {"uncertainty", uncertainty}, {"surprises", surprises}, {"reasons", reasons}});
+    // As raw bytes, since they are nearly all of the answer.
+    std::vector<uint8_t> raw(surprises.size() * sizeof(double));
+    std::ranges::copy(std::as_bytes(std::span(surprises)), std::as_writable_bytes(std::span(raw)).begin());
+    json.push_back({{"gain", gain},
+                    {"uncertainty", uncertainty},
+                    {"surprises", Json::binary(std::move(raw))},
+                    {"reasons", reasons}});
   }
   std::string bytes;
   Json::to_cbor(json, bytes);
@@ -40,9 +46,13 @@ std::string format_predictions(const std::vector<Prediction>& predictions) {
 std::vector<Prediction> parse_predictions(std::string_view bytes) {
   std::vector<Prediction> predictions;
   for (const Json& json : Json::from_cbor(bytes)) {
+    const std::vector<uint8_t>& raw = json.at("surprises").get_binary();
+    std::vector<double> surprises(raw.size() / sizeof(double));
+    std::ranges::copy(std::as_bytes(std::span(raw)).first(surprises.size() * sizeof(double)),
+                      std::as_writable_bytes(std::span(surprises)).begin());
     predictions.push_back({.gain = json.at("gain"),
                            .uncertainty = json.at("uncertainty"),
-                           .surprises = json.at("surprises"),
+                           .surprises = std::move(surprises),
                            .reasons = json.at("reasons")});
   }
   return predictions;

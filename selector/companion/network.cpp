@@ -1,10 +1,11 @@
 // A few dozen programs are enough to learn what each option does on average, and barely enough to learn
 // how that depends on the program. So the network is a sum that keeps the two apart:
 //
-//     effects = common + per_processor[type] + tanh(inputs * hidden + hidden_bias) * interaction
+//     fixed   = common + per_processor[type] + languages * per_language
+//     effects = fixed + tanh(inputs * hidden + hidden_bias) * interaction
 //     gain    = effects . columns + offset(inputs)
 //
-// The first two terms are trained to stand alone, and the third to correct them. Each member of the
+// The fixed part is trained to stand alone, and the last term to correct it. Each member of the
 // ensemble is trained without a share of the programs. Those then tell how far the correction can be
 // trusted, and it is scaled by that much: where features explain nothing, a fixed ranking remains.
 //
@@ -43,7 +44,7 @@ constexpr double source_dropout = 0.2;
 // Only absurd rows are outliers: most of what LTO or a new target is worth lies in a few large gains.
 constexpr double outlier_spreads = 10;
 constexpr double common_penalty = 0.25;
-constexpr double per_processor_penalty = 1;
+constexpr double group_penalty = 1;
 constexpr double interaction_penalty = 0.2;
 // The offset is in plain logarithms.
 constexpr double outlier_offset = 0.5;
@@ -83,12 +84,14 @@ struct Subjects {
   Tensor values;
   Tensor present;  // 0 where the value is missing
   Tensor type;     // one-hot; a processor type without rows counts as the nearest that has some
+  Tensor languages;
 };
 
 Subjects subjects_of(const Model& model, const Examples& examples) {
   Matrix values(examples.size());
   Matrix present(examples.size());
   Matrix type(examples.size());
+  Matrix languages(examples.size());
   for (size_t i = 0; i < examples.size(); ++i) {
     const NamedValues inputs = inputs_of(examples[i].features, examples[i].processor);
     for (const InputScale& scale : model.inputs) {
@@ -98,8 +101,13 @@ Subjects subjects_of(const Model& model, const Examples& examples) {
     }
     const std::string nearest = nearest_processor(examples[i].processor, model.info.processors).type();
     for (const Processor& known : model.info.processors) type[i].push_back(known.type() == nearest);
+    for (const std::string name : language_shares) {
+      const bool known =
+          is_among(name, model.info.kept) && inputs.contains(name) && std::isfinite(inputs.at(name));
+      languages[i].push_back(known ? std::clamp(inputs.at(name), 0.0, 1.0) : 0);
+    }
   }
-  return {tensor_of(values), tensor_of(present), tensor_of(type)};
+  return {tensor_of(values), tensor_of(present), tensor_of(type), tensor_of(languages)};
 }
 
 struct Output {
@@ -116,7 +124,8 @@ Output forward(const Weights& weights, const Subjects& subjects) {
   // Centred, so that what all types share ends up in `common`.
   const Tensor per_processor = weights.at("per_processor") - weights.at("per_processor").mean(1, true);
   const Tensor curves = torch::cat({values, values.square() - subjects.present}, -1);
-  return {.fixed = weights.at("common") + subjects.type.matmul(per_processor),
+  return {.fixed = weights.at("common") + subjects.type.matmul(per_processor) +
+                   subjects.languages.matmul(weights.at("per_language")),
           .correction = hidden.matmul(weights.at("interaction")),
           .offset = curves.matmul(weights.at("offset")) + weights.at("offset_bias")};
 }
@@ -198,7 +207,8 @@ class Trainer {
       optimiser.step();
     }
     const torch::NoGradGuard no_gradients;
-    for (const char* name : {"common", "per_processor", "interaction"}) weights_.at(name).mul_(spread_);
+    for (const char* name : {"common", "per_processor", "per_language", "interaction"})
+      weights_.at(name).mul_(spread_);
     weights_.at("interaction").mul_(trust());
     return weights_;
   }
@@ -213,7 +223,8 @@ class Trainer {
   Subjects with_sources_dropped() const {
     const Tensor kept =
         torch::rand({members, subjects_.values.size(0), source_count_}, random_) >= source_dropout;
-    return {subjects_.values, subjects_.present * kept.index_select(2, source_of_input_), subjects_.type};
+    return {subjects_.values, subjects_.present * kept.index_select(2, source_of_input_), subjects_.type,
+            subjects_.languages};
   }
 
   Tensor loss(const Output& output) const {
@@ -230,7 +241,7 @@ class Trainer {
   // together it acts as a threshold, which must grow as chance correlations do: with the square root.
   Tensor penalty() const {
     const auto size = [&](const char* name) { return weights_.at(name).square().sum() / 2; };
-    return common_penalty * size("common") + per_processor_penalty * size("per_processor") +
+    return common_penalty * size("common") + group_penalty * (size("per_processor") + size("per_language")) +
            offset_penalty * size("offset") +
            interaction_penalty * std::sqrt(programs_) * (size("hidden") + size("interaction"));
   }
@@ -261,17 +272,25 @@ class Trainer {
   Weights weights_;
 };
 
+// The largest are kept, since a later pick is there for the rare program that gains much from something else.
 Matrix surprises_of(const Model& model, const Examples& examples, const Tensor& errors) {
-  Matrix surprises;
-  const size_t count = std::min(examples.size(), most_scenarios);
-  for (size_t scenario = 0; scenario < count; ++scenario) {
-    const size_t i = scenario * examples.size() / count;
-    const Vector missed =
-        values_of(errors[static_cast<int64_t>(i)].slice(0, 0, std::ssize(examples[i].gains)));
-    surprises.push_back(column_effects(column_values(model.columns, examples[i]), missed));
+  Matrix all;
+  for (const Example& example : examples) {
+    const Vector missed = values_of(errors[std::ssize(all)].slice(0, 0, std::ssize(example.gains)));
+    all.push_back(column_effects(column_values(model.columns, example), missed));
   }
-  const Vector centre = mean_row(surprises);
-  for (Vector& effects : surprises) add_scaled(effects, -1, centre);
+  const Vector centre = mean_row(all);
+  std::multimap<double, Vector, std::greater<>> by_size;
+  for (size_t i = 0; i < all.size(); ++i) {
+    add_scaled(all[i], -1, centre);
+    Vector gains;
+    for (const Vector& row : column_values(model.columns, examples[i])) gains.push_back(dot(row, all[i]));
+    by_size.emplace(std::ranges::max(gains) - mean(gains), all[i]);
+  }
+  Matrix surprises;
+  for (const auto& [size, effects] : by_size) {
+    if (surprises.size() < most_scenarios) surprises.push_back(effects);
+  }
   return surprises;
 }
 

@@ -152,6 +152,20 @@ TEST_CASE("a model that names no training programs still opens") {
         planted().predict({}, {gcc}).at(0).gain);
 }
 
+TEST_CASE("an option has its own effect in each language, however few programs are in it") {
+  std::vector<ProgramRecord> records = synthetic::records(42, synthetic::same_for_all);
+  for (size_t index = 0; index < records.size(); ++index) {
+    const bool fortran = index < 5;
+    records[index].features.values["build.fortran_share"] = fortran ? 1 : 0;
+    for (Measurement& row : records[index].measurements) {
+      if (row.configuration.family() == Family::clang) *row.speedup *= fortran ? 0.8 : 1.1;
+    }
+  }
+  const Trained trained(records);
+  CHECK(trained.lead_of_clang({{"build.fortran_share", 1}}) < -0.08);
+  CHECK(trained.lead_of_clang({{"build.fortran_share", 0}}) > 0.05);
+}
+
 TEST_CASE("the network adapts to processor types, and ranks failures low") {
   const auto favouring = [](Family family) {
     return [family](const Features&, const Configuration& tried) { return 0.2 * (tried.family() == family); };
