@@ -56,6 +56,12 @@ class Explorer {
  private:
   bool is_affordable(const Prospect& prospect) const { return 1.3 * prospect.time < course_.time_left(); }
 
+  bool has_finished(size_t variant) const {
+    return std::ranges::any_of(result_.probes, [&](const Probe& probe) {
+      return probe.timings.contains(variant) && !probe.timings.at(variant).stopped;
+    });
+  }
+
   // Each as far as can be from those before it.
   std::vector<Values> spread_inputs(size_t count) {
     std::vector<Values> chosen{domain_.at(0)};
@@ -97,7 +103,9 @@ class Explorer {
     if (!costs_.empty()) std::ranges::stable_sort(field.begin() + 1, field.end(), std::greater(), lead_of);
     for (const auto& each : field) {
       const size_t place_in_field = prospect.variants.size();
-      const bool unknown = costs_.empty() || !costs_[each.second].is_known();
+      // One that is slow to start is stopped on all small inputs, which says nothing of the large ones.
+      const bool unknown =
+          costs_.empty() || (opening ? !has_finished(each.second) : !costs_[each.second].is_known());
       const double lead = unknown || place_in_field == 0 ? 0 : lead_of(each);
       const bool hopeless = lead < 0.001 && !input.contains(place_input);
       if (!unknown && place_in_field > 1 && (hopeless || (!opening && place_in_field >= most_contenders)))

@@ -190,7 +190,7 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   for (size_t variant = 0; variant < variants.size(); ++variant) {
     if (is_among(variant, kept)) continue;
     result.rejected[describe(variants[variant])] =
-        ground.is_running(variant) ? "far behind wherever it ran, or the budget ended first"
+        ground.is_running(variant) ? "far behind wherever it ran, so its output was never seen"
                                    : ground.rejected().at(variant);
   }
   for (const Platform& platform : session.settings().declared.platforms) {

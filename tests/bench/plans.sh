@@ -4,7 +4,7 @@
 
 bench_plan() {
   cp -r "$top/examples/sorting/." .
-  autobuild plan --test 200 --json 2>/dev/null | jq -r '
+  for seed in 1 2 3; do autobuild plan --test 200 --seed "$seed" --json 2>/dev/null; done | jq -r '
     "\(.inputs) inputs in \(.seconds | round) s, \([.tree | .. | .run? // empty] | "\(length) leaves of \(unique | length)") variants; " + (.test |
     "within 5%: \(.within_5_percent * 100)%; total over the best: \(.total_over_best), and with one variant \(.best_single.total_over_best)")'
   autobuild export --format header --output plan.h >/dev/null
@@ -13,7 +13,6 @@ bench_plan() {
   echo 'int usleep(unsigned); int main(void) { return usleep(8000); }' >sort.c
   make -s
   compare 'run, the program alone' 'autobuild run n=500 keys=500' 'sh -c "./sort radix 500 500"'
-  [[ -z ${KEEP_PLANS:-} ]] || cp "$XDG_DATA_HOME"/autobuild/plans/*.json "$KEEP_PLANS"
 }
 
 two_sorts() {

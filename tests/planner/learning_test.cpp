@@ -75,6 +75,19 @@ TEST_CASE("a variant that wins only between two others gets its region") {
   CHECK(share_near_best(plan_for(one_input, times, 1), times) >= 0.95);
 }
 
+TEST_CASE("a variant that is slow to start is still tried on the largest inputs") {
+  const Times times = [](const Values& input) {
+    const double work = 4e-9 * number_in(input, "n") * number_in(input, "m");
+    return Vector{0.002 + work, 0.0023 + work / 2, 0.1 + work / 50};
+  };
+  for (uint64_t seed = 0; seed < 5; ++seed) {
+    const Plan plan = plan_for(R"({"run": "./a {v} {n} {m}", "variants": {"v": [1, 2, 3]}, "inputs": {
+      "n": {"min": 100, "max": 400000, "scale": "log"}, "m": {"min": 4, "max": 400, "scale": "log"}}})",
+                               times, seed);
+    CHECK(plan.tree.choose({{"n", "390000"}, {"m", "390"}}) == 2);
+  }
+}
+
 TEST_CASE("a slower variant loses its inputs, and a slower machine changes nothing for long") {
   const Plan planned = plan_for(one_input, quadratic_and_linear, 1);
   Plan plan = planned;
