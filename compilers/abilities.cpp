@@ -37,8 +37,10 @@ Words flags_for_lto(const Words& flags, bool thin) {
     if (flags[at] != "-mllvm") continue;
     // Profiles are read before the link. Polly too has run by then, unless the LTO is thin.
     const std::string& option = flags[at + 1];
-    if (!option.starts_with("-static-func") && (thin || !option.starts_with("-polly")))
-      words.push_back("-Wl,-mllvm," + option);
+    if (option.starts_with("-static-func") || (!thin && option.starts_with("-polly"))) continue;
+    // -Wl would split it at its commas.
+    append(words,
+           contains(option, ",") ? Words{"-Xlinker", "--mllvm=" + option} : Words{"-Wl,-mllvm," + option});
   }
   return words;
 }

@@ -97,6 +97,14 @@ void avoid_missing_platforms(Decision& decision, const fs::path& root, const Tel
   throw UsageError("this machine has none of the platforms that the plan needs here");
 }
 
+// A shell takes a millisecond to start, and a path with plain words needs none.
+Words words_to_start(const std::string& command) {
+  const Words words = split(command, " ");
+  const bool plain =
+      std::ranges::all_of(words, [](const std::string& word) { return shell_quote(word) == word; });
+  return plain && command.starts_with('/') ? words : shell(command);
+}
+
 void learn_from_run(const fs::path& root, Decision& decision, Seconds time, const Tell& tell) {
   Plan& plan = decision.plan;
   const Sample surprises = record_run(root, plan, decision.variant, decision.input, time.count(),
@@ -198,7 +206,7 @@ int run_variant(const RunOptions& options, Decision decision, const Tell& tell) 
     argv = {"env", "-C", build.tree()};
   }
   append(argv, launched({.launcher = resolved.launcher, .pin = resolved.pin},
-                        shell(command.value_or(resolved.run))));
+                        words_to_start(command.value_or(resolved.run))));
 
   const Seconds start = now();
   const int status = run_attached(argv, resolved.env);

@@ -137,6 +137,9 @@ TEST_CASE("with LTO, the linker is told of LLVM's options") {
         "-fuse-ld=lld -Wl,-mllvm,-inline-threshold=750");
   configuration.options["lto"] = "thin";
   CHECK(is_among("-Wl,-mllvm,-polly", able(Family::clang).spell(configuration).link));
+  configuration.options["tile"] = "long";
+  CHECK(contains(join(able(Family::clang).spell(configuration).link),
+                 "-Xlinker --mllvm=-polly-tile-sizes=16,256,16"));
 }
 
 TEST_CASE("each vendor's compiler gets its own spelling, with exact arithmetic") {

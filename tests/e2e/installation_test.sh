@@ -116,6 +116,9 @@ case_each_stored_format_still_opens() {
   expect 0 autobuild export --format shell --processor "$(jq -r '.processors | keys[0]' autobuild.lock.json)" --json
   json "$(jq '.processors[].winner' autobuild.lock.json) == .winner"
   expect 0 autobuild report
+  [[ $(autobuild run n=8000 keys=100 --dry-run) == method=counting ]]
+  expect 0 autobuild eval --plans collected-plan.json --json
+  json '.plans == 1'
   expect 2 autobuild replay 99
   said "had $(jq '.trials | length' .autobuild/journal.json) trials"
   expect 0 autobuild train dataset.jsonl --output new-model.json --json
