@@ -12,7 +12,8 @@ bench_plan() {
   # The same plan for a program that only sleeps, so that all of the difference is the choosing and the learning.
   echo 'int usleep(unsigned); int main(void) { return usleep(8000); }' >sort.c
   make -s
-  compare 'run, the program alone' 'autobuild run n=500 keys=500' 'sh -c "./sort radix 500 500"'
+  compare 'run, the program alone' 'autobuild run n=500 keys=500' './sort radix 500 500'
+  compare 'run, the program in a shell' 'autobuild run n=500 keys=500' 'sh -c "./sort radix 500 500"'
 }
 
 two_sorts() {
