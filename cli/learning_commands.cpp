@@ -8,6 +8,7 @@
 #include "cli/progress.hpp"
 #include "datasets/store.hpp"
 #include "selector/training.hpp"
+#include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "tuner/cluster/spread.hpp"
 
@@ -32,6 +33,10 @@ int collect_command(const Arguments& arguments) {
       .rounds = arguments.rounds,
       .seed = arguments.seed,
       .profile_only = arguments.profile_only};
+  if (fs::exists(options.dataset) && !fs::is_directory(options.dataset))
+    throw UsageError(fmt::format("--output must be a folder, and {} is a file", options.dataset.string()));
+  if (options.rounds < 2 && !options.profile_only)
+    tell("warning: one round gives no second set of runs, so these rows only train");
   std::map<std::string, Words> by_status;
   const std::vector<Collected> programs =
       arguments.slurm ? collect_on_cluster(options, cluster_options(arguments), *std::make_unique<Progress>())
@@ -42,6 +47,9 @@ int collect_command(const Arguments& arguments) {
   } else {
     for (const auto& [status, names] : by_status)
       print_section(status, {fmt::format("{}: {}", names.size(), join(at_most(names, 8), ", "))});
+    if (by_status.contains("skipped"))
+      print_section("note", {"the skipped have rows already; a program goes by its folder's name"});
+    if (by_status.contains("failed")) print_section("reasons", {options.dataset / "failures"});
     print_section("dataset", {options.dataset});
   }
   return by_status.size() == 1 && by_status.contains("failed") ? 1 : 0;
@@ -72,7 +80,9 @@ int train_command(const Arguments& arguments) {
                                            counted(summary.info.rows, "row"))});
   print_section("Kept", summary.info.kept);
   print_section("Dropped", {counted(summary.info.dropped.size(), "feature")});
-  print_section("Model", {summary.model});
+  print_section("Model", arguments.output.empty()
+                             ? Words{summary.model, "is now in use; delete it to go back to the shipped one"}
+                             : Words{summary.model});
   return 0;
 }
 

@@ -79,6 +79,8 @@ class Parser {
       arguments_.command.assign(start + (start != words.end() && *start == "--" ? 1 : 0), words.end());
       words.erase(start, words.end());
     }
+    if (!words.empty() && words[0] == "help")
+      words = words.size() > 1 ? Words{words[1], "--help"} : Words{"--help"};
     const bool json = is_among("--json", words);
     try {
       if (!words.empty() && !words[0].starts_with('-') && !is_among(words[0], names_)) {
@@ -315,7 +317,7 @@ class Parser {
     CLI::App& collect = add("collect", "Measure many projects into a dataset", collect_command);
     collect.add_option("folders", arguments_.paths, "Projects with an autobuild.json, or folders of them")
         ->required();
-    collect.add_option("--output", arguments_.output, "The dataset's folder (default: your own)")
+    collect.add_option("--output,-o", arguments_.output, "The dataset's folder (default: your own)")
         ->type_name("DIR");
     collect
         .add_option("--configurations", arguments_.configurations,
@@ -329,7 +331,7 @@ class Parser {
     add_cluster(collect, "Spread the projects over Slurm job arrays");
 
     CLI::App& train = add("train", "Fit a model to datasets", train_command);
-    train.add_option("--output", arguments_.output, "The model's file (default: the one that tune uses)")
+    train.add_option("--output,-o", arguments_.output, "The model's file (default: the one that tune uses)")
         ->type_name("FILE");
     train.add_flag("--force", arguments_.force, "Replace the model in use even if it does better");
     train.add_option("datasets", arguments_.paths,

@@ -149,7 +149,11 @@ std::string lock_line(const TuneResult& result) {
   const bool profiles = winner && !winner->profile.empty();
   const bool renewed = winner && result.holder && result.verdict.finalist == result.holder;
   return fmt::format("{}{}, for {}{}", lock_file, profiles ? fmt::format(" and {}/", profiles_folder) : "",
-                     result.entry.type, renewed ? " (the same configuration, brought up to date)" : "");
+                     result.entry.type,
+                     renewed ? " (the same configuration, brought up to date)"
+                     : result.previous && result.previous->winner
+                         ? " (replaces its earlier winner, so export again if you did)"
+                         : "");
 }
 
 // A rejected trial is no failure of the job's.

@@ -64,7 +64,8 @@ Options Configuration::variants() const {
 
 std::string describe(const Choice& choice) {
   const auto& [option, value, file] = choice;
-  if (option.starts_with(variant_option)) return option.substr(variant_option.size()) + "=" + value;
+  // In braces, since a variant may be named as one of our options is.
+  if (option.starts_with(variant_option)) return "{" + option.substr(variant_option.size()) + "}=" + value;
   const bool speaks_for_itself = (option == "level" || option.starts_with(user_option)) && value != left_out;
   return (speaks_for_itself ? value
           : value == "on"   ? option

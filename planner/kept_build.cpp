@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <fstream>
 #include <thread>
 #include <utility>
 
@@ -14,7 +15,7 @@
 namespace autobuild {
 namespace {
 
-// Its words: the products, an empty one, and then each source with its stamp.
+// Its words: the products, an empty one, and then each ingredient with its stamp.
 constexpr const char* contents_file = "contents";
 
 std::string purpose_of(const ProjectOptions& project, const Values& variant) {
@@ -26,14 +27,16 @@ std::string purpose_of(const ProjectOptions& project, const Values& variant) {
   return "run " + type + (has_test ? platform->name : "") + own_build_key(project.settings, variant);
 }
 
-// Others may be the program's own output, which is no reason to build again.
-bool is_source(const fs::path& file) {
-  return language_of_file(file.string()) ||
-         matches_any(lowercase(file.extension().string()),
-                     ".h .hh .hpp .hxx .inc .inl .ipp .tpp .def .s .cu .cuh .cl .java .y .l .mk .cmake .am "
-                     ".ac .in .sh") ||
+bool is_build_file(const fs::path& file) {
+  return matches_any(lowercase(file.extension().string()), ".mk .cmake .am .ac .in .sh") ||
          matches_any(lowercase(file.filename().string()),
                      "makefile* gnumakefile cmakelists.txt meson.build configure pom.xml");
+}
+
+bool is_source(const fs::path& file) {
+  return language_of_file(file.string()) || is_build_file(file) ||
+         matches_any(lowercase(file.extension().string()),
+                     ".h .hh .hpp .hxx .inc .inl .ipp .tpp .def .s .cu .cuh .cl .java .y .l");
 }
 
 std::string stamp_text(const fs::path& file) {
@@ -41,19 +44,52 @@ std::string stamp_text(const fs::path& file) {
   return fmt::format("{} {}", stamp.size, stamp.modified);
 }
 
-Words stamped_sources(const fs::path& root, const Words& data) {
-  Words words;
-  for (auto entry = fs::recursive_directory_iterator(root, fs::directory_options::skip_permission_denied);
+Words project_files(const ProjectOptions& project) {
+  Words files;
+  for (auto entry =
+           fs::recursive_directory_iterator(project.root, fs::directory_options::skip_permission_denied);
        entry != fs::recursive_directory_iterator(); ++entry) {
-    const std::string path = entry->path().lexically_relative(root);
-    if (entry->path().filename().string().starts_with('.') || is_among(path, data) ||
-        is_configured_folder(*entry)) {
+    const std::string path = entry->path().lexically_relative(project.root);
+    if (entry->path().filename().string().starts_with('.') || path.starts_with("autobuild.") ||
+        is_among(path, project.settings.data) || is_configured_folder(*entry)) {
       entry.disable_recursion_pending();
-    } else if (is_source(path)) {
-      append(words, {path, stamp_text(*entry)});
+    } else if (entry->is_regular_file()) {
+      files.push_back(path);
     }
   }
+  return files;
+}
+
+// The sources, and the other files that they include or that the build names. The rest may be logs and
+// results.
+Words stamped_ingredients(const ProjectOptions& project, const Settings& resolved) {
+  const Words files = project_files(project);
+  std::set<std::string> named;
+  const auto note = [&](const std::string& line) {
+    for (const std::string& word : split(line, " \t\r/\"'`<>(){}[]:;,=&|"))
+      named.insert(replace_all(word, "%", "*"));
+  };
+  note(resolved.configure.value_or("") + " " + resolved.build);
+  for (const std::string& file : files) {
+    std::ifstream text(is_source(file) ? project.root / file : fs::path());
+    const bool whole = is_build_file(file);
+    for (std::string line; std::getline(text, line);) {
+      if (whole || contains(lowercase(line), "inc") || contains(line, "embed")) note(line);
+    }
+  }
+  Words words;
+  for (const fs::path file : files) {
+    if (is_source(file) || named.contains(file.filename()) ||
+        (file.has_extension() && named.contains("*" + file.extension().string())))
+      append(words, {file, stamp_text(project.root / file)});
+  }
   return words;
+}
+
+void write_contents(const fs::path& folder, Words products, const Words& ingredients) {
+  products.emplace_back();
+  append(products, ingredients);
+  write_atomically(folder / contents_file, pack_words(products));
 }
 
 }  // namespace
@@ -71,6 +107,7 @@ KeptBuild::KeptBuild(const ProjectOptions& project, const Values& variant, bool 
       if (!shared) throw Busy("");
       build(project, variant);
       rebuild = false;
+      is_new_ = true;
     } catch (const Busy&) {
       std::this_thread::sleep_for(std::chrono::milliseconds(20 + getpid() % 50));
     }
@@ -88,6 +125,7 @@ bool KeptBuild::is_fresh(const fs::path& root) {
   const auto gap = std::ranges::find(words, "");
   if (gap == words.end()) return false;
   products_.assign(words.begin(), gap);
+  ingredients_.assign(gap + 1, words.end());
   for (auto source = gap + 1; words.end() - source >= 2; source += 2) {
     if (stamp_text(root / *source) != source[1]) return false;
   }
@@ -101,7 +139,7 @@ void KeptBuild::build(ProjectOptions project, const Values& variant) const {
   declared.constraints.clear();
   for (Input& input : declared.inputs) input.files.clear();
   project.purpose = purpose_;
-  const Words sources = stamped_sources(project.root, project.settings.data);
+  const Words ingredients = stamped_ingredients(project, resolve(project.settings, variant));
   Observer silent;
   Session session(project, silent);
   const BuildOrder order = own_build(session, "kept", variant, Seconds(1e9));
@@ -111,10 +149,30 @@ void KeptBuild::build(ProjectOptions project, const Values& variant) const {
         fmt::format("the build {}\n  $ {}\n{}", result.failure, result.command, tail_of(order.log)));
   session.workspace().activate(order.slot);
   for (const char* spare : {"slots", "spares"}) remove_tree(folder_ / spare);
-  Words words = result.products;
-  words.emplace_back();
-  append(words, sources);
-  write_atomically(folder_ / contents_file, pack_words(words));
+  write_contents(folder_, result.products, ingredients);
+}
+
+void KeptBuild::refresh_copy(const ProjectOptions& project) const {
+  const std::set<std::string> products(products_.begin(), products_.end());
+  for (const std::string& file : project_files(project)) {
+    const fs::path copy = tree() / file;
+    if (products.contains(file) ||
+        (fs::exists(copy) && fs::last_write_time(copy) >= fs::last_write_time(project.root / file)))
+      continue;
+    fs::create_directories(copy.parent_path());
+    fs::remove(copy);
+    fs::copy_file(project.root / file, copy, fs::copy_options::skip_existing);
+  }
+}
+
+void KeptBuild::forget_outputs(const fs::path& root) const {
+  Words kept;
+  for (size_t at = 0; at + 1 < ingredients_.size(); at += 2) {
+    const std::string& file = ingredients_[at];
+    if (is_source(file) || stamp_text(root / file) == ingredients_[at + 1])
+      append(kept, {file, ingredients_[at + 1]});
+  }
+  if (kept != ingredients_) write_contents(folder_, products_, kept);
 }
 
 std::optional<std::string> KeptBuild::from_the_project(const Settings& resolved) const {

@@ -23,6 +23,13 @@ class KeptBuild {
   std::optional<std::string> from_the_project(const Settings& resolved) const;
   fs::path tree() const { return folder_ / "tree"; }
 
+  bool is_new() const { return is_new_; }
+
+  // For a run in tree(): brings over the files that are new in the project, or newer.
+  void refresh_copy(const ProjectOptions& project) const;
+  // After a run. A file that the build names may be the program's output, which is no reason to build again.
+  void forget_outputs(const fs::path& root) const;
+
  private:
   bool is_fresh(const fs::path& root);
   void build(ProjectOptions project, const Values& variant) const;
@@ -31,6 +38,8 @@ class KeptBuild {
   fs::path folder_;
   std::optional<FileLock> use_;
   Words products_;
+  Words ingredients_;  // each with its stamp after it
+  bool is_new_ = false;
 };
 
 }  // namespace autobuild

@@ -70,8 +70,9 @@ Tree parse_tree(const Entry& entry, const std::vector<Values>& variants, const D
   };
   const size_t signs = std::ranges::count_if(tree.subject, [](char c) { return c == '*' || c == '/'; });
   if (names.size() != signs + 1 || signs > (tree.category ? 0 : 1) || !std::ranges::all_of(names, is_axis))
-    entry["if"]->must_be(tree.category ? "an input that has this category"
-                                       : "a numeric input, or the product or ratio of two");
+    entry["if"]->must_be(
+        tree.category ? fmt::format(R"(an input that has the category "{}")", printable(*tree.category))
+                      : "a numeric input, or the product or ratio of two");
   for (const char* key : {"then", "else"})
     tree.branches.push_back(parse_tree(required(entry, key), variants, domain));
   return tree;
@@ -195,8 +196,14 @@ std::vector<Plan> read_plans(const fs::path& root) {
 Plan find_plan(const fs::path& root, const std::string& machine, const Processor& here) {
   const Json document = read_plan_document(root);
   const Json& machines = document["machines"];
-  if (machines.empty())
+  if (machines.empty()) {
+    for (fs::path folder = fs::absolute(root).lexically_normal(); folder.has_relative_path();) {
+      folder = folder.parent_path();
+      if (fs::exists(folder / plan_file) && !fs::equivalent(folder, root))
+        throw UsageError(fmt::format("the plan's commands are for {}, so run this there", folder.string()));
+    }
     throw UsageError(fmt::format("there is no {} here; run `autobuild plan` first", plan_file));
+  }
   const std::string wanted = machine.empty() ? machine_name(here) : lowercase(machine);
   if (machines.contains(wanted)) return parse_plan(machines[wanted], origin_of(wanted));
   std::vector<Plan> plans = read_plans(root);

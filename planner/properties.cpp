@@ -65,7 +65,8 @@ Values parse_properties(const std::string& text, const std::string& origin) {
 
 Values describe_file(const Input& input, const std::string& file, const fs::path& root) {
   if (!fs::is_regular_file(root / file))
-    throw UsageError(fmt::format("{}={}: no such file", input.name, printable(file)));
+    throw UsageError(fmt::format("{}={}: {}", input.name, printable(file),
+                                 fs::exists(root / file) ? "not a regular file" : "no such file"));
   Values described{{input.name, file}, {input.name + ".bytes", std::to_string(fs::file_size(root / file))}};
   if (input.properties.empty()) return described;
   std::string command = fill_placeholders(input.properties, described, Syntax::shell);

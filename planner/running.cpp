@@ -28,6 +28,8 @@ std::string checked_value(const Input& input, const std::string& value) {
     return unique ? *std::ranges::find_if(input.categories, same) : value;
   }
   const double number = number_in({{input.name, value}}, input.name);
+  if (input.range->whole && number != std::round(number))
+    throw UsageError(fmt::format("{}={}: this input is a whole number", input.name, printable(value)));
   // The program may not read 1e6 as the million that the plan does.
   return number == std::round(number) && std::abs(number) < 1e15 ? number_text(number) : value;
 }
@@ -132,11 +134,12 @@ Values parse_assignments(const Words& assignments, const std::vector<Input>& inp
       throw UsageError(fmt::format("\"{}\" is no input: the settings declare none", printable(name)));
     if (equals == std::string::npos)
       throw UsageError(fmt::format("\"{}\" must be NAME=VALUE, such as {}={}", printable(assignment),
-                                   names[0], printable(assignment)));
+                                   names[0], printable(inputs[0].files.empty() ? inputs[0].usual : "FILE")));
     const auto input = std::ranges::find(inputs, name, &Input::name);
     if (input == inputs.end())
       throw UsageError(
-          fmt::format(R"("{}" is no input; did you mean "{}"?)", printable(name), nearest_word(name, names)));
+          fmt::format(R"("{}" is no input, and variants are the plan's to pick; did you mean "{}"?)",
+                      printable(name), nearest_word(name, names)));
     if (!values.emplace(name, checked_value(*input, assignment.substr(equals + 1))).second)
       throw UsageError(fmt::format("\"{}\" is given twice", name));
   }
@@ -203,6 +206,10 @@ int run_variant(const RunOptions& options, Decision decision, const Tell& tell) 
         decision.values[input.name] = decision.input[input.name] = project.root / decision.input[input.name];
     }
     resolved = settings_of(decision);
+    build.refresh_copy(project);
+    if (build.is_new())
+      tell("its command names nothing that was built, so it runs in a copy, and its files stay in " +
+           build.tree().string());
     argv = {"env", "-C", build.tree()};
   }
   append(argv, launched({.launcher = resolved.launcher, .pin = resolved.pin},
@@ -212,6 +219,7 @@ int run_variant(const RunOptions& options, Decision decision, const Tell& tell) 
   const int status = run_attached(argv, resolved.env);
   const Seconds time = now() - start;
   try {
+    build.forget_outputs(project.root);
     if (status == 0 && !decision.chain && (decision.is_ours || !resolved.launcher.empty()))
       learn_from_run(project.root, decision, time, tell);
   } catch (const std::runtime_error& error) {

@@ -37,7 +37,7 @@ std::string why_missing(const Platform& platform, const Settings& settings, cons
   const Captured result = capture({.argv = shell(test), .directory = root, .environment = environment});
   if (result.exit.ok()) return "";
   const Words lines = split(result.text, "\n");
-  const std::string said = lines.empty() ? "" : printable(lines.back(), 120);
+  std::string said = lines.empty() ? "" : printable(lines.back(), 120);
   if (platform.test.empty()) return said;
   return fmt::format("`{}` {}{}", printable(test, 80), result.exit.describe(),
                      said.empty() ? "" : ": " + said);

@@ -97,8 +97,11 @@ class Constraint::Parser {
       steps_.push_back({named ? Step::Kind::name : Step::Kind::literal,
                         quoted ? token.substr(1, token.size() - 2) : token});
     } else if (is_name(token)) {
-      throw UsageError(fmt::format(R"({} names "{}", which is no variant; did you mean "{}"?)", origin_,
-                                   token, nearest_word(token, names_)));
+      Words known = names_;
+      append(known, words_);
+      throw UsageError(fmt::format(
+          R"({} names "{}", which is no variant or value of one, and inputs cannot be named; did you mean "{}"?)",
+          origin_, token, nearest_word(token, known)));
     } else {
       refuse("a name or a number");
     }

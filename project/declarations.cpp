@@ -142,6 +142,9 @@ Input parse_input(const std::string& name, const Entry& entry) {
     entry.allow_only("min max scale whole default files");
     input.range = parse_range(entry);
     input.usual = entry["default"] ? number_text(number_of(*entry["default"])) : input.range->at(0.5);
+    if (const double usual = *parse_number(input.usual);
+        entry["default"] && (usual < input.range->min || usual > input.range->max))
+      entry["default"]->must_be(R"(between "min" and "max")");
   }
   input.has_default = entry.value().is_object() && entry["default"];
   return input;

@@ -201,7 +201,8 @@ bool Contest::leader_beats_holder() {
   };
   // The race flatters the leader's edge, so that alone would ask for too few pairs.
   const int pairs = std::max(pairs_to_confirm(edge, roster_.wild_noise()), duel_pairs);
-  const auto duel = confirm(measure, leader(), pairs, ~rules_.seed, [&] { return roster_.time_left() > keep; });
+  const auto duel =
+      confirm(measure, leader(), pairs, ~rules_.seed, [&] { return roster_.time_left() > keep; });
   return duel ? duel->confirmed : !roster_.is_running(*holder_);
 }
 

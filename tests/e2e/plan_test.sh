@@ -8,7 +8,7 @@ crossing_project() {
   {
     echo 'const double n = atof(argv[2]);'
     cat
-    echo 'printf("sum %.0f\ncost %f\n", 2 * n, argv[1][0] == 115 ? 1 + n * n / 1e4 : 51 + n / 20);'
+    printf '%s\n' 'printf("sum %.0f\ncost %f\n", 2 * n, argv[1][0] == 115 ? 1 + n * n / 1e4 : 51 + n / 20);'
   } | program
   settings "{$METRIC, run: \"./app {method} {n}\", variants: {method: [\"small\", \"large\"]},
              inputs: {n: {min: 16, max: 16384, scale: \"log\"}}} + ${1:-{\}}"
@@ -86,6 +86,43 @@ END
   said 'cost 28'
   expect 2 autobuild run matrix=absent
   said 'no such file'
+}
+
+case_run_sees_each_change_to_the_project() {
+  printf 'app: main.c\n\t$(CC) -DVERSION=$$(cat VERSION) main.c -o app\nclean:\n\trm -f app out.txt\n' >Makefile
+  program <<'END'
+int data = 0;
+if (fscanf(fopen("data.txt", "r"), "%d", &data) != 1) return 1;
+fclose(fopen("out.txt", "w"));
+printf("values %d %d %d\ncost 1\n", VERSION, data,
+#include "table.tbl"
+);
+END
+  for file in VERSION data.txt table.tbl out.txt; do echo 1 >"$file"; done
+  settings "{$METRIC, run: \"./app {v} {n}\", variants: {v: [1, 2]}, inputs: {n: {min: 1, max: 9, default: 3}}}"
+  expect 0 autobuild plan --trials 2
+  expect 0 autobuild run
+  expect 0 autobuild run
+  not said building
+  echo 22 >table.tbl
+  expect 0 autobuild run
+  said 'values 1 1 22'
+  echo 33 >VERSION
+  expect 0 autobuild run
+  said 'values 33 1 22'
+
+  printf '#!/bin/sh\nexec ./app "$@"\n' >start && chmod +x start
+  jq '.run = "./start {v} {n}"' autobuild.json >edited && mv edited autobuild.json
+  expect 0 autobuild plan --trials 2
+  expect 0 autobuild run
+  echo 44 >data.txt
+  expect 0 autobuild run
+  said 'values 33 44 22'
+  expect 2 autobuild run n=2.5
+  said 'whole number'
+  mkdir below && cd below || return
+  expect 2 autobuild run
+  said 'so run this there'
 }
 
 case_unequal_workers_are_balanced() {

@@ -34,7 +34,7 @@ END
 
 case_a_platform_has_its_own_build_and_a_missing_one_is_skipped() {
   plain_project
-  for cost in 2 9; do echo "int puts(const char*); int main(void) { puts(\"sum 42\\ncost $cost\"); }" >"cost$cost.c"; done
+  for cost in 2 9; do printf 'int puts(const char*); int main(void) { puts("sum 42"); puts("cost %s"); }' "$cost" >"cost$cost.c"; done
   jq -n "{$METRIC, compilers: [\"$GCC\"], platforms: {
     absent: {run: \"false\", test: \"echo no such device; false\"},
     slow: {build: \"cc -O2 cost9.c -o slow\", run: \"./slow\"},
@@ -67,7 +67,7 @@ END
   expect 0 autobuild tune --dry-run --json
   jq -r '.. | strings | select(startswith("-XX:"))' "$OUT" | sort -u >options
   (($(wc -l <options) > 10))
-  while read -ra options; do java "${options[@]}" Main | grep -q 'sum 42'; done <options
+  while read -ra words; do java "${words[@]}" Main | grep -q 'sum 42'; done <options
 }
 
 # A GPU is needed only to run a kernel, and this program runs none.

@@ -60,7 +60,7 @@ TEST_CASE("a foreign platform takes its own options, and no others") {
   const Choice collector{"jvm-collector", "serial", ""};
   CHECK(space.apply(native, collector) == native);
   const Configuration java = space.apply(space.apply(native, {"variant:platform", "jvm", ""}), collector);
-  CHECK(describe(java) == "gcc-12 jvm-collector=serial platform=jvm");
+  CHECK(describe(java) == "gcc-12 jvm-collector=serial {platform}=jvm");
   CHECK(values_of(java).at(jvm_options) == "-XX:+UseSerialGC");
   CHECK(describe(space.apply(java, {"variant:platform", std::string(left_out), ""})) == "gcc-12 O3");
 }

@@ -33,13 +33,14 @@ Collected collect_project(const fs::path& root, const CollectOptions& options, c
   const auto is_known = [&](const std::string& type) {
     return !options.profile_only && existing.has_rows(name, type);
   };
+  const std::string known = "the dataset has rows under this folder's name";
   const Settings settings = load_settings(root);
   if (const std::string type = this_processor().type(); settings.launcher.empty() && is_known(type))
-    return {name, "skipped", 0, "", type};
+    return {name, "skipped", 0, known, type};
   Session session({root, settings, options.workspace_base, options.jobs}, observer);
   Baseline baseline = build_baseline(session, nullptr);
   const std::string type = baseline.processor.type();
-  if (is_known(type)) return {name, "skipped", 0, "", type};
+  if (is_known(type)) return {name, "skipped", 0, known, type};
   run_baseline(session, baseline, nullptr);
   Examiner examiner(session, baseline, 2);
   const Profile profile = profile_program(session, baseline, {.simulate = true});
@@ -78,6 +79,7 @@ fs::path failure_file(const fs::path& dataset, const fs::path& root) {
 std::vector<fs::path> find_projects(const std::vector<fs::path>& folders) {
   std::map<std::string, fs::path> projects;
   for (const fs::path& folder : folders) {
+    if (!fs::is_directory(folder)) throw UsageError(folder.string() + ": no such folder");
     std::vector<fs::path> found =
         fs::exists(folder / settings_file) ? std::vector{folder} : list_folder(folder);
     std::erase_if(found, [](const fs::path& each) {

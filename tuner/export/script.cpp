@@ -144,10 +144,11 @@ std::string files_of(const Recipe& recipe) {
   }
   if (is_among(huge_heap_flag, recipe.flags.program))
     write_file(folder.path() / "huge-heap.c", read_file(shipped("huge_heap.c")));
-  const Captured archive = capture({.argv = {"bash", "-o", "pipefail", "-c",
-                                             "tar -c --sort=name --mtime=@0 --owner=0 --group=0 "
-                                             "--numeric-owner --mode=u=rwX,go=rX . | gzip -9n | base64"},
-                                    .directory = folder.path()});
+  const std::string pack =
+      "tar -c --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner --mode=u=rwX,go=rX . | gzip -9n | "
+      "base64";
+  const Captured archive =
+      capture({.argv = {"bash", "-o", "pipefail", "-c", pack}, .directory = folder.path()});
   if (!archive.exit.ok()) throw Failure("cannot pack the profiles: " + printable(archive.text));
   return archive.text;
 }
