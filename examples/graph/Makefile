@@ -1,0 +1,7 @@
+CFLAGS = -O2
+
+bfs: bfs.c graph.h
+	$(CC) $(CFLAGS) -fopenmp $< -o $@
+
+clean:
+	rm -f bfs
