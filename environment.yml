@@ -15,6 +15,7 @@ dependencies:
   - nlohmann_json
   - re2
   - xxhash
+  - zlib
   - libhwloc
   - papi
   - libtorch=*=cpu_generic*

@@ -24,6 +24,13 @@ ProjectOptions project_options(const Arguments& arguments, const fs::path& root)
   put("budget", arguments.budget);
   put("launcher", arguments.launcher);
   put("pin", arguments.pin);
+  const Json samplers = merged.value("sample", Json());
+  put("sample", arguments.sample);
+  if (samplers.is_object() && arguments.sample &&
+      parse_settings({{"sample", *arguments.sample}}, "").sample->run.empty()) {
+    merged["sample"] = samplers;
+    merged["sample"]["fraction"] = *arguments.sample;
+  }
   if (!arguments.compilers.empty()) merged["compilers"] = arguments.compilers;
   if (const auto tolerance = arguments.tolerance) {
     if (!std::isfinite(*tolerance) || *tolerance < 0)

@@ -52,6 +52,13 @@ struct Arguments {
   bool plans = false;
   std::string end = "host";
   std::string prefix = "autobuild_plan";
+  std::optional<std::string> sample;
+  std::string fraction = "0.1";
+  std::optional<std::string> sampler;
+  std::optional<std::string> cache;
+  std::optional<std::string> memory;
+  std::optional<int> workers;
+  bool exact = false;
   Words forwarded;  // the flags that each task on a cluster gets too
 
   Words command;  // what follows "--"

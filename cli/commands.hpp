@@ -23,5 +23,8 @@ int eval_command(const Arguments& arguments);
 int eval_plans_command(const Arguments& arguments);
 int plan_command(const Arguments& arguments);
 int run_command(const Arguments& arguments);
+int machine_command(const Arguments& arguments);
+int sample_command(const Arguments& arguments);
+int predict_command(const Arguments& arguments);
 
 }  // namespace autobuild

@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/manual.hpp"
 #include "cli/output.hpp"
+#include "project/sample_settings.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/spelling.hpp"
@@ -24,6 +25,9 @@ std::string example_of(const std::string& command) {
       {"run", "n=5000"},
       {"profile", R"(--run "./app input")"},
       {"recommend", R"(--run "./app input" --top 3)"},
+      {"machine", "--json > this-machine.json"},
+      {"sample", "big.mtx.gz --fraction 0.1 --output small.mtx"},
+      {"predict", "n=1e9 threads=16"},
       {"replay", "7 --explain"},
       {"init", R"(--run "./app input")"},
       {"doctor", "--json"},
@@ -62,6 +66,7 @@ class Parser {
     add_lock_commands();
     add_plan_command();
     add_run_command();
+    add_large_job_commands();
     add_other_commands();
     add_learning_commands();
     add("manual", "Print the man page, or the completions for bash or zsh", nullptr)
@@ -225,6 +230,9 @@ class Parser {
     tune.add_option("--budget", arguments_.budget, "Wall time for it all (default: 10m)")->type_name("TIME");
     tune.add_option("--trials", arguments_.trials, "The most configurations to try")
         ->check(CLI::Range(0, 1000).description(""));
+    tune.add_option("--sample", arguments_.sample,
+                    "Search on this share of the matrix, or on this smaller command")
+        ->type_name("0.1|CMD");
     add_verification(tune);
     tune.add_flag("--dry-run", arguments_.dry_run,
                   "List the options and what the budget will buy, and try none");
@@ -273,6 +281,7 @@ class Parser {
     plan.add_option("--test", arguments_.test_inputs,
                     "Then score the plan on so many random inputs, outside the budget")
         ->check(CLI::Range(0, 1000).description(""));
+    plan.add_option("--sample", arguments_.sample, "Search on this share of each matrix")->type_name("0.1");
     add_verification(plan);
     add_workspace(plan);
     add_seed(plan);
@@ -289,12 +298,61 @@ class Parser {
     add_workspace(run);
   }
 
+  void add_large_job_commands() {
+    CLI::App& machine =
+        add("machine", "Measure this machine's memory, cores, disk and devices", machine_command);
+    machine.add_option("--budget", arguments_.budget, "About how long to take (default: 20s)")
+        ->type_name("TIME");
+    machine
+        .add_option("--workspace", arguments_.workspace,
+                    "A folder on the disk to measure (default: the cache folder)")
+        ->type_name("DIR");
+
+    CLI::App& sample = add("sample", "Describe a sparse matrix or graph, and shrink it", sample_command);
+    sample.add_option("file", arguments_.paths, "Matrix Market or an edge list, plain or gzipped")
+        ->required()
+        ->expected(1);
+    sample.add_option("--fraction", arguments_.fraction, "Of the nonzeros (default: 0.1)")
+        ->type_name("SHARE");
+    sample
+        .add_option("--sampler", arguments_.sampler,
+                    join(sampler_names(), ", ") + " (default: by the matrix)")
+        ->type_name("NAME");
+    sample
+        .add_option("--cache", arguments_.cache, "Sample for the miss ratio in such a cache, such as 32KiB")
+        ->type_name("SIZE");
+    sample.add_flag("--exact", arguments_.exact, "Also simulate that cache for the whole matrix");
+    sample
+        .add_option("--workers", arguments_.workers,
+                    "Threads or lanes, for the scale of the time (default: all processors)")
+        ->check(CLI::Range(1, 100000000).description(""));
+    sample.add_option("--output,-o", arguments_.output, "Where to write the sample")->type_name("FILE");
+    add_seed(sample);
+
+    CLI::App& predict =
+        add("predict", "Predict the time of a large run from a few small ones", predict_command);
+    predict.add_option("inputs", arguments_.paths,
+                       "NAME=VALUE for the size, other inputs, variants and threads");
+    add_commands(predict);
+    predict
+        .add_option("--processor", arguments_.processor,
+                    "For this measured processor type, or this file of `machine`")
+        ->type_name("NAME");
+    predict.add_option("--memory", arguments_.memory, "What the job may use (default: all of the machine's)")
+        ->type_name("SIZE");
+    predict.add_option("--budget", arguments_.budget, "The most wall time (default: 10m)")->type_name("TIME");
+    add_workspace(predict);
+    add_seed(predict);
+  }
+
   void add_other_commands() {
     const auto count = CLI::Range(1, 1000).description("");
     add("report", "Write one HTML page about the last tuning and the plan", report_command)
         .add_option("--output,-o", arguments_.output, "Where to (default: .autobuild/report.html)")
         ->type_name("FILE");
-    add_project_command("profile", "Show the program's features, and which the model uses", profile_command);
+    add_project_command("profile", "Show the program's features, and which the model uses", profile_command)
+        .add_option("--cache", arguments_.cache, "Also give the miss ratio in a cache of this size")
+        ->type_name("SIZE");
     CLI::App& recommend =
         add_project_command("recommend", "Show the network's picks without trying them", recommend_command);
     recommend.add_option("--processor", arguments_.processor, "For this processor type")->type_name("NAME");

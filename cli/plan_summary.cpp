@@ -83,6 +83,12 @@ Summary plan_summary(const PlanResult& result) {
       fmt::format("{} in {}", counted(plan.probes.size(), "input"), format_duration(result.elapsed))};
   if (result.out_of_time)
     measured.emplace_back("the budget ended before the plan had settled; a larger one would sharpen it");
+  if (plan.settings.sample) {
+    measured.push_back(
+        fmt::format("on samples, and then the two best variants on the full input for {} of them{}",
+                    plan.probes.size() - std::min(plan.probes.size(), result.unconfirmed.size()),
+                    result.unconfirmed.empty() ? "" : "; a larger --budget would reach the rest"));
+  }
   summary.add("Measured", measured);
   summary.add("Verified", {verified_line(result.coverage)});
   Words unchecked;
@@ -123,6 +129,7 @@ Json plan_document(const PlanResult& result) {
           {"balances", balances},
           {"rejected", result.rejected},
           {"unchecked", result.unchecked},
+          {"unconfirmed", result.unconfirmed},
           {"skipped", result.skipped},
           {"test", test},
           {"processor", result.plan.processor},

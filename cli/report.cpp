@@ -8,6 +8,7 @@
 #include "cli/output.hpp"
 #include "cli/plan_summary.hpp"
 #include "features/features.hpp"
+#include "profiler/machine.hpp"
 #include "selector/protocol.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -37,10 +38,11 @@ std::string page_of(Json record) {
     record["meanings"][std::string(feature.name)] = feature.meaning;
   const auto part = [](const char* name) { return read_file(shipped("report") / name); };
   // Without a "<", no text can end the script element that holds it.
-  return fill(part("page.html"), {{"STYLE", part("page.css")},
-                                  {"DATA", replace_all(dump_json(record, -1), "<", "\\u003c")},
-                                  {"D3", read_file(shipped("d3.min.js"))},
-                                  {"SCRIPT", part("charts.js") + part("plan.js") + part("page.js")}});
+  return fill(part("page.html"),
+              {{"STYLE", part("page.css")},
+               {"DATA", replace_all(dump_json(record, -1), "<", "\\u003c")},
+               {"D3", read_file(shipped("d3.min.js"))},
+               {"SCRIPT", part("charts.js") + part("plan.js") + part("machine.js") + part("page.js")}});
 }
 
 }  // namespace
@@ -53,10 +55,13 @@ void keep_for_report(const fs::path& root, const Summary& summary, const Json& r
 
 int report_command(const Arguments& arguments) {
   require_companion();
-  if (!fs::exists(record_file) && !fs::exists(plan_file))
+  const std::string here = this_processor_in_brief().type();
+  if (!fs::exists(record_file) && !fs::exists(plan_file) && !fs::exists(machine_file(here)))
     throw UsageError("there is no tuning or plan to report on here; run `autobuild tune` first");
   Json record = fs::exists(record_file) ? last_tuning() : Json{{"project", fs::current_path().filename()}};
   if (fs::exists(plan_file)) record["plan"] = plan_picture(find_plan(".", "", this_processor_in_brief()));
+  if (const auto machine = stored_machine(record.value(Json::json_pointer("/result/processor/type"), here)))
+    record["machine"] = *machine;
   const fs::path file = arguments.output.empty() ? state_folder(".").lexically_normal() / "report.html"
                                                  : fs::path(arguments.output);
   if (fs::is_directory(file)) throw UsageError(file.string() + " is a folder; --output names a file");

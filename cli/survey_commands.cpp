@@ -8,6 +8,7 @@
 #include "cli/platform_advice.hpp"
 #include "cli/progress.hpp"
 #include "planner/running.hpp"
+#include "support/sizes.hpp"
 #include "tuner/lock.hpp"
 #include "tuner/ranking.hpp"
 
@@ -79,9 +80,41 @@ Words reason_lines(const Pick& pick, const Features& features) {
   return lines;
 }
 
+Json locality_document(const Locality& locality, uint64_t cache_bytes) {
+  if (locality.accesses == 0) return {};
+  Json document{{"accesses", locality.accesses}, {"footprint_bytes", locality.footprint()}};
+  if (cache_bytes > 0) document["miss_ratio"] = locality.miss_ratio(static_cast<double>(cache_bytes));
+  for (uint64_t bytes = 4096; bytes <= 1U << 30U; bytes *= 2)
+    document["curve"].push_back(
+        {{"cache_bytes", bytes}, {"miss_ratio", locality.miss_ratio(static_cast<double>(bytes))}});
+  return document;
+}
+
+void print_limits(const Survey& survey, uint64_t cache_bytes) {
+  const Profile& profile = survey.profile;
+  Words misses;
+  for (const uint64_t bytes : std::set{survey.processor.l1d_bytes, survey.processor.l2_bytes,
+                                       survey.processor.l3_bytes, cache_bytes}) {
+    const auto size = static_cast<double>(bytes);
+    if (bytes > 0 && profile.locality.accesses > 0)
+      misses.push_back(fmt::format("{:6.2f}% of the accesses, in a cache of {}",
+                                   100 * profile.locality.miss_ratio(size), format_size(size)));
+  }
+  print_section("Misses", misses);
+  if (!profile.bound)
+    return print_section("Bound by", {"unknown until `autobuild machine` has measured this processor type"});
+  const auto spoken = [](const std::string& name) { return name == "io" ? "I/O" : name; };
+  Words shares;
+  for (const auto& [name, share] : profile.bound->shares)
+    shares.push_back(fmt::format("{} {:.0f}%", spoken(name), 100 * share));
+  print_section("Bound by",
+                {spoken(profile.bound->name), "(estimated shares of the time: " + join(shares, ", ") + ")"});
+}
+
 }  // namespace
 
 int profile_command(const Arguments& arguments) {
+  const uint64_t cache_bytes = arguments.cache ? parse_size(*arguments.cache, "--cache") : 0;
   Survey result = survey(arguments, 0);
   const auto& values = result.profile.features.values;
   std::vector<HotFunction>& functions = result.profile.functions;
@@ -89,6 +122,9 @@ int profile_command(const Arguments& arguments) {
   if (arguments.json) {
     Json document = common_fields(result);
     document["features"] = values;
+    document["locality"] = locality_document(result.profile.locality, cache_bytes);
+    const std::optional<Bound>& bound = result.profile.bound;
+    document["bound"] = bound ? Json{{"by", bound->name}, {"shares", bound->shares}} : Json();
     document["dropped"] = result.model.dropped;
     document["functions"] = Json::array();
     for (const HotFunction& each : functions)
@@ -113,6 +149,7 @@ int profile_command(const Arguments& arguments) {
                                 printable(each.file)));
   }
   print_section("Hot", hot);
+  print_limits(result, cache_bytes);
   print_sources(result);
   return 0;
 }

@@ -44,9 +44,13 @@ std::string headline(const TuneResult& result) {
     return fmt::format("{:.2f}× faster than the project's own build ({}).", speedup.estimate, interval);
   if (keeps_a_winner(result))
     return "Nothing better was confirmed, and the lock's gain was neither confirmed nor ruled out.";
+  if (result.sampled && !result.sampled->failure.empty())
+    return "No gain: the sample's winner failed on the full input.";
   if (result.verdict.finalist) {
-    return fmt::format("No gain confirmed. The finalist, trial {}, gave {:.2f}× ({}).",
-                       *result.verdict.finalist, speedup.estimate, interval);
+    return fmt::format("No gain confirmed. The finalist, trial {}, gave {:.2f}×{} ({}).",
+                       *result.verdict.finalist, speedup.estimate,
+                       result.sampled && !result.sampled->reached_full_input ? " on the sample" : "",
+                       interval);
   }
   if (result.nothing_built()) return "No gain: no trial could be built. The lock is as it was.";
   return "No gain: no trial stayed ahead of the project's own build.";
@@ -58,6 +62,22 @@ Words workload_lines(const TuneResult& result) {
     lines.push_back(fmt::format("{:.2f}×  {}", speedup,
                                 printable(result.entry.settings.workloads[lines.size()].run, 80)));
   return lines;
+}
+
+Words sample_lines(const std::optional<SampledSearch>& sampled) {
+  if (!sampled) return {};
+  Words lines{"searched on " + sampled->sample};
+  if (sampled->reached_full_input)
+    lines.push_back(fmt::format("the finalist gave {:.2f}× there; the verdict is from the full input",
+                                sampled->speedup->estimate));
+  return lines;
+}
+
+Json sample_document(const std::optional<SampledSearch>& sampled) {
+  if (!sampled) return {};
+  return {{"description", sampled->sample},
+          {"speedup", sampled->speedup ? Json(*sampled->speedup) : Json()},
+          {"reached_full_input", sampled->reached_full_input}};
 }
 
 Words variant_lines(const LockEntry& entry) {
@@ -230,6 +250,7 @@ Summary tune_summary(const TuneResult& result) {
   }
   if (const Confirmation& confirmation = result.verdict.confirmation; !confirmation.baseline_costs.empty())
     summary.add("Measured", {measured_line(confirmation, result.entry.settings)});
+  summary.add("Sample", sample_lines(result.sampled));
   summary.add("Workloads", workload_lines(result));
   summary.add("Verified", {verified_line(result.coverage)});
   summary.add("Masked", at_most(result.coverage.masked, 6));
@@ -278,6 +299,7 @@ Json tune_document(const TuneResult& result) {
       {"worth", worths},
       {"without_profile", plain ? Json{{"trial", *plain}, {"flags", result.flags_without_profile}} : Json()},
       {"workloads", workloads},
+      {"sample", sample_document(result.sampled)},
       {"diagnosis", result.diagnosis ? Json(*result.diagnosis) : Json()},
       {"pairs", confirmation.baseline_costs.size()},
       {"confirmation",

@@ -172,4 +172,24 @@ void add_sample_features(Features& features, double library_share, const std::ve
       weighted_mean([](const HotLoop& loop) { return loop.vector_share(); }));
 }
 
+void add_locality_features(Features& features, const Locality& locality) {
+  for (const auto& [name, bytes] : {std::pair("32k", 0x1p15), {"1m", 0x1p20}, {"32m", 0x1p25}})
+    set(features, std::string("locality.log_misses_") + name, log_of(1000 * locality.miss_ratio(bytes)));
+  const Reuses misses = locality.misses(0x1p15);
+  set(features, "locality.scattered_share", misses.scattered / misses.count());
+  set(features, "locality.log_footprint_kib", log_of(locality.footprint() / 1024));
+}
+
+void set_machine_features(Features& features, const std::optional<Machine>& machine) {
+  std::erase_if(features.values, [](const auto& each) { return each.first.starts_with("machine."); });
+  if (!machine) return;
+  const MemoryCosts& memory = machine->curve.back();
+  set(features, "machine.memory_latency_ns", memory.latency_ns);
+  set(features, "machine.memory_gbs", memory.stream_gbs);
+  set(features, "machine.gather_over_stream", memory.gather_ns * memory.stream_gbs / 8);
+  set(features, "machine.operation_ns", machine->operation_ns);
+  set(features, "machine.misprediction_ns", machine->misprediction_ns);
+  set(features, "machine.page_fault_ns", machine->page_fault_ns);
+}
+
 }  // namespace autobuild

@@ -8,7 +8,9 @@
 #include "features/execution_counts.hpp"
 #include "features/features.hpp"
 #include "features/hot_loops.hpp"
+#include "features/locality.hpp"
 #include "profiler/counters.hpp"
+#include "profiler/machine.hpp"
 
 namespace autobuild {
 
@@ -31,5 +33,8 @@ void add_llvm_features(Features& features, const ExecutionCounts& counts);
 void add_contrast_features(Features& features, const ExecutionCounts& counts, Seconds cpu_time,
                            Seconds counted_cpu_time);
 void add_sample_features(Features& features, double library_share, const std::vector<HotLoop>& loops);
+void add_locality_features(Features& features, const Locality& locality);
+// In place of any that they have.
+void set_machine_features(Features& features, const std::optional<Machine>& machine);
 
 }  // namespace autobuild

@@ -88,12 +88,26 @@ constexpr auto schema = std::to_array<FeatureSpec>({
     {"samples.loop_ipc", samples, "instructions per cycle that llvm-mca expects of the hot loops"},
     {"samples.loop_wait_share", samples, "share of those cycles lost to chains of dependent instructions"},
     {"samples.loop_vector_share", samples, "share of the hot loops' instructions that work on vectors"},
+
+    {"locality.log_misses_32k", locality, "misses per 1,000 accesses in a cache of 32 KiB"},
+    {"locality.log_misses_1m", locality, "misses per 1,000 accesses in a cache of 1 MiB"},
+    {"locality.log_misses_32m", locality, "misses per 1,000 accesses in a cache of 32 MiB"},
+    {"locality.scattered_share", locality, "share of the misses in 32 KiB that no prefetcher can follow"},
+    {"locality.log_footprint_kib", locality, "memory touched, in KiB"},
+
+    {"machine.memory_latency_ns", machine, "a load from memory that waits for the one before"},
+    {"machine.memory_gbs", machine, "one thread's bandwidth to memory"},
+    {"machine.gather_over_stream", machine, "a random read from memory, over a consecutive one"},
+    {"machine.operation_ns", machine, "an arithmetic operation"},
+    {"machine.misprediction_ns", machine, "a mispredicted branch"},
+    {"machine.page_fault_ns", machine, "a page fault"},
 });
 
 }  // namespace
 
 std::string_view name_of(Source source) {
-  constexpr std::array<std::string_view, 5> names{"build", "kernel", "counters", "llvm", "samples"};
+  constexpr std::array<std::string_view, 7> names{"build",   "kernel",   "counters", "llvm",
+                                                  "samples", "locality", "machine"};
   return names.at(static_cast<size_t>(source));
 }
 

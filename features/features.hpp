@@ -8,7 +8,7 @@
 
 namespace autobuild {
 
-enum class Source { build, kernel, counters, llvm, samples };
+enum class Source { build, kernel, counters, llvm, samples, locality, machine };
 
 std::string_view name_of(Source source);
 

@@ -5,6 +5,7 @@
 #include "planner/properties.hpp"
 #include "planner/proving_ground.hpp"
 #include "planner/records.hpp"
+#include "planner/sampled_course.hpp"
 #include "planner/tree_fitting.hpp"
 #include "support/error.hpp"
 #include "support/file_lock.hpp"
@@ -145,15 +146,20 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   const Domain domain(options.project.settings.declared.inputs,
                       describe_files(options.project.settings, root));
 
-  Session session(options.project, observer, state_folder(root) / "plan");
+  Session session(sharing_matrices(options.project), observer, state_folder(root) / "plan");
   Baseline baseline = build_baseline(session, &budget);
   PlanRecord record{.program = root.filename(), .features = features_of(session, baseline, budget)};
   PlanResult result{.plan = {.processor = baseline.processor, .settings = options.project.settings},
                     .sharings = balance_on(domain, session, budget)};
   const std::vector<Values> variants = combinations(session.settings());
   ProvingGround ground(session, variants, budget, options.seed);
+  std::optional<SampledCourse> sampled;
+  if (session.settings().sample) sampled.emplace(ground, session, variants, options.seed);
   NarratedCourse course(ground, variants, observer, "input");
-  const Exploration found = explore(domain, variants.size(), course, options.most_inputs, options.seed);
+  NarratedCourse search(sampled ? static_cast<Course&>(*sampled) : ground, variants, observer,
+                        sampled ? "sample" : "input");
+  Exploration found = explore(domain, variants.size(), search, options.most_inputs, options.seed);
+  if (sampled) result.unconfirmed = confirm_on_full_inputs(found.probes, course);
   std::vector<size_t> kept = proven_variants(found.probes, ground);
   if (kept.empty())
     budget.refuse_unfinished("run", {.build = baseline.costs.build, .run = budget.total() / 4});

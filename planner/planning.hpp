@@ -25,7 +25,8 @@ struct PlanResult {
   std::map<std::string, std::string> rejected;  // variant -> why
   std::map<std::string, std::string> skipped;   // platform -> why
   std::vector<Sharing> sharings;
-  std::vector<Values> unchecked;  // inputs where no second variant finished
+  std::vector<Values> unchecked;    // inputs where no second variant finished
+  std::vector<Values> unconfirmed;  // inputs that were run only as samples
   double expected_loss = 0;
   bool out_of_time = false;
   Coverage coverage;

@@ -4,9 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "features/sparse/shape.hpp"
 #include "project/availability.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/hash.hpp"
+#include "support/locations.hpp"
 #include "support/process.hpp"
 
 namespace autobuild {
@@ -44,6 +47,16 @@ Values properties_of_lines(std::string_view text, const std::string& origin) {
   return properties;
 }
 
+// Kept in the cache, since `run` asks each time and the file may take minutes to read.
+Values properties_of_matrix(const fs::path& file) {
+  const fs::path kept =
+      cache_home() / "matrices" /
+      hash_of(fmt::format("{} {} {} {}", AUTOBUILD_VERSION, fs::canonical(file).string(), fs::file_size(file),
+                          fs::last_write_time(file).time_since_epoch().count()));
+  if (!fs::exists(kept)) write_atomically(kept, dump_json(shape_of(SparseMatrix(fs::proximate(file)))));
+  return properties_of_object(read_json(kept));
+}
+
 }  // namespace
 
 Values parse_properties(const std::string& text, const std::string& origin) {
@@ -69,6 +82,11 @@ Values describe_file(const Input& input, const std::string& file, const fs::path
                                  fs::exists(root / file) ? "not a regular file" : "no such file"));
   Values described{{input.name, file}, {input.name + ".bytes", std::to_string(fs::file_size(root / file))}};
   if (input.properties.empty()) return described;
+  if (lowercase(input.properties) == "matrix") {
+    for (const auto& [name, value] : properties_of_matrix(root / file))
+      described[input.name + "." + name] = value;
+    return described;
+  }
   std::string command = fill_placeholders(input.properties, described, Syntax::shell);
   if (command == input.properties) command += " " + shell_quote(file);
   const TemporaryDirectory scratch;

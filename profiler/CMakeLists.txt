@@ -6,6 +6,12 @@ autobuild_module(autobuild-sampler sampler.c)
 target_link_libraries(autobuild-sampler PRIVATE ${CMAKE_DL_LIBS} rt)
 add_dependencies(profiler autobuild-stopwatch autobuild-sampler)
 
+file(GLOB machine_sources CONFIGURE_DEPENDS machine/*.cpp)
+autobuild_companion(autobuild-machine ${machine_sources})
+autobuild_in_batches(autobuild-machine)
+target_compile_options(autobuild-machine PRIVATE -O3)
+target_link_libraries(autobuild-machine PRIVATE profiler ${CMAKE_DL_LIBS})
+
 if(NOT AUTOBUILD_TUNER)
   return()
 endif()

@@ -79,11 +79,17 @@ int time_rank(const std::string& stem, rlim_t file_limit, char** command) {
   }
   const double wall = (autobuild::now() - start).count();
 
+  // The kernel has added the child's reads and writes to ours: bytes of each, then calls of each.
+  std::array<long, 4> io{};
+  std::ifstream accounts("/proc/self/io");
+  for (long& count : io) accounts.ignore(16, ':') >> count;
+
   status = autobuild::shell_status(status);
   if (FILE* report = std::fopen((stem + ".time").c_str(), "w")) {
-    std::fprintf(report, "%d %.9f %.6f %.6f %ld %ld %ld %ld %ld %ld %ld\n", status, wall,
+    std::fprintf(report, "%d %.9f %.6f %.6f %ld %ld %ld %ld %ld %ld %ld %ld %ld %ld\n", status, wall,
                  seconds(usage.ru_utime), seconds(usage.ru_stime), usage.ru_maxrss, usage.ru_minflt,
-                 usage.ru_majflt, usage.ru_nvcsw, usage.ru_nivcsw, usage.ru_inblock, usage.ru_oublock);
+                 usage.ru_majflt, usage.ru_nvcsw, usage.ru_nivcsw, usage.ru_inblock, usage.ru_oublock, io[0],
+                 io[1], io[2] + io[3]);
     std::fclose(report);
   }
   return status;

@@ -23,7 +23,8 @@ void add_rank(const fs::path& file, RunResult& result) {
   if (!(stream >> status >> wall >> user >> system >> peak)) return;
   ResourceUsage& usage = result.usage;
   for (long* total : {&usage.minor_faults, &usage.major_faults, &usage.voluntary_switches,
-                      &usage.involuntary_switches, &usage.blocks_read, &usage.blocks_written}) {
+                      &usage.involuntary_switches, &usage.blocks_read, &usage.blocks_written,
+                      &usage.bytes_read, &usage.bytes_written, &usage.file_calls}) {
     long count = 0;
     stream >> count;
     *total += count;

@@ -31,6 +31,9 @@ struct ResourceUsage {
   long involuntary_switches = 0;
   long blocks_read = 0;
   long blocks_written = 0;
+  long bytes_read = 0;  // by any call, from the page cache or a pipe too
+  long bytes_written = 0;
+  long file_calls = 0;
   long peak_kib = 0;  // of the largest process
 
   Seconds cpu_time() const { return user + system; }

@@ -23,6 +23,7 @@ void visit_texts(Settings& settings, const Visit& visit) {
   visit(settings.run, Syntax::shell, "run");
   for (WeightedRun& workload : settings.workloads) visit(workload.run, Syntax::shell, "run");
   visit(settings.pgo_run, Syntax::shell, "pgo_run");
+  if (settings.sample) visit(settings.sample->run, Syntax::shell, "sample");
   visit(settings.launcher, Syntax::shell, "launcher");
   visit(settings.verify.command, Syntax::shell, "verify.command");
   for (auto& [name, value] : settings.env) visit(value, Syntax::plain, "env." + name);

@@ -90,7 +90,7 @@ Settings parse_settings(const Json& document, const std::string& origin) {
   const Entry top(document, origin, "");
   top.allow_only(
       "configure build run pgo_run timeout data launcher pin env budget compilers target metric flags verify "
-      "origin variants platforms constraints inputs $schema");
+      "origin variants platforms constraints inputs sample $schema");
   Settings settings;
   if (const auto value = top["configure"]) settings.configure = value->command();
   if (const auto value = top["build"]) settings.build = value->command();
@@ -118,6 +118,7 @@ Settings parse_settings(const Json& document, const std::string& origin) {
     if (const auto value = (*flags)["always"]) settings.always_flags = split(join(value->list()));
     if (const auto value = (*flags)["never"]) settings.never_flags = split(join(value->list()));
   }
+  if (const auto value = top["sample"]) settings.sample = parse_sample_settings(*value);
   settings.declared = parse_declarations(top);
   check_placeholders(settings, origin);
   return settings;
@@ -141,6 +142,7 @@ void to_json(Json& json, const Settings& settings) {
     json["run"].push_back({{"run", run}, {"weight", weight}});
   put("/pgo_run", settings.pgo_run);
   if (settings.timeout) json["timeout"] = seconds(*settings.timeout);
+  if (settings.sample) json["sample"] = *settings.sample;
   put("/data", settings.data);
   put("/launcher", settings.launcher);
   put("/pin", settings.pin);

@@ -5,6 +5,7 @@
 
 #include "project/declarations.hpp"
 #include "project/origin.hpp"
+#include "project/sample_settings.hpp"
 #include "support/environment.hpp"
 #include "support/json.hpp"
 #include "support/pattern.hpp"
@@ -64,6 +65,7 @@ struct Settings {
   VerifySettings verify;
   Origin origin;
   Declarations declared;
+  std::optional<SampleSettings> sample;
 
   std::vector<WeightedRun> runs() const {
     return workloads.empty() ? std::vector<WeightedRun>{{run}} : workloads;

@@ -44,9 +44,19 @@ Example example_of(const ProgramRecord& record) {
 }  // namespace
 
 Examples examples_of(const std::vector<ProgramRecord>& records) {
+  // Reuse distances are the program's own, and what a machine measures is the processor type's.
+  std::map<std::string, std::map<std::string, double>> shared;
+  for (const ProgramRecord& record : records) {
+    for (const auto& [name, value] : record.features.values) {
+      if (name.starts_with("locality.")) shared[record.program].emplace(name, value);
+      if (name.starts_with("machine.")) shared["/" + record.processor.type()].emplace(name, value);
+    }
+  }
   Examples examples;
   for (const ProgramRecord& record : records) {
     Example example = example_of(record);
+    for (const std::string& owner : {record.program, "/" + record.processor.type()})
+      example.features.values.insert(shared[owner].begin(), shared[owner].end());
     const bool timed =
         std::ranges::any_of(example.gains, [](const auto& row) { return row.second.has_value(); });
     if (timed && example.gains.size() >= 2) examples.push_back(std::move(example));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace autobuild {
@@ -56,6 +57,24 @@ Interval signed_rank_interval(const Sample& values, double confidence) {
   Sample averages = pairwise_averages(values);
   std::sort(averages.begin(), averages.end());
   return {averages[outside - 1], averages[averages.size() - outside]};
+}
+
+Interval student_interval(const Sample& values, double confidence) {
+  if (values.size() < 2) return {-HUGE_VAL, HUGE_VAL};
+  const auto freedom = static_cast<double>(values.size() - 1);
+  // With t = sqrt(freedom) tan(angle), the angle's density is a power of its cosine.
+  constexpr double step = std::numbers::pi / 2 / 20000;
+  Sample below(20000);
+  for (size_t at = 0; at < below.size(); ++at)
+    below[at] = std::pow(std::cos((static_cast<double>(at) + 0.5) * step), freedom - 1);
+  std::partial_sum(below.begin(), below.end(), below.begin());
+  const auto steps =
+      static_cast<double>(std::ranges::lower_bound(below, confidence * below.back()) - below.begin());
+  const double centre = mean(values);
+  double squares = 0;
+  for (const double value : values) squares += (value - centre) * (value - centre);
+  const double half = std::tan((steps + 0.5) * step) * std::sqrt(squares / (freedom + 1));
+  return {centre - half, centre + half};
 }
 
 }  // namespace autobuild

@@ -26,4 +26,7 @@ struct Interval {
 // about their centre, and is exact. It is unbounded if there are too few values for the confidence.
 Interval signed_rank_interval(const Sample& values, double confidence);
 
+// Student's interval around the mean. It is unbounded for a single value.
+Interval student_interval(const Sample& values, double confidence);
+
 }  // namespace autobuild

@@ -2,6 +2,7 @@
 
 #include "tuner/examiner.hpp"
 #include "tuner/ranking.hpp"
+#include "tuner/sampled_input.hpp"
 
 namespace autobuild {
 namespace {
@@ -38,6 +39,7 @@ Forecast dry_run(const TuneOptions& options, Observer& observer) {
   Advisor advisor(options.model.empty() ? default_model() : options.model);
   Baseline baseline = build_baseline(session, &budget);
   advisor.wait_until_loaded();
+  if (session.settings().sample) session.stand_in(search_sample(session, options.seed).stand_in);
   run_baseline(session, baseline, &budget);
   if (baseline.run.exit.ok()) budget.require_enough(baseline.costs, 3);
   baseline.costs.run = Examiner(session, baseline, 2).run_cost();

@@ -6,9 +6,12 @@
 #include "compilers/wrapper/command_line.hpp"
 #include "features/extraction.hpp"
 #include "support/files.hpp"
+#include "tuner/instrumented.hpp"
 
 namespace autobuild {
 namespace {
+
+constexpr const char* profile_slot = "profile";
 
 BuildSummary summarise(const Builder& builder) {
   const Conventions& usual = builder.conventions();
@@ -44,40 +47,15 @@ void count_with_hardware(Session& session, const Baseline& baseline, const Profi
 
 // Gives the reason if it could not.
 std::string count_with_llvm(Session& session, const Baseline& baseline, Seconds allowance, Profile& profile) {
-  if (is_foreign(session.settings(), {})) return "Clang does not build this platform";
-  const auto toolchain = std::ranges::find_if(baseline.installed, [&](const Toolchain& each) {
-    return each.family == Family::clang && each.major == plugin_llvm_version() &&
-           std::ranges::all_of(baseline.languages,
-                               [&](Language language) { return each.compiles(language); });
-  });
-  if (toolchain == baseline.installed.end()) {
-    return fmt::format("needs {} {}",
-                       baseline.languages.contains(Language::fortran) ? "Clang and Flang" : "Clang",
-                       plugin_llvm_version());
-  }
-  const Costs& costs = baseline.costs;
-  if (costs.configure + costs.build + 2 * costs.run > allowance) return "would take too much of the budget";
-
-  const std::string slot = "profile";
   const Seconds deadline = now() + 1.5 * allowance;
-  Recipe recipe{.flags = {.replaces = std::string(always_replaced)}};
-  for (const Language language : all_languages) recipe.flags.compile[language] = counting_flags();
-  fs::remove(session.log(slot));
-  const BuildResult build = session.build({{slot, &*toolchain, recipe, session.log(slot)}}, deadline).front();
-  if (!build.failure.empty()) {
-    session.workspace().activate(baseline_slot);
-    return fmt::format("the build with {} {}; see {}", toolchain->name(), build.failure,
-                       fs::proximate(session.log(slot)).string());
-  }
-  const fs::path folder = session.scratch("execution");
-  reset_folder(folder);
-  Words prefix{"env"};
-  for (const auto& [name, value] : counting_environment(folder)) prefix.push_back(name + "=" + value);
-  const RunResult run = session.run(slot, std::min(deadline - now(), 30 * costs.run + Seconds(3)), prefix);
-  session.workspace().activate(baseline_slot);
-  session.workspace().discard(slot);
+  if (std::string reason = build_instrumented(session, baseline, profile_slot, counting_flags(), deadline);
+      !reason.empty())
+    return reason;
+  const RunResult run = run_instrumented(session, profile_slot,
+                                         std::min(deadline - now(), 30 * baseline.costs.run + Seconds(3)));
+  session.workspace().discard(profile_slot);
   if (!run.exit.ok()) return "the instrumented run " + run.exit.describe();
-  const ExecutionCounts counts = read_execution_counts(folder);
+  const ExecutionCounts counts = read_execution_counts(reports_folder(session));
   if (counts.totals.empty()) return "the run left no counts; does it run what the build makes?";
   add_llvm_features(profile.features, counts);
   add_contrast_features(profile.features, counts, baseline.run.usage.cpu_time(), run.usage.cpu_time());
@@ -86,6 +64,24 @@ std::string count_with_llvm(Session& session, const Baseline& baseline, Seconds 
     if (is_within(function.file, session.workspace().tree()))
       function.file = fs::path(function.file).lexically_relative(session.workspace().tree());
   }
+  return "";
+}
+
+// Gives the reason if it could not.
+std::string measure_locality(Session& session, const Baseline& baseline, Seconds allowance,
+                             Profile& profile) {
+  const Seconds deadline = now() + allowance;
+  if (10 * baseline.costs.run > allowance) return "would take too much of the budget";
+  if (std::string reason = build_instrumented(session, baseline, profile_slot, reuse_flags(), deadline);
+      !reason.empty())
+    return reason;
+  const RunResult run = run_instrumented(session, profile_slot,
+                                         std::min(deadline - now(), 200 * baseline.costs.run + Seconds(5)));
+  session.workspace().discard(profile_slot);
+  if (!run.exit.ok()) return "the instrumented run " + run.exit.describe();
+  profile.locality = read_locality(reports_folder(session));
+  if (profile.locality.accesses == 0) return "the run left no counts; does it run what the build makes?";
+  add_locality_features(profile.features, profile.locality);
   return "";
 }
 
@@ -134,8 +130,14 @@ Profile profile_program(Session& session, const Baseline& baseline, const Profil
     }
   };
   note("llvm", count_with_llvm(session, baseline, options.allowance, profile));
+  if (options.locality) note("locality", measure_locality(session, baseline, options.allowance, profile));
   profile.sources.emplace_back("kernel");
   note("samples", sample(session, baseline, options.allowance, profile));
+  if (const std::optional<Machine> machine = stored_machine(baseline.processor.type())) {
+    set_machine_features(profile.features, machine);
+    profile.sources.emplace_back("machine");
+    profile.bound = bound_of(baseline.run, profile.locality, *machine);
+  }
   session.observer().step("profile",
                           fmt::format("{} from {}", counted(profile.features.values.size(), "feature"),
                                       join(profile.sources, ", ")));

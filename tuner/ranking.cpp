@@ -1,5 +1,6 @@
 #include "tuner/ranking.hpp"
 
+#include "features/extraction.hpp"
 #include "selector/model.hpp"
 #include "selector/similarity.hpp"
 #include "tuner/lock.hpp"
@@ -32,6 +33,11 @@ Words features_in_use(const Features& features, const ModelInfo& model) {
   return names;
 }
 
+bool uses_locality(const ModelInfo& model) {
+  return std::ranges::any_of(model.kept,
+                             [](const std::string& name) { return name.starts_with("locality."); });
+}
+
 Survey survey_project(const ProjectOptions& options, const fs::path& model, const std::string& processor,
                       size_t picks, Observer& observer) {
   constexpr size_t similar_programs = 3;
@@ -52,9 +58,11 @@ Survey survey_project(const ProjectOptions& options, const fs::path& model, cons
   if (!baseline.run.exit.ok()) report_failed_baseline(session, baseline.run);
   survey.settings = session.settings();
   survey.run_time = baseline.run.waited;
-  survey.profile = profile_program(session, baseline, {});
+  survey.profile =
+      profile_program(session, baseline, {.locality = picks == 0 || uses_locality(survey.model)});
   const bool elsewhere = !processor.empty() && survey.processor.type() != baseline.processor.type();
   if (!elsewhere) survey.processor = baseline.processor;
+  set_machine_features(survey.profile.features, stored_machine(survey.processor.type()));
   if (!features_in_use(survey.profile.features, survey.model).empty())
     survey.similar =
         nearest_programs(trained.inputs, survey.profile.features, trained.places, similar_programs);

@@ -14,6 +14,8 @@ std::vector<Pick> rank_configurations(Advisor& advisor, const Features& features
 // The program's features that the model takes.
 Words features_in_use(const Features& features, const ModelInfo& model);
 
+bool uses_locality(const ModelInfo& model);
+
 // What `recommend` and `profile` show.
 struct Survey {
   Processor processor;

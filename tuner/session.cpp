@@ -48,8 +48,21 @@ void Session::add_value(const Variant& variant, const std::string& value) {
   if (!is_among(value, values)) values.push_back(value);
 }
 
+Settings Session::resolved(const Values& values, const std::string& command) const {
+  Values all = stand_in_.inputs;
+  all.insert(values.begin(), values.end());
+  if (stand_in_.run.empty() || !(command.empty() || command == settings().run))
+    return resolve(settings(), all, command);
+  if (const Platform* platform = platform_of(settings(), all);
+      platform != nullptr && !platform->run.empty()) {
+    throw UsageError(R"(autobuild.json: "sample" cannot stand in for the "run" of the platform )" +
+                     printable(platform->name) + R"(; declare the matrix in "inputs")");
+  }
+  return resolve(settings(), all, stand_in_.run);
+}
+
 Workload Session::workload(const Values& values, const std::string& command) const {
-  const Settings resolved = resolve(settings(), values, command);
+  const Settings resolved = this->resolved(values, command);
   return {.command = builder_.relocation().apply(resolved.run, "the command " + resolved.run),
           .launcher = builder_.relocation().apply(resolved.launcher, "\"launcher\""),
           .pin = resolved.pin,
@@ -81,7 +94,7 @@ RunResult Session::run(const Subject& subject, Seconds timeout, const Words& pre
   workload.timeout = timeout;
   turns_.take(Turns::Work::timing);
   RunResult result = run_workload(workload, scratch("run"), prefix);
-  const Settings resolved = resolve(settings(), subject.values, command);
+  const Settings resolved = this->resolved(subject.values, command);
   result.command = trim(resolved.launcher + " " + resolved.run);
   accounts_.running += result.waited;
   return result;

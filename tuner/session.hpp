@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "profiler/workload.hpp"
 #include "project/builder.hpp"
 #include "tuner/measurement/turns.hpp"
@@ -22,6 +24,12 @@ struct Subject {
   Subject(const char* slot) : slot(slot) {}
   std::string slot;
   Values values;
+};
+
+// What runs in place of the full input.
+struct StandIn {
+  Values inputs;
+  std::string run;  // empty: the usual command
 };
 
 // Wall time inside the project's builds and runs. The rest is ours.
@@ -47,6 +55,12 @@ class Session {
   // The first time for each platform, makes the runs that fill its caches.
   void warm_up(const Subject& subject, Seconds timeout);
 
+  // Holds for all later runs. Gives the one that it replaces.
+  StandIn stand_in(StandIn next) { return std::exchange(stand_in_, std::move(next)); }
+  const StandIn& stand_in() const { return stand_in_; }
+  // The settings of one run, on the stand-in if there is one.
+  Settings resolved(const Values& values, const std::string& command = "") const;
+
   const ProjectOptions& options() const { return options_; }
   // Gives the variant one more value to choose from.
   void add_value(const Variant& variant, const std::string& value);
@@ -69,6 +83,7 @@ class Session {
   fs::path logs_;
   Accounts accounts_;
   std::set<std::string> warm_;
+  StandIn stand_in_;
 };
 
 inline constexpr const char* baseline_slot = "baseline";

@@ -10,6 +10,7 @@
 #include "support/hash.hpp"
 #include "tuner/journal.hpp"
 #include "tuner/ranking.hpp"
+#include "tuner/sampled_input.hpp"
 #include "tuner/sharing.hpp"
 #include "tuner/succession.hpp"
 #include "tuner/variants.hpp"
@@ -177,7 +178,7 @@ Roster::Save keeper_of(Journal& journal, const fs::path& root) {
 }
 
 // Trials, shrinking and confirmation. An interruption is a result.
-void compete(Contest& contest, Journal& journal, TuneResult& result) {
+void compete(Contest& contest, std::optional<FullInput>& full, Journal& journal, TuneResult& result) {
   result.resumed = journal.trials.size();
   try {
     contest.resume(journal.trials);
@@ -188,11 +189,13 @@ void compete(Contest& contest, Journal& journal, TuneResult& result) {
     contest.run_trials();
     contest.shrink_leader();
     result.verdict = contest.confirm_finalist();
+    if (full) full->confirm(result.verdict, journal.trials, result.holder);
     journal.finished = true;
   } catch (const Interrupted& interruption) {
     result.interruption = interruption;
   }
   result.trials = journal.trials;
+  if (full) result.sampled = full->search();
 }
 
 TuneResult first_findings(const Session& session, const Baseline& baseline, const Examiner& examiner) {
@@ -208,20 +211,22 @@ TuneResult first_findings(const Session& session, const Baseline& baseline, cons
 }  // namespace
 
 TuneResult tune(const TuneOptions& options, Observer& observer) {
-  const Budget budget(options.project.settings.budget);
+  Budget budget(options.project.settings.budget);
   const fs::path& root = options.results.empty() ? options.project.root : options.results;
   require_run(options.project.settings);
   read_lock(options.project.root);  // A damaged lock is better reported now than after the work.
   const FileLock project(state_folder(root) / "tuning");
   if (!project.try_lock()) throw Failure("another tune holds this project; wait for it, or stop it");
 
-  Session session(options.project, observer, state_folder(root) / "logs");
+  Session session(sharing_matrices(options.project), observer, state_folder(root) / "logs");
   Advisor advisor(options.model.empty() ? default_model() : options.model);
   if (const std::string inputs = usual_inputs(session.settings()); !inputs.empty())
     observer.note("tuning for " + printable(inputs) + "; `autobuild plan` chooses for every input");
 
   Baseline baseline = build_baseline(session, &budget);
   advisor.wait_until_loaded();
+  std::optional<FullInput> full;
+  if (session.settings().sample) full.emplace(session, baseline, budget, options.seed);
   run_baseline(session, baseline, &budget);
   const int more_runs = more_baseline_runs(budget, baseline.costs);
   if (baseline.run.exit.ok()) budget.require_enough(baseline.costs, more_runs + 1);
@@ -230,7 +235,8 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
   if (session.settings().workloads.size() > 1) budget.require_enough(baseline.costs, 0);
   TuneResult result = first_findings(session, baseline, examiner);
 
-  result.profile = profile_program(session, baseline, {.allowance = budget.total() / 8});
+  result.profile = profile_program(
+      session, baseline, {.allowance = budget.total() / 8, .locality = uses_locality(advisor.info())});
   balance_shares(session, {}, now() + budget.left() / 3);
   Toolbox toolbox = open_toolbox_for(session, baseline, result);
   Search search = rank(advisor, result.profile, baseline, toolbox, options.seed, observer);
@@ -241,13 +247,15 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
                 options.seed, observer, keeper_of(journal, root));
   Contest contest(roster, search, workshop.lanes(), {budget.total(), options.most_trials, options.seed},
                   observer);
-  compete(contest, journal, result);
+  compete(contest, full, journal, result);
 
   if (journal.finished && !result.nothing_built())
     lock_result(session, root, baseline, toolbox, workshop, result);
   add_to_dataset(session, result, journal);
   write_journal(root, journal);
-  if (const Trial* wrong = journal.finished ? trial_to_diagnose(result.trials) : nullptr) {
+  if (const Trial* wrong = journal.finished && (!full || full->search().failure.empty())
+                               ? trial_to_diagnose(result.trials)
+                               : nullptr) {
     try {
       result.diagnosis = diagnose(*wrong, session, toolbox, workshop, examiner);
     } catch (const Interrupted&) {

@@ -3,6 +3,7 @@
 #include "support/error.hpp"
 #include "tuner/contest.hpp"
 #include "tuner/diagnosis.hpp"
+#include "tuner/full_input.hpp"
 #include "tuner/lock.hpp"
 #include "tuner/profiling.hpp"
 #include "tuner/verification/reference.hpp"
@@ -31,6 +32,7 @@ struct TuneResult {
   std::optional<LockEntry> previous;  // that entry, whether it stands or not
   std::optional<int> holder;          // the trial of that entry's winner
   Verdict verdict;
+  std::optional<SampledSearch> sampled;
   std::vector<FlagWorth> worths;
   std::optional<int> best_without_profile;  // a trial, if the winner needs one
   Flags flags_without_profile;

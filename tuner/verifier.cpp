@@ -26,7 +26,8 @@ Verifier::Verifier(Session& session, std::string command, const RunResult& first
       command_(std::move(command)),
       baseline_(std::move(baseline)),
       reference_(session.settings().verify, metric_pattern(session.settings()),
-                 session.scratch("reference") / hash_of(command_)) {
+                 session.scratch("reference") /
+                     hash_of(command_ + session.stand_in().run + describe(session.stand_in().inputs))) {
   remove_tree(reference_.expected_folder());
   learn_from(first);
   for (int run = 0; run < more_runs; ++run) learn_from(session_.run(baseline_, timeout(20), {}, command_));
@@ -90,8 +91,8 @@ std::optional<double> Verifier::cost_of(const RunResult& run) const {
 
 std::optional<std::string> Verifier::checker_objection(const RunResult& run, const Values& values) {
   if (session_.settings().verify.command.empty()) return std::nullopt;
-  const std::string command = session_.builder().relocation().apply(
-      resolve(session_.settings(), values).verify.command, "\"verify.command\"");
+  const std::string command =
+      session_.builder().relocation().apply(session_.resolved(values).verify.command, "\"verify.command\"");
   const fs::path log = session_.scratch("checker");
   write_file(log, "");
   Environment environment = session_.workload(values).environment;

@@ -1,6 +1,6 @@
 // Fills the report's sections from the record of one tuning.
 
-const {project, summary, result, meanings, plan} = JSON.parse(d3.select('#data').text());
+const {project, summary, result, meanings, plan, machine} = JSON.parse(d3.select('#data').text());
 
 // Draws into a section, or says why it is empty.
 function show(id, items, otherwise, draw) {
@@ -124,7 +124,14 @@ function showTrials(section, trials) {
       });
 }
 
-d3.selectAll(!result ? 'section:not(.plan)' : !plan ? 'section.plan' : null).remove();
+if (!result) d3.selectAll('section:not(.plan):not(.machine)').remove();
+if (!plan) d3.selectAll('section.plan').remove();
+if (!machine) d3.selectAll('section.machine').remove();
+if (machine) {
+  d3.select('#project').text(`${machine.processor.model_name} (${machine.processor.type})`);
+  d3.select('#verdict').text('What things cost on this machine');
+  showMachine(machine);
+}
 if (plan) showPlan(plan, project);
 if (result) {
   showVerdict();

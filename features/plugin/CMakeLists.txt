@@ -8,13 +8,23 @@ if(NOT found_version MATCHES "^${llvm_version}\\.")
 endif()
 find_program(LLVM_CLANG clang PATHS ${found_bindir} NO_DEFAULT_PATH REQUIRED)
 
-set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/runtime.bc)
-add_custom_command(OUTPUT ${bitcode} DEPENDS runtime.c VERBATIM
-  COMMAND ${LLVM_CLANG} -Os -fPIC -Wall -Wextra -Werror -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/runtime.c -o ${bitcode})
-set_source_files_properties(runtime_bitcode.cpp PROPERTIES
-  OBJECT_DEPENDS ${bitcode} COMPILE_DEFINITIONS AUTOBUILD_RUNTIME_BITCODE="${bitcode}")
+# A plugin links no LLVM library: the compiler that loads it has them all.
+function(autobuild_plugin name runtime level)
+  set(bitcode ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
+  add_custom_command(OUTPUT ${bitcode} DEPENDS ${runtime} VERBATIM
+    COMMAND ${LLVM_CLANG} ${level} -fPIC -Wall -Wextra -Werror -emit-llvm -c ${CMAKE_CURRENT_SOURCE_DIR}/${runtime} -o ${bitcode})
+  set(embedded ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  configure_file(bitcode.cpp.in ${embedded} @ONLY)
+  set_source_files_properties(${embedded} PROPERTIES OBJECT_DEPENDS ${bitcode})
+  autobuild_module(${name} ${embedded} ${ARGN})
+  target_link_libraries(${name} PRIVATE plugin-runtime)
+endfunction()
 
-# It links no LLVM library: the compiler that loads it has them all.
-autobuild_module(autobuild-counting plugin.cpp description.cpp runtime_bitcode.cpp)
-target_include_directories(autobuild-counting SYSTEM PRIVATE ${found_includedir})
-target_compile_options(autobuild-counting PRIVATE -fno-rtti)
+add_library(plugin-runtime OBJECT runtime.cpp)
+set_target_properties(plugin-runtime PROPERTIES POSITION_INDEPENDENT_CODE ON)
+autobuild_strict(plugin-runtime)
+target_include_directories(plugin-runtime SYSTEM PUBLIC ${found_includedir})
+target_compile_options(plugin-runtime PUBLIC -fno-rtti)
+
+autobuild_plugin(autobuild-counting runtime.c -Os plugin.cpp description.cpp)
+autobuild_plugin(autobuild-reuse reuse_runtime.c -O2 reuse_plugin.cpp)

@@ -3,7 +3,6 @@
 // What a block holds is known when it is compiled, so only how often it runs has to be counted. The pass
 // runs after inlining and before vectorising, where the code is clean but not yet shaped for a processor.
 
-#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
@@ -18,7 +17,7 @@
 #include <fstream>
 
 #include "features/plugin/description.hpp"
-#include "features/plugin/runtime_bitcode.hpp"
+#include "features/plugin/runtime.hpp"
 #include "support/text.hpp"
 
 namespace autobuild {
@@ -36,32 +35,6 @@ std::string source_file(const Module& module) {
     for (std::string argument; std::getline(arguments, argument, '\0');) name = argument;
   }
   return replace_all(name, "\n", " ");
-}
-
-// Null where the runtime cannot run, as in code for an accelerator or another word size.
-std::unique_ptr<Module> load_runtime(Module& module) {
-  auto runtime = cantFail(parseBitcodeFile({runtime_bitcode(), "autobuild"}, module.getContext()));
-  if (Triple(runtime->getTargetTriple()).getArch() != Triple(module.getTargetTriple()).getArch())
-    return nullptr;
-  runtime->setTargetTriple(module.getTargetTriple());
-  runtime->setDataLayout(module.getDataLayout());
-  // Flags such as the size of wchar_t are the program's to choose.
-  if (NamedMDNode* flags = runtime->getModuleFlagsMetadata()) flags->eraseFromParent();
-  return runtime;
-}
-
-std::vector<Function*> countable_functions(Module& module) {
-  // Resolvers run while the program is being loaded, before it has thread-local storage.
-  SmallPtrSet<const Function*, 4> resolvers;
-  for (const GlobalIFunc& indirect : module.ifuncs()) resolvers.insert(indirect.getResolverFunction());
-  std::vector<Function*> functions;
-  for (Function& function : module) {
-    if (!function.isDeclarationForLinker() && !function.hasFnAttribute(Attribute::Naked) &&
-        !resolvers.contains(&function)) {
-      functions.push_back(&function);
-    }
-  }
-  return functions;
 }
 
 std::string describe_symbols(const Module& module) {
@@ -114,9 +87,7 @@ void add_counters(Function& function, GlobalVariable& current, size_t first_bloc
     Value* count = builder.CreateLoad(builder.getInt64Ty(), counter);
     builder.CreateStore(builder.CreateAdd(count, builder.getInt64(1)), counter);
   }
-  // What was inferred of the function's use of memory no longer holds.
-  function.removeFnAttr(Attribute::Memory);
-  function.removeFnAttr(Attribute::Speculatable);
+  forget_purity(function);
 }
 
 // Every file gets a private copy of the runtime, which knows only that file's blocks.

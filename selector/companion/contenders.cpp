@@ -27,6 +27,12 @@ Words static_features(const Examples& training) {
   return names;
 }
 
+Words all_but_locality(const Examples& training) {
+  Words names = feature_names(training);
+  std::erase_if(names, [](const std::string& name) { return name.starts_with("locality."); });
+  return names;
+}
+
 }  // namespace
 
 Model fit_model(const Examples& examples, uint64_t seed) {
@@ -63,6 +69,7 @@ std::vector<Method> contenders(uint64_t seed) {
     const auto best = [=](const Examples& training) { return best_features_alone(training, count, seed); };
     methods.push_back({fmt::format("network/best-{}", count), opaque, network_on(best, seed)});
   }
+  methods.push_back({"network/all-but-locality", opaque, network_on(all_but_locality, seed)});
   methods.push_back({"network/all-features", opaque, network_on(feature_names, seed)});
   return methods;
 }

@@ -121,8 +121,11 @@ bench_training() {
 
 # shellcheck source=plans.sh
 source "$top/tests/bench/plans.sh"
+# shellcheck source=large_jobs.sh
+source "$top/tests/bench/large_jobs.sh"
 
-(($#)) || set -- simulated copy budget share wrapper startup memory partial files ranking training plan quick_plan online hybrid
+(($#)) || set -- simulated copy budget share wrapper startup memory partial files ranking training plan quick_plan online hybrid \
+  misses formats big_sample sampled_tuning locality predict
 for name; do
   mkdir "$scratch/$name" && cd "$scratch/$name"
   export XDG_CACHE_HOME=$scratch/$name.cache XDG_DATA_HOME=$scratch/$name.data

@@ -62,3 +62,14 @@ case_report_draws_a_plans_regions() {
   json ".colours == 2 and .dots == $inputs and .markup == 0 and (.tree | contains(\"n / m\") and contains(\"<u>b\"))"
   json '.sections == ["regions", "crossovers", "tree"]'
 }
+
+case_report_draws_the_machine() {
+  needs chromium
+  mkdir -p "$XDG_DATA_HOME/autobuild/machines"
+  jq '.devices[0].name = "<u>GPU"' "$SOURCE/tests/formats/1/machine.json" >"$XDG_DATA_HOME/autobuild/machines/$(autobuild doctor --json | jq -r .processor.type).json"
+  expect 0 autobuild report --output report.html
+  in_browser 360 1 '(() => { const all = (q) => [...document.querySelectorAll(q)];
+    return {sections: all("section").map((e) => e.id), lines: all("#memory path.line").length, text: all("#costs")[0].textContent,
+            fits: document.documentElement.scrollWidth <= innerWidth}})()'
+  json '.sections == ["memory", "costs"] and .lines == 3 and .fits and (.text | contains("<u>GPU") and contains("node 0"))'
+}

@@ -1,1 +1,1 @@
-add_dependencies(features_test autobuild-counting)
+add_dependencies(features_test autobuild-counting autobuild-reuse)

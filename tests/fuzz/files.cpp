@@ -7,6 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "datasets/format.hpp"
+#include "features/sparse/entry_reader.hpp"
+#include "profiler/machine.hpp"
 #include "planner/header.hpp"
 #include "planner/properties.hpp"
 #include "project/resolution.hpp"
@@ -86,6 +88,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   may_refuse([&] { resolve(parse_settings(read_json(file.path()), ""), {}); });
   may_refuse([&] { Constraint(std::string(text), {"a"}, {"b"}, "").holds({{"a", "1"}}, 2); });
   may_refuse([&] { parse_properties(std::string(text), ""); });
+  if (contains(text, "curve")) may_refuse([&] { read_machine(file.path()).at(1e6); });
+  MatrixForm form;
+  may_refuse([&] { read_entries(file.path(), form, [](const Nonzero&) {}); });
   for (const std::string& line : split(text, "\n")) may_refuse([&] { parse_dataset_line(line, ""); });
   return 0;
 }

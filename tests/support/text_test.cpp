@@ -7,6 +7,7 @@
 #include "support/files.hpp"
 #include "support/json.hpp"
 #include "support/process.hpp"
+#include "support/sizes.hpp"
 #include "support/spelling.hpp"
 
 using namespace autobuild;
@@ -60,4 +61,10 @@ TEST_CASE("JSON's limits name the file and the limit") {
   const TemporaryDirectory folder;
   write_file(folder.path() / "big.json", std::string((4 << 20) + 1, ' '));
   CHECK_THROWS_WITH_AS(read_json(folder.path() / "big.json"), Contains("4 MiB"), UsageError);
+}
+
+TEST_CASE("sizes are read as people type them") {
+  for (const char* text : {"32KiB", "32 kb", "32K", "32768", "32768B", "0.03125 MiB"}) CHECK(parse_size(text, "") == 32768);
+  for (const char* text : {"", "KiB", "32KiBs", "-1M", "nan", "32ib", "1e30"}) CHECK_THROWS(parse_size(text, ""));
+  CHECK(format_size(1536) == "1.5 KiB");
 }

@@ -43,7 +43,7 @@ Collected collect_project(const fs::path& root, const CollectOptions& options, c
   if (is_known(type)) return {name, "skipped", 0, known, type};
   run_baseline(session, baseline, nullptr);
   Examiner examiner(session, baseline, 2);
-  const Profile profile = profile_program(session, baseline, {.simulate = true});
+  const Profile profile = profile_program(session, baseline, {.simulate = true, .locality = true});
   ProgramRecord record{name, baseline.processor, profile.features, {}, {}, settings.origin};
   if (!options.profile_only) {
     Toolbox toolbox = open_toolbox(session, baseline, baseline.processor, profile);

@@ -24,11 +24,12 @@ void Budget::require_enough(const Costs& costs, int baseline_runs) const {
   const Seconds needed =
       tools + costs.configure + 2 * costs.build + (baseline_runs + 2 + 2 * fewest_pairs) * costs.run;
   if (needed <= left()) return;
-  throw UsageError(
-      fmt::format("a budget of {} is too short to confirm anything: the project builds in {} and runs in {}; "
-                  "--budget {} would do",
-                  format_duration(total_), format_time(costs.configure + costs.build), format_time(costs.run),
-                  format_duration(spent() + comfortable_budget(costs))));
+  throw UsageError(fmt::format(
+      "a budget of {} is too short to confirm anything: the project builds in {} and runs in {}{}; "
+      "--budget {} would do",
+      format_duration(total_), format_time(costs.configure + costs.build), format_time(costs.run),
+      reserved_ > Seconds(0) ? " on the sample, and the full input needs " + format_duration(reserved_) : "",
+      format_duration(spent() + 2 * reserved_ + comfortable_budget(costs))));
 }
 
 void Budget::refuse_unfinished(const std::string& step, const Costs& costs) const {

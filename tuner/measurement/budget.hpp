@@ -16,9 +16,11 @@ class Budget {
  public:
   explicit Budget(Seconds total) : total_(total) {}
 
-  Seconds total() const { return total_; }
+  Seconds total() const { return total_ - reserved_; }
   Seconds spent() const { return now() - started_; }
-  Seconds left() const { return total_ - spent(); }
+  Seconds left() const { return total() - spent(); }
+  // Takes this much out of the total, in place of any earlier reserve.
+  void reserve(Seconds time) { reserved_ = time; }
 
   // Throws UsageError, with a budget that would do, unless there is time for `baseline_runs` more runs,
   // one trial and a confirmation.
@@ -29,6 +31,7 @@ class Budget {
 
  private:
   Seconds total_;
+  Seconds reserved_{};
   Seconds started_ = now();
 };
 

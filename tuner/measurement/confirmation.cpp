@@ -15,9 +15,12 @@ Sample Confirmation::gains() const {
 Confirmation judge_pairs(const Sample& baseline_costs, const Sample& finalist_costs) {
   Confirmation result{.baseline_costs = baseline_costs, .finalist_costs = finalist_costs};
   const Sample gains = result.gains();
-  const Interval reported = signed_rank_interval(gains, 0.95);
-  result.speedup = {std::exp(hodges_lehmann(gains)), std::exp(reported.low), std::exp(reported.high)};
-  result.confirmed = std::exp(signed_rank_interval(gains, 0.99).low) > smallest_gain;
+  const bool few = gains.size() < fewest_pairs;
+  const auto interval = few ? student_interval : signed_rank_interval;
+  const Interval reported = interval(gains, 0.95);
+  result.speedup = {std::exp(few ? mean(gains) : hodges_lehmann(gains)), std::exp(reported.low),
+                    std::exp(reported.high)};
+  result.confirmed = std::exp(interval(gains, 0.99).low) > smallest_gain;
   return result;
 }
 
@@ -30,7 +33,7 @@ int pairs_to_confirm(double gain, double noise) {
 }
 
 std::optional<Confirmation> confirm(const Measure& measure, Entrant finalist, int pairs, uint64_t seed,
-                                    const std::function<bool()>& has_time) {
+                                    const std::function<bool()>& has_time, int fewest) {
   Confirmation result;
   Race race(
       [&](Entrant entrant) {
@@ -40,7 +43,7 @@ std::optional<Confirmation> confirm(const Measure& measure, Entrant finalist, in
       },
       seed);
   Field field{baseline_entrant, finalist};
-  for (int pair = 0; pair < fewest_pairs || (pair < pairs && has_time()); ++pair) {
+  for (int pair = 0; pair < fewest || (pair < pairs && has_time()); ++pair) {
     race.round(field);
     if (field.size() < 2) return std::nullopt;
   }

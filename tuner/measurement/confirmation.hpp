@@ -10,6 +10,9 @@ namespace autobuild {
 
 // With fewer, a 99% interval has no ends.
 inline constexpr int fewest_pairs = 8;
+// A full input may be too long for those. Fewer are judged by Student's t, which takes the noise to be
+// normal.
+inline constexpr int fewest_long_pairs = 3;
 inline constexpr int most_pairs = 200;
 // A gain is claimed only if the whole 99% interval is above this.
 inline constexpr double smallest_gain = 1.01;
@@ -36,10 +39,10 @@ Confirmation judge_pairs(const Sample& baseline_costs, const Sample& finalist_co
 // How many pairs will tell, for a gain (a logarithm) and the wild noise that the race saw.
 int pairs_to_confirm(double gain, double noise);
 
-// Runs `pairs` pairs, or stops after fewest_pairs once time is up. What the runs show never changes
+// Runs `pairs` pairs, or stops after `fewest` once time is up. What the runs show never changes
 // how many there are: stopping on good news would find gains in noise. Nothing if the finalist failed.
 std::optional<Confirmation> confirm(
     const Measure& measure, Entrant finalist, int pairs, uint64_t seed,
-    const std::function<bool()>& has_time = [] { return true; });
+    const std::function<bool()>& has_time = [] { return true; }, int fewest = fewest_pairs);
 
 }  // namespace autobuild

@@ -1,0 +1,83 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/commands.hpp"
+#include "cli/output.hpp"
+#include "features/sparse/miss_ratio.hpp"
+#include "support/error.hpp"
+#include "support/parallel.hpp"
+#include "support/sizes.hpp"
+
+namespace autobuild {
+namespace {
+
+void print_sampling(const Json& result, const MatrixShape& shape, const Arguments& arguments) {
+  fmt::print("A {} matrix of {} by {}, with {} nonzeros.\n\n", shape.is_skewed() ? "skewed" : "uniform",
+             shape.rows, shape.columns, shape.nonzeros);
+  print_section(
+      "Rows",
+      {fmt::format("{:.3g} nonzeros on average (±{:.0f}%), {} in the median and {} at most; {} are empty",
+                   shape.row_mean, 100 * shape.row_variation, shape.row_median, shape.row_longest,
+                   shape.empty_rows)});
+  print_section("Structure",
+                {fmt::format("{:.0f}% on well-filled diagonals{}", 100 * shape.diagonal_share,
+                             shape.rows == shape.columns
+                                 ? fmt::format("; clustering coefficient {:.2f}", shape.clustering)
+                                 : "")});
+  const Json& sample = result["sample"];
+  print_section("Sample",
+                {fmt::format("{} nonzeros ({:.3g}%) in {} rows, by {}", sample["nonzeros"].get<uint64_t>(),
+                             100 * sample["fraction"].get<double>(), sample["rows"].get<uint64_t>(),
+                             result["sampler"].get<std::string>()),
+                 fmt::format("a product's time on it, times {:.3g}, is the whole's with {}",
+                             sample["scale"].get<double>(), counted(sample["workers"], "worker"))});
+  Words misses{fmt::format("{:.1f}% of the reads of x, in a cache of {}, predicted from a sample",
+                           100 * result["miss_ratio"].get<double>(), format_size(result["cache_bytes"]))};
+  if (arguments.exact)
+    misses.push_back(
+        fmt::format("{:.1f}% by simulating the whole", 100 * result["exact_miss_ratio"].get<double>()));
+  print_section("Misses", misses);
+  print_section("Written", {arguments.output.empty() ? "nothing; --output FILE keeps the sample"
+                                                     : printable(arguments.output)});
+}
+
+}  // namespace
+
+int sample_command(const Arguments& arguments) {
+  const fs::path file = arguments.paths.at(0);
+  SampleRequest request{.fraction = parse_fraction(arguments.fraction, "--fraction"), .seed = arguments.seed};
+  if (arguments.cache) request.cache_bytes = parse_size(*arguments.cache, "--cache");
+  if (arguments.sampler) request.sampler = sampler_named(*arguments.sampler, "--sampler");
+  std::error_code ignored;
+  if (fs::equivalent(file, arguments.output, ignored))
+    throw UsageError("--output is the matrix itself, which would be lost");
+  if (fs::is_directory(arguments.output))
+    throw UsageError(arguments.output + " is a folder; --output names a file");
+
+  const SparseMatrix matrix(file);
+  const MatrixShape shape = shape_of(matrix);
+  MatrixSample sample = take_sample(matrix, request);
+  Json result = shape;
+  result["cache_bytes"] = request.cache_bytes;
+  result["miss_ratio"] = estimate_miss_ratio(sample, shape.columns, shape.nonzeros, request.cache_bytes);
+  if (arguments.exact) result["exact_miss_ratio"] = exact_miss_ratio(matrix, request.cache_bytes);
+  if (!arguments.sampler && !arguments.cache && shape.sampler() != request.sampler) {
+    request.sampler = shape.sampler();
+    sample = {};
+    sample = take_sample(matrix, request);
+  }
+  const int workers = arguments.workers.value_or(usable_processors());
+  result["sampler"] = name_of(sample.sampler);
+  result["sample"] = {{"rows", sample.rows()},
+                      {"nonzeros", sample.size()},
+                      {"fraction", static_cast<double>(sample.size()) / static_cast<double>(shape.nonzeros)},
+                      {"workers", workers},
+                      {"scale", scale_of(shape, sample).factor(workers)},
+                      {"file", arguments.output.empty() ? Json() : Json(arguments.output)}};
+  if (!arguments.output.empty()) write_sample(arguments.output, matrix.form(), sample);
+  arguments.json ? print_document(result) : print_sampling(result, shape, arguments);
+  return 0;
+}
+
+}  // namespace autobuild

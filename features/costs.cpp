@@ -1,0 +1,73 @@
+#include "features/costs.hpp"
+
+#include <cmath>
+
+namespace autobuild {
+
+double MissCosts::scattered(double dependence) const {
+  return gathered > 0 && chased > 0 ? gathered * std::pow(chased / gathered, dependence) : 0;
+}
+
+MissCosts price_misses(const std::vector<Reuses>& reuses, const Machine& machine) {
+  const MemoryCosts& hit = machine.curve.front();
+  MissCosts costs;
+  for (const Reuses& each : reuses) {
+    const double distance = (each.low + each.high) / 2;
+    const MemoryCosts there = machine.at(distance);
+    costs.streamed += 1e-9 * each.streaming * std::max(64 / there.stream_gbs - 64 / hit.stream_gbs, 0.0);
+    costs.chased += 1e-9 * each.scattered * std::max(there.latency_ns - hit.latency_ns, 0.0);
+    // Random reads come back after half of their working set, on average.
+    costs.gathered +=
+        1e-9 * each.scattered * std::max(machine.at(2 * distance).gather_ns - hit.gather_ns, 0.0);
+  }
+  return costs;
+}
+
+double price_files(double bytes_read, double bytes_written, const Machine& machine) {
+  return 1e-9 * (bytes_read / machine.disk.cached_gbs + bytes_written / machine.disk.cached_write_gbs);
+}
+
+// A barrier is taken to be a tree.
+double price_synchronisation(double atomics, double barriers, double threads, const Machine& machine) {
+  const double depth = std::log2(threads) / std::log2(std::max(machine.threads, 2.0));
+  return 1e-9 * (atomics * machine.atomic_ns / threads + barriers * machine.barrier_ns * depth);
+}
+
+Bound bound_of(const RunResult& run, const Locality& locality, const Machine& machine) {
+  const ResourceUsage& usage = run.usage;
+  const double wall = run.time.count();
+  const double busy = std::max(usage.cpu_time().count() / wall, 1.0);
+  const double idle = std::max(wall - usage.cpu_time().count(), 0.0);
+  const double on_disk = 512e-9 * (static_cast<double>(usage.blocks_read) / machine.disk.cold_gbs +
+                                   static_cast<double>(usage.blocks_written) / machine.disk.write_gbs);
+  // Small reads and writes cost far more than their bytes, and all of it is time in the kernel.
+  const double faults = std::min(1e-9 * static_cast<double>(usage.minor_faults) * machine.page_fault_ns,
+                                 usage.cpu_time().count());
+  const double files =
+      price_files(static_cast<double>(usage.bytes_read), static_cast<double>(usage.bytes_written), machine);
+  const double in_kernel = std::max(usage.system.count() - faults, 0.0);
+  const bool kernel_waits = usage.voluntary_switches > usage.file_calls;
+  const bool disk_waits = on_disk > idle / 10;
+  const MissCosts misses = price_misses(locality.reuses, machine);
+  std::map<std::string, double> seconds{
+      {"bandwidth", (misses.streamed + faults) / busy},
+      {"latency", misses.scattered(0.6) / busy},
+      {"synchronisation",
+       price_synchronisation(locality.atomics, locality.barriers, std::ceil(busy - 0.2), machine) +
+           (kernel_waits ? in_kernel / busy : 0) + (disk_waits ? 0 : idle)},
+      {"io", std::max(files, kernel_waits ? 0 : in_kernel) / busy + (disk_waits ? idle : 0)}};
+  double explained = 0;
+  for (const auto& [name, part] : seconds) explained += part;
+  // What the instructions cannot have taken is likelier to be loads that wait for each other.
+  const double most_compute =
+      locality.accesses > 0 ? 4e-9 * locality.instructions * machine.operation_ns / busy : wall;
+  const double waiting = std::clamp(wall - explained - most_compute, 0.0,
+                                    std::max(misses.chased - misses.scattered(0.6), 0.0) / busy);
+  seconds["latency"] += waiting;
+  seconds["compute"] = std::max(wall - explained - waiting, 0.0);
+  Bound bound{std::ranges::max_element(seconds, {}, [](const auto& each) { return each.second; })->first, {}};
+  for (const auto& [name, part] : seconds) bound.shares[name] = part / std::max(wall, explained);
+  return bound;
+}
+
+}  // namespace autobuild

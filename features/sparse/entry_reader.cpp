@@ -1,0 +1,264 @@
+#include "features/sparse/entry_reader.hpp"
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <memory>
+#include <optional>
+
+#include "support/error.hpp"
+#include "support/interrupt.hpp"
+#include "support/text.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr std::array<std::string_view, 4> field_names{"pattern", "integer", "real", "complex"};
+constexpr std::array<std::string_view, 4> symmetry_names{"general", "symmetric", "skew-symmetric",
+                                                         "hermitian"};
+constexpr size_t longest_line = 1U << 20U;
+
+class MatrixLines {
+ public:
+  explicit MatrixLines(const fs::path& file) : name_(printable(file.string())), stream_(nullptr, gzclose) {
+    if (fs::is_directory(file)) throw UsageError(name_ + " is a folder");
+    stream_.reset(gzopen(file.c_str(), "rbe"));
+    if (!stream_) throw UsageError(fmt::format("{}: {}", name_, std::strerror(errno)));
+    gzbuffer(stream_.get(), 1U << 17U);
+    refill();
+    if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
+    if (rest_.find('\0') < 512)
+      fail("this is not UTF-8 text; unpack it if it is an archive, or save it as UTF-8", 1);
+  }
+
+  bool next() {
+    const auto line_end = [&] {
+      return static_cast<size_t>(std::ranges::find_if(rest_, [](char c) { return c == '\n' || c == '\r'; }) -
+                                 rest_.begin());
+    };
+    size_t end = line_end();
+    // One more byte shows whether a line feed follows a return.
+    while (end + 1 >= rest_.size() && refill()) end = line_end();
+    if (rest_.empty()) return false;
+    ++number_;
+    line_ = rest_.substr(0, end);
+    rest_.remove_prefix(std::min(rest_.size(), end + (rest_.substr(end).starts_with("\r\n") ? 2 : 1)));
+    return true;
+  }
+
+  std::string_view line() const { return line_; }
+  uint64_t number() const { return number_; }
+
+  [[noreturn]] void fail(const std::string& why, uint64_t ahead = 0) const {
+    throw UsageError(fmt::format("{}, line {}: {}", name_, std::max<uint64_t>(number_ + ahead, 1), why));
+  }
+
+ private:
+  bool refill() {
+    throw_if_interrupted();
+    if (rest_.size() >= longest_line) fail("it is longer than the limit of 1 MiB", 1);
+    if (!rest_.empty()) std::memmove(buffer_.data(), rest_.data(), rest_.size());
+    const int count = gzread(stream_.get(), buffer_.data() + rest_.size(), longest_line);
+    rest_ = {buffer_.data(), rest_.size() + std::max(count, 0)};
+    int error = Z_OK;
+    gzerror(stream_.get(), &error);
+    if (count > 0 || error == Z_OK) return count > 0;
+    fail(error == Z_BUF_ERROR ? "the compressed file is truncated"
+         : error == Z_ERRNO   ? std::strerror(errno)
+                              : "the compressed file is damaged",
+         1);
+  }
+
+  std::string name_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile)> stream_;
+  std::string buffer_ = std::string(2 * longest_line, '\0');
+  std::string_view rest_;
+  std::string_view line_;
+  uint64_t number_ = 0;
+};
+
+// The first few of a line, before any comment.
+struct Cells {
+  // A comma among semicolons, or in a line that blanks have begun to divide, is a decimal one.
+  explicit Cells(std::string_view line) {
+    bool commas_divide = true;
+    const auto divides = [&](char c) {
+      return c == ' ' || c == '\t' || c == ';' || c == '"' || (c == ',' && commas_divide);
+    };
+    for (size_t at = 0; at < line.size() && count < cells.size();) {
+      const size_t gap = at;
+      while (at < line.size() && divides(line[at])) ++at;
+      if (at == line.size() || line[at] == '%' || line[at] == '#') break;
+      if (count == 1) commas_divide = line.substr(gap, at - gap).find(',') != std::string_view::npos;
+      const size_t start = at;
+      while (at < line.size() && !divides(line[at])) ++at;
+      cells[count++] = line.substr(start, at - start);
+    }
+  }
+  std::array<std::string_view, 5> cells;
+  size_t count = 0;
+};
+
+std::optional<double> value_in(std::string_view cell) {
+  if (cell.starts_with('+')) cell.remove_prefix(1);
+  double value = 0;
+  if (std::from_chars(cell.begin(), cell.end(), value).ptr == cell.end() && !cell.empty()) return value;
+  std::string usual(cell);
+  std::ranges::replace(usual, ',', '.');
+  std::ranges::replace_if(usual, [](char c) { return c == 'd' || c == 'D'; }, 'e');  // Fortran's exponent
+  return usual != cell ? value_in(usual) : std::nullopt;
+}
+
+class EntryReader {
+ public:
+  EntryReader(const fs::path& file, MatrixForm& form, const std::function<void(const Nonzero&)>& take)
+      : lines_(file),
+        form_(form),
+        take_(take),
+        named_mtx_(contains(lowercase(file.filename().string()), ".mtx")) {}
+
+  void read() {
+    while (lines_.next()) {
+      const Cells cells(lines_.line());
+      if (cells.count > 0) return read_edges();
+      const Words words = split(lowercase(lines_.line()), " \t%,;\"");
+      if (!words.empty() && words[0] == "matrixmarket") return read_banner(words), read_matrix();
+    }
+    lines_.fail("the file holds no matrix and no edge");
+  }
+
+ private:
+  void read_banner(Words words) {
+    words.resize(5);
+    if (words[2] == "array")
+      lines_.fail("an \"array\" is a dense matrix; only \"coordinate\" files can be sampled");
+    const auto one_of = [&](const std::string& word, const auto& names) {
+      if (!is_among(word, names))
+        lines_.fail(
+            fmt::format("the banner has \"{}\" in place of {}", printable(word, 40), join(names, " or ")));
+      return std::ranges::find(names, word) - names.begin();
+    };
+    one_of(words[1], Words{"matrix"});
+    one_of(words[2], Words{"coordinate"});
+    form_.field = static_cast<ValueField>(one_of(words[3] == "double" ? "real" : words[3], field_names));
+    form_.symmetry = static_cast<Symmetry>(one_of(words[4].empty() ? "general" : words[4], symmetry_names));
+  }
+
+  uint64_t whole(std::string_view cell, const char* what, uint64_t least, uint64_t most,
+                 const char* bound) const {
+    uint64_t number = 0;
+    const auto [end, error] = std::from_chars(cell.begin(), cell.end(), number);
+    if (end == cell.end() && error == std::errc() && number >= least && number <= most) return number;
+    // NumPy writes whole numbers as 1.000000000000000000e+00.
+    const std::optional<double> value = value_in(cell);
+    if (!value || *value != std::floor(*value))
+      lines_.fail(fmt::format("the {} \"{}\" is no whole number", what, printable(cell, 40)));
+    if (*value < static_cast<double>(least) || *value > static_cast<double>(most))
+      lines_.fail(fmt::format("the {} {} is out of range: {} {} to {}", what, printable(cell, 40), bound,
+                              least, most));
+    return static_cast<uint64_t>(*value);
+  }
+
+  void read_values(const Cells& cells, Nonzero& entry) const {
+    for (size_t part = 0; part < form_.values(); ++part) {
+      const std::optional<double> value = value_in(cells.cells[2 + part]);
+      if (!value)
+        lines_.fail(fmt::format("the value \"{}\" is no number", printable(cells.cells[2 + part], 40)));
+      (part == 0 ? entry.real : entry.imaginary) = *value;
+    }
+  }
+
+  void require_cells(const Cells& cells, size_t least, size_t most) const {
+    if (cells.count >= least && cells.count <= most) return;
+    lines_.fail(fmt::format("\"{}\" should be {} numbers{}", printable(trim(lines_.line()), 60), least,
+                            cells.count < least ? "; is the file truncated?" : ""));
+  }
+
+  uint64_t read_size() {
+    while (lines_.next()) {
+      const Cells cells(lines_.line());
+      if (cells.count == 0) continue;
+      if (cells.count != 3) lines_.fail("the size line should have the numbers of rows, columns and entries");
+      form_.rows = whole(cells.cells[0], "number of rows", 1, most_rows, "the limit is");
+      form_.columns = whole(cells.cells[1], "number of columns", 1, most_rows, "the limit is");
+      if (form_.symmetry != Symmetry::general && form_.rows != form_.columns)
+        lines_.fail(fmt::format("a {} matrix must be square", name_of(form_.symmetry)));
+      return whole(cells.cells[2], "number of entries", 1, 1ULL << 50U, "there can be");
+    }
+    lines_.fail("the file is truncated before its size line");
+  }
+
+  void read_matrix() {
+    const uint64_t promised = read_size();
+    const uint64_t size_line = lines_.number();
+    uint64_t seen = 0;
+    while (lines_.next()) {
+      const Cells cells(lines_.line());
+      if (cells.count == 0) continue;
+      if (++seen > promised)
+        lines_.fail(fmt::format("there are more entries than the {} that the size line, line {}, promises",
+                                promised, size_line));
+      // Some files that say "pattern" have weights all the same.
+      require_cells(cells, 2 + form_.values(), std::max<size_t>(3, 2 + form_.values()));
+      Nonzero entry{
+          static_cast<uint32_t>(whole(cells.cells[0], "row", 1, form_.rows, "the size line allows") - 1),
+          static_cast<uint32_t>(whole(cells.cells[1], "column", 1, form_.columns, "the size line allows") -
+                                1)};
+      read_values(cells, entry);
+      take_(entry);
+      if (form_.symmetry == Symmetry::general || entry.row == entry.column) continue;
+      take_({entry.column, entry.row, form_.symmetry == Symmetry::skew ? -entry.real : entry.real,
+             form_.symmetry == Symmetry::symmetric ? entry.imaginary : -entry.imaginary});
+    }
+    if (seen < promised) {
+      lines_.fail(fmt::format(
+          "the file ends after {} of the {} entries that the size line, line {}, promises; is it truncated?",
+          seen, promised, size_line));
+    }
+  }
+
+  void read_edges() {
+    if (named_mtx_)
+      lines_.fail("the banner \"%%MatrixMarket matrix coordinate ...\" should come before this");
+    form_ = {.edge_list = true, .first_node = 1};
+    const Cells first(lines_.line());
+    const bool headed = first.count > 1 && !value_in(first.cells[0]) && !value_in(first.cells[1]);
+    for (bool more = !headed || lines_.next(); more; more = lines_.next()) {
+      const Cells cells(lines_.line());
+      if (cells.count == 0) continue;
+      if (form_.rows == 0 && cells.count > 2 && value_in(cells.cells[2])) form_.field = ValueField::real;
+      require_cells(cells, 2 + form_.values(), SIZE_MAX);
+      const auto node = [&](size_t cell) {
+        return static_cast<uint32_t>(whole(cells.cells[cell], "node", 0, most_rows - 1, "the limit is"));
+      };
+      Nonzero entry{node(0), node(1)};
+      read_values(cells, entry);
+      form_.rows = std::max({form_.rows, entry.row + 1, entry.column + 1});
+      form_.first_node = std::min({form_.first_node, entry.row, entry.column});
+      take_(entry);
+    }
+    if (form_.rows == 0) lines_.fail("the file holds no matrix and no edge");
+    form_.columns = form_.rows -= form_.first_node;
+  }
+
+  MatrixLines lines_;
+  MatrixForm& form_;
+  const std::function<void(const Nonzero&)>& take_;
+  bool named_mtx_;
+};
+
+}  // namespace
+
+std::string_view name_of(ValueField field) { return field_names.at(static_cast<size_t>(field)); }
+
+std::string_view name_of(Symmetry symmetry) { return symmetry_names.at(static_cast<size_t>(symmetry)); }
+
+void read_entries(const fs::path& file, MatrixForm& form, const std::function<void(const Nonzero&)>& take) {
+  EntryReader(file, form, take).read();
+}
+
+}  // namespace autobuild

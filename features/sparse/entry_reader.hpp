@@ -1,0 +1,45 @@
+#pragma once
+
+// Matrix Market files and edge lists, plain or gzipped, one entry at a time.
+
+#include <cstdint>
+#include <functional>
+
+#include "support/paths.hpp"
+
+namespace autobuild {
+
+inline constexpr uint32_t most_rows = 1U << 28U;
+
+// Counted from 0.
+struct Nonzero {
+  uint32_t row = 0;
+  uint32_t column = 0;
+  double real = 0;
+  double imaginary = 0;
+};
+
+enum class ValueField { pattern, integer, real, complex };
+enum class Symmetry { general, symmetric, skew, hermitian };
+
+// As Matrix Market spells them.
+std::string_view name_of(ValueField field);
+std::string_view name_of(Symmetry symmetry);
+
+struct MatrixForm {
+  bool edge_list = false;
+  ValueField field = ValueField::pattern;
+  Symmetry symmetry = Symmetry::general;
+  uint32_t rows = 0;
+  uint32_t columns = 0;
+  uint32_t first_node =
+      0;  // 1 for an edge list without a node 0. Its entries still come with their own numbers.
+
+  size_t values() const { return field == ValueField::pattern ? 0 : field == ValueField::complex ? 2 : 1; }
+};
+
+// Gives the entries in the file's order, with the mirrored ones of a symmetric matrix. `form` has its field
+// from the first entry on, and is complete at the end. Throws UsageError, which names the file and the line.
+void read_entries(const fs::path& file, MatrixForm& form, const std::function<void(const Nonzero&)>& take);
+
+}  // namespace autobuild

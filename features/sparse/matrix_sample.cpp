@@ -1,0 +1,134 @@
+#include "features/sparse/matrix_sample.hpp"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <cstring>
+#include <memory>
+#include <random>
+
+#include "support/error.hpp"
+#include "support/text.hpp"
+
+namespace autobuild {
+namespace {
+
+// Where the sample's own file has the nonzeros of a piece.
+class Layout {
+ public:
+  Layout(const MatrixForm& whole, const MatrixSample& sample) : form_(whole), sample_(sample) {
+    if (whole.edge_list) return;
+    form_.rows = sample.rows();
+    follows_rows_ = sample.sampler == Sampler::diagonal_align && sample.pieces.front().end_column < most_rows;
+    if (follows_rows_) {
+      form_.columns = form_.rows;
+      return;
+    }
+    form_.symmetry = Symmetry::general;
+    if (sample.sampler != Sampler::row_crop) return;
+    const auto [left, right] = std::ranges::minmax(sample.nonzeros.front(), {}, &Nonzero::column);
+    first_column_ = left.column;
+    form_.columns = right.column + 1 - left.column;
+  }
+
+  const MatrixForm& form() const { return form_; }
+
+  // Those that the file holds, with its own numbers for rows and columns.
+  void visit(const std::function<void(const Nonzero&)>& take) const {
+    uint32_t rows_above = 0;
+    for (size_t index = 0; index < sample_.pieces.size(); ++index) {
+      const Piece& piece = sample_.pieces[index];
+      const uint32_t row_shift = form_.edge_list ? form_.first_node : rows_above + 1 - piece.first_row;
+      const uint32_t column_shift = form_.edge_list || follows_rows_ ? row_shift : 1 - first_column_;
+      for (const Nonzero& entry : sample_.nonzeros[index]) {
+        if (form_.symmetry == Symmetry::general || entry.row >= entry.column)
+          take({entry.row + row_shift, entry.column + column_shift, entry.real, entry.imaginary});
+      }
+      rows_above += piece.end_row - piece.first_row;
+    }
+  }
+
+ private:
+  MatrixForm form_;
+  const MatrixSample& sample_;
+  bool follows_rows_ = false;
+  uint32_t first_column_ = 0;
+};
+
+bool print_sample(gzFile stream, const Layout& layout) {
+  const MatrixForm& form = layout.form();
+  fmt::memory_buffer text;
+  const auto out = fmt::appender(text);
+  bool written = true;
+  const auto flush = [&] {
+    written = written && (text.size() == 0 || gzfwrite(text.data(), text.size(), 1, stream) == 1);
+    text.clear();
+  };
+  if (!form.edge_list) {
+    uint64_t entries = 0;
+    layout.visit([&](const Nonzero&) { ++entries; });
+    fmt::format_to(out, "%%MatrixMarket matrix coordinate {} {}\n{} {} {}\n", name_of(form.field),
+                   name_of(form.symmetry), form.rows, form.columns, entries);
+  }
+  layout.visit([&](const Nonzero& entry) {
+    for (const auto& [index, after] : {std::pair(entry.row, " "), {entry.column, ""}}) {
+      const fmt::format_int digits(index);
+      text.append(digits.data(), digits.data() + digits.size());
+      text.append(std::string_view(after));
+    }
+    if (form.field == ValueField::integer) fmt::format_to(out, " {:.0f}", entry.real);
+    if (form.field >= ValueField::real) fmt::format_to(out, " {}", entry.real);
+    if (form.field == ValueField::complex) fmt::format_to(out, " {}", entry.imaginary);
+    text.push_back('\n');
+    if (text.size() > 1U << 16U) flush();
+  });
+  flush();
+  return written;
+}
+
+}  // namespace
+
+uint64_t MatrixSample::size() const {
+  uint64_t count = 0;
+  for (const std::vector<Nonzero>& own : nonzeros) count += own.size();
+  return count;
+}
+
+uint32_t MatrixSample::rows() const {
+  uint32_t count = 0;
+  for (const Piece& piece : pieces) count += piece.end_row - piece.first_row;
+  return count;
+}
+
+double SampleScale::factor(double workers) const {
+  const auto span = [&](const Work& work) { return std::max(work.nonzeros / workers, work.longest_row); };
+  return span(whole) / span(sample);
+}
+
+SampleScale scale_of(const MatrixShape& whole, const MatrixSample& sample) {
+  double longest = 1;
+  for (const std::vector<Nonzero>& own : sample.nonzeros) {
+    for (size_t index = 0, first = 0; index < own.size(); ++index) {
+      if (own[index].row != own[first].row) first = index;
+      longest = std::max(longest, static_cast<double>(index + 1 - first));
+    }
+  }
+  return {{static_cast<double>(whole.nonzeros), static_cast<double>(whole.row_longest)},
+          {static_cast<double>(sample.size()), longest}};
+}
+
+void write_sample(const fs::path& file, const MatrixForm& form, const MatrixSample& sample) {
+  const bool special = fs::exists(file) && !fs::is_regular_file(file);
+  const fs::path draft =
+      special ? file.string() : fmt::format("{}.{:08x}.tmp", file.string(), std::random_device()());
+  if (file.has_parent_path()) fs::create_directories(file.parent_path());
+  gzFile stream = gzopen(draft.c_str(), lowercase(file.extension().string()) == ".gz" ? "wbe" : "wbeT");
+  const bool printed = stream != nullptr && print_sample(stream, Layout(form, sample));
+  if (stream != nullptr && gzclose(stream) == Z_OK && printed)
+    return special ? void() : fs::rename(draft, file);
+  const std::string reason = std::strerror(errno);
+  if (!special) fs::remove(draft);
+  throw Failure(fmt::format("cannot write {}: {}", file.string(), reason));
+}
+
+}  // namespace autobuild

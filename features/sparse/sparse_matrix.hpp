@@ -1,0 +1,57 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "features/sparse/entry_reader.hpp"
+
+namespace autobuild {
+
+// Nonzeros in a nameless file in $TMPDIR, each with as many values as the matrix has.
+class NonzeroFile {
+ public:
+  NonzeroFile();
+  ~NonzeroFile();
+  NonzeroFile(const NonzeroFile&) = delete;
+  NonzeroFile& operator=(const NonzeroFile&) = delete;
+
+  void write(uint64_t at, std::span<const Nonzero> nonzeros, const MatrixForm& form) const;
+  std::vector<Nonzero> read(uint64_t begin, uint64_t end, const MatrixForm& form) const;
+
+ private:
+  int descriptor_;
+};
+
+// A matrix in the order of its rows, and within them of its columns. Of repeated entries the first counts.
+// Only where each row starts is in memory.
+class SparseMatrix {
+ public:
+  // Sorts about `band` nonzeros at a time. Throws as read_entries does.
+  explicit SparseMatrix(const fs::path& file, size_t band = 1U << 19U);
+
+  const MatrixForm& form() const { return form_; }
+  uint32_t rows() const { return form_.rows; }
+  uint32_t columns() const { return form_.columns; }
+  uint64_t nonzeros() const { return starts_.back(); }
+  // The nonzeros before this row, which may be one past the last.
+  uint64_t start(uint32_t row) const { return starts_[row]; }
+  uint64_t length(uint32_t row) const { return starts_[row + 1] - starts_[row]; }
+  // The row that holds this nonzero.
+  uint32_t row_of(uint64_t index) const;
+
+  Nonzero at(uint64_t index) const { return file_.read(index, index + 1, form_).front(); }
+  bool has(uint32_t row, uint32_t column) const;
+  // Those of the rows from `first` to before `end`, some at a time.
+  void visit(uint32_t first, uint32_t end, const std::function<void(std::span<const Nonzero>)>& take) const;
+
+ private:
+  std::vector<uint32_t> cut_into_bands(size_t band) const;
+  void deal(const NonzeroFile& unsorted, const std::vector<uint32_t>& bands, size_t band);
+  void sort_bands(const std::vector<uint32_t>& bands);
+
+  MatrixForm form_;
+  std::vector<uint64_t> starts_;
+  NonzeroFile file_;
+};
+
+}  // namespace autobuild

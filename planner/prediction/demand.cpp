@@ -1,0 +1,88 @@
+#include "planner/prediction/demand.hpp"
+
+#include <cmath>
+#include <functional>
+
+#include "planner/prediction/growth.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr size_t sizes_for_a_law = 4;
+
+// Through the last count, so that a law's error counts only from there on.
+double grown(const std::vector<Demand>& known, double size, double tolerance,
+             const std::function<double(const Demand&)>& count_of) {
+  Vector sizes;
+  Vector counts;
+  for (size_t index = known.size() - std::min(known.size(), sizes_for_a_law); index < known.size(); ++index) {
+    sizes.push_back(known[index].size);
+    counts.push_back(count_of(known[index]));
+  }
+  const Growth law = fit_growth(sizes, counts, tolerance);
+  return std::max(counts.back() + law.at(size) - law.at(sizes.back()), 0.0);
+}
+
+// The distance that this share of all accesses exceed, counting one kind. 0 if fewer are of that kind.
+double distance_beyond(const Locality& locality, double Reuses::* kind, double share) {
+  double left = share * locality.accesses;
+  for (size_t index = locality.reuses.size(); index-- > 0;) {
+    const Reuses& each = locality.reuses[index];
+    if (left < each.*kind) return each.high - (each.high - each.low) * left / each.*kind;
+    left -= each.*kind;
+  }
+  return 0;
+}
+
+std::vector<Reuses> stretched(const Demand& smaller, const Demand& last, const Demand& target) {
+  const auto power_between = [&](double before, double after) {
+    return std::log(after / before) / std::log(last.size / smaller.size);
+  };
+  // No distance outgrows the memory that is touched.
+  const double steepest =
+      std::log(std::max(target.locality.footprint(), 1.0) / std::max(last.locality.footprint(), 1.0));
+  const double more = target.locality.accesses / last.locality.accesses;
+  std::vector<Reuses> result;
+  for (const auto kind : {&Reuses::scattered, &Reuses::streaming}) {
+    double farther = 0;
+    for (size_t index = last.locality.reuses.size(); index-- > 0;) {
+      const Reuses& each = last.locality.reuses[index];
+      if (each.*kind == 0) continue;
+      const double before =
+          distance_beyond(smaller.locality, kind, (farther + each.*kind / 2) / last.locality.accesses);
+      const double power =
+          each.low == 0 ? 0 : power_between(std::max(before, 1.0), (each.low + each.high) / 2);
+      const double stretch =
+          std::exp(std::clamp(power * std::log(target.size / last.size), 0.0, std::max(steepest, 0.0)));
+      result.emplace_back(Reuses{each.low * stretch, each.high * stretch}).*kind = each.*kind * more;
+      farther += each.*kind;
+    }
+  }
+  std::ranges::sort(result, {}, &Reuses::low);
+  return result;
+}
+
+}  // namespace
+
+Demand extrapolate(const std::vector<Demand>& known, double size) {
+  if (size == known.back().size) return known.back();
+  Demand target{.size = size};
+  // The kernel's counts are noisy, and the plugin's exact.
+  for (const auto count :
+       {&Demand::page_faults, &Demand::peak_bytes, &Demand::bytes_read, &Demand::bytes_written})
+    target.*count = grown(known, size, 0.08, [&](const Demand& each) { return each.*count; });
+  if (known.back().locality.accesses == 0) return target;
+  for (const auto count :
+       {&Locality::instructions, &Locality::accesses, &Locality::atomics, &Locality::barriers})
+    target.locality.*count =
+        grown(known, size, 0.015, [&](const Demand& each) { return each.locality.*count; });
+  for (const auto kind : {&Reuses::scattered, &Reuses::streaming})
+    target.locality.first_touches.*kind =
+        grown(known, size, 0.08, [&](const Demand& each) { return each.locality.first_touches.*kind; });
+  if (known.size() == 1) return target;
+  target.locality.reuses =
+      stretched(known[known.size() - std::min<size_t>(known.size(), 3)], known.back(), target);
+  return target;
+}
+
+}  // namespace autobuild

@@ -1,0 +1,179 @@
+#include "planner/prediction/small_runs.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/parallel.hpp"
+#include "tuner/instrumented.hpp"
+#include "tuner/own_build.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr size_t most_sizes = 5;
+constexpr size_t fewest_sizes = 3;
+constexpr int most_repeats = 7;
+// Of the largest size: its repeats and its instrumented run, and as much again for all the smaller ones.
+constexpr double runs_in_the_budget = 60;
+
+class Climber {
+ public:
+  Climber(Session& session, const SizeQuestion& question, const Values& variant, Seconds time)
+      : session_(session), question_(question), subject_("variant", variant), time_(time) {
+    subject_.values.insert(question.input.begin(), question.input.end());
+    std::erase_if(subject_.values, [](const auto& each) { return each.second.empty(); });
+    const BuildOrder order = own_build(session, subject_.slot, variant, time);
+    const BuildResult built = session.build({order}, now() + time).front();
+    if (!built.failure.empty())
+      throw Failure(fmt::format("`{}` {}\n{}", printable(built.command), built.failure, tail_of(order.log)));
+  }
+
+  void climb(Ladder& ladder) {
+    for (size_t index = 0; index < ladder.rungs(); ++index) {
+      const Ladder::Rung rung = ladder.rung(index);
+      if (!steps_.empty() && rung.size <= steps_.back().rung.size) continue;
+      const Seconds before = steps_.empty() ? Seconds(1) : steps_.back().runs.front().time;
+      session_.observer().activity(fmt::format("running {} = {}", ladder.unit(), number_text(rung.size)));
+      session_.stand_in(rung.stand_in);
+      session_.warm_up(subject_, left());
+      const RunResult first = run(rung, 1);
+      steps_.push_back({rung, {first}});
+      if (steps_.size() > most_sizes) steps_.erase(steps_.begin());
+      const Seconds next = first.time * std::clamp(first.time / before, 2.0, 8.0);
+      if (steps_.size() >= fewest_sizes && next > time_ / runs_in_the_budget) break;
+    }
+  }
+
+  // In rounds, so that a slow spell falls on all sizes alike.
+  void repeat(double threads) {
+    for (int round = 1; round < most_repeats && (round == 1 || left() > 0.6 * time_); ++round) {
+      for (Step& step : steps_) step.runs.push_back(run(step.rung, 1));
+      if (threads > 1) threaded_.push_back(run(steps_.back().rung, threads));
+    }
+  }
+
+  // Gives the reason if it could not.
+  std::string count(const Baseline& baseline) {
+    const Subject counting("counting", subject_.values);
+    if (std::string reason = build_instrumented(session_, baseline, counting, reuse_flags(), now() + left());
+        !reason.empty())
+      return reason;
+    for (Step& step : steps_) {
+      session_.observer().activity("measuring reuse distances at size " + number_text(step.rung.size));
+      session_.stand_in(step.rung.stand_in);
+      const RunResult run =
+          run_instrumented(session_, counting, std::max(left(), Seconds(0.1)), prefix_for(1));
+      if (!run.exit.ok()) return "the instrumented run " + run.exit.describe();
+      step.locality = read_locality(reports_folder(session_));
+      if (step.locality.accesses == 0) return "the run left no counts";
+    }
+    return "";
+  }
+
+  SmallRuns result(double threads, const std::string& uncounted) {
+    SmallRuns result{.uncounted = uncounted};
+    for (Step& step : steps_) {
+      const RunResult& run = typical(step.runs);
+      const ResourceUsage& usage = run.usage;
+      result.runs.push_back(
+          {{step.rung.size, uncounted.empty() ? step.locality : Locality(),
+            static_cast<double>(usage.minor_faults + usage.major_faults),
+            1024.0 * static_cast<double>(usage.peak_kib) * run.ranks, static_cast<double>(usage.bytes_read),
+            static_cast<double>(usage.bytes_written)},
+           run.time.count(),
+           std::max(usage.cpu_time() / run.time, 1.0)});
+    }
+    if (!threaded_.empty()) result.threaded = {threads, typical(threaded_).time.count()};
+    return result;
+  }
+
+ private:
+  struct Step {
+    Ladder::Rung rung;
+    std::vector<RunResult> runs;
+    Locality locality;
+  };
+
+  Seconds left() const { return time_ - (now() - started_); }
+
+  static const RunResult& typical(std::vector<RunResult>& runs) {
+    std::ranges::sort(runs, {}, &RunResult::time);
+    return runs[(runs.size() - 1) / 2];
+  }
+
+  Words prefix_for(double threads) const {
+    return question_.threads > 0 ? Words{"env", "OMP_NUM_THREADS=" + number_text(threads)} : Words();
+  }
+
+  RunResult run(const Ladder::Rung& rung, double threads) {
+    Subject subject = subject_;
+    if (question_.threads > 0 && subject.values.contains(question_.threads_variant))
+      subject.values[question_.threads_variant] = number_text(threads);
+    session_.stand_in(rung.stand_in);
+    RunResult result = session_.run(
+        subject, session_.settings().timeout.value_or(std::max(left(), Seconds(1))), prefix_for(threads));
+    if (result.exit.timed_out && !session_.settings().timeout) {
+      throw UsageError(fmt::format(
+          R"(the budget is too short: `{}` {}; give a larger --budget, or a smaller "min" for the size)",
+          printable(result.command), result.exit.describe()));
+    }
+    if (!result.exit.ok()) report_failed_baseline(session_, result);
+    return result;
+  }
+
+  Session& session_;
+  const SizeQuestion& question_;
+  Subject subject_;
+  Seconds time_;
+  Seconds started_ = now();
+  std::vector<Step> steps_;
+  std::vector<RunResult> threaded_;
+};
+
+}  // namespace
+
+Ladder::Ladder(Session& session, const SizeQuestion& question, uint64_t seed)
+    : session_(session), question_(question), samples_(session, seed) {
+  const Settings& settings = session.settings();
+  if (question.size_input.empty()) {
+    for (size_t halvings = most_sizes; halvings-- > 0;)
+      steps_.push_back(settings.sample.value_or(SampleSettings()).fraction / std::exp2(halvings));
+    rung(0);
+    return;
+  }
+  full_size_ = question.size;
+  const Range& range = *std::ranges::find(settings.declared.inputs, question.size_input, &Input::name)->range;
+  const double least = std::min(range.min > 0 ? range.min
+                                : range.whole ? 1
+                                              : question.size / 1e4,
+                                question.size);
+  // A tenth of the size, unless that leaves too few below it.
+  double size =
+      question.size_given ? std::clamp(4 * least, question.size / 10, question.size) : question.size;
+  for (; size >= least; size /= 2) steps_.insert(steps_.begin(), range.whole ? std::round(size) : size);
+}
+
+Ladder::Rung Ladder::rung(size_t index) {
+  if (!question_.size_input.empty())
+    return {steps_[index], {.inputs = {{question_.size_input, number_text(steps_[index])}}}};
+  Values input = question_.input;
+  std::erase_if(input, [](const auto& each) { return each.second.empty(); });
+  const SampledInput& sample =
+      samples_.sample_of(input, steps_[index], session_.settings().sample.value_or(SampleSettings()).sampler);
+  full_size_ = sample.scale.whole.nonzeros;
+  return {sample.scale.sample.nonzeros, sample.stand_in};
+}
+
+SmallRuns make_small_runs(Session& session, const Baseline& baseline, const SizeQuestion& question,
+                          const Values& variant, Ladder& ladder, Seconds time) {
+  const double threads = std::min<double>(question.threads, usable_processors());
+  Climber climber(session, question, variant, time);
+  climber.climb(ladder);
+  climber.repeat(threads);
+  return climber.result(threads, climber.count(baseline));
+}
+
+}  // namespace autobuild

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "planner/prediction/question.hpp"
+#include "planner/prediction/time_model.hpp"
+#include "tuner/baseline.hpp"
+#include "tuner/sampled_input.hpp"
+
+namespace autobuild {
+
+// Smaller forms of the question's input, each about half of the next.
+class Ladder {
+ public:
+  struct Rung {
+    double size = 0;
+    StandIn stand_in;
+  };
+
+  Ladder(Session& session, const SizeQuestion& question, uint64_t seed);
+
+  double full_size() const { return full_size_; }
+  // The input's name, or "nonzeros".
+  std::string unit() const { return question_.size_input.empty() ? "nonzeros" : question_.size_input; }
+  size_t rungs() const { return steps_.size(); }
+  Rung rung(size_t index);
+
+ private:
+  Session& session_;
+  const SizeQuestion& question_;
+  SampleStore samples_;
+  double full_size_ = 0;
+  Sample steps_;  // sizes, or shares of the matrix; the smallest first
+};
+
+struct SmallRuns {
+  std::vector<SmallRun> runs;
+  std::optional<ThreadedRun> threaded;
+  std::string uncounted;  // why there were no instrumented runs
+};
+
+// Climbs for as long as the time allows. Throws Failure if a build or a run fails.
+SmallRuns make_small_runs(Session& session, const Baseline& baseline, const SizeQuestion& question,
+                          const Values& variant, Ladder& ladder, Seconds time);
+
+}  // namespace autobuild

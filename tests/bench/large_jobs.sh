@@ -1,0 +1,130 @@
+# shellcheck shell=bash disable=SC2016
+# The benchmarks of samples, locality and predictions, for run.sh. $MATRICES names a folder of real Matrix Market files.
+: "${top:?}"
+
+STATISTICS='def mean: add / length; def median: sort | (.[length / 2 | floor] + .[(length - 1) / 2 | floor]) / 2; def r: . * 100 | round / 100;'
+SAMPLERS=(stratified-rows stride-average random-tiles row-crop random-warp diagonal-align random-rows)
+
+sparse_project() {
+  cp -r "$top/examples/spmv/." .
+  make -s openmp generate
+  mkdir matrices
+}
+
+all_matrices() {
+  sparse_project
+  for kind in band grid2d grid3d blocks random local powerlaw arrow mixed; do ./generate $kind 200000 >matrices/$kind.mtx; done
+  for kind in grid3d random powerlaw mixed; do ./generate $kind 20000 2 >matrices/small-$kind.mtx; done
+  [[ -z ${MATRICES:-} ]] || ln -s "$MATRICES"/*.mtx matrices
+}
+
+bench_misses() {
+  all_matrices
+  for file in matrices/*; do
+    for sampler in "${SAMPLERS[@]}"; do autobuild sample "$file" --cache 32KiB --sampler "$sampler" --exact --json; done
+    for cache in 4KiB 256KiB; do autobuild sample "$file" --cache $cache --exact --json; done
+  done | jq -rs "$STATISTICS"'group_by([.cache_bytes, .sampler])[] | map(100 * (.miss_ratio - .exact_miss_ratio | fabs)) as $errors |
+    "\(.[0].sampler), \(.[0].cache_bytes / 1024) KiB, \(length) matrices: off by \($errors | mean | r) points on average, and \($errors | max | r) at most"'
+}
+
+# time_formats FILE PRODUCTS SCALE: each format's least time in three rounds, and all the time that this took.
+time_formats() {
+  local began=$EPOCHREALTIME
+  for _ in 1 2 3; do
+    for format in csr coo sell dia balanced; do echo "$format $(./openmp $format "$1" "$2" | sed -n 's/^seconds //p')"; done
+  done | jq -Rs --argjson scale "$3" --argjson began "$began" '{times: ([splits("\n") | select(. != "") | split(" ")] | group_by(.[0]) |
+    map({(.[0][0]): (map(.[1] | tonumber) | min * $scale)}) | add), cost: (now - $began)}'
+}
+
+bench_formats() {
+  all_matrices
+  export OMP_NUM_THREADS=1
+  for file in matrices/*; do
+    products=$(autobuild sample "$file" --json | jq '3e7 / .nonzeros | ceil')
+    time_formats "$file" "$products" 1 | jq --arg file "$file" '. + {$file, sampler: "whole"}'
+    for sampler in chosen "${SAMPLERS[@]}"; do
+      began=$EPOCHREALTIME named=(--sampler "$sampler")
+      [[ $sampler != chosen ]] || named=()
+      made=$(autobuild sample "$file" --fraction 0.05 "${named[@]}" --workers 1 --output sample.mtx --json | jq "{scale: .sample.scale, sampling: (now - $began)}")
+      time_formats sample.mtx "$products" "$(jq .scale <<<"$made")" | jq --arg file "$file" --arg sampler "$sampler" ". + $made + {\$file, \$sampler}"
+    done
+  done | tee "${RESULTS:-/dev/null}" | jq -rs "$STATISTICS"'(map(select(.sampler == "whole")) | INDEX(.file)) as $whole | map(select(.sampler != "whole") |
+    $whole[.file] as $all | (.times | to_entries | min_by(.value)) as $pick |
+    {sampler, loss: ($all.times[$pick.key] / ([$all.times[]] | min)), error: ($pick.value / $all.times[$pick.key] - 1 | fabs), cost: (.cost + .sampling), all: $all.cost}) |
+    group_by(.sampler)[] | "\(.[0].sampler): within 5% on \(map(select(.loss <= 1.05)) | length) of \(length), mean loss \(map(.loss) | 100 * (mean - 1) | r)%, " +
+    "scaled time off by \(map(.error) | 100 * median | r)% in the median, at \((map(.cost) | add) / (map(.all) | add) * 100 | r)% of the cost"'
+  unset OMP_NUM_THREADS
+}
+
+bench_big_sample() {
+  sparse_project
+  for rows in 625000 6250000; do
+    ./generate random $rows >big.mtx
+    /usr/bin/time -f "$(sed -n 2p big.mtx): %e s, %M KiB" autobuild sample big.mtx --output small.mtx >/dev/null
+  done
+}
+
+# The two winners are timed again together, on the full input.
+bench_sampled_tuning() {
+  sparse_project
+  export OMP_NUM_THREADS=1
+  for kind in grid3d powerlaw; do
+    ./generate $kind 200000 >"matrices/$kind.mtx"
+    products=$(./openmp csr "matrices/$kind.mtx" 100 | sed -n 's/^seconds //p' | jq '70 / . | round')
+    jq -n --arg run "./openmp {format} matrices/$kind.mtx $products" '{build: "make openmp", $run, data: "matrices", compilers: ["gcc", "clang"],
+      variants: {format: ["csr", "coo", "sell", "dia", "balanced"]}}' >autobuild.json
+    commands=("./openmp csr matrices/$kind.mtx $products")
+    for flags in '--budget 150s' '--budget 30s --sample 0.1'; do
+      rm -f autobuild.lock.json && mv openmp own
+      # shellcheck disable=SC2086
+      autobuild tune $flags --json 2>/dev/null >result.json
+      jq -r --arg what "$kind $flags" '"\($what): \(.status), \(.speedup.estimate)x in \(.seconds.total | round) s"' result.json
+      autobuild exec -- make -s openmp 2>/dev/null && mv openmp "tuned${#commands[@]}" && mv own openmp
+      commands+=("./tuned${#commands[@]} $(jq -r '.winner.values.format // "csr"' result.json) matrices/$kind.mtx $products")
+    done
+    for block in 1 2 3 4 5 6 7; do hyperfine -N --runs 1 "${commands[@]}" --export-json "block$block.json" >/dev/null 2>&1; done
+    jq -rs "$STATISTICS"'[.[].results | map(.median)] | transpose | map(median) |
+      "again: \(.[0] / .[1] | r)x from the full input, \(.[0] / .[2] | r)x from the sample, \(100 * (.[0] - .[2]) / (.[0] - .[1]) | round)% of the time saved"' block*.json
+  done
+  unset OMP_NUM_THREADS
+}
+
+# Against the project's own build, in fully associative caches.
+bench_locality() {
+  for name in ${PROGRAMS:-$(cd "$top/datasets/corpus" && grep -l '"run": "./' -- */autobuild.json | cut -d / -f 1 | sed -n '1~8p' | head -n 10)}; do
+    cp -r "$top/datasets/corpus/$name" . && cd "$name" || return
+    autobuild profile --json 2>/dev/null >../profile.json
+    make -s >/dev/null
+    valgrind -q --tool=cachegrind --trace-children=yes --D1=32768,512,64 --LL=1048576,16,64 --cachegrind-out-file=../counts.%p sh -c "$(jq -r .run autobuild.json)" >/dev/null 2>&1
+    cd ..
+    awk '/^summary:/ { all += $5 + $8; first += $6 + $9; last += $7 + $10 } END { print "[" first / all "," last / all "]" }' counts.* |
+      jq -c --arg name "$name" --slurpfile profile profile.json '{$name, cachegrind: ., ours: [$profile[0].locality.curve[] | select(.cache_bytes | IN(32768, 1048576)).miss_ratio]}'
+    rm counts.*
+  done | jq -rs "$STATISTICS"'(.[] | "\(.name): \(.ours | map(100 * . | r)) against \(.cachegrind | map(100 * . | r))"),
+    ((0, 1) as $cache | map(100 * (.ours[$cache] - .cachegrind[$cache] | fabs)) | "\(["32 KiB", "1 MiB"][$cache]): off by \(mean | r) points on average, and \(max | r) at most")'
+}
+
+# predicted NAME COMMAND ARGUMENT...: the prediction, and the median of three real runs.
+predicted() {
+  autobuild predict "${@:3}" --json 2>/dev/null >prediction.json
+  hyperfine -N --runs 3 --export-json real.json "$2" >/dev/null 2>&1
+  jq -c --arg name "$1" --slurpfile real real.json '{$name, real: $real[0].results[0].median, line: .straight_line_seconds, largest: .runs[-1], size, parts} + .seconds' prediction.json
+}
+
+bench_predict() {
+  autobuild machine >/dev/null 2>&1
+  cp "$top/tests/bench/scaling.c" . && gcc -O2 scaling.c -o scaling
+  export OMP_NUM_THREADS=1
+  {
+    for case in ${CASES:-stream:20000000 gather:10000000 chase:4000000 mergesort:8000000 hash:8000000 tree:1000000 stencil:16000000 matmul:1000000 nbody:20000}; do
+      jq -n --arg run "./scaling ${case%:*} {n}" '{build: "gcc -O2 scaling.c -o scaling", $run, inputs: {n: {min: 100, max: 1e9}}}' >autobuild.json
+      predicted "${case%:*}" "./scaling ${case/:/ }" "n=${case#*:}"
+    done
+    cp -r "$top/examples/graph" "$top/examples/analytics" .
+    (cd graph && make -s && predicted bfs './bfs --nodes 2000000' n=2000000)
+    for mode in disk insitu; do (cd analytics && make -s && predicted $mode "./job $mode 30000000" n=30000000 mode=$mode); done
+  } | tee "${RESULTS:-/dev/null}" | jq -rs "$STATISTICS"'(.[] | "\(.name), \(.size / .largest.size | r) times the size: \(.estimate | r) s (\(.low | r) to \(.high | r)), a line \(.line | r) s, real \(.real | r) s"),
+    "median error \(map(.estimate / .real - 1 | fabs) | 100 * median | r)%, and of a line \(map(.line / .real - 1 | fabs) | 100 * median | r)%; " +
+    "\(map(select(.low <= .real and .real <= .high)) | length) of \(length) in the interval"'
+  unset OMP_NUM_THREADS
+}

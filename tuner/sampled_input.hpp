@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+
+#include "features/sparse/matrix_sample.hpp"
+#include "tuner/session.hpp"
+
+namespace autobuild {
+
+struct SampledInput {
+  StandIn stand_in;
+  SampleScale scale;
+  std::string description;
+};
+
+// The matrix that the run reads, as the settings spell it: the value of their file input, or else the largest
+// file that the command names. Throws UsageError if there is none.
+std::string matrix_of(const Settings& settings, const Values& input, const fs::path& root);
+
+// With the matrices among the "data", so that no trial has to copy them.
+ProjectOptions sharing_matrices(ProjectOptions options);
+
+// Makes samples in the session's workspace, each once.
+class SampleStore {
+ public:
+  SampleStore(Session& session, uint64_t seed) : session_(session), seed_(seed) {}
+
+  // Without a sampler, the matrix's shape decides.
+  const SampledInput& sample_of(const Values& input, double fraction, std::optional<Sampler> sampler);
+
+ private:
+  Session& session_;
+  uint64_t seed_;
+  std::map<std::string, SampledInput> made_;
+  std::string open_file_;
+  std::unique_ptr<SparseMatrix> matrix_;
+  std::map<std::string, MatrixShape> shapes_;
+};
+
+// What the settings' "sample" asks for, on the usual input.
+SampledInput search_sample(Session& session, uint64_t seed);
+
+}  // namespace autobuild
