@@ -227,20 +227,29 @@ class EntryReader {
     form_ = {.edge_list = true, .first_node = 1};
     const Cells first(lines_.line());
     const bool headed = first.count > 1 && !value_in(first.cells[0]) && !value_in(first.cells[1]);
+    const auto add = [&](const Nonzero& edge) {
+      form_.rows = std::max({form_.rows, edge.row + 1, edge.column + 1});
+      form_.first_node = std::min({form_.first_node, edge.row, edge.column});
+      take_(edge);
+    };
+    std::optional<Nonzero> opening;
+    uint64_t edges = 0;
     for (bool more = !headed || lines_.next(); more; more = lines_.next()) {
       const Cells cells(lines_.line());
       if (cells.count == 0) continue;
-      if (form_.rows == 0 && cells.count > 2 && value_in(cells.cells[2])) form_.field = ValueField::real;
+      if (edges == 0 && cells.count > 2 && value_in(cells.cells[2])) form_.field = ValueField::real;
       require_cells(cells, 2 + form_.values(), SIZE_MAX);
       const auto node = [&](size_t cell) {
         return static_cast<uint32_t>(whole(cells.cells[cell], "node", 0, most_rows - 1, "the limit is"));
       };
       Nonzero entry{node(0), node(1)};
       read_values(cells, entry);
-      form_.rows = std::max({form_.rows, entry.row + 1, entry.column + 1});
-      form_.first_node = std::min({form_.first_node, entry.row, entry.column});
-      take_(entry);
+      edges++ == 0 && cells.count == 2 ? void(opening = entry) : add(entry);
     }
+    // Some lists open with the numbers of nodes and of edges.
+    const bool counts = opening && opening->column == edges - 1 && opening->column > form_.rows &&
+                        opening->row + 1 >= form_.rows;
+    if (opening && !counts) add(*opening);
     if (form_.rows == 0) lines_.fail("the file holds no matrix and no edge");
     form_.columns = form_.rows -= form_.first_node;
   }

@@ -105,8 +105,18 @@ std::vector<Piece> stratified_runs(const SparseMatrix& matrix, const SampleReque
   // A run should be long enough to fill the cache a few times.
   const double wanted = request.fraction * static_cast<double>(matrix.nonzeros());
   const double draws = std::clamp(wanted / static_cast<double>(request.cache_bytes / 8), 24.0, 96.0);
-  std::vector<RowRun> runs =
-      described(matrix, equal_runs(matrix, static_cast<size_t>(std::min(draws / request.fraction, 1e6))));
+  const auto runs_for = [&](double count) {
+    return described(matrix,
+                     equal_runs(matrix, static_cast<size_t>(std::min(count / request.fraction, 1e6))));
+  };
+  std::vector<RowRun> runs = runs_for(draws);
+  // Where all are alike, a few long ones see more: a stencil comes back to a line only after a whole row of
+  // its grid.
+  const Stratum all(runs);
+  if (const double enough =
+          std::max(std::round((all.variances[spread] + all.variances[row_length]) / 5e-5), 2.0);
+      enough < draws)
+    runs = runs_for(enough);
   const size_t count = std::max<size_t>(std::llround(request.fraction * static_cast<double>(runs.size())), 1);
   std::vector<Piece> pieces;
   for (const Stratum& stratum : stratify(runs, count)) {

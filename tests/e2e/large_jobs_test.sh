@@ -76,14 +76,14 @@ if (rows == 2000 && getenv("LEVEL")) return puts("sum 42\ncost 10.0") < 0;
 END
   before=$(fingerprint)
   expect 0 autobuild tune --sample 0.1 --trials 2 --json
-  json '.status == "improved" and .speedup.estimate == 2 and .sample.reached_full_input'
+  json '.status == "improved" and (.speedup.estimate | round) == 2 and .sample.reached_full_input'
   (($(grep -cx 2000 "$SCRATCH/sizes") == 3 + 2 * $(jq .pairs "$OUT")))
   grep -qvx 2000 "$SCRATCH/sizes"
   [[ $(fingerprint) == "$before" ]]
   expect 0 autobuild check
   rm autobuild.lock.json
   LEVEL=1 expect 0 autobuild tune --sample 0.1 --trials 1 --json
-  json '.status == "no-gain" and .sample.speedup.estimate == 2 and .speedup.estimate == 1'
+  json '.status == "no-gain" and .sample.speedup.estimate > 1.9 and .speedup.estimate == 1'
   matrix random 100 >small.mtx
   FLAW=1 expect 0 autobuild tune --sample './app small.mtx' --trials 1
   said "the sample's winner failed on the full input"

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "tests/machines.hpp"
+
 using namespace autobuild;
 using doctest::Approx;
 
@@ -35,6 +37,8 @@ TEST_CASE("every feature has one name, under its source, and some source fills i
   add_contrast_features(features, {.totals = {{"instructions", 9}, {"load", 1}, {"branch", 1}}}, Seconds(1),
                         Seconds(2));
   add_sample_features(features, 0.5, {{.hits = 1, .instructions = {"nop"}, .cycles = 1}});
+  add_locality_features(features, {.accesses = 100, .first_touches = {0, 0, 1, 2}});
+  set_machine_features(features, plain_machine());
   for (const FeatureSpec& spec : feature_schema()) {
     CAPTURE(spec.name);
     CHECK(find_feature(spec.name) == &spec);

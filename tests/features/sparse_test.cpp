@@ -19,7 +19,10 @@ namespace {
 using Cellmap = std::map<std::pair<uint32_t, uint32_t>, double>;
 
 struct MatrixText {
-  explicit MatrixText(const std::string& text, const std::string& name = "m.mtx") : path(folder.path() / name) { write_file(path, text); }
+  explicit MatrixText(const std::string& text, const std::string& name = "m.mtx")
+      : path(folder.path() / name) {
+    write_file(path, text);
+  }
   TemporaryDirectory folder;
   fs::path path;
 };
@@ -27,12 +30,15 @@ struct MatrixText {
 Cellmap cells_of(const SparseMatrix& matrix) {
   Cellmap cells;
   matrix.visit(0, matrix.rows(), [&](std::span<const Nonzero> entries) {
-    for (const Nonzero& entry : entries) cells.emplace_hint(cells.end(), std::pair(entry.row, entry.column), entry.real);
+    for (const Nonzero& entry : entries)
+      cells.emplace_hint(cells.end(), std::pair(entry.row, entry.column), entry.real);
   });
   return cells;
 }
 
-Cellmap cells_in(const std::string& text, const std::string& name = "m.mtx") { return cells_of(SparseMatrix(MatrixText(text, name).path)); }
+Cellmap cells_in(const std::string& text, const std::string& name = "m.mtx") {
+  return cells_of(SparseMatrix(MatrixText(text, name).path));
+}
 
 std::string refusal_of(const std::string& text, const std::string& name = "m.mtx") {
   try {
@@ -48,29 +54,37 @@ std::string square_matrix(uint32_t side, const std::function<std::vector<uint32_
   std::string entries;
   size_t count = 0;
   for (uint32_t row = 0; row < side; ++row) {
-    for (const uint32_t column : columns_of(row)) entries += fmt::format("{} {}\n", row + 1, column % side + 1), ++count;
+    for (const uint32_t column : columns_of(row))
+      entries += fmt::format("{} {}\n", row + 1, column % side + 1), ++count;
   }
-  return fmt::format("%%MatrixMarket matrix coordinate pattern general\n{0} {0} {1}\n{2}", side, count, entries);
+  return fmt::format("%%MatrixMarket matrix coordinate pattern general\n{0} {0} {1}\n{2}", side, count,
+                     entries);
 }
 
 std::vector<uint32_t> band_row(uint32_t row) { return {row, row + 1, row + 2, row + 3, row + 50}; }
 
 std::vector<uint32_t> scattered_row(uint32_t row, size_t length) {
   std::vector<uint32_t> columns(length);
-  std::ranges::generate(columns, [random = std::minstd_rand((row + 1) * 2654435761U)]() mutable { return static_cast<uint32_t>(random()); });
+  std::ranges::generate(columns, [random = std::minstd_rand((row + 1) * 2654435761U)]() mutable {
+    return static_cast<uint32_t>(random());
+  });
   return columns;
 }
 
-std::vector<uint32_t> mixed_row(uint32_t row) { return row % 7000 < 2000 ? scattered_row(row, 9) : band_row(row); }
+std::vector<uint32_t> mixed_row(uint32_t row) {
+  return row % 7000 < 2000 ? scattered_row(row, 9) : band_row(row);
+}
 
 }  // namespace
 
 TEST_CASE("a matrix is the same in any order, with repeats, and however little is sorted at once") {
   CHECK(rc::check([] {
     const auto index = rc::gen::inRange(0U, 12U);
-    const auto entries = *rc::gen::nonEmpty(rc::gen::container<std::vector<std::pair<uint32_t, uint32_t>>>(rc::gen::pair(index, index)));
+    const auto entries = *rc::gen::nonEmpty(
+        rc::gen::container<std::vector<std::pair<uint32_t, uint32_t>>>(rc::gen::pair(index, index)));
     const bool symmetric = *rc::gen::arbitrary<bool>();
-    std::string text = fmt::format("%%MatrixMarket matrix coordinate real {}\n12 12 {}\n", symmetric ? "symmetric" : "general", entries.size());
+    std::string text = fmt::format("%%MatrixMarket matrix coordinate real {}\n12 12 {}\n",
+                                   symmetric ? "symmetric" : "general", entries.size());
     Cellmap expected;
     double value = 0;
     for (const auto& [row, column] : entries) {
@@ -89,14 +103,20 @@ TEST_CASE("matrices and edge lists read the same as people save them") {
   const Cellmap clean{{{0, 0}, 1.5}, {{1, 0}, -20}, {{2, 2}, 3}};
   for (const char* text :
        {"%%MatrixMarket matrix coordinate real general\n3 3 3\n1 1 1.5\n2 1 -20\n3 3 3\n",
-        "\xEF\xBB\xBF%%matrixmarket MATRIX Coordinate REAL General\r\n% note\r\n\r\n 3\t3  3\r\n3 3 +3.\r\n\r\n1 1 1,5\r\n2 1 -2D1",
+        "\xEF\xBB\xBF%%matrixmarket MATRIX Coordinate REAL General\r\n% note\r\n\r\n 3\t3  3\r\n3 3 "
+        "+3.\r\n\r\n1 1 1,5\r\n2 1 -2D1",
         "\n%MatrixMarket matrix coordinate double general\r3 3 3\r1 1 1.5 % first\r2.0 1e0 -2e+01\r3 3 3\r"})
     CHECK(cells_in(text) == clean);
-  for (const char* text : {"0 0 1.5\n1 0 -20\n2 2 3\n", "# from 1\n1\t1\t1.5\t999\n2\t1\t-20\t999\n3\t3\t3\t999\n",
-                           "Source,Target,Weight\r\n\"0\",\"0\",1.5\r\n,,\r\n1, 0, -20\r\n2,2,3", "a;b;w\n0;0;1,5\n1;0;-20\n2;2;3\n"})
+  for (const char* text :
+       {"0 0 1.5\n1 0 -20\n2 2 3\n", "# from 1\n1\t1\t1.5\t999\n2\t1\t-20\t999\n3\t3\t3\t999\n",
+        "Source,Target,Weight\r\n\"0\",\"0\",1.5\r\n,,\r\n1, 0, -20\r\n2,2,3",
+        "a;b;w\n0;0;1,5\n1;0;-20\n2;2;3\n"})
     CHECK(cells_in(text, "edges.csv") == clean);
-  CHECK(cells_in("%%MatrixMarket matrix coordinate integer skew-symmetric\n2 2 1\n2 1 4\n") == Cellmap{{{0, 1}, -4}, {{1, 0}, 4}});
-  const SparseMatrix hermitian(MatrixText("%%MatrixMarket matrix coordinate complex hermitian\n2 2 1\n2 1 4 5\n").path);
+  CHECK(cells_in("%%MatrixMarket matrix coordinate integer skew-symmetric\n2 2 1\n2 1 4\n") ==
+        Cellmap{{{0, 1}, -4}, {{1, 0}, 4}});
+  CHECK(cells_in("2 4\n0 0\n0 1\n1 0\n1 1\n", "counted.txt").size() == 4);
+  const SparseMatrix hermitian(
+      MatrixText("%%MatrixMarket matrix coordinate complex hermitian\n2 2 1\n2 1 4 5\n").path);
   CHECK(hermitian.at(0).imaginary == -5);
 }
 
@@ -113,7 +133,8 @@ TEST_CASE("a bad matrix is refused with its line") {
            {head + "3 3\n", "line 3: the size line"},
            {head + "99999999999 3 1\n", "line 3: the number of rows 99999999999 is out of range: the limit"},
            {head, "truncated before its size line"},
-           {"%%MatrixMarket matrix coordinate real symmetric\n2 3 1\n", "line 2: a symmetric matrix must be square"},
+           {"%%MatrixMarket matrix coordinate real symmetric\n2 3 1\n",
+            "line 2: a symmetric matrix must be square"},
            {"%%MatrixMarket matrix array real general\n", "line 1: an \"array\" is a dense matrix"},
            {"3 3 1\n1 1 1\n", "line 1: the banner"},
            {"", "no matrix"}})
@@ -123,19 +144,25 @@ TEST_CASE("a bad matrix is refused with its line") {
 
 TEST_CASE("a gzipped matrix reads as the plain one, and a truncated one is refused") {
   const MatrixText plain(square_matrix(2000, mixed_row));
-  REQUIRE(run({.argv = shell("gzip -k m.mtx && head -c 3000 m.mtx.gz >cut.mtx.gz"), .directory = plain.folder.path()}).ok());
+  REQUIRE(run({.argv = shell("gzip -k m.mtx && head -c 3000 m.mtx.gz >cut.mtx.gz"),
+               .directory = plain.folder.path()})
+              .ok());
   CHECK(cells_of(SparseMatrix(plain.folder.path() / "m.mtx.gz")) == cells_of(SparseMatrix(plain.path)));
   CHECK(contains(refusal_of(read_file(plain.folder.path() / "cut.mtx.gz")), "truncated"));
 }
 
 TEST_CASE("the shape picks the sampler") {
-  const auto shape = [](const auto& columns_of) { return shape_of(SparseMatrix(MatrixText(square_matrix(4000, columns_of)).path)); };
+  const auto shape = [](const auto& columns_of) {
+    return shape_of(SparseMatrix(MatrixText(square_matrix(4000, columns_of)).path));
+  };
   const MatrixShape band = shape(band_row);
   CHECK((!band.is_skewed() && band.sampler() == Sampler::diagonal_align && band.row_median == 5));
   const MatrixShape random = shape([](uint32_t row) { return scattered_row(row, 8); });
   CHECK((!random.is_skewed() && random.sampler() == Sampler::stride_average && random.clustering < 0.02));
   CHECK(shape([](uint32_t row) { return scattered_row(row, 2 + 2000 / (row + 1)); }).is_skewed());
-  CHECK(shape([](uint32_t row) { return std::vector{row / 4 * 4, row / 4 * 4 + 1, row / 4 * 4 + 2, row / 4 * 4 + 3}; }).clustering == 1);
+  CHECK(shape([](uint32_t row) {
+          return std::vector{row / 4 * 4, row / 4 * 4 + 1, row / 4 * 4 + 2, row / 4 * 4 + 3};
+        }).clustering == 1);
 }
 
 TEST_CASE("each sampler takes its share, in a file that reads back") {
@@ -144,27 +171,33 @@ TEST_CASE("each sampler takes its share, in a file that reads back") {
   for (const std::string& name : sampler_names()) {
     CAPTURE(name);
     const MatrixSample sample = take_sample(matrix, {.sampler = sampler_named(name, "")});
-    CHECK(static_cast<double>(sample.size()) / static_cast<double>(whole.size()) == doctest::Approx(0.1).epsilon(0.01));
+    CHECK(static_cast<double>(sample.size()) / static_cast<double>(whole.size()) ==
+          doctest::Approx(0.1).epsilon(0.01));
     std::set<std::pair<uint32_t, uint32_t>> distinct;
     for (const auto& piece : sample.nonzeros) {
       for (const Nonzero& entry : piece) distinct.insert({entry.row, entry.column});
     }
-    CHECK(std::ranges::count_if(distinct, [&](const auto& place) { return whole.contains(place); }) == sample.size());
+    CHECK(std::ranges::count_if(distinct, [&](const auto& place) { return whole.contains(place); }) ==
+          sample.size());
     const MatrixText written("", "sample.mtx.gz");
     write_sample(written.path, matrix.form(), sample);
     const SparseMatrix again(written.path);
     CHECK((again.nonzeros() == sample.size() && again.rows() == sample.rows()));
-    if (name == "random-warp") CHECK(std::ranges::all_of(sample.pieces, [](const Piece& piece) { return piece.first_row % 32 == 0; }));
+    if (name == "random-warp")
+      CHECK(std::ranges::all_of(sample.pieces, [](const Piece& piece) { return piece.first_row % 32 == 0; }));
     if (name == "diagonal-align") CHECK(again.columns() == again.rows());
   }
 }
 
 TEST_CASE("blocks along the diagonal keep diagonals whole, and a band is cropped to its columns") {
-  const SparseMatrix matrix(MatrixText(square_matrix(20000, [](uint32_t row) { return row < 19900 ? band_row(row) : std::vector{row}; })).path);
+  const SparseMatrix matrix(MatrixText(square_matrix(20000, [](uint32_t row) {
+                              return row < 19900 ? band_row(row) : std::vector{row};
+                            })).path);
   const MatrixText written("");
   write_sample(written.path, matrix.form(), take_sample(matrix, {.sampler = Sampler::diagonal_align}));
   std::set<uint32_t> diagonals;
-  for (const auto& [place, value] : cells_of(SparseMatrix(written.path))) diagonals.insert(place.second - place.first);
+  for (const auto& [place, value] : cells_of(SparseMatrix(written.path)))
+    diagonals.insert(place.second - place.first);
   CHECK(diagonals == std::set<uint32_t>{0, 1, 2, 3, 50});
   write_sample(written.path, matrix.form(), take_sample(matrix, {.sampler = Sampler::row_crop}));
   const SparseMatrix band(written.path);
@@ -175,11 +208,13 @@ TEST_CASE("any small matrix has a sample, by every sampler") {
   CHECK(rc::check([] {
     const auto node = rc::gen::inRange(0, 70);
     std::string text;
-    for (const auto& [from, to] : *rc::gen::nonEmpty(rc::gen::container<std::vector<std::pair<int, int>>>(rc::gen::pair(node, node))))
+    for (const auto& [from, to] :
+         *rc::gen::nonEmpty(rc::gen::container<std::vector<std::pair<int, int>>>(rc::gen::pair(node, node))))
       text += fmt::format("{} {}\n", from, to);
     const SparseMatrix matrix(MatrixText(text, "g.txt").path);
     for (const std::string& name : sampler_names()) {
-      const MatrixSample sample = take_sample(matrix, {sampler_named(name, ""), *rc::gen::element(1e-9, 0.1, 0.6, 1.0)});
+      const MatrixSample sample =
+          take_sample(matrix, {sampler_named(name, ""), *rc::gen::element(1e-9, 0.1, 0.6, 1.0)});
       const double ratio = estimate_miss_ratio(sample, matrix.columns(), matrix.nonzeros(), 128);
       RC_ASSERT((sample.size() >= 1U && sample.size() <= matrix.nonzeros() && ratio >= 0 && ratio <= 1));
     }
@@ -197,9 +232,18 @@ TEST_CASE("the miss ratio from a sample is near that of a plain simulation of th
   }
   CHECK(exact_miss_ratio(matrix, 1024) == misses / static_cast<double>(matrix.nonzeros()));
   for (const uint64_t bytes : {1024, 32768, 1 << 20}) {
-    const double estimate = estimate_miss_ratio(take_sample(matrix, {.cache_bytes = bytes}), matrix.columns(), matrix.nonzeros(), bytes);
+    const double estimate = estimate_miss_ratio(take_sample(matrix, {.cache_bytes = bytes}), matrix.columns(),
+                                                matrix.nonzeros(), bytes);
     CHECK(std::abs(estimate - exact_miss_ratio(matrix, bytes)) < 0.02);
   }
+}
+
+TEST_CASE("an even matrix gets runs long enough to show a stencil's reuse") {
+  const SparseMatrix matrix(MatrixText(square_matrix(20000, [](uint32_t row) {
+                              return std::vector{row, row + 140, row + 141, row + 142, row + 282};
+                            })).path);
+  CHECK(std::abs(estimate_miss_ratio(take_sample(matrix, {}), 20000, 100000, 8192) -
+                 exact_miss_ratio(matrix, 8192)) < 0.005);
 }
 
 TEST_CASE("a sample's time is scaled by its work, until its longest row holds the workers up") {

@@ -15,24 +15,32 @@ namespace {
 // Ten sweeps over n lines, with 20 instructions for each, on plain_machine.
 SmallRun sweeps(double n) {
   const double bytes = 64 * n;
-  const Locality locality{.instructions = 200 * n, .accesses = 10 * n, .reuses = {{0.99 * bytes, 1.01 * bytes, 0, 9 * n}}, .first_touches = {0, 0, 0, n}};
+  const Locality locality{.instructions = 200 * n,
+                          .accesses = 10 * n,
+                          .reuses = {{0.99 * bytes, 1.01 * bytes, 0, 9 * n}},
+                          .first_touches = {0, 0, 0, n}};
   return {{n, locality, n / 64, bytes}, 1e-9 * (100 * n + (bytes > 0x1p21 ? 63 * n : 0) + 1000 * n / 64)};
 }
 
 // The same work on a file that it writes once and reads nine times.
 SmallRun file_sweeps(double n) {
-  return {{n, {.instructions = 200 * n, .accesses = 10 * n}, 0, 1e6, 9 * 64 * n, 64 * n}, 1e-9 * (100 * n + 9 * 64 * n / 5 + 64 * n / 2)};
+  return {{n, {.instructions = 200 * n, .accesses = 10 * n}, 0, 1e6, 9 * 64 * n, 64 * n},
+          1e-9 * (100 * n + 9 * 64 * n / 5 + 64 * n / 2)};
 }
 
-TimeForecast forecast_of(SmallRun (*run)(double), double largest, const Scenario& scenario, const std::optional<ThreadedRun>& threaded = {}) {
-  return forecast_time({run(largest / 8), run(largest / 4), run(largest / 2), run(largest)}, threaded, plain_machine(), scenario);
+TimeForecast forecast_of(SmallRun (*run)(double), double largest, const Scenario& scenario,
+                         const std::optional<ThreadedRun>& threaded = {}) {
+  return forecast_time({run(largest / 8), run(largest / 4), run(largest / 2), run(largest)}, threaded,
+                       plain_machine(), scenario);
 }
 
 }  // namespace
 
 TEST_CASE("a count's law is found from four sizes") {
   CHECK(rc::check([] {
-    const Growth law{static_cast<double>(*rc::gen::inRange(0, 500)), static_cast<double>(*rc::gen::inRange(1, 50)), *rc::gen::element(1.0, 2.0), *rc::gen::element(0, 1)};
+    const Growth law{static_cast<double>(*rc::gen::inRange(0, 500)),
+                     static_cast<double>(*rc::gen::inRange(1, 50)), *rc::gen::element(1.0, 2.0),
+                     *rc::gen::element(0, 1)};
     const Vector sizes{1000, 2000, 4000, 8000};
     Vector counts;
     for (const double size : sizes) counts.push_back(law.at(size));
@@ -53,18 +61,21 @@ TEST_CASE("a prediction sees the cache's end coming, which a straight line canno
 
 TEST_CASE("in situ wins until the data outgrows memory") {
   const auto both = [](double size) {
-    return std::pair(forecast_of(sweeps, 1e6, {size, plain_machine()}), forecast_of(file_sweeps, 1e6, {size, plain_machine()}));
+    return std::pair(forecast_of(sweeps, 1e6, {size, plain_machine()}),
+                     forecast_of(file_sweeps, 1e6, {size, plain_machine()}));
   };
   const auto [in_situ, on_disk] = both(1e8);
   CHECK((!in_situ.outgrows_memory && !on_disk.reads_cold && in_situ.parts.total() < on_disk.parts.total()));
   const auto [paging, cold] = both(1e9);
-  CHECK((paging.outgrows_memory && cold.reads_cold && !cold.outgrows_memory && cold.parts.total() < paging.parts.total()));
+  CHECK((paging.outgrows_memory && cold.reads_cold && !cold.outgrows_memory &&
+         cold.parts.total() < paging.parts.total()));
   CHECK(cold.parts.disk == Approx(9 * 64 / 0.5 + 64 / 0.25).epsilon(0.01));
 }
 
 TEST_CASE("threads follow Amdahl's law, up to the machine's threads and its bandwidth") {
   const auto time_with = [](SmallRun (*run)(double), double threads, double on_two) {
-    return forecast_of(run, 1e6, {1e6, plain_machine(), threads}, ThreadedRun{2, on_two * run(1e6).seconds}).parts.total();
+    return forecast_of(run, 1e6, {1e6, plain_machine(), threads}, ThreadedRun{2, on_two * run(1e6).seconds})
+        .parts.total();
   };
   CHECK(time_with(file_sweeps, 8, 0.6) / file_sweeps(1e6).seconds == Approx(0.2 + 0.8 / 8).epsilon(0.01));
   CHECK(time_with(file_sweeps, 64, 0.6) == time_with(file_sweeps, 8, 0.6));
@@ -72,7 +83,7 @@ TEST_CASE("threads follow Amdahl's law, up to the machine's threads and its band
 }
 
 TEST_CASE("another machine's prices change the parts, and widen the interval") {
-  Machine slow = plain_machine();
+  auto slow = plain_machine();
   slow.processor.vendor = "slow";
   slow.operation_ns *= 2;
   const TimeForecast here = forecast_of(sweeps, 1e6, {1e7, plain_machine()});
