@@ -99,7 +99,7 @@ struct Cells {
       cells[count++] = line.substr(start, at - start);
     }
   }
-  std::array<std::string_view, 5> cells;
+  std::array<std::string_view, 8> cells;
   size_t count = 0;
 };
 
@@ -126,13 +126,14 @@ class EntryReader {
       const Cells cells(lines_.line());
       if (cells.count > 0) return read_edges();
       const Words words = split(lowercase(lines_.line()), " \t%,;\"");
-      if (!words.empty() && words[0] == "matrixmarket") return read_banner(words), read_matrix();
+      if (!words.empty() && words[0].starts_with("matrixmarket")) return read_banner(words), read_matrix();
     }
     lines_.fail("the file holds no matrix and no edge");
   }
 
  private:
   void read_banner(Words words) {
+    if (words[0] != "matrixmarket") lines_.fail("the banner's words must have plain spaces between them");
     words.resize(5);
     if (words[2] == "array")
       lines_.fail("an \"array\" is a dense matrix; only \"coordinate\" files can be sampled");
@@ -221,12 +222,35 @@ class EntryReader {
     }
   }
 
+  // Up to the first line of numbers. Gives the cells of the source, the target and the weight.
+  std::array<size_t, 3> skip_headings() {
+    constexpr int most_headings = 8;
+    std::array<size_t, 3> order{0, 1, 2};
+    for (int headings = 0; headings < most_headings;) {
+      const Cells cells(lines_.line());
+      const auto column_named = [&](std::string_view names) -> size_t {
+        return std::ranges::find_if(
+                   cells.cells, [&](std::string_view cell) { return matches_any(lowercase(cell), names); }) -
+               cells.cells.begin();
+      };
+      if (value_in(cells.cells[order[0]]) || value_in(cells.cells[order[1]])) break;
+      const std::array named{column_named("source* src* from*"),
+                             column_named("target* dst* dest* to to_* tonode*"),
+                             column_named("weight* value*")};
+      if (std::max(named[0], named[1]) < cells.count)
+        order = {named[0], named[1], std::min({named[2], cells.count, cells.cells.size() - 1})};
+      headings += cells.count > 0 ? 1 : 0;
+      if (!lines_.next()) lines_.fail("the file holds no matrix, and no edge between numbered nodes");
+    }
+    return order;
+  }
+
   void read_edges() {
     if (named_mtx_)
       lines_.fail("the banner \"%%MatrixMarket matrix coordinate ...\" should come before this");
     form_ = {.edge_list = true, .first_node = 1};
-    const Cells first(lines_.line());
-    const bool headed = first.count > 1 && !value_in(first.cells[0]) && !value_in(first.cells[1]);
+    const std::array<size_t, 3> order = skip_headings();
+    const size_t needed = 1 + std::max(order[0], order[1]);
     const auto add = [&](const Nonzero& edge) {
       form_.rows = std::max({form_.rows, edge.row + 1, edge.column + 1});
       form_.first_node = std::min({form_.first_node, edge.row, edge.column});
@@ -234,9 +258,12 @@ class EntryReader {
     };
     std::optional<Nonzero> opening;
     uint64_t edges = 0;
-    for (bool more = !headed || lines_.next(); more; more = lines_.next()) {
-      const Cells cells(lines_.line());
-      if (cells.count == 0) continue;
+    for (bool more = true; more; more = lines_.next()) {
+      const Cells found(lines_.line());
+      if (found.count == 0) continue;
+      require_cells(found, needed, SIZE_MAX);
+      Cells cells = found;
+      for (size_t cell = 0; cell < order.size(); ++cell) cells.cells[cell] = found.cells[order[cell]];
       if (edges == 0 && cells.count > 2 && value_in(cells.cells[2])) form_.field = ValueField::real;
       require_cells(cells, 2 + form_.values(), SIZE_MAX);
       const auto node = [&](size_t cell) {

@@ -123,6 +123,9 @@ case_each_stored_format_still_opens() {
   said "had $(jq '.trials | length' .autobuild/journal.json) trials"
   expect 0 autobuild train dataset.jsonl --output new-model.json --json
   json ".rows == $(grep -c '"measurement"' dataset.jsonl) and (.warnings | length) == 1"
+  install -D machine.json "$XDG_DATA_HOME/autobuild/machines/$(jq -r .result.processor.type .autobuild/tuning.json).json"
+  expect 0 autobuild report
+  grep -q '"barrier_ns":[0-9]' .autobuild/report.html
   plain_project
   expect 0 autobuild recommend --model model.json --json
   json '(.picks | length) == 5'

@@ -110,6 +110,7 @@ TEST_CASE("matrices and edge lists read the same as people save them") {
   for (const char* text :
        {"0 0 1.5\n1 0 -20\n2 2 3\n", "# from 1\n1\t1\t1.5\t999\n2\t1\t-20\t999\n3\t3\t3\t999\n",
         "Source,Target,Weight\r\n\"0\",\"0\",1.5\r\n,,\r\n1, 0, -20\r\n2,2,3",
+        "sep=,\nOur graph\n\nid,weight,to,from\n7,1.5,0,0\n8,-20,0,1\n9,3,2,2",
         "a;b;w\n0;0;1,5\n1;0;-20\n2;2;3\n"})
     CHECK(cells_in(text, "edges.csv") == clean);
   CHECK(cells_in("%%MatrixMarket matrix coordinate integer skew-symmetric\n2 2 1\n2 1 4\n") ==
