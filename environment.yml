@@ -17,6 +17,7 @@ dependencies:
   - xxhash
   - zlib
   - libhwloc
+  - libxml2-devel  # hwloc.pc asks for it
   - papi
   - libtorch=*=cpu_generic*
   - libxgboost=*=cpu*

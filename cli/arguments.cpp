@@ -9,6 +9,24 @@
 #include "tuner/session.hpp"
 
 namespace autobuild {
+namespace {
+
+Json sample_with_flags(const Arguments& arguments, const Json& written) {
+  Json sample = written.is_object() ? written : Json::object();
+  if (arguments.sample) {
+    if (is_among(*arguments.sample, sampler_names()))
+      throw UsageError("--sample takes a share or a command; did you mean --sampler?");
+    const SampleSettings given = *parse_settings({{"sample", *arguments.sample}}, "--sample").sample;
+    if (!given.run.empty() && arguments.sampler)
+      throw UsageError("--sampler is for a share of a matrix, and --sample is a command");
+    if (!given.run.empty()) return given;
+    sample["fraction"] = given.fraction;
+  }
+  if (arguments.sampler) sample["sampler"] = name_of(sampler_named(*arguments.sampler, "--sampler"));
+  return sample;
+}
+
+}  // namespace
 
 ProjectOptions project_options(const Arguments& arguments, const fs::path& root) {
   // A flag is checked as its key is, so they are merged as settings.
@@ -24,13 +42,8 @@ ProjectOptions project_options(const Arguments& arguments, const fs::path& root)
   put("budget", arguments.budget);
   put("launcher", arguments.launcher);
   put("pin", arguments.pin);
-  const Json samplers = merged.value("sample", Json());
-  put("sample", arguments.sample);
-  if (samplers.is_object() && arguments.sample &&
-      parse_settings({{"sample", *arguments.sample}}, "").sample->run.empty()) {
-    merged["sample"] = samplers;
-    merged["sample"]["fraction"] = *arguments.sample;
-  }
+  if (arguments.sample || arguments.sampler)
+    merged["sample"] = sample_with_flags(arguments, merged.value("sample", Json()));
   if (!arguments.compilers.empty()) merged["compilers"] = arguments.compilers;
   if (const auto tolerance = arguments.tolerance) {
     if (!std::isfinite(*tolerance) || *tolerance < 0)

@@ -202,6 +202,13 @@ class Parser {
     return command;
   }
 
+  void add_sampler(CLI::App& command) {
+    command
+        .add_option("--sampler", arguments_.sampler,
+                    join(sampler_names(), ", ") + " (default: by the matrix)")
+        ->type_name("NAME");
+  }
+
   void add_seed(CLI::App& command) {
     command.add_option("--seed", arguments_.seed, "Seeds the random choices");
   }
@@ -233,6 +240,7 @@ class Parser {
     tune.add_option("--sample", arguments_.sample,
                     "Search on this share of the matrix, or on this smaller command")
         ->type_name("0.1|CMD");
+    add_sampler(tune);
     add_verification(tune);
     tune.add_flag("--dry-run", arguments_.dry_run,
                   "List the options and what the budget will buy, and try none");
@@ -282,6 +290,7 @@ class Parser {
                     "Then score the plan on so many random inputs, outside the budget")
         ->check(CLI::Range(0, 1000).description(""));
     plan.add_option("--sample", arguments_.sample, "Search on this share of each matrix")->type_name("0.1");
+    add_sampler(plan);
     add_verification(plan);
     add_workspace(plan);
     add_seed(plan);
@@ -314,10 +323,7 @@ class Parser {
         ->expected(1);
     sample.add_option("--fraction", arguments_.fraction, "Of the nonzeros (default: 0.1)")
         ->type_name("SHARE");
-    sample
-        .add_option("--sampler", arguments_.sampler,
-                    join(sampler_names(), ", ") + " (default: by the matrix)")
-        ->type_name("NAME");
+    add_sampler(sample);
     sample
         .add_option("--cache", arguments_.cache, "Sample for the miss ratio in such a cache, such as 32KiB")
         ->type_name("SIZE");
@@ -341,6 +347,7 @@ class Parser {
     predict.add_option("--memory", arguments_.memory, "What the job may use (default: all of the machine's)")
         ->type_name("SIZE");
     predict.add_option("--budget", arguments_.budget, "The most wall time (default: 10m)")->type_name("TIME");
+    add_sampler(predict);
     add_workspace(predict);
     add_seed(predict);
   }

@@ -6,12 +6,14 @@
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "planner/prediction/predict.hpp"
+#include "support/error.hpp"
 #include "support/sizes.hpp"
 
 namespace autobuild {
 namespace {
 
 std::string time_text(double seconds) {
+  if (seconds > 2 * 86400) return fmt::format("{:.3g} days", seconds / 86400);
   return seconds < 120 ? format_time(Seconds(seconds)) : format_duration(Seconds(seconds));
 }
 
@@ -66,6 +68,7 @@ void print_forecast_of(const VariantForecast& each, const RunTimePrediction& res
 void print_prediction(const RunTimePrediction& result) {
   const VariantForecast& best = result.variants.front();
   Values asked = result.input;
+  asked[result.unit] = number_text(result.scenario.size);
   if (result.scenario.threads > 0) asked["threads"] = number_text(result.scenario.threads);
   fmt::print("\nAbout {} (90% interval {} to {}){} on {}.\n", time_text(best.time.parts.total()),
              time_text(best.time.low), time_text(best.time.high),
@@ -88,6 +91,8 @@ int predict_command(const Arguments& arguments) {
   PredictOptions options{
       project_options(arguments), arguments.paths, arguments.processor, {}, arguments.seed};
   if (arguments.memory) options.memory_bytes = parse_size(*arguments.memory, "--memory");
+  if (options.memory_bytes && *options.memory_bytes < 1U << 20U)
+    throw UsageError("--memory needs its unit, as in 64GiB");
   const RunTimePrediction result = predict_run_time(options, *std::make_unique<Progress>());
   if (!arguments.json) return print_prediction(result), 0;
   Json document{{"input", result.input},

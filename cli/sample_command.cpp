@@ -38,6 +38,10 @@ void print_sampling(const Json& result, const MatrixShape& shape, const Argument
     misses.push_back(
         fmt::format("{:.1f}% by simulating the whole", 100 * result["exact_miss_ratio"].get<double>()));
   print_section("Misses", misses);
+  if (sample["nonzeros"] < 2000) print_section("Caution", {"so small a sample says little of the whole"});
+  if (shape.rows == shape.columns && result["sampler"] != "diagonal-align")
+    print_section("Shape",
+                  {"the sample is neither square nor symmetric; --sampler diagonal-align keeps both"});
   print_section("Written", {arguments.output.empty() ? "nothing; --output FILE keeps the sample"
                                                      : printable(arguments.output)});
 }

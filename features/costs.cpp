@@ -35,9 +35,13 @@ double price_synchronisation(double atomics, double barriers, double threads, co
 
 Bound bound_of(const RunResult& run, const Locality& locality, const Machine& machine) {
   const ResourceUsage& usage = run.usage;
-  const double wall = run.time.count();
+  double wall = run.time.count();
   const double busy = std::max(usage.cpu_time().count() / wall, 1.0);
-  const double idle = std::max(wall - usage.cpu_time().count(), 0.0);
+  // Waiting for a processor that another program holds is not this one's doing.
+  const auto chosen_waits = static_cast<double>(usage.voluntary_switches + 1);
+  const double idle = std::max(wall - usage.cpu_time().count(), 0.0) * chosen_waits /
+                      (chosen_waits + static_cast<double>(usage.involuntary_switches));
+  wall = std::min(wall, usage.cpu_time().count() + idle);
   const double on_disk = 512e-9 * (static_cast<double>(usage.blocks_read) / machine.disk.cold_gbs +
                                    static_cast<double>(usage.blocks_written) / machine.disk.write_gbs);
   // Small reads and writes cost far more than their bytes, and all of it is time in the kernel.

@@ -48,11 +48,13 @@ class NarratedCourse : public Course {
                       fmt::format("{} {}{}", describe(variants_[variant]), timing.stopped ? "over " : "",
                                   format_time(Seconds(timing.seconds))));
     }
+    Values named = input;
+    std::erase_if(named, [](const auto& each) { return contains(each.first, "."); });  // a file's properties
     Words best;
     for (const auto& [cost, text] : results) best.push_back(text);
     best.resize(std::min<size_t>(best.size(), 2));
     observer_.step(fmt::format("{} {}", noun_, ++count_),
-                   printable(fmt::format("{:<24} {}", describe(input), join(best, ", then ")), 300));
+                   printable(fmt::format("{:<24} {}", describe(named), join(best, ", then ")), 300));
     return probe;
   }
   bool is_running(size_t variant) const override { return course_.is_running(variant); }

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "planner/history.hpp"
 #include "planner/kept_build.hpp"
@@ -183,7 +184,8 @@ Decision choose_variant(const RunOptions& options, const Tell& tell) {
     decision.chain = plan_chain(plan, input, calls, options.end);
     first[call_input] = calls.front();
   }
-  for (const std::string& note : plan.domain().departures(first)) tell(note + ", so the pick is a guess");
+  if (const Words notes = plan.domain().departures(first); !notes.empty())
+    tell(join(std::span(notes).first(std::min<size_t>(notes.size(), 2)), "; ") + ", so the pick is a guess");
   size_t variant = decision.chain ? decision.chain->steps.front().variant : plan.tree.choose(input);
   if (options.explore && !decision.chain && std::random_device()() % runs_between_retries == 0)
     variant = near_rival(plan, variant, input).value_or(variant);

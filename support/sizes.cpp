@@ -19,8 +19,8 @@ uint64_t parse_size(const std::string& text, const std::string& origin) {
     unit.erase(0, unit == unit.substr(0, 1) + "ib" ? 2 : 1);
   }
   if ((unit.empty() || unit == "b") && bytes >= 64 && bytes < 1e18) return static_cast<uint64_t>(bytes);
-  throw UsageError(fmt::format("{} must be a size of 64 bytes or more, such as 32KiB, not \"{}\"", origin,
-                               printable(text, 60)));
+  throw UsageError(fmt::format("{} must be a size of 64 bytes or more, such as 32KiB or 64GiB, not \"{}\"",
+                               origin, printable(text, 60)));
 }
 
 std::string format_size(double bytes) {

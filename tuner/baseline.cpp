@@ -36,8 +36,11 @@ void report_failed_baseline(Session& session, const RunResult& run) {
       run.exit.status == not_found
           ? "\nThe build made: " + printable(join(session.builder().baseline_binaries(), ", "))
           : "";
-  throw Failure(fmt::format("the project's own run {}\n  $ {}\n{}{}", run.exit.describe(), run.command,
-                            last_words(run), made));
+  const bool sampled =
+      session.settings().sample && !(session.stand_in().run.empty() && session.stand_in().inputs.empty());
+  throw Failure(fmt::format("the project's own run {}{}\n  $ {}\n{}{}", run.exit.describe(),
+                            sampled ? " on the sample; another --sample or --sampler may suit it" : "",
+                            run.command, last_words(run), made));
 }
 
 Baseline build_baseline(Session& session, const Budget* budget) {

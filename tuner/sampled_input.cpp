@@ -62,6 +62,21 @@ ProjectOptions sharing_matrices(ProjectOptions options) {
 
 const SampledInput& SampleStore::sample_of(const Values& input, double fraction,
                                            std::optional<Sampler> sampler) {
+  if (sampler) return make(input, fraction, sampler);
+  if (!needs_square_) {
+    const StandIn before = session_.stand_in(make(input, fraction, {}).stand_in);
+    const Exit exit = session_.run({baseline_slot, input}, session_.settings().budget / 10).exit;
+    session_.stand_in(before);
+    const MatrixShape& shape = shapes_.at(matrix_of(session_.settings(), input, session_.options().root));
+    needs_square_ = !exit.ok() && shape.rows == shape.columns && shape.sampler() != Sampler::diagonal_align;
+    if (*needs_square_)
+      session_.observer().note("the run " + exit.describe() +
+                               " on a sample that is not square, so diagonal-align takes a square one");
+  }
+  return make(input, fraction, *needs_square_ ? std::optional(Sampler::diagonal_align) : std::nullopt);
+}
+
+const SampledInput& SampleStore::make(const Values& input, double fraction, std::optional<Sampler> sampler) {
   const Settings& settings = session_.settings();
   const std::string file = matrix_of(settings, input, session_.options().root);
   const auto open = [&] {

@@ -25,13 +25,17 @@ class SampleStore {
  public:
   SampleStore(Session& session, uint64_t seed) : session_(session), seed_(seed) {}
 
-  // Without a sampler, the matrix's shape decides.
+  // Without a sampler, the matrix's shape decides, unless the baseline, which must be built, fails on the
+  // first such sample.
   const SampledInput& sample_of(const Values& input, double fraction, std::optional<Sampler> sampler);
 
  private:
+  const SampledInput& make(const Values& input, double fraction, std::optional<Sampler> sampler);
+
   Session& session_;
   uint64_t seed_;
   std::map<std::string, SampledInput> made_;
+  std::optional<bool> needs_square_;
   std::string open_file_;
   std::unique_ptr<SparseMatrix> matrix_;
   std::map<std::string, MatrixShape> shapes_;

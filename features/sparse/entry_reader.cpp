@@ -127,11 +127,16 @@ class EntryReader {
       if (cells.count > 0) return read_edges();
       const Words words = split(lowercase(lines_.line()), " \t%,;\"");
       if (!words.empty() && words[0].starts_with("matrixmarket")) return read_banner(words), read_matrix();
+      keep_heading();
     }
     lines_.fail("the file holds no matrix and no edge");
   }
 
  private:
+  void keep_heading() {
+    if (lines_.number() <= 64) headings_.append(lines_.line()) += '\n';
+  }
+
   void read_banner(Words words) {
     if (words[0] != "matrixmarket") lines_.fail("the banner's words must have plain spaces between them");
     words.resize(5);
@@ -188,7 +193,8 @@ class EntryReader {
       form_.columns = whole(cells.cells[1], "number of columns", 1, most_rows, "the limit is");
       if (form_.symmetry != Symmetry::general && form_.rows != form_.columns)
         lines_.fail(fmt::format("a {} matrix must be square", name_of(form_.symmetry)));
-      return whole(cells.cells[2], "number of entries", 1, 1ULL << 50U, "there can be");
+      if (cells.cells[2] == "0") lines_.fail("the matrix has no entry, so there is nothing to sample");
+      return whole(cells.cells[2], "number of entries", 1, 1ULL << 50U, "the limit is");
     }
     lines_.fail("the file is truncated before its size line");
   }
@@ -240,6 +246,7 @@ class EntryReader {
       if (std::max(named[0], named[1]) < cells.count)
         order = {named[0], named[1], std::min({named[2], cells.count, cells.cells.size() - 1})};
       headings += cells.count > 0 ? 1 : 0;
+      keep_heading();
       if (!lines_.next()) lines_.fail("the file holds no matrix, and no edge between numbered nodes");
     }
     return order;
@@ -251,6 +258,7 @@ class EntryReader {
     form_ = {.edge_list = true, .first_node = 1};
     const std::array<size_t, 3> order = skip_headings();
     const size_t needed = 1 + std::max(order[0], order[1]);
+    form_.style = {.headings = headings_, .order = order};
     const auto add = [&](const Nonzero& edge) {
       form_.rows = std::max({form_.rows, edge.row + 1, edge.column + 1});
       form_.first_node = std::min({form_.first_node, edge.row, edge.column});
@@ -261,7 +269,16 @@ class EntryReader {
     for (bool more = true; more; more = lines_.next()) {
       const Cells found(lines_.line());
       if (found.count == 0) continue;
+      if (edges == 0 && found.count == 1)
+        lines_.fail(
+            fmt::format("\"{}\" starts neither a Matrix Market file nor a list with one edge on each line",
+                        printable(lines_.line(), 40)));
       require_cells(found, needed, SIZE_MAX);
+      if (edges < 2) {
+        const std::string_view gap(found.cells[0].end(), found.cells[1].begin());
+        form_.style.separator = gap[std::min(gap.find_first_of(",;\t"), gap.size() - 1)];
+        form_.style.cells = found.count;
+      }
       Cells cells = found;
       for (size_t cell = 0; cell < order.size(); ++cell) cells.cells[cell] = found.cells[order[cell]];
       if (edges == 0 && cells.count > 2 && value_in(cells.cells[2])) form_.field = ValueField::real;
@@ -276,6 +293,7 @@ class EntryReader {
     // Some lists open with the numbers of nodes and of edges.
     const bool counts = opening && opening->column == edges - 1 && opening->column > form_.rows &&
                         opening->row + 1 >= form_.rows;
+    if (counts) form_.style.declared_nodes = opening->row;
     if (opening && !counts) add(*opening);
     if (form_.rows == 0) lines_.fail("the file holds no matrix and no edge");
     form_.columns = form_.rows -= form_.first_node;
@@ -285,6 +303,7 @@ class EntryReader {
   MatrixForm& form_;
   const std::function<void(const Nonzero&)>& take_;
   bool named_mtx_;
+  std::string headings_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 // Matrix Market files and edge lists, plain or gzipped, one entry at a time.
 
+#include <array>
 #include <cstdint>
 #include <functional>
 
@@ -26,6 +27,15 @@ enum class Symmetry { general, symmetric, skew, hermitian };
 std::string_view name_of(ValueField field);
 std::string_view name_of(Symmetry symmetry);
 
+// How the lines of entries are written, so that a program can read a sample as it does the whole.
+struct LineStyle {
+  std::string headings;         // the lines before an edge list
+  uint32_t declared_nodes = 0;  // if a line with the numbers of nodes and edges follows those
+  char separator = ' ';
+  size_t cells = 0;                      // at least
+  std::array<size_t, 3> order{0, 1, 2};  // those of the source, the target and the weight
+};
+
 struct MatrixForm {
   bool edge_list = false;
   ValueField field = ValueField::pattern;
@@ -34,6 +44,8 @@ struct MatrixForm {
   uint32_t columns = 0;
   uint32_t first_node =
       0;  // 1 for an edge list without a node 0. Its entries still come with their own numbers.
+
+  LineStyle style;
 
   size_t values() const { return field == ValueField::pattern ? 0 : field == ValueField::complex ? 2 : 1; }
 };

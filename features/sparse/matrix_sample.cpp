@@ -64,22 +64,30 @@ bool print_sample(gzFile stream, const Layout& layout) {
     written = written && (text.size() == 0 || gzfwrite(text.data(), text.size(), 1, stream) == 1);
     text.clear();
   };
+  const LineStyle& style = form.style;
+  uint64_t entries = 0;
+  layout.visit([&](const Nonzero&) { ++entries; });
+  text.append(style.headings);
+  if (style.declared_nodes > 0)
+    fmt::format_to(out, "{}{}{}\n", style.declared_nodes, style.separator, entries);
   if (!form.edge_list) {
-    uint64_t entries = 0;
-    layout.visit([&](const Nonzero&) { ++entries; });
     fmt::format_to(out, "%%MatrixMarket matrix coordinate {} {}\n{} {} {}\n", name_of(form.field),
                    name_of(form.symmetry), form.rows, form.columns, entries);
   }
+  const size_t cells = std::max(style.cells, 2 + form.values());
   layout.visit([&](const Nonzero& entry) {
-    for (const auto& [index, after] : {std::pair(entry.row, " "), {entry.column, ""}}) {
-      const fmt::format_int digits(index);
-      text.append(digits.data(), digits.data() + digits.size());
-      text.append(std::string_view(after));
+    for (size_t cell = 0; cell < cells; ++cell) {
+      if (cell == style.order[0] || cell == style.order[1]) {
+        const fmt::format_int digits(cell == style.order[0] ? entry.row : entry.column);
+        text.append(digits.data(), digits.data() + digits.size());
+      } else if (form.field == ValueField::integer) {
+        fmt::format_to(out, "{:.0f}", entry.real);
+      } else {
+        // Cells that were not kept, such as time stamps, become 0.
+        fmt::format_to(out, "{}", cell == style.order[2] ? entry.real : entry.imaginary);
+      }
+      text.push_back(cell + 1 < cells ? style.separator : '\n');
     }
-    if (form.field == ValueField::integer) fmt::format_to(out, " {:.0f}", entry.real);
-    if (form.field >= ValueField::real) fmt::format_to(out, " {}", entry.real);
-    if (form.field == ValueField::complex) fmt::format_to(out, " {}", entry.imaginary);
-    text.push_back('\n');
     if (text.size() > 1U << 16U) flush();
   });
   flush();

@@ -79,6 +79,12 @@ Demand extrapolate(const std::vector<Demand>& known, double size) {
   for (const auto kind : {&Reuses::scattered, &Reuses::streaming})
     target.locality.first_touches.*kind =
         grown(known, size, 0.08, [&](const Demand& each) { return each.locality.first_touches.*kind; });
+  // Small runs hide their data behind what any process takes.
+  const double more_bytes = target.locality.footprint() - known.back().locality.footprint();
+  if (target.peak_bytes < known.back().peak_bytes + more_bytes / 4) {
+    target.peak_bytes = known.back().peak_bytes + more_bytes;
+    target.page_faults = known.back().page_faults + more_bytes / 4096;
+  }
   if (known.size() == 1) return target;
   target.locality.reuses =
       stretched(known[known.size() - std::min<size_t>(known.size(), 3)], known.back(), target);

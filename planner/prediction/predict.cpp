@@ -49,6 +49,10 @@ void add_notes(RunTimePrediction& result) {
         fmt::format("that machine runs {} threads at once, so more gain nothing", scenario.machine.threads));
   for (const auto& [variant, small, time] : result.variants) {
     const std::string name = variant.empty() ? "" : printable(describe(variant)) + ": ";
+    if (const double reach = scenario.size / small.runs.back().demand.size; reach > 100)
+      result.notes.push_back(fmt::format(
+          "{}the size is {:.3g} times the largest that was run; a larger --budget would come closer", name,
+          reach));
     if (!small.uncounted.empty())
       result.notes.push_back(
           name + "cache misses count as compute, for want of reuse distances: " + small.uncounted);
@@ -82,8 +86,8 @@ RunTimePrediction predict_run_time(const PredictOptions& options, Observer& obse
   }
 
   Session session(question.size_input.empty() ? sharing_matrices(project) : project, observer);
-  Ladder ladder(session, question, options.seed);
   const Baseline baseline = build_baseline(session, &budget);
+  Ladder ladder(session, question, options.seed);
   const Machine here = machine_for(baseline.processor, session, budget);
   RunTimePrediction result{
       question.input, ladder.unit(), {ladder.full_size(), elsewhere.value_or(here), question.threads}};

@@ -80,13 +80,19 @@ SizeQuestion parse_question(const Words& assignments, const Settings& settings) 
             fmt::format("\"{}\" must give a whole number of threads, 1 or more", printable(assignment)));
     } else if (name == platform_variant || std::ranges::count(declared.variants, name, &Variant::name) > 0) {
       pinned[name] = value;
+    } else if (!declared.inputs.empty() && std::ranges::count(declared.inputs, name, &Input::name) == 0) {
+      Words names{"threads"};
+      for (const Input& input : declared.inputs) names.push_back(input.name);
+      for (const Variant& variant : declared.variants) names.push_back(variant.name);
+      throw UsageError(
+          fmt::format("\"{}\" must be NAME=VALUE, for one of: {}", printable(assignment), join(names, ", ")));
     } else {
       for_inputs.push_back(assignment);
     }
   }
   if (!for_inputs.empty() && declared.inputs.empty()) {
     throw UsageError(fmt::format(
-        R"("{}" is no input; declare the size in {}, as in "run": "./app {{n}}", "inputs": {{"n": {{"min": 1000, "max": 1e9}}}})",
+        R"("{}" is no input; a matrix is its own size, and another is declared in {}, as in "run": "./app {{n}}", "inputs": {{"n": {{"min": 1000, "max": 1e9}}}})",
         printable(for_inputs.front()), settings_file));
   }
   const Values given = parse_assignments(for_inputs, declared.inputs, false);

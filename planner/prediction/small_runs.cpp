@@ -17,7 +17,7 @@ constexpr size_t most_sizes = 5;
 constexpr size_t fewest_sizes = 3;
 constexpr int most_repeats = 7;
 // Of the largest size: its repeats and its instrumented run, and as much again for all the smaller ones.
-constexpr double runs_in_the_budget = 60;
+constexpr double runs_in_the_budget = 50;
 
 class Climber {
  public:
@@ -32,6 +32,7 @@ class Climber {
   }
 
   void climb(Ladder& ladder) {
+    const Seconds enough = time_ / runs_in_the_budget;
     for (size_t index = 0; index < ladder.rungs(); ++index) {
       const Ladder::Rung rung = ladder.rung(index);
       if (!steps_.empty() && rung.size <= steps_.back().rung.size) continue;
@@ -39,11 +40,19 @@ class Climber {
       session_.observer().activity(fmt::format("running {} = {}", ladder.unit(), number_text(rung.size)));
       session_.stand_in(rung.stand_in);
       session_.warm_up(subject_, left());
-      const RunResult first = run(rung, 1);
+      RunResult first = run(rung, 1);
+      // A slow moment must not end the climb.
+      if (4 * first.time > enough) first = std::ranges::min(first, run(rung, 1), {}, &RunResult::time);
       steps_.push_back({rung, {first}});
       if (steps_.size() > most_sizes) steps_.erase(steps_.begin());
       const Seconds next = first.time * std::clamp(first.time / before, 2.0, 8.0);
-      if (steps_.size() >= fewest_sizes && next > time_ / runs_in_the_budget) break;
+      if (steps_.size() < fewest_sizes || next < enough || index + 1 == ladder.rungs()) continue;
+      if (first.time > 2 * steps_.front().runs.front().time) break;
+      if (left() > 0.7 * time_) continue;
+      throw UsageError(
+          fmt::format("the budget is too short: up to {} = {}, the run takes about {} whatever its size; "
+                      "give a larger --budget",
+                      ladder.unit(), number_text(rung.size), format_time(first.time)));
     }
   }
 

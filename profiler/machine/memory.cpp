@@ -133,6 +133,8 @@ void probe_memory(Machine& machine, Seconds time) {
   const double wanted = std::clamp(16.0 * static_cast<double>(processor.l3_bytes), 0x1p29, 0x1p31);
   const size_t largest = std::bit_floor(static_cast<size_t>(
       std::min({wanted, machine.memory_bytes / 4, 0x1p26 * std::max(time.count(), 1.0)})));
+  if (largest < 4 * processor.l3_bytes)
+    machine.notes.emplace_back("the budget kept the working sets small, so memory may look too fast");
   {
     const Pages pages(largest);
     const Seconds each = 0.55 * time / std::bit_width(largest / 8192);

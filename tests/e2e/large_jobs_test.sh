@@ -43,7 +43,7 @@ case_profile_gives_miss_ratios_and_the_bound() {
   json '.bound == null and (.locality.miss_ratio - 0.01 | fabs) < 0.001 and .features["locality.log_misses_32k"] > 9.9'
   known_machine
   expect 0 autobuild profile --run './app; sleep 1' --json
-  json '.bound.by != "compute" and (.bound.shares | add - 1 | fabs) < 1e-6 and .features["machine.memory_gbs"] > 0'
+  json '.bound.shares.synchronisation + .bound.shares.io > 0 and (.bound.shares | add - 1 | fabs) < 1e-6 and .features["machine.memory_gbs"] > 0'
   echo '{"version": 1}' | tee "$XDG_DATA_HOME"/autobuild/machines/*.json
   expect 2 autobuild profile
   said 'machines/.*json: .*`autobuild machine` writes it anew'
@@ -90,6 +90,15 @@ END
   json '.processors[].winner == null' autobuild.lock.json
   expect 2 autobuild tune --sample 0.1 --run ./app
   said 'no matrix to sample'
+}
+
+case_a_program_that_needs_a_square_matrix_gets_one() {
+  matrix random 2000 >m.mtx
+  matrix_reader <<<'if (rows != columns) return 1;' | clang_wins '{run: "./app m.mtx"}'
+  expect 0 autobuild tune --sample 0.1 --trials 0
+  said 'searched on .* by diagonal-align'
+  expect 1 autobuild tune --sampler row-crop
+  said 'on the sample; another --sample or --sampler'
 }
 
 case_plan_samples_each_format_its_own_way_and_asks_about_the_matrix() {

@@ -121,6 +121,17 @@ TEST_CASE("matrices and edge lists read the same as people save them") {
   CHECK(hermitian.at(0).imaginary == -5);
 }
 
+TEST_CASE("a sample is written as the whole was") {
+  for (const std::string text :
+       {"# note\nid,to,from,weight\n0,2,1,0.5\n0,1,2,3\n", "2\t4\n0\t0\n0\t1\n1\t0\n1\t1\n",
+        "%%MatrixMarket matrix coordinate complex general\n2 2 1\n2 1 4 -0.1\n"}) {
+    const MatrixText file(text, "m.txt");
+    const SparseMatrix matrix(file.path);
+    write_sample(file.path, matrix.form(), take_sample(matrix, {.fraction = 1}));
+    CHECK(read_file(file.path) == text);
+  }
+}
+
 TEST_CASE("a bad matrix is refused with its line") {
   const std::string head = "%%MatrixMarket matrix coordinate real general\n% note\n";
   for (const auto& [text, said] : std::vector<std::pair<std::string, std::string>>{
