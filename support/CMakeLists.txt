@@ -2,3 +2,7 @@ autobuild_library(support fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhas
 autobuild_light_companion(autobuild-supervisor supervisor_main.cpp)
 add_dependencies(support autobuild-supervisor)
 target_compile_definitions(support PUBLIC AUTOBUILD_VERSION="${PROJECT_VERSION}")
+# Newer versions take fmt::format out of fmt/core.h, which is much quicker to compile in the older ones.
+if(fmt_VERSION VERSION_GREATER_EQUAL 12)
+  target_compile_definitions(support PUBLIC FMT_DEPRECATED_HEAVY_CORE)
+endif()
