@@ -20,7 +20,11 @@ endfunction()
 
 function(autobuild_strict target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers -Werror)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers)
+  # A newer compiler's new warnings must not stop a user's build.
+  if(AUTOBUILD_TESTS)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
 endfunction()
 
 function(autobuild_sanitized target)

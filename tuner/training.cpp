@@ -78,7 +78,8 @@ Recipe Training::recipe_of(const Configuration& configuration) const {
   for (auto& [language, flags] : recipe.flags.compile) adapt(flags);
   for (auto& [file, flags] : recipe.flags.files) adapt(flags);
   for (const Stage& stage : stages_of(configuration))
-    (stage.kind == Kind::layout ? recipe.layout : recipe.profile) = {ProfileMode::use, folder_of(stage)};
+    (stage.kind == Kind::layout ? recipe.layout : recipe.profile) =
+        ProfileUse{ProfileMode::use, folder_of(stage)};
   return recipe;
 }
 

@@ -1,4 +1,4 @@
-find_program(LLVM_CONFIG NAMES llvm-config-${llvm_version} llvm-config REQUIRED)
+find_program(LLVM_CONFIG NAMES llvm-config-${llvm_version} llvm-config NAMES_PER_DIR REQUIRED)
 foreach(query version includedir bindir)
   execute_process(COMMAND ${LLVM_CONFIG} --${query} OUTPUT_VARIABLE found_${query}
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)

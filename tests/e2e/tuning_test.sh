@@ -48,12 +48,13 @@ case_higher_metric_wins_when_higher_is_better() {
 
 case_recommendations_decide_the_first_trials() {
   clang_wins "{compilers: [\"$GCC\"]}" </dev/null
-  expect 0 autobuild recommend --json
+  # Features that come from a clock differ from one profile to the next, so this model never finds them.
+  sed -E 's/"(kernel\.|samples\.|llvm\.slowdown|(llvm|counters)\.instructions_per)/"no-\1/g' "$SOURCE/selector/default-model.json" >"$SCRATCH/model"
+  expect 0 autobuild recommend --model "$SCRATCH/model" --json
   cp "$OUT" "$SCRATCH/picks"
   json '(.picks | length) == 5 and .picks[0].predicted == ([.picks[].predicted] | max)'
-  expect 0 autobuild tune --trials 1 --json
-  # The kernel's accounts of so short a run differ from one profile to the next, and may swap two picks.
-  json "[.trials[0].configuration] - $(jq '[.picks[].configuration]' "$SCRATCH/picks") == []"
+  expect 0 autobuild tune --model "$SCRATCH/model" --trials 1 --json
+  json ".trials[0].configuration == $(jq '.picks[0].configuration' "$SCRATCH/picks")"
   expect 2 autobuild recommend --processor pentium
   said 'pentium.*known ones are: '
 }
