@@ -72,8 +72,8 @@ bool MatrixShape::is_skewed() const {
 }
 
 Sampler MatrixShape::sampler() const {
-  if (diagonal_share > 0.5 && rows == columns) return Sampler::diagonal_align;
-  if (!is_skewed()) return Sampler::stride_average;
+  if (!is_skewed())
+    return diagonal_share > 0.9 && rows == columns ? Sampler::diagonal_align : Sampler::stride_average;
   return near_share > 0.5 ? Sampler::stratified_rows : Sampler::random_tiles;
 }
 

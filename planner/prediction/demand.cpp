@@ -10,8 +10,8 @@ namespace {
 
 constexpr size_t sizes_for_a_law = 4;
 
-// Through the last count, so that a law's error counts only from there on.
-double grown(const std::vector<Demand>& known, double size, double tolerance,
+// Through the last count, so that a law's error counts only from there on. A rise within `noise` is none.
+double grown(const std::vector<Demand>& known, double size, double tolerance, double noise,
              const std::function<double(const Demand&)>& count_of) {
   Vector sizes;
   Vector counts;
@@ -19,8 +19,9 @@ double grown(const std::vector<Demand>& known, double size, double tolerance,
     sizes.push_back(known[index].size);
     counts.push_back(count_of(known[index]));
   }
-  const Growth law = fit_growth(sizes, counts, tolerance);
-  return std::max(counts.back() + law.at(size) - law.at(sizes.back()), 0.0);
+  if (counts.back() - counts.front() <= noise) return counts.back();
+  const Growth law = fit_growth(sizes, counts, tolerance, noise);
+  return counts.back() + law.at(size) - law.at(sizes.back());
 }
 
 // The distance that this share of all accesses exceed, counting one kind. 0 if fewer are of that kind.
@@ -67,18 +68,23 @@ std::vector<Reuses> stretched(const Demand& smaller, const Demand& last, const D
 Demand extrapolate(const std::vector<Demand>& known, double size) {
   if (size == known.back().size) return known.back();
   Demand target{.size = size};
-  // The kernel's counts are noisy, and the plugin's exact.
-  for (const auto count :
-       {&Demand::page_faults, &Demand::peak_bytes, &Demand::bytes_read, &Demand::bytes_written})
-    target.*count = grown(known, size, 0.08, [&](const Demand& each) { return each.*count; });
-  if (known.back().locality.accesses == 0) return target;
+  for (const auto& [count, noise] : {std::pair(&Demand::page_faults, 64.0),
+                                     {&Demand::peak_bytes, 0x1p19},
+                                     {&Demand::bytes_read, 0x1p14},
+                                     {&Demand::bytes_written, 0x1p14}})
+    target.*count =
+        grown(known, size, 0.08, noise, [member = count](const Demand& each) { return each.*member; });
+  const Locality& last = known.back().locality;
+  if (last.accesses == 0) return target;
   for (const auto count :
        {&Locality::instructions, &Locality::accesses, &Locality::atomics, &Locality::barriers})
     target.locality.*count =
-        grown(known, size, 0.015, [&](const Demand& each) { return each.locality.*count; });
+        grown(known, size, 0.015, 4, [&](const Demand& each) { return each.locality.*count; });
+  const double lines =
+      grown(known, size, 0.08, 256, [](const Demand& each) { return each.locality.first_touches.count(); });
   for (const auto kind : {&Reuses::scattered, &Reuses::streaming})
     target.locality.first_touches.*kind =
-        grown(known, size, 0.08, [&](const Demand& each) { return each.locality.first_touches.*kind; });
+        lines * last.first_touches.*kind / std::max(last.first_touches.count(), 1.0);
   // Small runs hide their data behind what any process takes.
   const double more_bytes = target.locality.footprint() - known.back().locality.footprint();
   if (target.peak_bytes < known.back().peak_bytes + more_bytes / 4) {

@@ -30,7 +30,7 @@ Line fit_rising_line(const Vector& x, const Vector& y, const Vector& scales) {
   return {0, std::max(joint + weights * mean_x * mean_y, 0.0) / (spread + weights * mean_x * mean_x)};
 }
 
-Growth fit_growth(const Vector& sizes, const Vector& counts, double tolerance) {
+Growth fit_growth(const Vector& sizes, const Vector& counts, double tolerance, double noise) {
   std::vector<Growth> laws;
   for (const double power : {0.0, 1.0, 2.0, 3.0, 1.5, 0.5}) laws.push_back({.power = power});
   for (const double power : {1.0, 2.0}) laws.push_back({.power = power, .logarithms = 1});
@@ -38,7 +38,8 @@ Growth fit_growth(const Vector& sizes, const Vector& counts, double tolerance) {
   for (int step = 1; step <= 200; ++step) laws.push_back({.power = step / 50.0});
   Vector scales = counts;
   // A count that is tiny beside the largest says little of the law.
-  for (double& scale : scales) scale = std::max({scale, std::ranges::max(counts) / 50, 1.0});
+  for (double& scale : scales)
+    scale = std::max({scale, std::ranges::max(counts) / 50, noise / tolerance, 1.0});
 
   Growth best;
   double least_error = HUGE_VAL;

@@ -14,9 +14,9 @@ struct Growth {
   double at(double size) const;
 };
 
-// The simplest law that gives every count within `tolerance` of itself, or else the closest. Sizes are above
-// 0.
-Growth fit_growth(const Vector& sizes, const Vector& counts, double tolerance);
+// The simplest law that gives every count within `tolerance` of itself or within `noise`, or else the
+// closest. Sizes are above 0.
+Growth fit_growth(const Vector& sizes, const Vector& counts, double tolerance, double noise = 0);
 
 struct Line {
   double constant = 0;

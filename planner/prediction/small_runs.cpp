@@ -15,7 +15,7 @@ namespace {
 
 constexpr size_t most_sizes = 5;
 constexpr size_t fewest_sizes = 3;
-constexpr int most_repeats = 7;
+constexpr int most_repeats = 15;
 // Of the largest size: its repeats and its instrumented run, and as much again for all the smaller ones.
 constexpr double runs_in_the_budget = 50;
 
@@ -110,7 +110,7 @@ class Climber {
 
   static const RunResult& typical(std::vector<RunResult>& runs) {
     std::ranges::sort(runs, {}, &RunResult::time);
-    return runs[(runs.size() - 1) / 2];
+    return runs[(runs.size() - 1) / 3];  // Noise mostly adds.
   }
 
   Words prefix_for(double threads) const {

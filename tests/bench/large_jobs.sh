@@ -27,13 +27,13 @@ bench_misses() {
     "\(.[0].sampler), \(.[0].cache_bytes / 1024) KiB, \(length) matrices: off by \($errors | mean | r) points on average, and \($errors | max | r) at most"'
 }
 
-# time_formats FILE PRODUCTS SCALE: each format's least time in three rounds, and all the time that this took.
+# time_formats FILE PRODUCTS SCALE: each format's least time in nine rounds, and all the time that this took.
 time_formats() {
   local began=$EPOCHREALTIME
-  for _ in 1 2 3; do
-    for format in csr coo sell dia balanced; do echo "$format $(./openmp $format "$1" "$2" | sed -n 's/^seconds //p')"; done
-  done | jq -Rs --argjson scale "$3" --argjson began "$began" '{times: ([splits("\n") | select(. != "") | split(" ")] | group_by(.[0]) |
-    map({(.[0][0]): (map(.[1] | tonumber) | min * $scale)}) | add), cost: (now - $began)}'
+  for _ in {1..9}; do
+    for format in csr coo sell dia balanced; do echo -n "$format " && ./openmp $format "$1" "$2"; done
+  done | paste -d ' ' - - | jq -Rs --argjson scale "$3" --argjson began "$began" '{times: ([splits("\n") | select(. != "") | split(" ")] | group_by(.[0]) |
+    map({(.[0][0]): (map(.[-1] | tonumber) | min * $scale)}) | add), cost: (now - $began)}'
 }
 
 bench_formats() {
@@ -42,6 +42,8 @@ bench_formats() {
   for file in matrices/*; do
     products=$(autobuild sample "$file" --json | jq '3e7 / .nonzeros | ceil')
     time_formats "$file" "$products" 1 | jq --arg file "$file" '. + {$file, sampler: "whole"}'
+    # What noise alone allows.
+    time_formats "$file" "$products" 1 | jq --arg file "$file" '. + {$file, sampler: "the whole again", sampling: 0}'
     for sampler in chosen "${SAMPLERS[@]}"; do
       began=$EPOCHREALTIME named=(--sampler "$sampler")
       [[ $sampler != chosen ]] || named=()

@@ -59,6 +59,17 @@ TEST_CASE("a prediction sees the cache's end coming, which a straight line canno
   CHECK(forecast.parts.page_faults == Approx(0.0025).scale(0));
 }
 
+TEST_CASE("a count that only wobbles is not taken to grow") {
+  std::vector<Demand> known;
+  for (const double lines : {16, 16, 32, 160})
+    known.push_back({1e3 * std::exp2(known.size()),
+                     {.accesses = 1e6, .first_touches = {0, 0, lines, 16384}},
+                     300 + lines / 4,
+                     3e6});
+  const Demand large = extrapolate(known, 1e6);
+  CHECK((large.page_faults == 340 && large.peak_bytes == 3e6));
+}
+
 TEST_CASE("in situ wins until the data outgrows memory") {
   const auto both = [](double size) {
     return std::pair(forecast_of(sweeps, 1e6, {size, plain_machine()}),
