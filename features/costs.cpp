@@ -16,9 +16,11 @@ MissCosts price_misses(const std::vector<Reuses>& reuses, const Machine& machine
     const MemoryCosts there = machine.at(distance);
     costs.streamed += 1e-9 * each.streaming * std::max(64 / there.stream_gbs - 64 / hit.stream_gbs, 0.0);
     costs.chased += 1e-9 * each.scattered * std::max(there.latency_ns - hit.latency_ns, 0.0);
-    // Random reads come back after half of their working set, on average.
+    // Random reads come back after any part of their working set, so one distance's price is the slope of
+    // their total.
+    const auto total = [&](double share) { return share * machine.at(share * distance).gather_ns; };
     costs.gathered +=
-        1e-9 * each.scattered * std::max(machine.at(2 * distance).gather_ns - hit.gather_ns, 0.0);
+        1e-9 * each.scattered * std::max((total(1.25) - total(0.75)) / 0.5 - hit.gather_ns, 0.0);
   }
   return costs;
 }

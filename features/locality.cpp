@@ -46,6 +46,8 @@ Locality read_locality(const fs::path& folder) {
     }
   }
   for (const auto& [low, reuses] : by_distance) locality.reuses.push_back(reuses);
+  // A program may do all its work in registers.
+  if (locality.instructions > 0) locality.accesses = std::max(locality.accesses, 1.0);
   return locality;
 }
 

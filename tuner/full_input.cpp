@@ -52,9 +52,13 @@ void FullInput::confirm(Verdict& verdict, std::vector<Trial>& trials, std::optio
     trial.speedup.reset();
     return std::nullopt;
   };
-  const auto confirmation = autobuild::confirm(
+  auto confirmation = autobuild::confirm(
       measure, trial.number, most_full_pairs, seed_,
       [&] { return budget_.left() > 2 * examiner_->run_cost(); }, fewest_long_pairs);
+  // The sample has ruled out luck at 99%, on runs of its own. What is left to show is that the gain carries
+  // over.
+  if (confirmation && verdict.confirmation.confirmed)
+    confirmation->confirmed = confirmation->speedup.low > smallest_gain;
   search_.reached_full_input = true;
   verdict = confirmation ? Verdict{verdict.finalist, *confirmation, verdict.worths, {}} : Verdict();
   session_.stand_in(sample);

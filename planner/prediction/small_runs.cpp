@@ -110,7 +110,7 @@ class Climber {
 
   static const RunResult& typical(std::vector<RunResult>& runs) {
     std::ranges::sort(runs, {}, &RunResult::time);
-    return runs[(runs.size() - 1) / 3];  // Noise mostly adds.
+    return runs[(runs.size() - 1) / 2];
   }
 
   Words prefix_for(double threads) const {

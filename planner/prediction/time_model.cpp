@@ -11,7 +11,7 @@ namespace {
 constexpr double timing_noise = 0.04;
 constexpr double start_up_noise = 0.0004;
 // For what the model does not know, as standard deviations of the logarithm.
-constexpr double doubt_in_a_decade = 0.1;
+constexpr double doubt_in_a_decade = 0.15;
 constexpr double doubt_elsewhere = 0.2;
 constexpr double doubt_on_disk = 0.4;
 constexpr double ninety_percent = 1.645;
@@ -19,12 +19,13 @@ constexpr double ninety_percent = 1.645;
 struct Guess {
   double dependence = 0;  // as MissCosts::scattered takes it
   double exposure = 0;    // the share of the streaming that other work does not hide
-  double drift = 0;       // the power of the size by which an instruction slows
-  Line line;              // the fixed time, and that of the largest run's instructions
+  double stall = 1;  // a factor on the scattered misses, for the work between them that limits their overlap
+  double drift = 0;  // the power of the size by which an instruction slows
+  Line line;         // the fixed time, and that of the largest run's instructions
   double log_weight = 0;
 
   double misses(const MissCosts& costs) const {
-    return costs.scattered(dependence) + exposure * costs.streamed;
+    return stall * costs.scattered(dependence) + exposure * costs.streamed;
   }
 };
 
@@ -63,7 +64,8 @@ class TimeModel {
             heavy_tailed((guess.line.constant + guess.line.slope * works[i] - own[i]) / scales[i]);
       if (counted()) {
         const double usual = 1e-9 * last_.demand.locality.instructions * here.operation_ns / last_.busy;
-        guess.log_weight += heavy_tailed(std::log(guess.line.slope / usual + 0.05) / 0.9);
+        guess.log_weight += heavy_tailed(std::log(guess.line.slope / (2 * usual) + 0.05) /
+                                         0.9);  // few programs reach that pace
       }
       guesses_.push_back(guess);
     }
@@ -98,9 +100,12 @@ class TimeModel {
     for (int step = -40; step <= 120; ++step) {
       const double drift = step / 50.0;
       const double prior = -std::log1p(std::pow(drift / (counted() ? 0.025 : 0.3), 2));
-      for (int tenths = -2; tenths <= (counted() ? 10 : -2); ++tenths) {
-        for (const double exposure : {0.25, 0.5, 0.75, 1.0, 1.4})
-          all.push_back({tenths / 10.0, exposure, drift, {}, prior});
+      for (int tenths = 0; tenths <= (counted() ? 10 : 0); ++tenths) {
+        for (const double stall : {0.5, 0.7, 1.0, 1.4, 2.0}) {
+          for (const double exposure : {0.25, 0.5, 0.75, 1.0, 1.4})
+            all.push_back(
+                {tenths / 10.0, exposure, stall, drift, {}, prior + heavy_tailed(std::log(stall) / 0.4)});
+        }
       }
     }
     return all;

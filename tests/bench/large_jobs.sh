@@ -27,20 +27,18 @@ bench_misses() {
     "\(.[0].sampler), \(.[0].cache_bytes / 1024) KiB, \(length) matrices: off by \($errors | mean | r) points on average, and \($errors | max | r) at most"'
 }
 
-# time_formats FILE PRODUCTS SCALE: each format's least time in nine rounds, and all the time that this took.
+# time_formats FILE PRODUCTS SCALE: each format's time, and all the time that this took.
 time_formats() {
   local began=$EPOCHREALTIME
-  for _ in {1..9}; do
-    for format in csr coo sell dia balanced; do echo -n "$format " && ./openmp $format "$1" "$2"; done
-  done | paste -d ' ' - - | jq -Rs --argjson scale "$3" --argjson began "$began" '{times: ([splits("\n") | select(. != "") | split(" ")] | group_by(.[0]) |
-    map({(.[0][0]): (map(.[-1] | tonumber) | min * $scale)}) | add), cost: (now - $began)}'
+  ./formats "$1" "$2" | jq --argjson scale "$3" --argjson began "$began" '{times: map_values(. * $scale), cost: (now - $began)}'
 }
 
 bench_formats() {
   all_matrices
+  gcc -O2 -fopenmp -I "$top" "$top/tests/bench/formats.c" -o formats
   export OMP_NUM_THREADS=1
   for file in matrices/*; do
-    products=$(autobuild sample "$file" --json | jq '3e7 / .nonzeros | ceil')
+    products=$(autobuild sample "$file" --json | jq '2.5e6 / .nonzeros | ceil')
     time_formats "$file" "$products" 1 | jq --arg file "$file" '. + {$file, sampler: "whole"}'
     # What noise alone allows.
     time_formats "$file" "$products" 1 | jq --arg file "$file" '. + {$file, sampler: "the whole again", sampling: 0}'
@@ -70,7 +68,7 @@ bench_big_sample() {
 bench_sampled_tuning() {
   sparse_project
   export OMP_NUM_THREADS=1
-  for kind in grid3d powerlaw; do
+  for kind in grid3d band powerlaw; do
     ./generate $kind 200000 >"matrices/$kind.mtx"
     products=$(./openmp csr "matrices/$kind.mtx" 100 | sed -n 's/^seconds //p' | jq '70 / . | round')
     jq -n --arg run "./openmp {format} matrices/$kind.mtx $products" '{build: "make openmp", $run, data: "matrices", compilers: ["gcc", "clang"],
@@ -86,7 +84,7 @@ bench_sampled_tuning() {
     done
     for block in 1 2 3 4 5 6 7; do hyperfine -N --runs 1 "${commands[@]}" --export-json "block$block.json" >/dev/null 2>&1; done
     jq -rs "$STATISTICS"'[.[].results | map(.median)] | transpose | map(median) |
-      "again: \(.[0] / .[1] | r)x from the full input, \(.[0] / .[2] | r)x from the sample, \(100 * (.[0] - .[2]) / (.[0] - .[1]) | round)% of the time saved"' block*.json
+      "again: \(.[0] / .[1] | r)x from the full input, \(.[0] / .[2] | r)x from the sample"' block*.json
   done
   unset OMP_NUM_THREADS
 }
@@ -106,11 +104,12 @@ bench_locality() {
     ((0, 1) as $cache | map(100 * (.ours[$cache] - .cachegrind[$cache] | fabs)) | "\(["32 KiB", "1 MiB"][$cache]): off by \(mean | r) points on average, and \(max | r) at most")'
 }
 
-# predicted NAME COMMAND ARGUMENT...: the prediction, and the median of three real runs.
+# predicted NAME COMMAND ARGUMENT...: the prediction, and the median of real runs before and after it.
 predicted() {
+  hyperfine -N --runs 2 --export-json before.json "$2" >/dev/null 2>&1
   autobuild predict "${@:3}" --json 2>/dev/null >prediction.json
   hyperfine -N --runs 3 --export-json real.json "$2" >/dev/null 2>&1
-  jq -c --arg name "$1" --slurpfile real real.json '{$name, real: $real[0].results[0].median, line: .straight_line_seconds, largest: .runs[-1], size, parts} + .seconds' prediction.json
+  jq -c --arg name "$1" --argjson real "$(jq -s '[.[].results[0].times[]] | sort | .[2]' before.json real.json)" '{$name, $real, line: .straight_line_seconds, largest: .runs[-1], size, parts} + .seconds' prediction.json
 }
 
 bench_predict() {

@@ -53,6 +53,8 @@ TEST_CASE("each thread has its own distances, and its atomics and barriers are c
   CHECK(locality.barriers == 101);
 }
 
+TEST_CASE("a program that touches no memory misses nothing") { CHECK(locality_of("").miss_ratio(4096) == 0); }
+
 TEST_CASE("what bounds a run") {
   const auto bound = [](const ResourceUsage& usage, const Locality& locality) {
     return bound_of({.time = Seconds(1), .usage = usage}, locality, plain_machine()).name;
