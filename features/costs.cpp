@@ -4,10 +4,6 @@
 
 namespace autobuild {
 
-double MissCosts::scattered(double dependence) const {
-  return gathered > 0 && chased > 0 ? gathered * std::pow(chased / gathered, dependence) : 0;
-}
-
 MissCosts price_misses(const std::vector<Reuses>& reuses, const Machine& machine) {
   const MemoryCosts& hit = machine.curve.front();
   MissCosts costs;
@@ -15,7 +11,7 @@ MissCosts price_misses(const std::vector<Reuses>& reuses, const Machine& machine
     const double distance = (each.low + each.high) / 2;
     const MemoryCosts there = machine.at(distance);
     costs.streamed += 1e-9 * each.streaming * std::max(64 / there.stream_gbs - 64 / hit.stream_gbs, 0.0);
-    costs.chased += 1e-9 * each.scattered * std::max(there.latency_ns - hit.latency_ns, 0.0);
+    costs.chased += 1e-9 * each.chained * std::max(there.latency_ns - hit.latency_ns, 0.0);
     // Random reads come back after any part of their working set, so one distance's price is the slope of
     // their total.
     const auto total = [&](double share) { return share * machine.at(share * distance).gather_ns; };
@@ -57,18 +53,17 @@ Bound bound_of(const RunResult& run, const Locality& locality, const Machine& ma
   const MissCosts misses = price_misses(locality.reuses, machine);
   std::map<std::string, double> seconds{
       {"bandwidth", (misses.streamed + faults) / busy},
-      {"latency", misses.scattered(0.6) / busy},
+      {"latency", (misses.gathered + misses.chased) / busy},
       {"synchronisation",
        price_synchronisation(locality.atomics, locality.barriers, std::ceil(busy - 0.2), machine) +
            (kernel_waits ? in_kernel / busy : 0) + (disk_waits ? 0 : idle)},
       {"io", std::max(files, kernel_waits ? 0 : in_kernel) / busy + (disk_waits ? idle : 0)}};
   double explained = 0;
   for (const auto& [name, part] : seconds) explained += part;
-  // What the instructions cannot have taken is likelier to be loads that wait for each other.
+  // What the instructions cannot have taken is likelier to be scattered loads that fail to overlap.
   const double most_compute =
       locality.accesses > 0 ? 4e-9 * locality.instructions * machine.operation_ns / busy : wall;
-  const double waiting = std::clamp(wall - explained - most_compute, 0.0,
-                                    std::max(misses.chased - misses.scattered(0.6), 0.0) / busy);
+  const double waiting = std::clamp(wall - explained - most_compute, 0.0, 10 * misses.gathered / busy);
   seconds["latency"] += waiting;
   seconds["compute"] = std::max(wall - explained - waiting, 0.0);
   Bound bound{std::ranges::max_element(seconds, {}, [](const auto& each) { return each.second; })->first, {}};

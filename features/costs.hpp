@@ -10,15 +10,11 @@
 
 namespace autobuild {
 
-// Beyond what hits in the first cache would take. Scattered accesses cost between `gathered`, if none waits
-// for another, and `chased`, if each does.
+// For each kind of access, beyond what hits in the first cache would take.
 struct MissCosts {
   double streamed = 0;
   double gathered = 0;
   double chased = 0;
-
-  // `dependence` is 0 for gathered, and 1 for chased.
-  double scattered(double dependence) const;
 };
 
 MissCosts price_misses(const std::vector<Reuses>& reuses, const Machine& machine);

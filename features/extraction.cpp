@@ -176,7 +176,7 @@ void add_locality_features(Features& features, const Locality& locality) {
   for (const auto& [name, bytes] : {std::pair("32k", 0x1p15), {"1m", 0x1p20}, {"32m", 0x1p25}})
     set(features, std::string("locality.log_misses_") + name, log_of(1000 * locality.miss_ratio(bytes)));
   const Reuses misses = locality.misses(0x1p15);
-  set(features, "locality.scattered_share", misses.scattered / misses.count());
+  set(features, "locality.scattered_share", 1 - misses.streaming / misses.count());
   set(features, "locality.log_footprint_kib", log_of(locality.footprint() / 1024));
 }
 

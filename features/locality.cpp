@@ -1,8 +1,8 @@
 // Each process leaves one report, in lines like these:
 //
-//   thread 9000 3000 0 4       its instructions, accesses, atomics and barriers
-//   reuse 8192 9216 160 480    at a distance between these bytes, so many scattered and streaming accesses
-//   first 0 0 16 64            likewise, of lines that it had never touched
+//   thread 9000 3000 0 4 0       its instructions, accesses, atomics and barriers
+//   reuse 8192 9216 160 480 0    between these distances, so many scattered, streaming and chained accesses
+//   first 0 0 16 64 0            likewise, of lines that it had never touched
 
 #include "features/locality.hpp"
 
@@ -19,8 +19,7 @@ Reuses Locality::misses(double cache_bytes) const {
   Reuses all = first_touches;
   for (const Reuses& each : reuses) {
     const double share = std::clamp((each.high - cache_bytes) / (each.high - each.low), 0.0, 1.0);
-    all.scattered += share * each.scattered;
-    all.streaming += share * each.streaming;
+    for (const auto kind : reuse_kinds) all.*kind += share * each.*kind;
   }
   return all;
 }
@@ -32,8 +31,9 @@ Locality read_locality(const fs::path& folder) {
   std::map<double, Reuses> by_distance;
   for (const fs::path& file : list_folder(folder)) {
     std::ifstream stream(file);
-    std::array<double, 4> numbers{};
-    for (std::string kind; stream >> kind >> numbers[0] >> numbers[1] >> numbers[2] >> numbers[3];) {
+    std::array<double, 5> numbers{};
+    for (std::string kind;
+         stream >> kind >> numbers[0] >> numbers[1] >> numbers[2] >> numbers[3] >> numbers[4];) {
       if (kind == "thread") {
         locality.instructions += numbers[0];
         locality.accesses += numbers[1];
@@ -42,7 +42,8 @@ Locality read_locality(const fs::path& folder) {
         continue;
       }
       Reuses& own = kind == "first" ? locality.first_touches : by_distance[numbers[0]];
-      own = {numbers[0], numbers[1], own.scattered + numbers[2], own.streaming + numbers[3]};
+      own = {numbers[0], numbers[1], own.scattered + numbers[2], own.streaming + numbers[3],
+             own.chained + numbers[4]};
     }
   }
   for (const auto& [low, reuses] : by_distance) locality.reuses.push_back(reuses);

@@ -2,6 +2,7 @@
 
 // A program's reuse distances, which the second LLVM pass plugin samples.
 
+#include <array>
 #include <vector>
 
 #include "support/paths.hpp"
@@ -15,9 +16,12 @@ struct Reuses {
   double high = 0;
   double scattered = 0;
   double streaming = 0;  // a neighbouring line came just before, so a prefetcher can follow
+  double chained = 0;    // not so, and its address waited for the last such access
 
-  double count() const { return scattered + streaming; }
+  double count() const { return scattered + streaming + chained; }
 };
+
+inline constexpr std::array reuse_kinds{&Reuses::scattered, &Reuses::streaming, &Reuses::chained};
 
 // Summed over threads and processes, each with a cache of its own.
 struct Locality {

@@ -130,7 +130,9 @@ Profile profile_program(Session& session, const Baseline& baseline, const Profil
     }
   };
   note("llvm", count_with_llvm(session, baseline, options.allowance, profile));
-  if (options.locality) note("locality", measure_locality(session, baseline, options.allowance, profile));
+  if (options.locality)
+    note("locality", measure_locality(session, baseline,
+                                      std::min(options.allowance, session.settings().budget), profile));
   profile.sources.emplace_back("kernel");
   note("samples", sample(session, baseline, options.allowance, profile));
   if (const std::optional<Machine> machine = stored_machine(baseline.processor.type())) {

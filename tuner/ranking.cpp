@@ -4,6 +4,7 @@
 #include "selector/model.hpp"
 #include "selector/similarity.hpp"
 #include "tuner/lock.hpp"
+#include "tuner/sampled_input.hpp"
 
 namespace autobuild {
 
@@ -54,6 +55,12 @@ Survey survey_project(const ProjectOptions& options, const fs::path& model, cons
   if (picks > 0) advisor.emplace(model);
   Baseline baseline = build_baseline(session, nullptr);
   if (advisor) advisor->wait_until_loaded();
+  // Platforms are ranked by the full input's time, so only a profile can do with the sample.
+  if (picks == 0 && options.settings.sample) {
+    const SampledInput sample = search_sample(session, 1);
+    observer.step("sample", "profiling on " + sample.description);
+    session.stand_in(sample.stand_in);
+  }
   run_baseline(session, baseline, nullptr);
   if (!baseline.run.exit.ok()) report_failed_baseline(session, baseline.run);
   survey.settings = session.settings();

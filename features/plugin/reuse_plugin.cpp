@@ -16,6 +16,25 @@ namespace {
 
 using namespace llvm;
 
+// Whether the address comes from a load that the same address fed in an earlier trip, as when a list is
+// walked.
+bool is_chained(const Value* address) {
+  constexpr size_t most_steps = 64;
+  const Value* start = address->stripInBoundsConstantOffsets();
+  SmallVector<std::pair<const Value*, bool>> steps{
+      {start, false}};  // and whether a load was passed on the way
+  for (size_t next = 0; next < std::min(steps.size(), most_steps); ++next) {
+    const auto* instruction = dyn_cast<Instruction>(steps[next].first);
+    if (instruction == nullptr || isa<CallBase>(instruction)) continue;
+    const bool loaded = steps[next].second || isa<LoadInst>(instruction);
+    for (const Value* operand : instruction->operand_values()) {
+      if (operand == start && loaded) return true;
+      if (!is_contained(steps, std::pair(operand, loaded))) steps.emplace_back(operand, loaded);
+    }
+  }
+  return false;
+}
+
 class BlockWatcher {
  public:
   explicit BlockWatcher(BasicBlock& block) : block_(block), builder_(block.getContext()) {}
@@ -28,7 +47,8 @@ class BlockWatcher {
     for (Instruction* instruction : instructions) {
       builder_.SetInsertPoint(instruction);
       if (Value* address = address_of(*instruction))
-        call("autobuild_touch", {address, builder_.getInt64(std::exchange(uncounted, 0))});
+        call("autobuild_touch", {address, builder_.getInt64(std::exchange(uncounted, 0)),
+                                 builder_.getInt64(is_chained(address))});
       if (auto* copy = dyn_cast<MemTransferInst>(instruction))
         call("autobuild_touch_range", {copy->getRawSource(), copy->getLength()});
       if (auto* fill = dyn_cast<MemIntrinsic>(instruction))
@@ -58,7 +78,7 @@ class BlockWatcher {
                                                                    : "";
   }
 
-  void call(StringRef name, SmallVector<Value*, 2> arguments) {
+  void call(StringRef name, SmallVector<Value*, 3> arguments) {
     Type* word = builder_.getInt64Ty();
     for (Value*& each : arguments)
       each = each->getType()->isPointerTy() ? builder_.CreatePtrToInt(each, word)

@@ -28,7 +28,7 @@ struct Thread {
   struct Followed* table;
   uint32_t* marks;  // the Fenwick tree, over times from 1 to `room`
   uint64_t room, lines, time;
-  uint64_t reuses[cold + 1][2];  // by distance, and whether a neighbour came just before
+  uint64_t reuses[cold + 1][3];  // by distance: scattered, streaming, chained
   struct Thread* next;
 };
 
@@ -84,7 +84,8 @@ static void make_room(struct Thread* thread) {
   munmap(marks, (room + 1) * sizeof *marks);
 }
 
-SHARED __attribute__((noinline)) void autobuild_follow(struct Thread* thread, uint64_t line) {
+SHARED __attribute__((noinline)) void autobuild_follow(struct Thread* thread, uint64_t line,
+                                                       uint64_t chained) {
   if (thread->time == thread->room || 2 * thread->lines >= thread->room) make_room(thread);
   thread->last_followed = line;
   struct Followed* followed = place_of(thread, line + 1);
@@ -101,7 +102,7 @@ SHARED __attribute__((noinline)) void autobuild_follow(struct Thread* thread, ui
   mark(thread, thread->time, 1);
   const int streaming = thread->recent[(line - 1) % recent_lines] == line - 1 ||
                         thread->recent[(line + 1) % recent_lines] == line + 1;
-  ++thread->reuses[bin][streaming];
+  ++thread->reuses[bin][streaming ? 1 : 2 * chained];
 }
 
 SHARED __attribute__((noinline)) struct Thread* autobuild_new_thread(void) {
@@ -115,19 +116,19 @@ static struct Thread* own(void) {
 }
 
 // Each also counts the instructions that lead up to it.
-SHARED void autobuild_touch(uint64_t address, uint64_t instructions) {
+SHARED void autobuild_touch(uint64_t address, uint64_t instructions, uint64_t chained) {
   struct Thread* thread = own();
   const uint64_t line = address / 64;
   thread->instructions += instructions;
   ++thread->accesses;
   thread->recent[line % recent_lines] = line;
   if (line % group == scrambled(line / group) >> 60 && line != thread->last_followed)
-    autobuild_follow(thread, line);
+    autobuild_follow(thread, line, chained);
 }
 
 // As if in 32-byte moves.
 SHARED void autobuild_touch_range(uint64_t address, uint64_t bytes) {
-  for (uint64_t at = 0; at < bytes; at += 32) autobuild_touch(address + at, 1);
+  for (uint64_t at = 0; at < bytes; at += 32) autobuild_touch(address + at, 1, 0);
 }
 
 SHARED void autobuild_execute(uint64_t instructions) { own()->instructions += instructions; }
@@ -152,15 +153,15 @@ __attribute__((destructor(101))) static void write_reuses(void) {
   FILE* report = fdopen(mkstemp(name), "w");
   if (report == NULL) return;
   for (const struct Thread* thread = autobuild_all_threads; thread != NULL; thread = thread->next) {
-    fprintf(report, "thread %lu %lu %lu %lu\n", thread->instructions, thread->accesses, thread->atomics,
+    fprintf(report, "thread %lu %lu %lu %lu 0\n", thread->instructions, thread->accesses, thread->atomics,
             thread->barriers);
     for (uint64_t bin = 0; bin <= cold; ++bin) {
       const uint64_t* counts = thread->reuses[bin];
-      if (counts[0] + counts[1] == 0) continue;
+      if (counts[0] + counts[1] + counts[2] == 0) continue;
       const uint64_t shift = bin < steps_in_an_octave ? 0 : bin / steps_in_an_octave - 1;
       const uint64_t lines = (bin - shift * steps_in_an_octave) << shift;
-      fprintf(report, "%s %lu %lu %lu %lu\n", bin == cold ? "first" : "reuse", lines * group * 64,
-              (lines + (1UL << shift)) * group * 64, counts[0] * group, counts[1] * group);
+      fprintf(report, "%s %lu %lu %lu %lu %lu\n", bin == cold ? "first" : "reuse", lines * group * 64,
+              (lines + (1UL << shift)) * group * 64, counts[0] * group, counts[1] * group, counts[2] * group);
     }
   }
   fclose(report);

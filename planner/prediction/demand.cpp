@@ -44,7 +44,7 @@ std::vector<Reuses> stretched(const Demand& smaller, const Demand& last, const D
       std::log(std::max(target.locality.footprint(), 1.0) / std::max(last.locality.footprint(), 1.0));
   const double more = target.locality.accesses / last.locality.accesses;
   std::vector<Reuses> result;
-  for (const auto kind : {&Reuses::scattered, &Reuses::streaming}) {
+  for (const auto kind : reuse_kinds) {
     double farther = 0;
     for (size_t index = last.locality.reuses.size(); index-- > 0;) {
       const Reuses& each = last.locality.reuses[index];
@@ -82,7 +82,7 @@ Demand extrapolate(const std::vector<Demand>& known, double size) {
         grown(known, size, 0.015, 4, [&](const Demand& each) { return each.locality.*count; });
   const double lines =
       grown(known, size, 0.08, 256, [](const Demand& each) { return each.locality.first_touches.count(); });
-  for (const auto kind : {&Reuses::scattered, &Reuses::streaming})
+  for (const auto kind : reuse_kinds)
     target.locality.first_touches.*kind =
         lines * last.first_touches.*kind / std::max(last.first_touches.count(), 1.0);
   // Small runs hide their data behind what any process takes.

@@ -9,6 +9,7 @@ namespace autobuild {
 namespace {
 
 constexpr double timing_noise = 0.04;
+constexpr double miss_noise = 0.3;
 constexpr double start_up_noise = 0.0004;
 // For what the model does not know, as standard deviations of the logarithm.
 constexpr double doubt_in_a_decade = 0.15;
@@ -17,15 +18,16 @@ constexpr double doubt_on_disk = 0.4;
 constexpr double ninety_percent = 1.645;
 
 struct Guess {
-  double dependence = 0;  // as MissCosts::scattered takes it
-  double exposure = 0;    // the share of the streaming that other work does not hide
-  double stall = 1;  // a factor on the scattered misses, for the work between them that limits their overlap
+  // Factors on the machine's price for each kind of miss. Other work hides some of it, or limits its overlap.
+  double gathered = 1;
+  double chased = 1;
+  double streamed = 1;
   double drift = 0;  // the power of the size by which an instruction slows
   Line line;         // the fixed time, and that of the largest run's instructions
   double log_weight = 0;
 
   double misses(const MissCosts& costs) const {
-    return stall * costs.scattered(dependence) + exposure * costs.streamed;
+    return gathered * costs.gathered + chased * costs.chased + streamed * costs.streamed;
   }
 };
 
@@ -46,10 +48,11 @@ class TimeModel {
     std::vector<MissCosts> misses;
     for (const SmallRun& run : runs) {
       rests.push_back(run.seconds - kernel_share_ * kernel_parts(run.demand, here, last_.busy).total());
-      // The nearest runs say most of the large one.
-      scales.push_back((timing_noise * run.seconds + start_up_noise) *
-                       std::pow(last_.demand.size / run.demand.size, 0.25));
       misses.push_back(price_misses(run.demand.locality.reuses, here));
+      // Others share the last cache, so the price of a miss is never sure.
+      const double doubt = miss_noise * std::min(Guess().misses(misses.back()) / last_.busy, run.seconds);
+      scales.push_back((timing_noise * run.seconds + start_up_noise + doubt) *
+                       std::pow(last_.demand.size / run.demand.size, 0.25));
     }
     for (Guess guess : all_guesses()) {
       Vector works;
@@ -100,11 +103,11 @@ class TimeModel {
     for (int step = -40; step <= 120; ++step) {
       const double drift = step / 50.0;
       const double prior = -std::log1p(std::pow(drift / (counted() ? 0.025 : 0.3), 2));
-      for (int tenths = 0; tenths <= (counted() ? 10 : 0); ++tenths) {
-        for (const double stall : {0.5, 0.7, 1.0, 1.4, 2.0}) {
-          for (const double exposure : {0.25, 0.5, 0.75, 1.0, 1.4})
-            all.push_back(
-                {tenths / 10.0, exposure, stall, drift, {}, prior + heavy_tailed(std::log(stall) / 0.4)});
+      for (const double gathered : {0.35, 0.5, 0.7, 1.0, 1.4, 2.0, 2.8, 4.0, 8.0}) {
+        for (const double chased : {0.35, 0.5, 0.7, 1.0, 1.4}) {
+          const double usual = heavy_tailed(std::log(gathered) / 0.4) + heavy_tailed(std::log(chased) / 0.3);
+          for (const double streamed : {0.25, 0.5, 0.75, 1.0, 1.4})
+            all.push_back({gathered, chased, streamed, drift, {}, prior + usual});
         }
       }
     }
@@ -158,7 +161,7 @@ TimeParts overflow(TimeForecast& forecast, const Machine& machine) {
       demand.locality.accesses > 0 ? 64 * (far.streaming - first.streaming) : demand.peak_bytes;
   more.page_faults = 1e-9 * (demand.peak_bytes / disk.write_gbs +
                              swept * (1 / disk.cold_gbs + machine.page_fault_ns / 4096) +
-                             (far.scattered - first.scattered) * disk.seek_ns);
+                             (far.scattered + far.chained - first.scattered - first.chained) * disk.seek_ns);
   return more;
 }
 
@@ -209,8 +212,10 @@ TimeForecast forecast_time(const std::vector<SmallRun>& runs, const std::optiona
                       0.0)
            : 0);
   const double elsewhere = scenario.machine.processor.type() != here.processor.type() ? doubt_elsewhere : 0;
-  const double doubt = ninety_percent * std::hypot(timing_noise + doubt_in_a_decade * decades, elsewhere,
-                                                   doubt_on_disk * more.total() / total);
+  const double doubt =
+      ninety_percent *
+      std::hypot(timing_noise + doubt_in_a_decade * decades, elsewhere,
+                 (doubt_on_disk * more.total() + miss_noise * forecast.parts.cache_misses) / total);
   forecast.low = total / std::exp(std::hypot(std::log(total / quantile(0.05).total()), doubt));
   forecast.high = total * std::exp(std::hypot(std::log(quantile(0.95).total() / total), doubt));
   return forecast;

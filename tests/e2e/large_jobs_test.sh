@@ -99,6 +99,9 @@ case_a_program_that_needs_a_square_matrix_gets_one() {
   said 'searched on .* by diagonal-align'
   expect 1 autobuild tune --sampler row-crop
   said 'on the sample; another --sample or --sampler'
+  jq '.sample = "5%"' autobuild.json >edited && mv edited autobuild.json
+  expect 0 autobuild profile
+  said 'profiling on [0-9]+ of the'
 }
 
 case_plan_samples_each_format_its_own_way_and_asks_about_the_matrix() {

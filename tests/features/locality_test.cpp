@@ -55,6 +55,19 @@ TEST_CASE("each thread has its own distances, and its atomics and barriers are c
 
 TEST_CASE("a program that touches no memory misses nothing") { CHECK(locality_of("").miss_ratio(4096) == 0); }
 
+TEST_CASE("a walk along links is chained, and a gather is not") {
+  const std::string links =
+      "static long next[1 << 20]; for (long i = 0; i < 1 << 17; ++i) next[8 * i] = 8 * ((i + 7919) % (1 << "
+      "17)); long at = 0;";
+  const Reuses walk =
+      locality_of(links + "for (int i = 0; i < 1 << 20; ++i) at = next[at]; n = at;").misses(1 << 20);
+  CHECK(walk.chained == doctest::Approx(1 << 20).epsilon(0.02));
+  const Reuses gather =
+      locality_of(links + "for (long i = 0; i < 1 << 20; ++i) at += next[i * 7919 * 8 % (1 << 20)]; n = at;")
+          .misses(1 << 20);
+  CHECK((gather.chained == 0 && gather.scattered > 1e6));
+}
+
 TEST_CASE("what bounds a run") {
   const auto bound = [](const ResourceUsage& usage, const Locality& locality) {
     return bound_of({.time = Seconds(1), .usage = usage}, locality, plain_machine()).name;
@@ -62,7 +75,7 @@ TEST_CASE("what bounds a run") {
   const ResourceUsage busy{.user = Seconds(1)};
   CHECK(bound(busy, {.instructions = 2e9, .accesses = 5e8, .reuses = {{0, 1024, 5e8, 0}}}) == "compute");
   CHECK(bound(busy, {.instructions = 4e8, .accesses = 2e8, .reuses = {{1e8, 1e8, 0, 1.2e8}}}) == "bandwidth");
-  CHECK(bound(busy, {.instructions = 4e7, .accesses = 1e7, .reuses = {{1e8, 1e8, 1e7, 0}}}) == "latency");
+  CHECK(bound(busy, {.instructions = 4e7, .accesses = 1e7, .reuses = {{1e8, 1e8, 0, 0, 1e7}}}) == "latency");
   CHECK(bound({.user = Seconds(2)}, {.instructions = 4e7, .accesses = 1e7, .barriers = 4e6}) ==
         "synchronisation");
   CHECK(bound({.user = Seconds(0.2), .voluntary_switches = 9000}, {}) == "synchronisation");
