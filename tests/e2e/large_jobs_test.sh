@@ -17,7 +17,7 @@ known_machine() {
 
 # main.c reads the size line of the matrix that argv[1] names. Standard input is more of main.
 matrix_reader() {
-  echo 'long rows, columns, entries; FILE* file = fopen(argv[1], "r");
+  printf '%s\n' 'long rows, columns, entries; FILE* file = fopen(argv[1], "r");
         if (!file || fscanf(file, "%*[^\n]%ld%ld%ld", &rows, &columns, &entries) != 3) return 3;'
   cat
 }

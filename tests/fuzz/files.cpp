@@ -8,9 +8,9 @@
 
 #include "datasets/format.hpp"
 #include "features/sparse/entry_reader.hpp"
-#include "profiler/machine.hpp"
 #include "planner/header.hpp"
 #include "planner/properties.hpp"
+#include "profiler/machine.hpp"
 #include "project/resolution.hpp"
 #include "selector/model.hpp"
 #include "selector/similarity.hpp"

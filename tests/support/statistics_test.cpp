@@ -52,6 +52,7 @@ TEST_CASE("intervals nest around the estimate, and follow a mirrored shift") {
 TEST_CASE("Student's interval is that of the tables") {
   // Their standard errors are 1 and the root of 1/2.
   CHECK(student_interval({-1, 1}, 0.95).high == doctest::Approx(12.706).epsilon(1e-3));
-  CHECK(student_interval({1, 2, 3, 4, 5}, 0.99).low == doctest::Approx(3 - 4.604 * std::sqrt(0.5)).epsilon(1e-3));
+  CHECK(student_interval({1, 2, 3, 4, 5}, 0.99).low ==
+        doctest::Approx(3 - 4.604 * std::sqrt(0.5)).epsilon(1e-3));
   CHECK(std::isinf(student_interval({1}, 0.95).high));
 }

@@ -64,7 +64,9 @@ TEST_CASE("JSON's limits name the file and the limit") {
 }
 
 TEST_CASE("sizes are read as people type them") {
-  for (const char* text : {"32KiB", "32 kb", "32K", "32768", "32768B", "0.03125 MiB"}) CHECK(parse_size(text, "") == 32768);
-  for (const char* text : {"", "KiB", "32KiBs", "-1M", "nan", "32ib", "1e30"}) CHECK_THROWS(parse_size(text, ""));
+  for (const char* text : {"32KiB", "32 kb", "32K", "32768", "32768B", "0.03125 MiB"})
+    CHECK(parse_size(text, "") == 32768);
+  for (const char* text : {"", "KiB", "32KiBs", "-1M", "nan", "32ib", "1e30"})
+    CHECK_THROWS(parse_size(text, ""));
   CHECK(format_size(1536) == "1.5 KiB");
 }
