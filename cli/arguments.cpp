@@ -19,7 +19,7 @@ Json sample_with_flags(const Arguments& arguments, const Json& written) {
     const SampleSettings given = *parse_settings({{"sample", *arguments.sample}}, "--sample").sample;
     if (!given.run.empty() && arguments.sampler)
       throw UsageError("--sampler is for a share of a matrix, and --sample is a command");
-    if (!given.run.empty()) return given;
+    if (!given.run.empty()) return given.run;
     sample["fraction"] = given.fraction;
   }
   if (arguments.sampler) sample["sampler"] = name_of(sampler_named(*arguments.sampler, "--sampler"));

@@ -104,7 +104,7 @@ std::vector<Piece> stratified_runs(const SparseMatrix& matrix, const SampleReque
                                    std::mt19937_64& random) {
   // A run should be long enough to fill the cache a few times.
   const double wanted = request.fraction * static_cast<double>(matrix.nonzeros());
-  const double draws = std::clamp(wanted / static_cast<double>(request.cache_bytes / 8), 24.0, 96.0);
+  const double draws = std::clamp(wanted / (static_cast<double>(request.cache_bytes) / 8), 24.0, 96.0);
   const auto runs_for = [&](double count) {
     return described(matrix,
                      equal_runs(matrix, static_cast<size_t>(std::min(count / request.fraction, 1e6))));

@@ -16,7 +16,7 @@ int cuDevicePrimaryCtxRetain(void**, int) { return 0; }
 int cuCtxSetCurrent(void*) { return 0; }
 int cuCtxSynchronize() { return 0; }
 int cuModuleLoadData(void**, const char* ptx) {
-  return std::ofstream(std::getenv("FAKE_CUDA_PTX")) << ptx ? 0 : 1;
+  return (std::ofstream(std::getenv("FAKE_CUDA_PTX")) << ptx) ? 0 : 1;
 }
 int cuModuleGetFunction(void**, void*, const char*) { return 0; }
 int cuLaunchKernel(void*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void*, void**,
