@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include <cstdlib>
 #include <iostream>
 #include <nlohmann/json.hpp>
 
@@ -32,8 +33,8 @@ Json probe(const Words& arguments) {
 
 int main(int argc, char** argv) {
   try {
-    std::cout << autobuild::dump_json(autobuild::probe({argv + 1, argv + argc})) << '\n';
-    return 0;
+    std::cout << autobuild::dump_json(autobuild::probe({argv + 1, argv + argc})) << '\n' << std::flush;
+    std::_Exit(std::cout ? 0 : 1);  // What the drivers hold goes with the process.
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;
