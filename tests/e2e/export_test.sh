@@ -43,13 +43,14 @@ win() {
 with_own_flags() { jq --arg file "src/$1" '.files[$file] = {level: "O2"}'; }
 
 # Stand-ins that note each tuned command, without the places of the project and the profile.
+# A line is one write, since compilers run side by side.
 spy_on_compilers() {
   local name
   mkdir "$SCRATCH/spy"
   for name in "$GCC" "$CLANG"; do
     cat >"$SCRATCH/spy/$name" <<END
 #!/bin/sh
-case "\$*" in *-DFAST*) printf '[%s]' "\$@" >>"$SCRATCH/commands" && echo >>"$SCRATCH/commands" ;; esac
+case "\$*" in *-DFAST*) printf '%s\n' "\$(printf '[%s]' "\$@")" >>"$SCRATCH/commands" ;; esac
 exec $(command -v "$name") "\$@"
 END
     chmod +x "$SCRATCH/spy/$name"
