@@ -24,7 +24,6 @@ class Climber {
   Climber(Session& session, const SizeQuestion& question, const Values& variant, Seconds time)
       : session_(session), question_(question), subject_("variant", variant), time_(time) {
     subject_.values.insert(question.input.begin(), question.input.end());
-    std::erase_if(subject_.values, [](const auto& each) { return each.second.empty(); });
     const BuildOrder order = own_build(session, subject_.slot, variant, time);
     const BuildResult built = session.build({order}, now() + time).front();
     if (!built.failure.empty())
@@ -168,10 +167,8 @@ Ladder::Ladder(Session& session, const SizeQuestion& question, uint64_t seed)
 Ladder::Rung Ladder::rung(size_t index) {
   if (!question_.size_input.empty())
     return {steps_[index], {.inputs = {{question_.size_input, number_text(steps_[index])}}}};
-  Values input = question_.input;
-  std::erase_if(input, [](const auto& each) { return each.second.empty(); });
-  const SampledInput& sample =
-      samples_.sample_of(input, steps_[index], session_.settings().sample.value_or(SampleSettings()).sampler);
+  const SampledInput& sample = samples_.sample_of(
+      question_.input, steps_[index], session_.settings().sample.value_or(SampleSettings()).sampler);
   full_size_ = sample.scale.whole.nonzeros;
   return {sample.scale.sample.nonzeros, sample.stand_in};
 }
