@@ -54,7 +54,10 @@ void print_forecast(const Forecast& forecast) {
     lines.push_back(fmt::format("{} ({:.0f}%)", printable(file), 100 * share));
   print_section("Hot files", wrapped(lines));
   lines.clear();
-  if (forecast.exact) lines.emplace_back("options that can change a computed value; --tolerance allows them");
+  for (const auto& [option, effects] : forecast.withheld)
+    lines.push_back(fmt::format("{}: it can change {}", option, join(effects, "; ")));
+  if (!lines.empty())
+    lines.emplace_back(R"((--tolerance allows other rounding, and "flags.allow" any of these by name))");
   for (const auto& [name, reason] : forecast.dropped) lines.push_back(name + ": " + reason);
   print_section("Left out", lines);
   fmt::print(
@@ -74,6 +77,7 @@ Json forecast_document(const Forecast& forecast) {
           {"outlines", forecast.outlines},
           {"hot_files", forecast.hot_files},
           {"first_picks", picks},
+          {"withheld", forecast.withheld},
           {"dropped", forecast.dropped},
           {"expected", {{"trials", forecast.trials}, {"pairs", forecast.pairs}, {"lanes", forecast.lanes}}},
           {"seconds",

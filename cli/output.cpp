@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "compilers/option_table.hpp"
 #include "tuner/diagnosis.hpp"
 
 namespace autobuild {
@@ -40,10 +41,11 @@ Words flag_lines(const Flags& flags, const Configuration& configuration) {
     // What only keeps a profile usable, or repeats a flag for the linker, is in the lock. It would hide what
     // matters.
     std::erase_if(words, [](const std::string& word) {
-      return matches_any(word, "-Wno-* --param=profile-func-internal-id=1 -Wl,-mllvm,*");
+      return matches_any(
+          word, "-Wno-* --param=profile-func-internal-id=1 --param=hot-bb-count-ws-permille=* -Wl,-mllvm,*");
     });
     if (configuration.has("pgo")) words.emplace_back("-fprofile-use");
-    const std::string text = replace_all(join(words), " -mllvm -static-func-full-module-prefix=false", "");
+    const std::string text = replace_all(join(words), " " + find_row("pgo", "on")->flags.flang, "");
     return printable(
         replace_all(replace_all(text, "-Wl,--push-state,--no-as-needed,", ""), ",--pop-state", ""), 2000);
   };

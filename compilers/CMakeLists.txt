@@ -10,6 +10,12 @@ add_dependencies(compilers autobuild-wrapper)
 # The wrapper links this object into users' programs.
 add_library(huge-heap OBJECT huge_heap.c)
 set_target_properties(huge-heap PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# An object without these marks would take them from the whole program.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64")
+  target_compile_options(huge-heap PRIVATE -mbranch-protection=standard)
+else()
+  target_compile_options(huge-heap PRIVATE -fcf-protection=full)
+endif()
 autobuild_strict(huge-heap)
 add_custom_command(OUTPUT ${AUTOBUILD_LIBEXEC}/huge-heap.o DEPENDS huge-heap $<TARGET_OBJECTS:huge-heap>
                    COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_OBJECTS:huge-heap> ${AUTOBUILD_LIBEXEC}/huge-heap.o)

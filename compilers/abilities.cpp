@@ -1,5 +1,6 @@
 #include "compilers/abilities.hpp"
 
+#include "compilers/semantics.hpp"
 #include "compilers/target.hpp"
 #include "compilers/user_options.hpp"
 #include "compilers/wrapper/command_line.hpp"
@@ -7,8 +8,9 @@
 namespace autobuild {
 namespace {
 
+// Functions are not split, which would put a jump before each block that the workload never ran.
 constexpr std::string_view bolt_options =
-    "-reorder-blocks=ext-tsp -reorder-functions=cdsort -split-functions -split-all-cold -split-eh";
+    "-reorder-blocks=ext-tsp -reorder-functions=cdsort -update-debug-sections";
 
 std::vector<OptionRow> all_rows_of(const Configuration& configuration) {
   std::vector<OptionRow> rows;
@@ -21,10 +23,24 @@ std::vector<OptionRow> all_rows_of(const Configuration& configuration) {
 
 bool is_for_linker(const std::string& flag) { return matches_any(flag, "-Wl,* -L*"); }
 
-Words compile_flags(const Abilities& abilities, const std::vector<OptionRow>& rows, Language language) {
+// The semantics come after the level, which resets some of them, and before the rows that may relax them.
+Words compile_flags(const Abilities& abilities, const std::vector<OptionRow>& rows, Language language,
+                    const std::string& file = "") {
   Words words;
   for (const OptionRow& row : rows) {
-    if (row.reach != Reach::link) append(words, abilities.flags_of(row, language));
+    if (row.option == "level") append(words, abilities.flags_of(row, language));
+  }
+  const Flags& semantics = abilities.semantics;
+  if (semantics.files.contains(file)) {
+    append(words, semantics.files.at(file));
+  } else if (semantics.compile.contains(language)) {
+    append(words, semantics.compile.at(language));
+  }
+  for (const OptionRow& row : rows) {
+    if (row.reach != Reach::link && row.option != "level") append(words, abilities.flags_of(row, language));
+    // BOLT cannot put together again a function that GCC has split.
+    if (row.option == "bolt" && abilities.toolchain.family == Family::gcc)
+      words.emplace_back("-fno-reorder-blocks-and-partition");
   }
   std::erase_if(words, is_for_linker);
   return words;
@@ -82,7 +98,8 @@ std::string Abilities::flag_for(const Choice& choice) const {
 }
 
 Flags Abilities::spell(const Configuration& configuration) const {
-  Flags flags{.replaces = std::string(always_replaced)};
+  Flags flags{.semantics = semantics.semantics, .replaces = std::string(always_replaced)};
+  if (!semantics.replaces.empty()) flags.replaces += " " + semantics.replaces;
   const std::vector<OptionRow> rows = all_rows_of(configuration);
   const Language first = *languages.begin();
   for (const Language language : languages) flags.compile[language] = compile_flags(*this, rows, language);
@@ -95,9 +112,17 @@ Flags Abilities::spell(const Configuration& configuration) const {
     }
     if (!row.replaces.empty()) flags.replaces += " " + row.replaces;
   }
-  for (const auto& [file, options] : configuration.files) {
-    flags.files[file] = compile_flags(*this, all_rows_of(configuration.of_file(file)),
-                                      language_of_file(file).value_or(first));
+  append(flags.link, semantics.link);
+  if (!configuration.has("static")) append(flags.program, semantics.program);
+  // With LTO the link vectorises Fortran's loops, whichever driver runs it.
+  if (configuration.has("lto") && languages.size() > 1 && languages.contains(Language::fortran) &&
+      is_among(no_vector_maths, flags.compile.at(Language::fortran)))
+    flags.link.emplace_back(no_vector_maths);
+  flags.files = semantics.files;
+  for (const auto& [file, options] : configuration.files) flags.files[file] = {};
+  for (auto& [file, words] : flags.files) {
+    words = compile_flags(*this, all_rows_of(configuration.of_file(file)),
+                          language_of_file(file).value_or(first), file);
   }
   if (configuration.has("bolt")) flags.bolt = split(bolt_options);
   return flags;

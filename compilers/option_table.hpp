@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compilers/configuration.hpp"
+#include "compilers/effects.hpp"
 
 namespace autobuild {
 
@@ -54,6 +55,7 @@ struct Odds {
 struct OptionRow {
   std::string option;
   std::string value;
+  Effects effects;  // all that it can change; a row that declares nothing is never offered
   Spellings flags;
   Odds odds;
   // Words that must all hold. Another option, as "polly" or "lto=thin"; a fact about the processor, the

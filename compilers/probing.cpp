@@ -38,7 +38,7 @@ class Prober {
     Words flags = abilities_.flags_of(row, language_);
     if (row.option == "lto" && is_clang_based(abilities_.toolchain.family))
       flags.emplace_back("-fuse-ld=lld");
-    if (row.option == "pgo") flags.emplace_back("-fprofile-generate");
+    if (row.option == "pgo") flags.emplace_back("-fprofile-generate=profile");
     return flags;
   }
 

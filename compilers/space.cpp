@@ -19,23 +19,40 @@ bool holds(std::string_view need, const Facts& facts, const Options* options) {
           (equals == std::string_view::npos || found->second == need.substr(equals + 1))) == wanted;
 }
 
+bool is_safe(const OptionRow& row, const Effects& harmless) {
+  return !row.effects.empty() && std::ranges::includes(harmless, row.effects);
+}
+
 }  // namespace
 
-bool is_forbidden(const OptionRow& row, const Abilities& abilities, const Words& never) {
+bool is_allowed(const OptionRow& row, const Abilities& abilities, const Words& allowed) {
+  // One flag of several does not allow the others.
+  Words names = allowed;
+  for (const Language language : abilities.languages) {
+    const Words flags = abilities.flags_of(row, language);
+    for (size_t index = 1; index < flags.size(); ++index) std::erase(names, flags[index]);
+  }
+  return is_named(row, abilities, names);
+}
+
+bool is_named(const OptionRow& row, const Abilities& abilities, const Words& names) {
   // The names that a user knows it by.
   Words spelled;
   if (row.option == "pgo") spelled = {"-fprofile-use"};
   if (row.option == "target") spelled = {"-march=native"};
   if (row.option == "heap" || row.option == "blas") spelled = {"-l" + row.value};
-  if (row.group == "arithmetic") spelled = {"-ffast-math"};
   append(spelled, {row.option, row.option + "=" + row.value});
   append(spelled, split(row.flags.foreign));
   for (const Language language : abilities.languages) append(spelled, abilities.flags_of(row, language));
-  return std::ranges::any_of(never, [&](const std::string& unwanted) {
-    return unwanted != "-mllvm" && std::ranges::any_of(spelled, [&](const std::string& flag) {
-             return flag == unwanted || flag.starts_with(unwanted + "=");
+  return std::ranges::any_of(names, [&](const std::string& name) {
+    return name != "-mllvm" && std::ranges::any_of(spelled, [&](const std::string& flag) {
+             return flag == name || flag.starts_with(name + "=");
            });
   });
+}
+
+bool is_forbidden(const OptionRow& row, const Abilities& abilities, const Words& never) {
+  return is_named(row, abilities, never) || (row.group == "arithmetic" && is_among("-ffast-math", never));
 }
 
 std::vector<OptionRow> rows_within(const SpaceLimits& limits) {
@@ -51,8 +68,12 @@ std::vector<OptionRow> rows_within(const SpaceLimits& limits) {
     values.insert(combination.begin(), combination.end());
   // Another algorithm or platform can do far more than any flag.
   for (const auto& [option, value] : values)
-    rows.push_back(
-        {.option = option, .value = value, .odds = {0, 0.4}, .group = "variants", .reach = Reach::variant});
+    rows.push_back({.option = option,
+                    .value = value,
+                    .effects = {Effect::chosen},
+                    .odds = {0, 0.4},
+                    .group = "variants",
+                    .reach = Reach::variant});
   return rows;
 }
 
@@ -62,6 +83,10 @@ Space::Space(const Abilities& abilities, const SpaceLimits& limits)
   for (const OptionRow& row : rows_within(limits)) {
     if (row.use == Use::required) required_.insert(row.option);
     if (!abilities.offers(row) || is_forbidden(row, abilities, limits.never)) continue;
+    if (!is_safe(row, limits.harmless) && !is_allowed(row, abilities, limits.allowed)) {
+      withheld_.push_back(row);
+      continue;
+    }
     if (places_.emplace(std::pair(row.option, row.value), rows_.size()).second) rows_.push_back(row);
   }
 }

@@ -12,6 +12,8 @@ struct SpaceLimits {
   Facts facts;
   bool fixed_target = false;  // every configuration has the target
   bool outlines_only = false;
+  Effects harmless{Effect::speed, Effect::chosen};  // a row with another effect must be named in `allowed`
+  Words allowed;
   Words never;  // the user's: no configuration may need one of these flags
   Words tried;  // the user's own options
   // The combinations of variants that may be tried. One on a foreign platform takes only the options of that
@@ -19,7 +21,13 @@ struct SpaceLimits {
   std::map<Options, std::optional<Reach>> combinations{{Options(), std::nullopt}};
 };
 
-// Whether one of `never` names the row: as its option, or as one of its flags.
+// Whether one of the user's words names the row: as its option, or as one of its flags.
+bool is_named(const OptionRow& row, const Abilities& abilities, const Words& names);
+
+// Likewise for "flags.allow", where a row of several flags is known by the first.
+bool is_allowed(const OptionRow& row, const Abilities& abilities, const Words& allowed);
+
+// Likewise for "flags.never", where -ffast-math stands for each of its parts too.
 bool is_forbidden(const OptionRow& row, const Abilities& abilities, const Words& never);
 
 // The rows that the limits leave, before any compiler is asked.
@@ -32,6 +40,8 @@ class Space {
 
   const std::string& toolchain() const { return toolchain_; }
   const std::vector<OptionRow>& rows() const { return rows_; }
+  // The rows that could help, and are not offered because the program could notice them.
+  const std::vector<OptionRow>& withheld() const { return withheld_; }
   const OptionRow* row(const Choice& choice) const;
   bool is_required(const std::string& option) const { return required_.contains(option); }
 
@@ -56,6 +66,7 @@ class Space {
   std::string toolchain_;
   Facts facts_;
   std::vector<OptionRow> rows_;
+  std::vector<OptionRow> withheld_;
   std::map<std::pair<std::string, std::string>, size_t> places_;
   std::set<std::string> required_;
   std::map<Options, std::optional<Reach>> combinations_;

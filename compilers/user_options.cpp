@@ -31,6 +31,7 @@ OptionRow user_row(const std::string& flags) {
   // The user has a reason to ask, so these are tried early.
   return {.option = std::string(user_option) + join(subjects),
           .value = flags,
+          .effects = {Effect::chosen},
           .flags = {.all = text, .ifx = text, .nvhpc = text},
           .odds = {0.05, 0.15},
           .replaces = join(replaces),

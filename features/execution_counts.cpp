@@ -1,5 +1,6 @@
 // Each instrumented source file leaves one report for each process, in lines like these:
 //
+//   blocks 120                               how many the file has
 //   file solver.c
 //   defines solve                            a symbol that other files can call
 //   function solve
@@ -35,6 +36,7 @@ struct Block {
 
 struct Report {
   std::string file;
+  size_t all_blocks = 0;
   Words defined;
   std::map<long, Block> blocks;
 
@@ -65,6 +67,7 @@ Report read_report(const fs::path& file) {
   std::string function;
   std::ifstream stream(file);
   for (std::string kind, rest; stream >> kind && std::getline(stream, rest);) {
+    if (kind == "blocks") report.all_blocks = std::strtoul(rest.c_str(), nullptr, 10);
     if (kind == "file") report.file = trim(rest);
     if (kind == "defines") report.defined.emplace_back(trim(rest));
     if (kind == "function") function = trim(rest);
@@ -79,7 +82,9 @@ class Tally {
  public:
   void add(const Report& report) {
     defined_.insert(report.defined.begin(), report.defined.end());
+    std::set<long>& reached = reached_[{report.file, report.all_blocks}];
     for (const auto& [index, block] : report.blocks) {
+      reached.insert(index);
       if (!block.weights.contains("instructions")) continue;
       for (const auto& [name, weight] : block.weights) totals_[name] += block.runs * weight;
       for (const std::string& callee : block.callees) calls_[callee] += block.runs;
@@ -99,7 +104,12 @@ class Tally {
       if (is_math_function(callee) && !defined_.contains(callee)) totals["math_calls"] += count;
     }
     totals["hot_code"] = hot_code();
-    return {.totals = totals, .functions = functions()};
+    CodeReach reach;
+    for (const auto& [file, reached] : reached_) {
+      reach.reached += reached.size();
+      reach.blocks += file.second;
+    }
+    return {.totals = totals, .functions = functions(), .reach = reach};
   }
 
  private:
@@ -157,7 +167,8 @@ class Tally {
   Totals totals_;
   Totals calls_;
   std::set<std::string> defined_;
-  std::map<std::tuple<std::string, std::string, long>, Heat> heat_;  // by file, function and block
+  std::map<std::pair<std::string, size_t>, std::set<long>> reached_;  // by file and its number of blocks
+  std::map<std::tuple<std::string, std::string, long>, Heat> heat_;   // by file, function and block
 };
 
 }  // namespace

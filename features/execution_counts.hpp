@@ -26,9 +26,16 @@ struct HotFunction {
   double share;      // of the executed instructions
 };
 
+// How many of the program's basic blocks ran at least once.
+struct CodeReach {
+  size_t reached = 0;
+  size_t blocks = 0;  // zero if that was not measured
+};
+
 struct ExecutionCounts {
   std::map<std::string, double> totals;  // by the plugin's names; empty if nothing was counted
   std::vector<HotFunction> functions;    // hottest first
+  CodeReach reach;
 };
 
 // Sums over all the processes that left counts.

@@ -1,7 +1,5 @@
 #include "project/elf_file.hpp"
 
-#include <cstring>
-
 namespace autobuild {
 
 std::string ElfFile::bytes(uint64_t offset, uint64_t size) {
@@ -11,20 +9,17 @@ std::string ElfFile::bytes(uint64_t offset, uint64_t size) {
   return text;
 }
 
-template <class Record>
-std::vector<Record> ElfFile::records(uint64_t offset, uint64_t count) {
-  const std::string text = bytes(offset, count * sizeof(Record));
-  std::vector<Record> all(text.size() / sizeof(Record));
-  if (!all.empty()) std::memcpy(all.data(), text.data(), text.size());
-  return all;
-}
-
 ElfFile::ElfFile(const fs::path& file) : stream_(file, std::ios::binary) {
   if (stream_) size_ = fs::file_size(file);
   if (bytes(0, SELFMAG) != ELFMAG || size_ < sizeof header_) return;
   header_ = records<Elf64_Ehdr>(0, 1).front();
   if (header_.e_ident[EI_CLASS] == ELFCLASS64)
     sections_ = records<Elf64_Shdr>(header_.e_shoff, header_.e_shnum);
+}
+
+std::vector<Elf64_Phdr> ElfFile::segments() {
+  if (header_.e_ident[EI_CLASS] != ELFCLASS64) return {};
+  return records<Elf64_Phdr>(header_.e_phoff, header_.e_phnum);
 }
 
 std::vector<ElfSymbol> ElfFile::symbols(Elf64_Word table) {

@@ -16,13 +16,14 @@ Tolerance parse_tolerance(const Entry& entry) {
 }
 
 VerifySettings parse_verify(const Entry& entry) {
-  entry.allow_only("stdout stderr files ignore tolerance command");
+  entry.allow_only("stdout stderr files ignore tolerance command tests");
   VerifySettings verify;
   if (const auto value = entry["stdout"]) verify.output = value->flag();
   if (const auto value = entry["stderr"]) verify.errors = value->flag();
   if (const auto value = entry["files"]) verify.files = value->paths();
   if (const auto value = entry["tolerance"]) verify.tolerance = parse_tolerance(*value);
   if (const auto value = entry["command"]) verify.command = value->command();
+  if (const auto value = entry["tests"]) verify.tests = value->command();
   if (const auto value = entry["ignore"]) {
     for (const std::string& pattern : value->list()) verify.ignore.emplace_back(pattern, value->place());
   }
@@ -113,7 +114,8 @@ Settings parse_settings(const Json& document, const std::string& origin) {
   if (const auto value = top["verify"]) settings.verify = parse_verify(*value);
   if (const auto value = top["origin"]) settings.origin = parse_origin(*value);
   if (const auto flags = top["flags"]) {
-    flags->allow_only("always never try");
+    flags->allow_only("always allow never try");
+    if (const auto value = (*flags)["allow"]) settings.allowed_flags = split(join(value->list()));
     if (const auto value = (*flags)["try"]) settings.tried_flags = parse_tried_flags(*value);
     if (const auto value = (*flags)["always"]) settings.always_flags = split(join(value->list()));
     if (const auto value = (*flags)["never"]) settings.never_flags = split(join(value->list()));
@@ -155,6 +157,7 @@ void to_json(Json& json, const Settings& settings) {
                       {"better", metric->higher_is_better ? "higher" : "lower"}};
   }
   put("/flags/always", settings.always_flags);
+  put("/flags/allow", settings.allowed_flags);
   put("/flags/never", settings.never_flags);
   put("/flags/try", settings.tried_flags);
   put("/origin/suite", settings.origin.suite);
@@ -171,6 +174,7 @@ void to_json(Json& json, const Settings& settings) {
                                    {"absolute", verify.tolerance.absolute}};
   }
   put("/verify/command", verify.command);
+  put("/verify/tests", verify.tests);
   if (settings.declared.source) json.update(*settings.declared.source);
 }
 

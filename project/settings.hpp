@@ -30,6 +30,7 @@ struct VerifySettings {
   std::vector<Pattern> ignore;
   Tolerance tolerance;
   std::string command;
+  std::string tests;  // the project's own test command
   bool allows_rounding() const { return tolerance.any() || !command.empty(); }
 };
 
@@ -60,6 +61,7 @@ struct Settings {
   std::string target;
   std::optional<Metric> metric;
   Words always_flags;
+  Words allowed_flags;  // options that may be tried although the program could notice them
   Words never_flags;
   Words tried_flags;  // each is one option, perhaps of several flags
   VerifySettings verify;

@@ -68,6 +68,8 @@ Baseline build_baseline(Session& session, const Budget* budget) {
   baseline.has_thunks = std::ranges::any_of(build.binaries, [&](const std::string& binary) {
     return defines_thunks(session.workspace().tree() / binary);
   });
+  baseline.semantics =
+      read_semantics(session.builder().baseline_steps(), build.binaries, session.workspace().tree());
   baseline.installed = discover_toolchains(session.builder().compiler_folders());
   baseline.processor = processor_of(session.workload(), session.scratch("processor"));
   return baseline;

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "tuner/baseline_semantics.hpp"
 #include "tuner/measurement/budget.hpp"
 #include "tuner/session.hpp"
 
@@ -16,6 +17,7 @@ struct Baseline {
   RunResult run;
   Costs costs;
   bool has_thunks = false;
+  BaselineSemantics semantics;
 };
 
 // Without a budget, the build may take as long as it likes.

@@ -8,7 +8,7 @@
 #include "support/files.hpp"
 #include "tuner/examiner.hpp"
 #include "tuner/journal.hpp"
-#include "tuner/locked.hpp"
+#include "tuner/lock_upgrade.hpp"
 #include "tuner/measurement/upkeep.hpp"
 #include "tuner/verification/line_reader.hpp"
 
@@ -107,6 +107,7 @@ class Checker {
     const Winner& winner = *entry_.winner;
     const fs::path log = session_.log(locked_slot);
     fs::remove(log);
+    if (toolchain != nullptr) fit_profile(recipe_, winner, *toolchain);
     session_.observer().activity("building " + printable(describe(winner.configuration)));
     // A slow day is no fault of the lock's.
     const Seconds patience = std::max(budget_.left(), 30 * (baseline.costs.configure + baseline.costs.build));
@@ -171,8 +172,9 @@ CheckResult check(const CheckOptions& options, Observer& observer) {
     return result;
   }
   result.entry = *entry;
+  make_safe(*result.entry, project.root, warn);
   result.outcome = Found::no_gain;
-  if (!entry->winner) return result;
+  if (!result.entry->winner) return result;
 
   warn_of_other_settings(project.settings, entry->settings, warn);
   project.settings = entry->settings;

@@ -15,7 +15,7 @@ struct Forecast {
   std::map<std::string, std::string> dropped;          // toolchain -> why
   size_t outlines = 0;
   HotFiles hot_files;
-  bool exact = true;  // options that can change a value are left out
+  std::map<std::string, Words> withheld;  // option -> what it can change that the program could notice
   std::vector<Pick> first_picks;
   Costs costs;
   Seconds budget{};

@@ -22,6 +22,7 @@ Examiner::Examiner(Session& session, const Baseline& baseline, int more_runs)
     }
     coverage_.verified = coverage_.verified && own.verified;
   }
+  coverage_.open_rounding = baseline.semantics.open_rounding;
   const Sample seconds = first_seconds();
   session.observer().step(
       "baseline",

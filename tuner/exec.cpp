@@ -4,6 +4,7 @@
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "tuner/journal.hpp"
+#include "tuner/lock_upgrade.hpp"
 #include "tuner/stale_objects.hpp"
 
 namespace autobuild {
@@ -30,6 +31,7 @@ int build_winner(Words command, const LockEntry& entry, const fs::path& root, co
                                              [&](const std::string& text) { tell("warning: " + text); });
   Recipe recipe = recipe_of(*entry.winner, root);
   use_toolchain(recipe, toolchain);
+  fit_profile(recipe, *entry.winner, toolchain);
   std::erase_if(recipe.compilers,
                 [&](const auto& each) { return !recipe.flags.compile.contains(each.first); });
   const std::string identity = hash_of(pack(recipe));
@@ -52,10 +54,13 @@ int build_winner(Words command, const LockEntry& entry, const fs::path& root, co
 
 int exec_locked(const Words& command, const std::string& processor, const Tell& tell) {
   const fs::path root = find_lock();
-  const std::vector<LockEntry> entries = read_lock(root);
+  std::vector<LockEntry> entries = read_lock(root);
   const std::string type = wanted_type(entries, processor);
   const auto entry = std::ranges::find(entries, type, &LockEntry::type);
-  if (entry != entries.end() && entry->winner) return build_winner(command, *entry, root, tell);
+  if (entry != entries.end() && entry->winner) {
+    make_safe(*entry, root, tell);
+    return entry->winner ? build_winner(command, *entry, root, tell) : run_attached(command, {});
+  }
   tell(entry != entries.end() ? "the tuning found no gain, so this builds as the project would"
                               : no_entry_for(type, entries) +
                                     ", so this builds as the project would; `autobuild tune` here adds one");

@@ -34,10 +34,22 @@ bool rules_out_something(const std::string& unwanted, const Toolbox& toolbox, co
   });
 }
 
+void require_known(const std::string& allowed, const Toolbox& toolbox) {
+  for (const auto& [name, abilities] : toolbox.usable) {
+    for (const OptionRow& row : option_table()) {
+      if (is_allowed(row, abilities, {allowed})) return;
+    }
+  }
+  throw UsageError(fmt::format(
+      R"(autobuild.json: "{}" in "flags.allow" names no option; --dry-run lists those that were left out)",
+      printable(allowed)));
+}
+
 }  // namespace
 
 void check_flag_settings(const Settings& settings, const Toolbox& toolbox, Observer& observer) {
   for (const std::string& flags : settings.tried_flags) require_accepted(toolbox, flags, "flags.try");
+  for (const std::string& allowed : settings.allowed_flags) require_known(allowed, toolbox);
   std::string before;
   const Words always = resolve(settings, {}).always_flags;
   for (const std::string& flag : always) {

@@ -52,7 +52,10 @@ Winner parse_winner(const Json& json, const std::string& origin) {
     const std::string key(name_of(language));
     if (json["flags"].contains(key))
       winner.flags.compile[language] = split(json["flags"][key].get<std::string>());
+    if (json["flags"].contains("semantics") && json["flags"]["semantics"].contains(key))
+      winner.flags.semantics[language] = split(json["flags"]["semantics"][key].get<std::string>());
   }
+  winner.keeps_semantics = json["flags"].contains("semantics");
   for (const auto& [file, flags] : json["flags"].value("files", std::map<std::string, std::string>()))
     winner.flags.files[file] = split(flags);
   if (contains(winner.profile, "/") || winner.profile.starts_with('.')) {
@@ -97,6 +100,9 @@ void to_json(Json& json, const Winner& winner) {
   json = winner.configuration;
   json["compiler_version"] = winner.compiler_version;
   json["flags"] = winner.flags;
+  if (winner.keeps_semantics) json["flags"]["semantics"] = Json::object();
+  for (const auto& [language, words] : winner.flags.semantics)
+    json["flags"]["semantics"][std::string(name_of(language))] = join(words);
   if (!winner.values.empty()) json["values"] = winner.values;
   if (!winner.worths.empty()) json["worth"] = winner.worths;
   if (!winner.profile.empty()) json["profile"] = winner.profile;

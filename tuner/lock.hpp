@@ -22,6 +22,7 @@ struct Winner {
   std::string profiled;  // the identity of the project's own binaries when that was made; empty if unknown
   Values values;         // of the variants, with the options for java and nvcc
   std::map<std::string, double> worths;  // what it loses without each of those, where that was measured
+  bool keeps_semantics = true;           // false for one that only its workload has vouched for
 };
 
 // The result for one processor type.

@@ -4,6 +4,7 @@
 
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "tuner/pgo/gcc_profile.hpp"
 
 namespace autobuild {
 
@@ -63,6 +64,8 @@ Recipe recipe_of(const Winner& winner, const fs::path& root) {
        {std::pair(Language::c, Language::cxx), {Language::cxx, Language::c}}) {
     if (winner.flags.compile.contains(other))
       recipe.flags.compile.emplace(language, winner.flags.compile.at(other));
+    if (winner.flags.semantics.contains(other))
+      recipe.flags.semantics.emplace(language, winner.flags.semantics.at(other));
   }
   if (winner.profile.empty()) return recipe;
   const ProfileUse stored{ProfileMode::use, root / profiles_folder / winner.profile};
@@ -73,6 +76,12 @@ Recipe recipe_of(const Winner& winner, const fs::path& root) {
                                  lock_file, profiles_folder, printable(winner.profile)));
   }
   return recipe;
+}
+
+void fit_profile(Recipe& recipe, const Winner& winner, const Toolchain& toolchain) {
+  if (toolchain.family == Family::gcc && recipe.profile.mode == ProfileMode::use &&
+      toolchain.version != winner.compiler_version)
+    recipe.profile.folder = profiles_for_gcc_version(recipe.profile.folder, toolchain.version);
 }
 
 }  // namespace autobuild

@@ -26,4 +26,7 @@ Toolchain find_toolchain(const Winner& winner, const std::vector<Toolchain>& ins
 // With no compilers yet. Throws UsageError if a profile is missing.
 Recipe recipe_of(const Winner& winner, const fs::path& root);
 
+// Makes the profile of a GCC winner usable by another minor version of the compiler.
+void fit_profile(Recipe& recipe, const Winner& winner, const Toolchain& toolchain);
+
 }  // namespace autobuild

@@ -60,6 +60,7 @@ std::string count_with_llvm(Session& session, const Baseline& baseline, Seconds 
   add_llvm_features(profile.features, counts);
   add_contrast_features(profile.features, counts, baseline.run.usage.cpu_time(), run.usage.cpu_time());
   profile.functions = counts.functions;
+  profile.reach = counts.reach;
   for (HotFunction& function : profile.functions) {
     if (is_within(function.file, session.workspace().tree()))
       function.file = fs::path(function.file).lexically_relative(session.workspace().tree());

@@ -12,6 +12,7 @@ struct Profile {
   Words sources;  // "papi" or "cachegrind", "llvm", "locality", "kernel" and so on: those that answered
   std::map<std::string, std::string> missing;  // source -> why it did not
   std::vector<HotFunction> functions;
+  CodeReach reach;
   Locality locality;
   std::optional<Bound> bound;  // if the machine has been measured
 };

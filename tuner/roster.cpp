@@ -251,7 +251,7 @@ Field Roster::screen(const Field& newcomers, Entrant leader, Seconds limit) {
   if (std::ranges::any_of(repaired, [&](Entrant each) { return is_running(each); }) &&
       !std::exchange(needs_repair_, true))
     observer_.note(
-        "fused multiply-add changes the output, so contraction stays off; --tolerance would allow it");
+        "fused multiply-add changes the output by more than the tolerance, so contraction stays off");
   publish(newcomers);
   Field running;
   for (const Entrant entrant : newcomers) {

@@ -28,6 +28,7 @@ bool is_same_build(const Winner& a, const Winner& b) {
 }  // namespace
 
 bool is_comparable(const LockEntry& old, const LockEntry& fresh) {
+  if (old.winner && !old.winner->keeps_semantics) return false;
   return old.verified == fresh.verified && question_of(old.settings) == question_of(fresh.settings);
 }
 

@@ -49,6 +49,20 @@ bool Toolbox::is_outdated(const std::string& toolchain) const {
   });
 }
 
+std::map<std::string, Words> Toolbox::withheld(const Effects& harmless) const {
+  std::map<std::string, Words> names;
+  for (const auto& [toolchain, space] : spaces) {
+    for (const OptionRow& row : space.withheld()) {
+      Words noticed;
+      for (const Effect effect : row.effects) {
+        if (!harmless.contains(effect)) noticed.emplace_back(name_of(effect));
+      }
+      names[describe(Choice{row.option, row.value, ""})] = noticed;
+    }
+  }
+  return names;
+}
+
 Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor& processor,
                      const Profile& profile, const Configuration& locked) {
   session.observer().activity("probing the compilers");
@@ -61,6 +75,8 @@ Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor
                       hot_files_of(session.builder().baseline_steps(), session.workspace().tree(), profile)};
   const std::vector<Toolchain> toolchains = choose_toolchains(baseline.installed, settings.compilers);
   SpaceLimits limits{.facts = facts_of(session, processor, profile),
+                     .harmless = baseline.semantics.harmless_effects(settings),
+                     .allowed = settings.allowed_flags,
                      .never = settings.never_flags,
                      .tried = settings.tried_flags};
   limits.facts.merge(program_facts_behind(locked));
@@ -73,12 +89,18 @@ Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor
       toolbox.dropped[toolchain.name()] = fmt::format("it has no {} compiler", name_of(*missing));
       continue;
     }
+    const KeptSemantics kept = keep_semantics(baseline.semantics, toolchain, baseline.languages, settings);
+    if (!kept.obstacle.empty()) {
+      toolbox.dropped[toolchain.name()] = kept.obstacle;
+      continue;
+    }
     const bool arm = baseline.processor.isa.contains("asimd");
     Abilities abilities{toolchain,
                         named ? named_target(toolchain.family, settings.target)
                               : resolve_native_target(toolchain, arm, query),
                         baseline.languages,
-                        {}};
+                        {},
+                        kept.flags};
     limits.outlines_only =
         toolchain.name() != locked.toolchain && std::ranges::any_of(toolbox.usable, [&](const auto& newer) {
           return newer.second.toolchain.family == toolchain.family;

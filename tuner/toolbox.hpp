@@ -14,6 +14,8 @@ struct Toolbox {
 
   // Whether a newer toolchain of the same family is usable. Only the newest gets refinements.
   bool is_outdated(const std::string& toolchain) const;
+  // The options that are not offered because the program could notice them, each with what it can change.
+  std::map<std::string, Words> withheld(const Effects& harmless) const;
 };
 
 // `processor` is the one to choose options for. Throws UsageError if no configuration is left.

@@ -4,6 +4,7 @@
 #include "compilers/wrapper/rewrite.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
+#include "tuner/pgo/gcc_profile.hpp"
 #include "tuner/variants.hpp"
 
 namespace autobuild {
@@ -105,9 +106,13 @@ Recipe Training::begin(const Stage& stage) const {
     recipe.profile.folder = folder_of(stages_of(stage.configuration).front());
     recipe.context_profile = raw;
   }
-  if (has_threads(session_, baseline_) || !stage.configuration.variants().empty()) {
-    for (auto& [language, flags] : recipe.flags.compile) flags.emplace_back("-fprofile-update=atomic");
-  }
+  Words more;
+  if (has_threads(session_, baseline_) || !stage.configuration.variants().empty())
+    more.emplace_back("-fprofile-update=atomic");
+  // This leaves the flow graphs, which smoothing the profile needs.
+  if (stage.configuration.family() == Family::gcc) more.emplace_back("-ftest-coverage");
+  for (auto& [language, flags] : recipe.flags.compile) append(flags, more);
+  for (auto& [file, flags] : recipe.flags.files) append(flags, more);
   return recipe;
 }
 
@@ -124,12 +129,17 @@ std::string Training::merge(const Stage& stage) const {
     if (file.extension() == ".gcda") parts[file.filename()] = {};
   }
   if (parts.empty()) return "the run left no profile, as when a program ends with _exit or a signal";
+  if (stage.kind == Kind::compiler && toolchain.family == Family::gcc) {
+    reach_ = smooth_gcc_profiles(raw);
+    if (list_folder(raw).empty()) return "the format of this compiler's profiles is not known";
+  }
   for (auto& [name, files] : parts) {
     Words inputs = files;
     if (stage.kind == Kind::context)
       inputs.push_back(folder_of(stages_of(stage.configuration).front()) / merged_profile);
+    // In a sparse profile a function that never ran is unknown, and so is not taken for cold.
     const Words tool = stage.kind == Kind::layout ? Words{toolchain.bolt.parent_path() / "merge-fdata"}
-                                                  : Words{toolchain.profdata, "merge"};
+                                                  : Words{toolchain.profdata, "merge", "--sparse"};
     if (std::string failure = files.empty() ? "" : merge_into(raw / name, tool, inputs); !failure.empty())
       return failure;
     for (const std::string& file : files) fs::remove(file);
@@ -140,7 +150,9 @@ std::string Training::merge(const Stage& stage) const {
 
 Training::Result Training::finish(const Stage& stage, const std::string& slot, Seconds timeout) const {
   // The build may have run programs of its own, and they are not the workload.
-  reset_folder(raw_folder_of(stage));
+  for (const fs::path& file : list_folder(raw_folder_of(stage))) {
+    if (file.extension() != ".gcno") remove_tree(file);
+  }
   const Settings& settings = session_.settings();
   const Seconds deadline = now() + timeout;
   for (const WeightedRun& workload :

@@ -35,6 +35,9 @@ class Training {
   // Runs that build, which is in `slot`, and makes the profile.
   Result finish(const Stage& stage, const std::string& slot, Seconds timeout) const;
 
+  // What the last of GCC's profiles showed.
+  const CodeReach& reach() const { return reach_; }
+
  private:
   fs::path folder_of(const Stage& stage) const;
   fs::path raw_folder_of(const Stage& stage) const { return folder_of(stage) += ".raw"; }
@@ -44,6 +47,7 @@ class Training {
   const Baseline& baseline_;
   const Toolbox& toolbox_;
   mutable std::set<Stage> done_;
+  mutable CodeReach reach_;
 };
 
 }  // namespace autobuild

@@ -263,6 +263,8 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
     }
   }
   session.workspace().empty(!journal.finished);
+  if (result.profile.reach.blocks == 0) result.profile.reach = workshop.training_reach();
+  result.withheld = toolbox.withheld(baseline.semantics.harmless_effects(session.settings()));
   result.dropped = toolbox.dropped;
   for (const Platform& platform : session.settings().declared.platforms) {
     if (!platform.missing.empty()) result.dropped[platform.name] = platform.missing;

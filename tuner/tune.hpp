@@ -40,6 +40,7 @@ struct TuneResult {
   std::vector<Trial> trials;
   size_t resumed = 0;                          // how many of them an earlier tuning made
   std::map<std::string, std::string> dropped;  // toolchain -> why
+  std::map<std::string, Words> withheld;       // option -> what it can change that the program could notice
   Profile profile;
   Coverage coverage;
   BuildCommands commands;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compilers/wrapper/command_line.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "tuner/hot_code.hpp"
@@ -92,6 +93,17 @@ std::string Workshop::hot_identity_of(const Step& step, const BuildResult& resul
   return hash_of(step.configuration.toolchain + identity);
 }
 
+// Only what the user named may cost a protection: such an option, a variant, or flags of their own.
+std::string Workshop::lost_hardening(const Step& step) {
+  const auto may_lose_it = [](const OptionRow* row) { return row->effects.contains(Effect::hardening); };
+  if (std::ranges::any_of(rows_of(step.configuration), may_lose_it) ||
+      !Configuration{"", step.configuration.options, {}}.is_general() ||
+      parse_command_line(session_.settings().always_flags, Language::c).has("-static -no-pie -Wl,* -z"))
+    return "";
+  session_.workspace().activate(trial_name(step.entrant));
+  return baseline_.semantics.lost_hardening(session_.workspace().tree());
+}
+
 std::vector<BuildOutcome> Workshop::compile(const std::vector<Step>& steps, Seconds deadline) {
   std::vector<BuildOrder> orders;
   orders.reserve(steps.size());
@@ -115,7 +127,9 @@ std::vector<BuildOutcome> Workshop::compile(const std::vector<Step>& steps, Seco
     proven_.insert(built.toolchain);
     longest_build_ = std::max(longest_build_, result.lasted);
     build_times_[{built.toolchain, built.has("lto"), result.partial}].push_back(result.building.count());
-    if (!steps[index].stage) outcome.hot_identity = hot_identity_of(steps[index], result);
+    if (steps[index].stage) continue;
+    outcome.hot_identity = hot_identity_of(steps[index], result);
+    outcome.failure = lost_hardening(steps[index]);
   }
   return outcomes;
 }

@@ -21,6 +21,7 @@ class Workshop : public Arena {
   Seconds time_left() const override { return budget_.left(); }
 
   Recipe recipe_of(const Configuration& configuration) const { return training_.recipe_of(configuration); }
+  const CodeReach& training_reach() const { return training_.reach(); }
 
  private:
   // One build of a wave: an entrant's own, or the instrumented one that it waits for.
@@ -36,6 +37,7 @@ class Workshop : public Arena {
   void blame_toolchain(const Step& step, Seconds deadline, BuildOutcome& outcome);
   std::string identity_of(const Step& step, const BuildResult& result) const;
   std::string hot_identity_of(const Step& step, const BuildResult& result);
+  std::string lost_hardening(const Step& step);
   Seconds usual_time(const Configuration& configuration, bool partial) const;
 
   Session& session_;

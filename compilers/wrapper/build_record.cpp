@@ -6,12 +6,13 @@
 #include <cstring>
 
 #include "compilers/wrapper/recipe.hpp"
+#include "compilers/wrapper/response_file.hpp"
 #include "support/error.hpp"
 
 namespace autobuild {
 namespace {
 
-constexpr size_t fields = 7;
+constexpr size_t fields = 11;
 
 std::string marks_of(const BuildStep& step) {
   return std::string(step.failed ? "f" : "") + (step.probe ? "p" : "") + (step.quiet ? "q" : "") +
@@ -24,8 +25,10 @@ std::string marks_of(const BuildStep& step) {
 void record_steps(const fs::path& record, const std::vector<BuildStep>& steps) {
   std::string text;
   for (const BuildStep& step : steps) {
-    text += pack_words({marks_of(step), std::string(name_of(step.language)), step.source, step.output,
-                        step.level, step.arch, std::string(name_of(step.family))});
+    text +=
+        pack_words({marks_of(step), std::string(name_of(step.language)), step.source, step.output, step.level,
+                    step.arch, std::string(name_of(step.family)), step.compiler, step.directory,
+                    to_response_text(step.flags), std::to_string(step.sources_in_command)});
   }
   const int file = open(record.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
   if (file < 0 || write(file, text.data(), text.size()) != static_cast<ssize_t>(text.size()) ||
@@ -51,7 +54,11 @@ std::vector<BuildStep> parse_steps(std::string_view text) {
                      .lto = marked("l"),
                      .openmp = marked("o"),
                      .threads = marked("t"),
-                     .statically_linked = marked("s")});
+                     .statically_linked = marked("s"),
+                     .compiler = words[at + 7],
+                     .directory = words[at + 8],
+                     .flags = parse_response_text(words[at + 9]),
+                     .sources_in_command = std::strtoul(words[at + 10].c_str(), nullptr, 10)});
   }
   return steps;
 }

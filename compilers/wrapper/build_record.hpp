@@ -23,6 +23,10 @@ struct BuildStep {
   bool openmp = false;
   bool threads = false;
   bool statically_linked = false;
+  fs::path compiler;
+  fs::path directory;  // where the command ran
+  Words flags;         // the command's options, as the project gave them
+  size_t sources_in_command = 0;
 };
 
 // One write to the end of the file, so that parallel compilations do not mix.

@@ -11,6 +11,7 @@ void each_field(Recipe& recipe, const Visit& visit) {
   for (const Language language : all_languages) {
     visit("compiler " + std::string(name_of(language)), recipe.compilers[language]);
     visit("flag " + std::string(name_of(language)), recipe.flags.compile[language]);
+    visit("semantics " + std::string(name_of(language)), recipe.flags.semantics[language]);
   }
   for (auto& [file, flags] : recipe.flags.files) visit(std::string(file_key) + file, flags);
   visit("family", recipe.family);

@@ -21,6 +21,8 @@ inline constexpr std::string_view huge_heap_flag = "{huge-heap}";
 struct Flags {
   std::map<Language, Words> compile;   // by the driver's language; given to link steps too
   std::map<std::string, Words> files;  // in place of those, for a source relative to the project
+  // For a file that the project keeps at -O0: only those that give it the baseline's semantics.
+  std::map<Language, Words> semantics;
   Words link;
   Words program;         // for linking executables only
   Words bolt;            // for laying them out after the link

@@ -58,6 +58,13 @@ bool is_replaced(const Argument& argument, const Recipe& recipe) {
   return matches_any(argument.text + joint + argument.value.value_or(""), recipe.flags.replaces);
 }
 
+// A generator with several configurations puts objects in CMakeFiles/app.dir/Release/.
+std::string without_build_type(std::string object) {
+  for (const std::string type : {"Release", "RelWithDebInfo", "MinSizeRel"})
+    object = replace_all(object, ".dir/" + type + "/", ".dir/");
+  return object;
+}
+
 // Names a compilation in the same way wherever the tree lies, and whichever generator CMake used.
 // The output tells apart the static and the shared build of one source.
 std::string profile_key(const CommandLine& line, const Recipe& recipe, const fs::path& directory) {
@@ -68,7 +75,7 @@ std::string profile_key(const CommandLine& line, const Recipe& recipe, const fs:
   // CMake's name for an object is unique by itself. Its source may be a preprocessed copy.
   const size_t generated = output.rfind("CMakeFiles/");
   const std::string identity = generated != std::string::npos
-                                   ? output.substr(generated)
+                                   ? without_build_type(output.substr(generated))
                                    : source.lexically_relative(recipe.root).string() + '\n' + output;
   uint32_t hash =
       2166136261U;  // FNV-1a: these names are kept in users' repositories, so it must never change
@@ -136,11 +143,12 @@ Words rewrite(const CommandLine& line, Language driver, const Recipe& recipe, co
   // Ours go first and the conflicting ones are taken out, so that a narrower flag of the project's,
   // such as -mno-fma or -fno-tree-vectorize, has the last word.
   Words words;
+  if (exempt && recipe.flags.semantics.contains(driver)) words = recipe.flags.semantics.at(driver);
   if (!exempt) {
     for (const std::string& flag : our_flags(line, driver, recipe, directory)) {
       if (own_level && is_level(flag)) continue;
-      const bool for_llvm = flag == "-mllvm" || (!words.empty() && words.back() == "-mllvm");
-      if (own_arch && flag.starts_with("-m") && !for_llvm) continue;
+      const bool is_value = !words.empty() && words.back() == "-mllvm";
+      if (own_arch && flag.starts_with("-m") && !is_value && !matches_any(flag, not_for_the_target)) continue;
       words.push_back(flag);
     }
     append(words, profile_flags(line, recipe, directory));
@@ -151,14 +159,14 @@ Words rewrite(const CommandLine& line, Language driver, const Recipe& recipe, co
   const Dialect dialect = dialect_of(driver, recipe);
   if (dialect.needs_leniency) append(words, split(clang_leniency));
   if (is_clang_based(recipe.family) && driver != Language::fortran) words.emplace_back("-Qunused-arguments");
+  // In GCC an explicit flag such as -fno-finite-math-only beats -Ofast wherever it stands. Here it must come
+  // later.
+  const bool fast = line.level == "-Ofast";
+  if (fast) words.emplace_back(own_level ? "-Ofast" : "-ffast-math");
 
   for (const Argument& argument : line.arguments) {
     const std::string& flag = argument.text;
-    if (is_level(flag) && !own_level) {
-      // The project chose its arithmetic, and the baseline's output shows it.
-      if (flag == "-Ofast" && line.level == flag) words.emplace_back("-ffast-math");
-      continue;
-    }
+    if (is_level(flag) && (!own_level || fast)) continue;
     const bool own = (own_arch || exempt) && flag.starts_with("-m");
     // Other optimisations bring other warnings.
     const bool fatal_warning = matches_any(flag, fatal_warnings);

@@ -11,11 +11,13 @@ inline constexpr std::string_view takes_a_value =
     "-o -x -I -L -l -D -U -J -B -T -u -z -e -A -MF -MT -MQ -MJ -include -include-pch -imacros -isystem "
     "-idirafter -iquote -iprefix -iwithprefix -isysroot -Xlinker -Xassembler -Xpreprocessor -Xclang -Xflang "
     "-mllvm -mmlir --param --sysroot -module-dir -fintrinsic-modules-path -target -arch -dumpdir -dumpbase "
-    "-dumpbase-ext -aux-info -specs -wrapper -rpath -module -align -fp-model";
+    "-dumpbase-ext -aux-info -specs -wrapper -rpath -module -align -fp-model -assume";
 inline constexpr std::string_view makes_no_code =
     "-E -M -MM -fsyntax-only -### --version --help* -dumpversion -print-*";
 inline constexpr std::string_view makes_no_program = "-shared -r -nostdlib";
 inline constexpr std::string_view levels = "-O -O0 -O1 -O2 -O3 -O4 -O5 -O6 -O9 -Os -Oz -Og -Ofast";
+// These begin with -m, and say nothing of the target.
+inline constexpr std::string_view not_for_the_target = "-mllvm -mmlir -mreassociate -mbranch-protection=*";
 inline constexpr std::string_view fatal_warnings = "-Werror -Werror=* -pedantic-errors";
 
 inline constexpr std::string_view c_extensions = ".c .i";

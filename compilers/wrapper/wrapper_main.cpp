@@ -110,6 +110,14 @@ bool diagnostics_are_discarded() {
 }
 
 std::vector<BuildStep> steps_of(const CommandLine& line, BuildStep step, const fs::path& directory) {
+  step.directory = directory;
+  step.sources_in_command = line.sources.size();
+  for (const auto& [text, value] : line.arguments) {
+    // A large project's include paths would fill the record.
+    if (!text.starts_with('-') || matches_any(text, "-I* -D* -W* -isystem -L* -l*")) continue;
+    step.flags.push_back(text);
+    if (value) step.flags.push_back(*value);
+  }
   step.level = line.level;
   step.arch = line.arch;
   step.lto = line.has("-flto -flto=*");
@@ -159,7 +167,8 @@ int compile(fs::path compiler, Language driver, Words arguments, const Recipe& r
                        .probe = probe,
                        .quiet = diagnostics_are_discarded(),
                        .language = driver,
-                       .family = family_of(compiler)};
+                       .family = family_of(compiler),
+                       .compiler = compiler};
   record_steps(recipe.record, steps_of(line, step, directory));
   return status;
 }

@@ -53,11 +53,12 @@ static unsigned long long runs_of(size_t block) {
 // The lowest priority runs last, after the program's own destructors.
 __attribute__((destructor(101))) static void write_report(void) {
   const char* folder = getenv("AUTOBUILD_COUNTS");
-  if (folder == NULL || threads == 0) return;
+  if (folder == NULL) return;
   char name[4096];
   snprintf(name, sizeof name, "%s/counts-XXXXXX", folder);
   FILE* report = fdopen(mkstemp(name), "w");
   if (report == NULL) return;
+  fprintf(report, "blocks %llu\n", (unsigned long long)autobuild_blocks);
   size_t block = 0;
   for (const char* line = autobuild_description; *line != '\0';) {
     const int length = (int)(strchr(line, '\n') + 1 - line);

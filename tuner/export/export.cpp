@@ -7,7 +7,7 @@
 #include "support/error.hpp"
 #include "tuner/export/formats.hpp"
 #include "tuner/export/script.hpp"
-#include "tuner/locked.hpp"
+#include "tuner/lock_upgrade.hpp"
 
 namespace autobuild {
 namespace {
@@ -114,7 +114,7 @@ std::string name_in(const fs::path& root, const fs::path& output) {
 Exported export_locked(const ExportOptions& options) {
   const ExportFormat& format = format_named(options.format);
   const fs::path root = find_lock();
-  const std::vector<LockEntry> entries = read_lock(root);
+  std::vector<LockEntry> entries = read_lock(root);
   Exported result{.type = wanted_type(entries, options.processor)};
   const auto entry = std::ranges::find(entries, result.type, &LockEntry::type);
   if (entry == entries.end())
@@ -122,10 +122,12 @@ Exported export_locked(const ExportOptions& options) {
                      "; name one with --processor, or run `autobuild tune` here");
   const fs::path shown = options.output.has_parent_path() ? options.output : "." / options.output;
   result.usage = replace_all(std::string(format.usage), "FILE", shell_quote(shown));
+  const std::string why_none = entry->winner ? "The lock has no safe winner" : "The tuning found no gain";
+  make_safe(*entry, root, [&](const std::string& text) { result.warnings.push_back(text); });
   result.winner = entry->winner;
   if (!entry->winner) {
-    result.text = fmt::format("{} The tuning found no gain, so this file changes nothing.\n", export_mark);
-    result.warnings.emplace_back("the tuning found no gain, so the file changes nothing");
+    result.text = fmt::format("{} {}, so this file changes nothing.\n", export_mark, why_none);
+    result.warnings.push_back(lowercase(why_none) + ", so the file changes nothing");
     return result;
   }
 

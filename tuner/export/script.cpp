@@ -76,6 +76,8 @@ void assign_winner(const ScriptContents& contents, Assignments& assign) {
     assign.list(languages.emplace_back(tool_of(language)) + "_flags", flags);
     if (contents.needed.contains(language)) needed.push_back(tool_of(language));
   }
+  for (const auto& [language, flags] : recipe.flags.semantics)
+    assign.list(tool_of(language) + "_semantics", flags);
   for (size_t number = 0; const auto& [file, flags] : recipe.flags.files)
     assign.list(fmt::format("file_flags_{}", number++), flags);
   assign.table("roles", roles_of(recipe));
@@ -123,6 +125,7 @@ void assign_vocabulary(Assignments& assign) {
                                        {"makes_no_code", makes_no_code},
                                        {"makes_no_program", makes_no_program},
                                        {"levels", levels},
+                                       {"not_for_the_target", not_for_the_target},
                                        {"fatal_warnings", fatal_warnings},
                                        {"fortran_extensions", fortran_extensions},
                                        {"probe_files", probe_files},

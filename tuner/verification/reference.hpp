@@ -17,7 +17,8 @@ struct Coverage {
   Words masked;    // example lines
   Tolerance tolerance;
   bool by_checker = false;
-  bool verified = false;  // something besides the exit status is checked
+  bool verified = false;      // something besides the exit status is checked
+  std::string open_rounding;  // why the baseline itself leaves rounding to the optimiser, if it does
 };
 
 // The baseline's output, which every candidate must match.

@@ -21,11 +21,21 @@ find_compiler() {
   fail "$toolchain is not installed"
 }
 
+# GCC ignores a profile from another minor version, although its checksums tell which functions still fit.
+mark_profiles() {
+  local file minor
+  IFS=. read -r _ minor _ < <("$found" -dumpfullversion)
+  for file in "$home"/profile/*.gcda; do
+    [[ -e $file ]] && printf %.1s "$minor" | dd of="$file" bs=1 seek=5 conv=notrunc status=none
+  done
+}
+
 link_toolchain() {
-  local name file own beside prefix=llvm- folder
+  local name file own beside prefix=llvm- folder protection=-fcf-protection=full
   find_compiler
   own=${found##*/} beside=$(readlink -f -- "$found")
   [[ $toolchain == gcc-* ]] && prefix=gcc-
+  [[ $profile == gcc ]] && mark_profiles
   for name in "${drivers[@]}" "$prefix"{ar,ranlib,nm}; do
     name_tool "$name"
     [[ " $languages ar ranlib nm " == *" $tool "* ]] || continue
@@ -41,7 +51,8 @@ link_toolchain() {
     done
     [[ -e $1/real/bolt ]] || fail "llvm-bolt is not installed"
   fi
-  [[ ! -e $home/huge-heap.c ]] || "$found" -O3 -fPIC -c "$home/huge-heap.c" -o "$1/huge-heap.o" || exit
+  [[ $HOSTTYPE == aarch64 ]] && protection=-mbranch-protection=standard
+  [[ ! -e $home/huge-heap.c ]] || "$found" -O3 -fPIC "$protection" -c "$home/huge-heap.c" -o "$1/huge-heap.o" || exit
 }
 
 # bin/ goes on PATH. tools/ is for build systems that are told their compilers.

@@ -178,7 +178,8 @@ find_profile() {
   local name=${sources[0]##*/} object ending file
   object=$(realpath -ms --relative-to=. -- "${output:-${name%.*}.o}")
   if [[ $object == *CMakeFiles/* ]]; then
-    name_profile "CMakeFiles/${object##*CMakeFiles/}"
+    object=CMakeFiles/${object##*CMakeFiles/}
+    name_profile "${object//.dir\/@(Release|RelWithDebInfo|MinSizeRel)\//.dir/}"
     return
   fi
   list_endings "${sources[0]}"
@@ -206,7 +207,7 @@ add_tuned_flags() {
   fi
   for flag in "${!list}"; do
     [[ $own_level && $flag == $levels ]] && continue
-    [[ $own_arch && $flag == -m* && $flag != -mllvm && $last != -mllvm ]] && continue
+    [[ $own_arch && $flag == -m* && $flag != $not_for_the_target && $last != -mllvm ]] && continue
     command+=("$flag")
     last=$flag
   done
@@ -238,24 +239,23 @@ translate() {
   for at in "${!flags[@]}"; do add_flag "$at"; done
 }
 
-# A file whose level or target is not the project's usual one keeps it, and one at -O0 gets no tuned flag.
+# A file whose level or target is not the project's usual one keeps it, and one at -O0 gets only the semantics.
 rewrite() {
-  local own_level='' own_arch='' exempt='' at flag whole
+  local own_level='' own_arch='' exempt='' at flag whole semantics="${tool}_semantics[@]"
   if ((${#sources[@]})); then
     [[ $level && $level != "$usual_level" ]] && own_level=1
     [[ $arch && $arch != "$usual_arch" ]] && own_arch=1
     [[ $own_level && $level == -O0 && $mode != link ]] && exempt=1
   fi
-  [[ $exempt ]] || add_tuned_flags
+  if [[ $exempt ]]; then command+=("${!semantics}"); else add_tuned_flags; fi
   [[ ${dialects[$tool]} == *leniency* ]] && command+=("${leniency[@]}")
   [[ ${dialects[$tool]} == *quiet* ]] && command+=(-Qunused-arguments)
+  [[ $level == -Ofast && $own_level ]] && command+=(-Ofast)
+  [[ $level == -Ofast && -z $own_level ]] && command+=(-ffast-math)
   for at in "${!flags[@]}"; do
     flag=${flags[at]} whole=${flags[at]}${values[at]-}
     [[ $flag == --param ]] && whole=--param=${values[at]-}
-    if [[ $flag == $levels && -z $own_level ]]; then
-      [[ $flag == -Ofast && $level == -Ofast ]] && command+=(-ffast-math)
-      continue
-    fi
+    [[ $flag == $levels && (-z $own_level || $level == -Ofast) ]] && continue
     [[ $flag == $fatal_warnings ]] && continue
     [[ $replaced && $whole == $replaced && ! ($own_arch$exempt && $flag == -m*) ]] && continue
     add_flag "$at"

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <set>
+#include <string_view>
+
+namespace autobuild {
+
+// What an option can change about a program, on any input.
+enum class Effect {
+  speed,           // and nothing that the program can observe
+  chosen,          // whatever the user's own flag or variant changes
+  rounding,        // the last digits of floating-point results
+  special_values,  // NaN, infinities, the sign of zero, subnormals, and where a calculation overflows
+  accuracy,        // more than the last digits
+  error_number,    // whether maths functions set errno
+  exceptions,      // floating-point traps and exception flags
+  binding,         // whether a library's functions are looked up at the start, or when they are first called
+  interposition,   // whether another library can stand in for a function
+  memory,          // peak memory, and what fresh or freed memory holds
+  libraries,       // which libraries must be installed, and whether their updates arrive
+  hardening,
+  stripping,  // whether the executable survives `strip`
+};
+
+using Effects = std::set<Effect>;
+
+// As the end of "It can change ...".
+constexpr std::string_view name_of(Effect effect) {
+  constexpr std::array names{"speed",
+                             "what you chose",
+                             "rounding",
+                             "NaN, infinities and tiny values",
+                             "accuracy",
+                             "errno",
+                             "floating-point traps",
+                             "lazy binding",
+                             "symbol interposition",
+                             "memory use",
+                             "the libraries needed",
+                             "hardening",
+                             "whether strip is safe"};
+  return names.at(static_cast<size_t>(effect));
+}
+
+}  // namespace autobuild

@@ -1,0 +1,19 @@
+#pragma once
+
+// GCC's profiles: a .gcda file of counters for each compilation, and a .gcno file with its flow graphs. The
+// format is described in GCC's gcov-io.h.
+
+#include "features/execution_counts.hpp"
+#include "support/paths.hpp"
+
+namespace autobuild {
+
+// Rewrites each .gcda file in the folder so that no code of a function that ran seems never to run, as
+// flow_graph.hpp explains. A file for which that fails is removed, as are the .gcno files.
+CodeReach smooth_gcc_profiles(const fs::path& folder);
+
+// GCC ignores a profile from another minor version, although its checksums tell which functions still fit.
+// Gives a folder with these profiles, marked as made by this version, such as "12.3.0".
+fs::path profiles_for_gcc_version(const fs::path& folder, const std::string& version);
+
+}  // namespace autobuild
