@@ -59,8 +59,11 @@ void Progress::step(const std::string& name, const std::string& result) {
 void Progress::note(const std::string& text) { step("note", text); }
 
 void Progress::trial(const Trial& trial) {
+  // The summary has the error, once for all the trials that it stopped.
+  const std::string result =
+      trial.status == TrialStatus::build_failed ? std::string(name_of(trial.status)) : result_of(trial);
   step(fmt::format("trial {}", trial.number),
-       fmt::format("{:<52} {}", printable(describe(trial.configuration), 400), result_of(trial)));
+       fmt::format("{:<52} {}", printable(describe(trial.configuration), 400), result));
 }
 
 void Progress::leader(const Trial* trial) {

@@ -8,53 +8,9 @@
 #include "cli/output.hpp"
 #include "project/resolution.hpp"
 #include "tuner/journal.hpp"
-#include "tuner/workshop.hpp"
 
 namespace autobuild {
 namespace {
-
-bool is_rejected(const Trial& trial) {
-  return trial.status != TrialStatus::ok && trial.status != TrialStatus::duplicate && !trial.slower_than;
-}
-
-std::string log_of(const Trial& trial) { return ".autobuild/logs/" + trial_name(trial.number) + ".log"; }
-
-std::string replay_of(const Trial& trial) { return fmt::format("autobuild replay {}", trial.number); }
-
-std::string next_command(const BuildCommands& commands) {
-  const auto through_exec = [](const std::string& command) {
-    const bool simple = command.find_first_of("&|;<>()`\n") == std::string::npos &&
-                        !contains(split(command)[0], "=") && !command.starts_with("cd ");
-    return "autobuild exec -- " + (simple ? command : "sh -c " + shell_quote(command));
-  };
-  Words steps;
-  if (!commands.clean.empty()) steps.push_back(commands.clean);
-  if (!commands.reconfigure.empty()) steps.push_back(through_exec(commands.reconfigure));
-  steps.push_back(through_exec(commands.build));
-  return join(steps, " && ");
-}
-
-bool keeps_a_winner(const TuneResult& result) { return result.lock_kept && result.previous->winner; }
-
-std::string headline(const TuneResult& result) {
-  const Speedup& speedup = result.entry.speedup;
-  const std::string interval = result.verdict.finalist ? interval_of(result.verdict.confirmation) : "";
-  if (result.interruption) return "Interrupted. The trials so far are kept, and the lock is as it was.";
-  if (result.entry.winner)
-    return fmt::format("{:.2f}× faster than the project's own build ({}).", speedup.estimate, interval);
-  if (keeps_a_winner(result))
-    return "Nothing better was confirmed, and the lock's gain was neither confirmed nor ruled out.";
-  if (result.sampled && !result.sampled->failure.empty())
-    return "No gain: the sample's winner failed on the full input.";
-  if (result.verdict.finalist) {
-    return fmt::format("No gain confirmed. The finalist, trial {}, gave {:.2f}×{} ({}).",
-                       *result.verdict.finalist, speedup.estimate,
-                       result.sampled && !result.sampled->reached_full_input ? " on the sample" : "",
-                       interval);
-  }
-  if (result.nothing_built()) return "No gain: no trial could be built. The lock is as it was.";
-  return "No gain: no trial stayed ahead of the project's own build.";
-}
 
 Words workload_lines(const TuneResult& result) {
   Words lines;
@@ -148,19 +104,40 @@ std::string trials_line(const TuneResult& result) {
                      parts.empty() ? "" : " (" + join(parts, ", ") + ")");
 }
 
-std::string next_line(const TuneResult& result) {
-  if (result.interruption) return "run the same command again to resume";
-  if (result.entry.winner) return next_command(result.commands);
-  if (keeps_a_winner(result)) return "keep the lock; a larger --budget would tell more";
-  if (result.nothing_built())
-    return "mend what " + log_of(result.trials.front()) + " shows, and run the same command again";
-  if (result.diagnosis && !result.diagnosis->undefined_behaviour.empty())
-    return "mend the undefined behaviour, and run the same command again";
-  const bool in_doubt =
-      result.entry.speedup.high > 1.03 || result.elapsed > 0.7 * result.entry.settings.budget;
-  return in_doubt ? "keep your build, or run the same command again with --budget " +
-                        format_duration(4 * result.entry.settings.budget)
-                  : "keep your build as it is";
+Words tests_lines(const TuneResult& result) {
+  const std::string tests = printable(result.entry.settings.verify.tests);
+  if (!result.suggested_tests.empty()) {
+    return {fmt::format(R"(to have the winner pass your tests too, add "verify": {{"tests": {}}} to {})",
+                        printable(dump_json(result.suggested_tests)), settings_file)};
+  }
+  if (tests.empty() || !result.entry.winner) return {};
+  return {result.tests_required ? "the winner passes `" + tests + "`"
+                                : "`" + tests + "` fails on your own build, so it was not run on the winner"};
+}
+
+double reached_share(const CodeReach& reach) {
+  return static_cast<double>(reach.reached) / static_cast<double>(reach.blocks);
+}
+
+std::string reach_line(const Profile& profile) {
+  if (profile.reach.blocks == 0) return "how much of the code the workload runs was not measured";
+  return fmt::format("the workload ran {:.0f}% of the code ({} of {} basic blocks)",
+                     100 * reached_share(profile.reach), profile.reach.reached, profile.reach.blocks);
+}
+
+Words left_out_lines(const TuneResult& result) {
+  Words lines;
+  for (const auto& [name, reason] : result.dropped) {
+    const auto tells_it = [&, &reason = reason](const Trial& trial) {
+      return contains(trial.reason, reason);
+    };
+    lines.push_back(name + ": " +
+                    (std::ranges::any_of(result.trials, tells_it) ? "it cannot build the project" : reason));
+  }
+  if (!result.withheld.empty())
+    lines.push_back(counted(result.withheld.size(), "option") +
+                    " that the program could notice; --dry-run lists them");
+  return lines;
 }
 
 std::string lock_line(const TuneResult& result) {
@@ -180,7 +157,7 @@ std::string lock_line(const TuneResult& result) {
 std::vector<Summary::Case> cases_of(const TuneResult& result) {
   using State = Summary::Case::State;
   std::vector<Summary::Case> cases{
-      {"tune", result.interruption ? State::failed : State::passed, headline(result)}};
+      {"tune", result.interruption ? State::failed : State::passed, verdict_text(result).headline}};
   for (const Trial& trial : result.trials) {
     cases.push_back({fmt::format("trial {}: {}", trial.number, describe(trial.configuration)),
                      is_rejected(trial) ? State::skipped : State::passed, result_of(trial)});
@@ -208,11 +185,6 @@ Sample figures_of(Sample costs, const Settings& settings) {
 
 }  // namespace
 
-std::string interval_of(const Confirmation& confirmation) {
-  return fmt::format("95% interval {:.2f}× to {:.2f}×, from {} pairs of fresh runs", confirmation.speedup.low,
-                     confirmation.speedup.high, confirmation.baseline_costs.size());
-}
-
 std::string measured_line(const Confirmation& confirmation, const Settings& settings) {
   const double before = median(figures_of(confirmation.baseline_costs, settings));
   const double after = median(figures_of(confirmation.finalist_costs, settings));
@@ -228,14 +200,18 @@ std::string verified_line(const Coverage& coverage) {
   const std::string how = coverage.by_checker ? ""
                           : tolerance.any()   ? fmt::format(", within {:g} relative or {:g} absolute",
                                                             tolerance.relative, tolerance.absolute)
-                                              : ", exactly";
-  return fmt::format("exit status, {}{}, on every run", join(at_most(coverage.compared, 5), ", "), how);
+                          : coverage.open_rounding.empty() ? ", exactly"
+                                                           : "";
+  const std::string rounding =
+      coverage.open_rounding.empty() ? "" : "; the same up to rounding, as " + coverage.open_rounding;
+  return fmt::format("exit status, {}{}, on every run{}", join(at_most(coverage.compared, 5), ", "), how,
+                     rounding);
 }
 
 Summary tune_summary(const TuneResult& result) {
   Summary summary{.command = "tune",
-                  .headline = headline(result),
-                  .next = next_line(result),
+                  .headline = verdict_text(result).headline,
+                  .next = verdict_text(result).next,
                   .cases = cases_of(result),
                   .seconds = result.elapsed.count()};
   if (const auto& winner = result.entry.winner) {
@@ -254,14 +230,14 @@ Summary tune_summary(const TuneResult& result) {
   summary.add("Workloads", workload_lines(result));
   summary.add("Verified", {verified_line(result.coverage)});
   summary.add("Masked", at_most(result.coverage.masked, 6));
+  summary.add("Tests", tests_lines(result));
+  summary.add("Reached", {reach_line(result.profile)});
   summary.add("Profiled", {"with " + join(result.profile.sources, ", ") +
                            (result.profile.missing.contains("papi") ? " (no hardware counters)" : "")});
   summary.add("Trials", {trials_line(result)});
   summary.add("Rejected", rejected_lines(result));
   if (result.diagnosis) summary.add("Cause", diagnosis_lines(*result.diagnosis));
-  Words dropped;
-  for (const auto& [name, reason] : result.dropped) dropped.push_back(name + ": " + reason);
-  summary.add("Left out", dropped);
+  summary.add("Left out", left_out_lines(result));
   if (!result.interruption && !result.nothing_built()) summary.add("Lock", {lock_line(result)});
   return summary;
 }
@@ -293,6 +269,7 @@ Json tune_document(const TuneResult& result) {
       {"status", result.interruption   ? "interrupted"
                  : result.entry.winner ? "improved"
                                        : "no-gain"},
+      {"reason", verdict_text(result).reason},
       {"speedup", result.entry.speedup},
       {"winner", result.entry.winner ? Json(*result.entry.winner) : Json()},
       {"finalist", result.verdict.finalist ? Json(*result.verdict.finalist) : Json()},
@@ -313,16 +290,23 @@ Json tune_document(const TuneResult& result) {
       {"profile", profile_document(result.profile)},
       {"counters", counters_document(result.profile)},
       {"verification",
-       {{"verified", coverage.verified}, {"compared", coverage.compared}, {"masked", coverage.masked}}},
+       {{"verified", coverage.verified},
+        {"compared", coverage.compared},
+        {"masked", coverage.masked},
+        {"up_to_rounding",
+         coverage.tolerance.any() || coverage.by_checker || !coverage.open_rounding.empty()},
+        {"reached", result.profile.reach.blocks > 0 ? Json(reached_share(result.profile.reach)) : Json()},
+        {"suggested_tests", result.suggested_tests.empty() ? Json() : Json(result.suggested_tests)}}},
       {"baseline", {{"seconds", result.baseline_seconds}}},
       {"trials", trials},
       {"resumed", result.resumed},
       {"dropped", result.dropped},
+      {"withheld", result.withheld},
       {"seconds",
        {{"total", result.elapsed.count()},
         {"building", result.accounts.building.count()},
         {"running", result.accounts.running.count()}}},
-      {"next", next_line(result)}};
+      {"next", verdict_text(result).next}};
 }
 
 }  // namespace autobuild

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/summary.hpp"
-#include "tuner/tune.hpp"
+#include "cli/tune_verdict.hpp"
 
 namespace autobuild {
 
@@ -9,7 +9,6 @@ Summary tune_summary(const TuneResult& result);
 Json tune_document(const TuneResult& result);
 
 // Lines that `check` shows too.
-std::string interval_of(const Confirmation& confirmation);
 std::string measured_line(const Confirmation& confirmation, const Settings& settings);
 std::string verified_line(const Coverage& coverage);
 

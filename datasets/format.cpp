@@ -45,6 +45,7 @@ Json measurement_line(const ProgramRecord& record, const Measurement& measuremen
   if (measurement.speedup) line["speedup"] = rounded(*measurement.speedup);
   if (const auto& sets = measurement.sets) line["sets"] = rounded(std::vector(sets->begin(), sets->end()));
   if (measurement.common) line["common"] = true;
+  if (measurement.keeps_semantics) line["keeps_semantics"] = true;
   line["runs"] = measurement.runs;
   line["seconds"] = rounded(measurement.seconds);
   line["build_seconds"] = rounded(measurement.build_seconds);
@@ -93,7 +94,8 @@ Measurement parse_measurement(const Json& line) {
                           .runs = static_cast<int>(runs),
                           .seconds = times_at(line, "seconds"),
                           .build_seconds = line.value("build_seconds", 0.0),
-                          .common = line.value("common", false)};
+                          .common = line.value("common", false),
+                          .keeps_semantics = line.value("keeps_semantics", false)};
   if (line.contains("speedup")) {
     require(is_speedup(line["speedup"]), "\"speedup\" is not a finite, positive number");
     measurement.speedup = line["speedup"].get<double>();

@@ -136,11 +136,10 @@ bool ProvingGround::run_rival(Verifier& verifier, size_t variant, const Values& 
     const bool rounding = outcome.tolerance_needed.value_or(1) < 1e-3;
     reject(variant,
            fmt::format("{} on {}: {}{}", name_of(outcome.status), printable(describe(input)), outcome.reason,
-                       rounding ? fmt::format("; --tolerance {:g} would allow it",
-                                              round_tolerance(*outcome.tolerance_needed))
-                       : !outcome.expected_line.empty()
-                           ? R"(; a line that is no result can go in "verify.ignore")"
-                           : ""));
+                       rounding                 ? fmt::format("; --tolerance {:g} would allow it",
+                                                              round_tolerance(*outcome.tolerance_needed))
+                       : outcome.output_differs ? R"(; a line that is no result can go in "verify.ignore")"
+                                                : ""));
     runs.erase(variant);
   }
   return true;

@@ -52,6 +52,15 @@ Seconds run_step(Command command, Seconds deadline, BuildResult& result) {
   return std::max(exit.elapsed, Seconds(1e-6));
 }
 
+// A failed parallel build is tried again in order, and the log then holds the error twice.
+std::string last_command_output(const fs::path& log) {
+  Words lines = split(tail_of(log), "\n");
+  const auto command = std::find_if(lines.rbegin(), lines.rend(),
+                                    [](const std::string& line) { return trim(line).starts_with("$ "); });
+  lines.erase(lines.begin(), command.base());
+  return join(lines, "\n");
+}
+
 }  // namespace
 
 void use_toolchain(Recipe& recipe, const Toolchain& toolchain) {
@@ -249,7 +258,7 @@ void Builder::finish(Job& job) {
   result.partial = job.stale.has_value();
   if (result.binaries.empty() && !job.setup->foreign)
     result.failure = "compiled, but left no new executable or shared library in the project";
-  if (result.failure.empty()) built_[job.slot] = {job.recipe, links_of(job.steps), job.setup};
+  if (result.failure.empty()) built_[job.slot] = {job.recipe, links_of(job.steps), job.setup, job.toolchain};
 }
 
 std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, Seconds deadline,
@@ -279,6 +288,12 @@ std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, S
   return results;
 }
 
+Exit Builder::run_in_build(const std::string& slot, const std::string& command, const fs::path& log,
+                           Seconds timeout) {
+  const Built& built = built_.at(slot);
+  return run(command_for({{slot, built.toolchain, built.recipe, log, timeout}, {}, built.setup}, command));
+}
+
 BuildResult Builder::build_baseline(const std::string& slot, const fs::path& log, Seconds timeout) {
   BuildResult result = build({{slot, nullptr, {}, log, timeout}}, now() + 3 * timeout, true).front();
   baseline_binaries_ = result.binaries;
@@ -294,7 +309,7 @@ BuildResult Builder::build_baseline(const std::string& slot, const fs::path& log
         "--build.";
   }
   throw Failure(fmt::format("the project's own build {}\n  $ {}\n{}{}", result.failure, result.command,
-                            tail_of(log), advice));
+                            last_command_output(log), advice));
 }
 
 }  // namespace autobuild

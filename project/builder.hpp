@@ -50,6 +50,10 @@ class Builder {
     return build(orders, deadline, false);
   }
 
+  // Runs a command in the active slot, where any compiler that it calls builds as that slot was built.
+  Exit run_in_build(const std::string& slot, const std::string& command, const fs::path& log,
+                    Seconds timeout);
+
   // How many builds can run side by side.
   int lanes() const { return lanes_; }
   // False once the build tool has ignored what was made stale.
@@ -61,6 +65,9 @@ class Builder {
   // That environment and ours, with no path that leads into the user's tree.
   Environment relocated(const Environment& environment) const;
   std::vector<fs::path> compiler_folders() const { return usual_.overrides.folders(); }
+
+  // Before any build.
+  std::time_t started() const { return started_; }
 
   // What the baseline showed.
   const std::vector<BuildStep>& baseline_steps() const { return baseline_; }
@@ -90,7 +97,8 @@ class Builder {
   struct Built {
     Recipe recipe;
     std::set<fs::path> links;
-    const Setup* setup;
+    Setup* setup;
+    const Toolchain* toolchain;
   };
   Setup& setup_for(const Values& values);
   std::vector<BuildResult> build(const std::vector<BuildOrder>& orders, Seconds deadline, bool is_baseline);
@@ -104,6 +112,7 @@ class Builder {
 
   Workspace& workspace_;
   int jobs_;
+  std::time_t started_ = std::time(nullptr);
   Settings settings_;
   Relocation relocation_;
   Environment inherited_;  // those of our own variables that lead into the user's tree, redirected

@@ -26,6 +26,7 @@ void visit_texts(Settings& settings, const Visit& visit) {
   if (settings.sample) visit(settings.sample->run, Syntax::shell, "sample");
   visit(settings.launcher, Syntax::shell, "launcher");
   visit(settings.verify.command, Syntax::shell, "verify.command");
+  visit(settings.verify.tests, Syntax::shell, "verify.tests");
   for (auto& [name, value] : settings.env) visit(value, Syntax::plain, "env." + name);
   for (std::string& flag : settings.always_flags) visit(flag, Syntax::plain, "flags.always");
 }

@@ -19,6 +19,23 @@ Configuration without_repairs(Configuration configuration) {
   return configuration;
 }
 
+// Whether the row may owe its speed to fused multiply-add, which a new target no longer brings with it.
+bool may_owe_to_fusing(const Measurement& measurement, const Features& features) {
+  const Configuration& configuration = measurement.configuration;
+  const auto floats = features.values.find("llvm.float_share");
+  if (measurement.keeps_semantics || (floats != features.values.end() && floats->second <= 0.005))
+    return false;
+  return configuration.has("target") && !configuration.has("contract", "off");
+}
+
+// Whether it has an option that is offered only to a program that cannot notice it, or when the user names
+// it.
+bool has_withdrawn_option(const Measurement& measurement) {
+  return !measurement.keeps_semantics &&
+         std::ranges::any_of(rows_of(measurement.configuration),
+                             [](const OptionRow* row) { return row->effects != Effects{Effect::speed}; });
+}
+
 Example example_of(const ProgramRecord& record) {
   Example example{.program = record.program,
                   .processor = record.processor,
@@ -26,6 +43,7 @@ Example example_of(const ProgramRecord& record) {
                   .family = record.family()};
   bool two_sets = false;
   for (const Measurement& measurement : record.measurements) {
+    if (may_owe_to_fusing(measurement, record.features) || has_withdrawn_option(measurement)) continue;
     const Configuration pick = without_repairs(measurement.configuration);
     if (measurement.status != TrialStatus::ok && measurement.status != TrialStatus::duplicate) {
       example.gains.try_emplace(pick);

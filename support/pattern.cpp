@@ -20,9 +20,14 @@ bool Pattern::found_in(std::string_view text) const {
 }
 
 std::optional<std::string> Pattern::first_group(std::string_view text) const {
-  std::string group;
+  const std::optional<std::string_view> group = place_of_first_group(text);
+  return group ? std::optional(std::string(*group)) : std::nullopt;
+}
+
+std::optional<std::string_view> Pattern::place_of_first_group(std::string_view text) const {
+  re2::StringPiece group;
   if (!RE2::PartialMatch({text.data(), text.size()}, *compiled_, &group)) return std::nullopt;
-  return group;
+  return std::string_view(group.data(), group.size());
 }
 
 int Pattern::groups() const { return compiled_->NumberOfCapturingGroups(); }

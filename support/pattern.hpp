@@ -20,6 +20,8 @@ class Pattern {
   bool found_in(std::string_view text) const;
   // What the first group matched.
   std::optional<std::string> first_group(std::string_view text) const;
+  // Likewise, as a part of `text`.
+  std::optional<std::string_view> place_of_first_group(std::string_view text) const;
   int groups() const;
   const std::string& text() const;
 

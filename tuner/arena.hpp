@@ -27,6 +27,9 @@ class Arena {
   virtual std::map<Entrant, BuildOutcome> build(const Entries& entries, Seconds limit) = 0;
   // The run may be stopped once its cost is sure to be above `lost_at`.
   virtual Outcome run(Entrant entrant, std::optional<double> lost_at) = 0;
+  // Why it fails the project's own tests. Empty if it passes, or there are none.
+  virtual std::string test(Entrant /*entrant*/) { return ""; }
+  virtual Seconds test_estimate() const { return {}; }
   // The entrant will not run again.
   virtual void release(Entrant entrant) = 0;
   // What building it will take, with any first-time work.

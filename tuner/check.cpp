@@ -10,6 +10,7 @@
 #include "tuner/journal.hpp"
 #include "tuner/lock_upgrade.hpp"
 #include "tuner/measurement/upkeep.hpp"
+#include "tuner/project_tests.hpp"
 #include "tuner/verification/line_reader.hpp"
 
 namespace autobuild {
@@ -130,6 +131,8 @@ class Checker {
   }
 
   Found measure(Examiner& examiner, uint64_t seed) {
+    result_.reason = ProjectTests(session_).failure_of({locked_slot, entry_.winner->values});
+    if (!result_.reason.empty()) return Found::wrong_output;
     int runs = 0;
     const auto run = [&](Entrant entrant) -> std::optional<double> {
       session_.observer().activity(fmt::format("timing, pair {}", runs++ / 2 + 1));

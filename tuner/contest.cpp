@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "support/text.hpp"
 
@@ -35,13 +36,14 @@ Seconds Contest::time_for_the_end() const {
   const Seconds duel =
       is_challenged() ? std::min(confirmation_time(duel_pairs), rules_.budget / 6) : Seconds(0);
   return std::max(confirmation_time(fewest_pairs + 2), std::min(wanted, rules_.budget / 4)) + duel +
-         (diagnoses ? rules_.budget / 10 : Seconds(0));
+         2 * roster_.test_cost() + (diagnoses ? rules_.budget / 10 : Seconds(0));
 }
 
 // What trials must leave. The first few may squeeze the rest to its least.
 Seconds Contest::closing_time() const {
   if (roster_.trials().size() < first_trials)
-    return confirmation_time(roster_.trials().empty() ? fewest_pairs : fewest_pairs + 1);
+    return confirmation_time(roster_.trials().empty() ? fewest_pairs : fewest_pairs + 1) +
+           roster_.test_cost();
   const Seconds race = std::min(rules_.budget / 25, 5 * roster_.run_cost(leaders_));
   return time_for_the_end() + race + kept_for_shrinking(rules_, roster_, leader());
 }
@@ -206,6 +208,36 @@ bool Contest::leader_beats_holder() {
   return duel ? duel->confirmed : !roster_.is_running(*holder_);
 }
 
+// Puts behind the leader, which has failed the tests, the best trial that lacks something which all such
+// failures share. Those that have all of that would most likely fail too.
+void Contest::add_runner_up() {
+  const auto parts_of = [](const Trial& trial) {
+    const std::vector<Choice> choices = trial.configuration.choices();
+    std::set<Choice> parts(choices.begin(), choices.end());
+    parts.insert({"toolchain", trial.configuration.toolchain, ""});
+    return parts;
+  };
+  std::set<Choice> suspects = parts_of(roster_.trial(leader()));
+  Field others;
+  for (const Trial& trial : roster_.trials()) {
+    if (trial.failed_tests())
+      std::erase_if(suspects,
+                    [parts = parts_of(trial)](const Choice& each) { return !parts.contains(each); });
+    if (roster_.is_running(trial.number) && roster_.gain(trial.number) > std::log(smallest_gain))
+      others.push_back(trial.number);
+  }
+  std::ranges::stable_sort(others, std::greater(), [&](Entrant each) {
+    return std::pair(!std::ranges::includes(parts_of(roster_.trial(each)), suspects),
+                     roster_.gain(each) - roster_.error(each));
+  });
+  const Field built = std::exchange(leaders_, {leader()});
+  for (const Entrant next : others) {
+    const Seconds spare = roster_.time_left() - roster_.test_cost() - confirmation_time(fewest_pairs);
+    if (spare < Seconds(0)) return;
+    if (is_among(next, built) || roster_.rebuild(next, spare)) return leaders_.push_back(next);
+  }
+}
+
 Verdict Contest::confirm_finalist() {
   if (is_challenged() && !leader_beats_holder()) {
     std::erase(leaders_, *holder_);
@@ -219,6 +251,11 @@ Verdict Contest::confirm_finalist() {
   };
   for (; !leaders_.empty() && deserves_confirming(); leaders_.erase(leaders_.begin()), worths_.clear()) {
     const Entrant finalist = leader();
+    observer_.activity(fmt::format("testing trial {}", finalist));
+    if (!roster_.passes_tests(finalist)) {
+      add_runner_up();
+      continue;
+    }
     // Time that the search left over buys more certainty.
     const int spare = static_cast<int>(std::min(roster_.time_left() / confirmation_time(2), 30.0));
     const int pairs = std::max(pairs_to_confirm(roster_.gain(finalist), roster_.wild_noise()), spare);

@@ -51,6 +51,7 @@ class Contest {
   void final_race();
   bool is_challenged() const;
   bool leader_beats_holder();
+  void add_runner_up();
 
   Roster& roster_;
   Strategy& strategy_;

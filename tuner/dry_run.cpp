@@ -41,7 +41,7 @@ Forecast dry_run(const TuneOptions& options, Observer& observer) {
   advisor.wait_until_loaded();
   if (session.settings().sample) session.stand_in(search_sample(session, options.seed).stand_in);
   run_baseline(session, baseline, &budget);
-  if (baseline.run.exit.ok()) budget.require_enough(baseline.costs, 3);
+  if (baseline.run.exit.ok()) budget.require_enough(baseline.costs, 2 + experiments_per_round);
   baseline.costs.run = Examiner(session, baseline, 2).run_cost();
   const Profile profile = profile_program(session, baseline, {.allowance = budget.total() / 8});
   const Toolbox toolbox = open_toolbox(session, baseline, baseline.processor, profile);

@@ -9,7 +9,7 @@
 namespace autobuild {
 namespace {
 
-constexpr int runs_to_learn_from = 3;
+constexpr int runs_to_learn_from = 2 + experiments_per_round;
 constexpr int most_full_pairs = 12;
 
 }  // namespace

@@ -35,9 +35,15 @@ Replay replay(ProjectOptions options, int number, bool explain, Observer& observ
   session.workspace().forget_profiles();
 
   const BuildOutcome built = workshop.build({{number, trial.configuration}}, unlimited.left()).at(number);
-  const Outcome outcome = built.failure.empty()
-                              ? workshop.run(number, std::nullopt)
-                              : Outcome{.status = TrialStatus::build_failed, .reason = built.failure};
+  Outcome outcome = built.failure.empty()
+                        ? workshop.run(number, std::nullopt)
+                        : Outcome{.status = TrialStatus::build_failed, .reason = built.failure};
+  if (outcome.status == TrialStatus::ok) {
+    ProjectTests tests(session);
+    workshop.require(tests);
+    outcome.reason = workshop.test(number);
+    if (!outcome.reason.empty()) outcome.status = TrialStatus::wrong_output;
+  }
   trial.status = outcome.status;
   trial.reason = outcome.reason;
   trial.tolerance_needed = outcome.tolerance_needed;

@@ -261,6 +261,21 @@ Field Roster::screen(const Field& newcomers, Entrant leader, Seconds limit) {
   return running;
 }
 
+bool Roster::passes_tests(Entrant entrant) {
+  const std::string failure = arena_.test(entrant);
+  if (failure.empty()) return true;
+  Trial& failed = edit(entrant);
+  failed.status = TrialStatus::wrong_output;
+  failed.reason = failure;
+  failed.speedup.reset();
+  publish({entrant});
+  return false;
+}
+
+bool Roster::rebuild(Entrant entrant, Seconds limit) {
+  return !build({entrant}, limit, baseline_entrant).empty() && is_running(entrant);
+}
+
 void Roster::revive(Entrant entrant) {
   if (!std::exchange(histories_.at(entrant).twin, std::nullopt)) return;
   edit(entrant).status = TrialStatus::ok;

@@ -35,6 +35,11 @@ class Roster {
   Field heat(const Field& field, const std::function<bool(const Field&, int)>& go_on);
   // One run that counts in no round.
   std::optional<Outcome> run(Entrant entrant, std::optional<double> lost_at = std::nullopt);
+  // Rejects the trial if it fails the project's own tests.
+  bool passes_tests(Entrant entrant);
+  Seconds test_cost() const { return arena_.test_estimate(); }
+  // Builds a trial that was released. False if that failed, or the time did not suffice.
+  bool rebuild(Entrant entrant, Seconds limit);
   // Lets a duplicate that has not been released run after all.
   void revive(Entrant entrant);
   void release(Entrant entrant);

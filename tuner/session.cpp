@@ -100,6 +100,17 @@ RunResult Session::run(const Subject& subject, Seconds timeout, const Words& pre
   return result;
 }
 
+Exit Session::run_tests(const Subject& subject, Seconds timeout) {
+  workspace_.activate(subject.slot);
+  workspace_.restore();
+  turns_.take(Turns::Work::building);
+  const Exit exit =
+      builder_.run_in_build(subject.slot, resolved(subject.values).verify.tests, log(subject.slot), timeout);
+  accounts_.running += exit.elapsed;
+  workspace_.restore();
+  return exit;
+}
+
 void Session::warm_up(const Subject& subject, Seconds timeout) {
   const Platform* platform = platform_of(settings(), subject.values);
   if (platform == nullptr || !warm_.insert(platform->name).second) return;

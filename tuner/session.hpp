@@ -52,6 +52,9 @@ class Session {
   RunResult run(const Subject& subject, Seconds timeout, const Words& prefix = {},
                 const std::string& command = "");
 
+  // Runs "verify.tests" in the slot as it was built, into the slot's log.
+  Exit run_tests(const Subject& subject, Seconds timeout);
+
   // The first time for each platform, makes the runs that fill its caches.
   void warm_up(const Subject& subject, Seconds timeout);
 

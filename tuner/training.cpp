@@ -65,7 +65,10 @@ fs::path Training::folder_of(const Stage& stage) const {
 }
 
 Recipe Training::recipe_of(const Configuration& configuration) const {
-  Recipe recipe{.flags = toolbox_.usable.at(configuration.toolchain).spell(configuration)};
+  Abilities abilities = toolbox_.usable.at(configuration.toolchain);
+  // Such a platform is built by the project's own compilers.
+  if (is_foreign(session_.settings(), values_of(configuration))) abilities.semantics = {};
+  Recipe recipe{.flags = abilities.spell(configuration)};
   const Words always = resolve(session_.settings(), values_of(configuration)).always_flags;
   for (const std::string& flag : always) {
     // A variant's flag takes the place of the project's own.

@@ -5,6 +5,9 @@
 
 namespace autobuild {
 
+// How the reason of a trial that failed "verify.tests" begins.
+inline constexpr std::string_view failed_tests_reason = "it fails the project's tests";
+
 // One configuration that was tried. Its speed-up is the race's estimate, which flatters the best.
 struct Trial : Measurement {
   int number = 0;        // from 1
@@ -16,7 +19,11 @@ struct Trial : Measurement {
   double at_seconds = 0;              // into the tuning
   bool stored = false;                // already in the user's dataset
 
-  bool misbehaved() const { return status == TrialStatus::wrong_output || status == TrialStatus::crashed; }
+  bool failed_tests() const { return reason.starts_with(failed_tests_reason); }
+  // On the workload.
+  bool misbehaved() const {
+    return (status == TrialStatus::wrong_output && !failed_tests()) || status == TrialStatus::crashed;
+  }
 };
 
 // One run of a candidate, verified.
@@ -29,7 +36,7 @@ struct Outcome {
   bool lost = false;          // it was stopped, as it could no longer win
   std::string reason;
   std::optional<double> tolerance_needed;
-  std::string expected_line;  // where its output differed
+  bool output_differs = false;  // from the reference, and not by the word of a checker
 };
 
 }  // namespace autobuild

@@ -229,11 +229,16 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
   if (session.settings().sample) full.emplace(session, baseline, budget, options.seed);
   run_baseline(session, baseline, &budget);
   const int more_runs = more_baseline_runs(budget, baseline.costs);
-  if (baseline.run.exit.ok()) budget.require_enough(baseline.costs, more_runs + 1);
+  if (baseline.run.exit.ok()) budget.require_enough(baseline.costs, more_runs + experiments_per_round);
   Examiner examiner(session, baseline, more_runs);
   baseline.costs.run = examiner.run_cost();
   if (session.settings().workloads.size() > 1) budget.require_enough(baseline.costs, 0);
   TuneResult result = first_findings(session, baseline, examiner);
+  session.workspace().activate(baseline_slot);
+  if (session.settings().verify.tests.empty())
+    result.suggested_tests = find_test_command(session.workspace().tree());
+  ProjectTests tests(session);
+  result.tests_required = tests.are_required();
 
   result.profile = profile_program(
       session, baseline, {.allowance = budget.total() / 8, .locality = uses_locality(advisor.info())});
@@ -243,6 +248,7 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
 
   Journal journal = open_journal(session, root, fingerprint_of(session.settings(), baseline, toolbox));
   Workshop workshop(session, baseline, toolbox, examiner, budget, result.profile);
+  workshop.require(tests);
   Roster roster(workshop, toolbox.spaces, {baseline.identity, examiner.first_costs(), examiner.run_cost()},
                 options.seed, observer, keeper_of(journal, root));
   Contest contest(roster, search, workshop.lanes(), {budget.total(), options.most_trials, options.seed},
@@ -265,6 +271,8 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
   session.workspace().empty(!journal.finished);
   if (result.profile.reach.blocks == 0) result.profile.reach = workshop.training_reach();
   result.withheld = toolbox.withheld(baseline.semantics.harmless_effects(session.settings()));
+  result.most_trials = options.most_trials;
+  result.outlines = toolbox.outlines.size();
   result.dropped = toolbox.dropped;
   for (const Platform& platform : session.settings().declared.platforms) {
     if (!platform.missing.empty()) result.dropped[platform.name] = platform.missing;

@@ -38,6 +38,10 @@ struct TuneResult {
   Flags flags_without_profile;
   std::optional<Diagnosis> diagnosis;
   std::vector<Trial> trials;
+  std::optional<int> most_trials;
+  size_t outlines = 0;  // in the space that was searched
+  bool tests_required = false;
+  std::string suggested_tests;                 // a test command that the build has, if the settings name none
   size_t resumed = 0;                          // how many of them an earlier tuning made
   std::map<std::string, std::string> dropped;  // toolchain -> why
   std::map<std::string, Words> withheld;       // option -> what it can change that the program could notice

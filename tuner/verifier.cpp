@@ -4,11 +4,12 @@
 
 #include <cmath>
 #include <fstream>
+#include <thread>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
-#include "support/locations.hpp"
+#include "tuner/experiments.hpp"
 #include "tuner/verification/line_reader.hpp"
 
 namespace autobuild {
@@ -28,19 +29,20 @@ Verifier::Verifier(Session& session, std::string command, const RunResult& first
       reference_(session.settings().verify, metric_pattern(session.settings()),
                  session.scratch("reference") /
                      hash_of(command_ + session.stand_in().run + describe(session.stand_in().inputs))) {
-  remove_tree(reference_.expected_folder());
+  const auto start = std::chrono::steady_clock::now();
   learn_from(first);
   for (int run = 0; run < more_runs; ++run) learn_from(session_.run(baseline_, timeout(20), {}, command_));
   if (const std::string& checker = session_.settings().verify.command; !checker.empty()) {
     coverage_ = {.compared = {"the checker " + checker}, .by_checker = true, .verified = true};
     return;
   }
-  // A static executable never sees the fast clock, and another may not survive it. Then the plain runs must
-  // do.
-  if (std::ranges::none_of(session_.builder().baseline_steps(), &BuildStep::statically_linked)) {
-    const RunResult fast =
-        session_.run(baseline_, timeout(3), preloading(companion("fast-clock.so")), command_);
-    if (fast.exit.ok()) reference_.add_run(outputs_of(fast), true);
+  Experimenter experimenter(session_, reference_, baseline_, command_, std::max(first.time, Seconds(1e-3)),
+                            timeout(3));
+  // Runs within one second may have drawn the same seed from the date.
+  if (experimenter.learn_masks() && reference_.disagreements().empty()) {
+    std::this_thread::sleep_until(start + std::chrono::seconds(1));
+    learn_from(session_.run(baseline_, timeout(20), {}, command_));
+    first_runs_.pop_back();
   }
   coverage_ = reference_.settle();
   if (coverage_.verified || session_.options().unverified) return;
@@ -55,13 +57,6 @@ Verifier::Verifier(Session& session, std::string command, const RunResult& first
 Seconds Verifier::timeout(double times_the_baseline) const {
   return session_.settings().timeout.value_or(times_the_baseline *
                                               (Seconds(std::ranges::max(run_costs_)) + Seconds(0.4)));
-}
-
-Outputs Verifier::outputs_of(const RunResult& run) {
-  Outputs outputs{run.output, run.errors, {}};
-  for (const std::string& path : session_.workspace().written_files())
-    outputs.files[path] = session_.workspace().tree() / path;
-  return outputs;
 }
 
 std::optional<std::string> Verifier::oversized(const Outputs& outputs) const {
@@ -109,7 +104,7 @@ std::optional<std::string> Verifier::checker_objection(const RunResult& run, con
 
 void Verifier::learn_from(const RunResult& run) {
   const Seconds start = now();
-  const Outputs outputs = outputs_of(run);
+  const Outputs outputs = outputs_of(session_, run);
   if (const auto excess = oversized(outputs)) throw UsageError("the project's own run: " + *excess);
   if (!run.exit.ok()) report_failed_baseline(session_, run);
   session_.workspace().require_space();
@@ -121,7 +116,7 @@ void Verifier::learn_from(const RunResult& run) {
   }
   if (const auto objection = checker_objection(run, baseline_.values))
     throw Failure("on the project's own build, " + *objection);
-  if (session_.settings().verify.command.empty()) reference_.add_run(outputs, false);
+  if (session_.settings().verify.command.empty()) reference_.add_run(outputs);
   first_runs_.push_back({.cost = *cost, .time = run.time, .waited = run.waited});
   run_costs_.push_back((run.exit.elapsed + now() - start).count());
 }
@@ -130,7 +125,7 @@ Outcome Verifier::judge(const RunResult& run, const Values& values) {
   const auto rejected = [](TrialStatus status, const std::string& reason) {
     return Outcome{.status = status, .reason = reason};
   };
-  const Outputs outputs = outputs_of(run);
+  const Outputs outputs = outputs_of(session_, run);
   if (const auto excess = oversized(outputs)) return rejected(TrialStatus::wrong_output, *excess);
   if (run.exit.timed_out) return rejected(TrialStatus::timeout, "the run " + run.exit.describe());
   if (!run.exit.ok()) return rejected(TrialStatus::crashed, "the run " + run.exit.describe());
@@ -141,7 +136,7 @@ Outcome Verifier::judge(const RunResult& run, const Values& values) {
       return {.status = TrialStatus::wrong_output,
               .reason = difference->where,
               .tolerance_needed = difference->tolerance_needed,
-              .expected_line = difference->line};
+              .output_differs = true};
     }
   }
   const std::optional<double> cost = cost_of(run);
@@ -180,7 +175,10 @@ Outcome Verifier::run_baseline() {
   Outcome outcome = judge(run, baseline_.values);
   if (outcome.status == TrialStatus::ok) return outcome;
   session_.workspace().require_space();
-  throw Failure(describe_disagreement({outcome.reason, outcome.tolerance_needed, outcome.expected_line}));
+  if (!outcome.output_differs)
+    throw Failure("the baseline disagrees with itself: in a later run, " + outcome.reason);
+  const Outputs outputs = outputs_of(session_, run);
+  throw Failure(reference_.describe(reference_.disagreements(&outputs)));
 }
 
 }  // namespace autobuild

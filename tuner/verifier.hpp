@@ -31,7 +31,6 @@ class Verifier {
   Seconds run_cost() const { return Seconds(median(run_costs_)); }
 
  private:
-  Outputs outputs_of(const RunResult& run);
   std::optional<std::string> oversized(const Outputs& outputs) const;
   std::optional<double> cost_of(const RunResult& run) const;
   std::optional<std::string> checker_objection(const RunResult& run, const Values& values);

@@ -217,6 +217,10 @@ Outcome Workshop::run(Entrant entrant, std::optional<double> lost_at) {
   return outcome;
 }
 
+std::string Workshop::test(Entrant entrant) {
+  return tests_ != nullptr ? tests_->failure_of({trial_name(entrant), values_.at(entrant)}) : "";
+}
+
 void Workshop::release(Entrant entrant) {
   objects_.erase(entrant);
   session_.workspace().discard(trial_name(entrant));

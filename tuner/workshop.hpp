@@ -2,6 +2,7 @@
 
 #include "tuner/arena.hpp"
 #include "tuner/examiner.hpp"
+#include "tuner/project_tests.hpp"
 #include "tuner/training.hpp"
 
 namespace autobuild {
@@ -14,12 +15,15 @@ class Workshop : public Arena {
 
   std::map<Entrant, BuildOutcome> build(const Entries& entries, Seconds limit) override;
   Outcome run(Entrant entrant, std::optional<double> lost_at) override;
+  std::string test(Entrant entrant) override;
+  Seconds test_estimate() const override { return tests_ != nullptr ? tests_->duration() : Seconds(0); }
   void release(Entrant entrant) override;
   Seconds build_estimate(const Configuration& configuration) const override;
   size_t lanes() const override { return session_.builder().lanes(); }
   Seconds time_spent() const override { return budget_.spent(); }
   Seconds time_left() const override { return budget_.left(); }
 
+  void require(ProjectTests& tests) { tests_ = &tests; }
   Recipe recipe_of(const Configuration& configuration) const { return training_.recipe_of(configuration); }
   const CodeReach& training_reach() const { return training_.reach(); }
 
@@ -46,6 +50,7 @@ class Workshop : public Arena {
   Examiner& examiner_;
   const Budget& budget_;
   Training training_;
+  ProjectTests* tests_ = nullptr;
   Seconds longest_build_{};
   std::set<std::string> hot_functions_;
   std::map<Entrant, Values> values_;

@@ -17,6 +17,9 @@ inline constexpr const char* link_flags_file = "link-flags";
 // Among a program's flags, this stands for the object that is built from compilers/huge_heap.c.
 inline constexpr std::string_view huge_heap_flag = "{huge-heap}";
 
+// As `replaces` in a recipe for the project's own compilers, this has them link dynamically.
+inline constexpr std::string_view static_linking = "-static -static-pie";
+
 // A configuration as one toolchain spells it.
 struct Flags {
   std::map<Language, Words> compile;   // by the driver's language; given to link steps too

@@ -123,7 +123,7 @@ std::vector<BuildStep> steps_of(const CommandLine& line, BuildStep step, const f
   step.lto = line.has("-flto -flto=*");
   step.openmp = line.has("-fopenmp -fopenmp=*");
   step.threads = step.openmp || line.has("-pthread -lpthread");
-  step.statically_linked = line.has("-static -static-pie");
+  step.statically_linked = line.has(static_linking);
   step.output = (directory / (line.output.empty() ? "a.out" : line.output)).lexically_normal();
   std::vector<BuildStep> steps;
   if (line.mode == CommandLine::Mode::link || line.sources.empty()) steps.push_back(step);
@@ -156,6 +156,8 @@ int compile(fs::path compiler, Language driver, Words arguments, const Recipe& r
                                           : rewrite(line, driver, recipe, directory));
   } else if (recipe.compilers.empty() && !probe && recipe.flags.compile.contains(driver)) {
     append(arguments, recipe.flags.compile.at(driver));
+    if (recipe.flags.replaces == static_linking)
+      std::erase_if(arguments, [](const std::string& flag) { return matches_any(flag, static_linking); });
   }
   const Words argv = command(compiler, arguments);
   if (query || recipe.record.empty()) become(argv);

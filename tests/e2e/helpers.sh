@@ -28,8 +28,16 @@ expect() {
 }
 
 said() { grep -qE -- "$1" "$OUT" "$ERR"; }
-json() { jq -e "$1" "${2:-$OUT}" >/dev/null; }
-not() { if "$@"; then false; fi; }
+
+# json FILTER [FILE]: the file holds at least one document, and the filter is true of each.
+json() { jq -en "[inputs | ($1)] | length > 0 and all" "${2:-$OUT}" >/dev/null; }
+
+# not COMMAND...: it answers no, with status 1. A missing file or command, or a crash, is not that answer.
+not() {
+  local status=0
+  "$@" || status=$?
+  [[ $status == 1 ]] || { echo "exit status $status, not 1: $*" >&2 && false; }
+}
 
 # Every file of the user's, with its time and content.
 fingerprint() {
@@ -39,7 +47,11 @@ fingerprint() {
 
 # The options that GCC recorded in an object built with -g.
 switches() { strings "$1" | grep -m1 '^GNU '; }
-built_by_clang() { readelf -p .comment "$1" | grep -q 'clang version 19'; }
+built_by_clang() {
+  local comment
+  comment=$(readelf -p .comment "$1") || return 2
+  [[ $comment == *'clang version 19'* ]]
+}
 
 # A Makefile that builds ./app from main.c. Arguments are lines to put before the rule.
 makefile() {
@@ -91,7 +103,7 @@ attempt() {
   jq --argjson configuration "$(configuration "$@")" '{version: 1, fingerprint: "", finished: true, settings: .,
     trials: [{status: "ok", configuration: $configuration, predicted: 1, runs: 0, seconds: [], build_seconds: 0,
               at_seconds: 0, identity: "", stored: true}]}' autobuild.json >.autobuild/journal.json
-  autobuild replay 1 --json >"$OUT" 2>"$ERR" || true
+  expect "$([[ $status == ok ]] && echo 0 || echo 1)" autobuild replay 1 --json
   json ".trial.status == \"$status\""
   TREE=$(jq -r .tree "$OUT")
   export TREE
@@ -101,7 +113,7 @@ attempt() {
 lock() {
   autobuild doctor --json | jq --arg toolchain "$1" --arg flags "$2" '{version: 1, processors: {(.processor.type): {
     status: "improved", speedup: {estimate: 2, low: 2, high: 2}, verified: true, processor, settings: {run: "./app"},
-    winner: {toolchain: $toolchain, options: {level: "O3"}, flags: {c: $flags}, replaces: "-flto",
+    winner: {toolchain: $toolchain, options: {level: "O3"}, flags: {c: $flags, semantics: {}}, replaces: "-flto",
              compiler_version: (.checks[] | select(.name == $toolchain) | .detail | split(":")[0]),
              project: {family: "gcc", level: "-O2", arch: "", probes: []}}}}}' >autobuild.lock.json
 }

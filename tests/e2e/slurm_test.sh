@@ -102,18 +102,25 @@ case_tune_merges_the_partitions_into_one_lock() {
   expect 2 autobuild tune --partition first
 }
 
+# ends_with STATUS PROCESS
+ends_with() {
+  local status=0
+  wait "$2" || status=$?
+  [[ $status == "$1" ]]
+}
+
 case_no_task_outlives_its_command() {
   start_slurm
   clang_wins <<<"$(trap_run)"
   autobuild collect . --slurm --output "$SCRATCH/rows" >"$OUT" 2>"$ERR" &
   await test -e "$SCRATCH/caught"
   kill -KILL $!
-  not wait $!
+  ends_with 137 $!
   mv "$SCRATCH/caught" "$SCRATCH/trap"
   autobuild collect . --slurm --output "$SCRATCH/rows" >"$OUT" 2>"$ERR" &
   await test -e "$SCRATCH/caught"
   said 'left behind'
   kill -TERM $!
-  not wait $!
+  ends_with 143 $!
   await queue_is_empty
 }

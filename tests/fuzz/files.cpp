@@ -16,7 +16,8 @@
 #include "selector/similarity.hpp"
 #include "support/error.hpp"
 #include "tuner/lock.hpp"
-#include "tuner/verification/comparison.hpp"
+#include "tuner/verification/disagreements.hpp"
+#include "tuner/verification/mask_learning.hpp"
 
 using namespace autobuild;
 
@@ -45,7 +46,10 @@ void compare_halves(std::string_view text) {
   if (compare_files(a.path(), b.path(), {}, {}).has_value() != (first != second)) std::abort();
   const VerifySettings lenient{.tolerance = {1e-6, 1e-6}};
   Masks masks;
-  learn_masks(a.path(), b.path(), true, lenient, masks);
+  for (const auto& [line, mask] : weigh_output({a.path(), {}, b.path(), b.path(), b.path()}, {}, {}).masks) {
+    if (!mask.optional) masks.add(line, mask);
+  }
+  Disagreements(lenient).compare("stdout", a.path(), b.path(), masks);
   compare_files(a.path(), b.path(), lenient, masks);
   holds_results(a.path(), lenient, masks);
   if (compare_files(a.path(), a.path(), lenient, masks)) std::abort();

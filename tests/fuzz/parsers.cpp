@@ -2,7 +2,9 @@
 
 #include "compilers/wrapper/response_file.hpp"
 #include "compilers/wrapper/rewrite.hpp"
-#include "tuner/verification/masks.hpp"
+#include "tuner/verification/build_banner.hpp"
+#include "tuner/verification/comparison.hpp"
+#include "tuner/verification/evidence.hpp"
 
 using namespace autobuild;
 
@@ -12,11 +14,11 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   if (parse_response_text(to_response_text(words)) != words) std::abort();
   rewrite(parse_command_line(words, Language::c), Language::c, {.profile = {ProfileMode::use, ""}}, "/");
 
-  const size_t half = size / 2;
-  Masks masks;
-  masks.learn(text.substr(0, half), text.substr(half), true);
-  masks.learn(text.substr(half), text.substr(0, half), false);
-  masks.learn_from_wording(text);
-  masks.examples();
+  const std::string first(text.substr(0, size / 2));
+  const std::string second(text.substr(size / 2));
+  const LineMask mask = weigh_evidence({first, {second}, second, second, first}, {}).mask;
+  show_mask(first, mask);
+  tolerance_needed(first, second, {}, &mask);
+  BuildBanner({.banners = {"gcc 12.2.0"}, .levels = {"-O2"}}).mask_of(text);
   return 0;
 }

@@ -15,28 +15,51 @@ bool is_long_integer(const Figure& figure) {
   return figure.text.size() > 15 && figure.text.find_first_not_of("+-0123456789") == std::string_view::npos;
 }
 
-// 0 if the lines agree. Else the tolerance that they need, which is infinite if none would do.
-double disagreement(const std::string& expected, const std::string& actual, const Tolerance& tolerance,
-                    const Masks& masks) {
-  if (expected == actual || (masks.names_host(expected) && masks.names_host(actual))) return 0;
-  const ParsedLine a = parse_line(expected);
-  const ParsedLine b = parse_line(actual);
-  if (a.shape != b.shape || a.figures.size() != b.figures.size()) return HUGE_VAL;
-  const std::set<size_t>& masked = masks.of(a);
-  double needed = 0;
-  for (size_t position = 0; position < a.figures.size(); ++position) {
-    const Figure& x = a.figures[position];
-    const Figure& y = b.figures[position];
-    if (masked.contains(position) || (x.text == y.text && x.unit == y.unit)) continue;
-    const double gap = std::abs(x.value - y.value);
-    if (x.is_date || y.is_date || x.unit != y.unit || is_long_integer(x) || !std::isfinite(gap))
-      return HUGE_VAL;
-    const double size = std::max(std::abs(x.value), std::abs(y.value));
-    if (tolerance.any() && (gap <= tolerance.absolute || gap <= tolerance.relative * size)) continue;
-    needed = std::max({needed, gap / std::max(size, 1.0), 1e-16});
+// As tolerance_needed, for two figures.
+double needed_by(const Figure& x, const Figure& y, const Tolerance& tolerance) {
+  if (x.text == y.text && x.unit == y.unit) return 0;
+  const double gap = std::abs(x.value - y.value);
+  if (x.is_date || y.is_date || x.unit != y.unit || is_long_integer(x) || !std::isfinite(gap))
+    return HUGE_VAL;
+  const double size = std::max(std::abs(x.value), std::abs(y.value));
+  if (tolerance.any() && (gap <= tolerance.absolute || gap <= tolerance.relative * size)) return 0;
+  return std::max(gap / std::max(size, 1.0), 1e-16);
+}
+
+double needed_by(const Token& x, const Token& y, const Tolerance& tolerance) {
+  return x.figure && y.figure ? needed_by(*x.figure, *y.figure, tolerance) : x.text == y.text ? 0 : HUGE_VAL;
+}
+
+// Whether the tokens that are not masked all come in `actual`, with anything where the masked ones stood.
+bool matches_with_gaps(const Tokens& expected, const Tokens& actual, const Tolerance& tolerance,
+                       const LineMask& mask) {
+  std::vector<bool> ends(actual.size() + 1);  // where the expected tokens so far can end
+  ends[0] = true;
+  for (size_t at = 0; at < expected.size(); ++at) {
+    if (mask.covers(at)) {
+      std::fill(std::find(ends.begin(), ends.end(), true), ends.end(), true);
+      continue;
+    }
+    for (size_t end = actual.size(); end > 0; --end)
+      ends[end] = ends[end - 1] && needed_by(expected[at], actual[end - 1], tolerance) == 0;
+    ends[0] = false;
   }
-  const bool spacing_may_differ = !a.figures.empty() && (tolerance.any() || !masked.empty());
-  return needed > 0 || spacing_may_differ ? needed : HUGE_VAL;
+  return ends.back();
+}
+
+double needed_under_mask(const std::string& expected, const std::string& actual, const Tolerance& tolerance,
+                         const LineMask& mask) {
+  const Tokens a = tokens_of(expected);
+  const Tokens b = tokens_of(actual);
+  // In a line of the same shape each figure has its place, so that no result can pass for its neighbour.
+  const bool in_place = !mask.reworded || parse_line(expected).shape == parse_line(actual).shape;
+  if (!in_place) return matches_with_gaps(a, b, tolerance, mask) ? 0 : HUGE_VAL;
+  if (a.size() != b.size()) return HUGE_VAL;
+  double needed = 0;
+  for (size_t at = 0; at < a.size(); ++at) {
+    if (!mask.covers(at)) needed = std::max(needed, needed_by(a[at], b[at], tolerance));
+  }
+  return needed;
 }
 
 // The part of a line around `at`, quoted.
@@ -46,16 +69,52 @@ std::string excerpt(const std::string& line, size_t at) {
                      printable(trim(std::string_view(line).substr(start)), 90));
 }
 
-std::string describe(const LineReader& expected, const LineReader& actual) {
-  const std::string& a = expected.line();
-  const std::string& b = actual.line();
-  if (b.empty()) return fmt::format("ends before line {}, {}", expected.number(), excerpt(a, 0));
-  if (a.empty()) return fmt::format("has an extra line {}, {}", actual.number(), excerpt(b, 0));
-  const size_t at = std::ranges::mismatch(a, b).in1 - a.begin();
-  return fmt::format("line {}: expected {}, got {}", actual.number(), excerpt(a, at), excerpt(b, at));
-}
+// The expected lines that must come, each with its mask.
+class RequiredLines {
+ public:
+  RequiredLines(const fs::path& file, const VerifySettings& settings, const Masks& masks)
+      : reader_(file, settings.ignore), masks_(masks) {}
+
+  bool next() {
+    while (reader_.next()) {
+      mask_ = masks_.of(index_++);
+      if (mask_ == nullptr || !mask_->optional) return true;
+    }
+    return false;
+  }
+  const LineReader& reader() const { return reader_; }
+  const LineMask* mask() const { return mask_; }
+
+ private:
+  LineReader reader_;
+  const Masks& masks_;
+  size_t index_ = 0;
+  const LineMask* mask_ = nullptr;
+};
 
 }  // namespace
+
+double tolerance_needed(const std::string& expected, const std::string& actual, const Tolerance& tolerance,
+                        const LineMask* mask) {
+  if (expected == actual) return 0;
+  if (expected.empty() || actual.empty()) return HUGE_VAL;
+  if (mask != nullptr) return needed_under_mask(expected, actual, tolerance, *mask);
+  const ParsedLine a = parse_line(expected);
+  const ParsedLine b = parse_line(actual);
+  if (a.shape != b.shape || a.figures.size() != b.figures.size()) return HUGE_VAL;
+  double needed = 0;
+  for (size_t at = 0; at < a.figures.size(); ++at)
+    needed = std::max(needed, needed_by(a.figures[at], b.figures[at], tolerance));
+  const bool spacing_may_differ = !a.figures.empty() && tolerance.any();
+  return needed > 0 || spacing_may_differ ? needed : HUGE_VAL;
+}
+
+std::string describe_lines(size_t number, const std::string& expected, const std::string& actual) {
+  if (actual.empty()) return fmt::format("ends before line {}, {}", number, excerpt(expected, 0));
+  if (expected.empty()) return fmt::format("has an extra line {}, {}", number, excerpt(actual, 0));
+  const size_t at = std::ranges::mismatch(expected, actual).in1 - expected.begin();
+  return fmt::format("line {}: expected {}, got {}", number, excerpt(expected, at), excerpt(actual, at));
+}
 
 std::optional<Difference> compare_files(const fs::path& expected, const fs::path& actual,
                                         const VerifySettings& settings, const Masks& masks) {
@@ -63,49 +122,42 @@ std::optional<Difference> compare_files(const fs::path& expected, const fs::path
     if (Hasher().add_file(expected).digest() == Hasher().add_file(actual).digest()) return std::nullopt;
     return Difference{"differs (binary data)", std::nullopt};
   }
-  LineReader a(expected, settings.ignore, masks.hides_progress());
-  LineReader b(actual, settings.ignore, masks.hides_progress());
+  RequiredLines required(expected, settings, masks);
+  const LineReader& a = required.reader();
+  LineReader b(actual, settings.ignore);
   std::optional<Difference> difference;
   for (int differing = 0; differing < 100000;) {
-    const bool more = a.next();
+    const bool more = required.next();
     if (!b.next() && !more) break;
-    const double needed = a.line().empty() || b.line().empty()
-                              ? HUGE_VAL
-                              : disagreement(a.line(), b.line(), settings.tolerance, masks);
+    double needed = tolerance_needed(a.line(), b.line(), settings.tolerance, required.mask());
+    const size_t number = b.line().empty() ? a.number() : b.number();
+    std::string passed;  // the last line that was taken for a progress report
+    while (needed > 0 && !b.line().empty() && masks.allows_extra(b.line())) {
+      passed = b.line();
+      b.next();
+      needed = tolerance_needed(a.line(), b.line(), settings.tolerance, required.mask());
+    }
     if (needed == 0) continue;
-    if (!difference) difference = {describe(a, b), 0.0, a.line()};
-    if (std::isinf(needed)) return Difference{difference->where, std::nullopt, difference->line};
+    const bool blames_passed = !passed.empty() && masks.allows_extra(a.line());
+    if (!difference) difference = {describe_lines(number, a.line(), blames_passed ? passed : b.line()), 0.0};
+    if (std::isinf(needed)) return Difference{difference->where, std::nullopt};
     difference->tolerance_needed = std::max(*difference->tolerance_needed, needed);
     ++differing;
   }
   return difference;
 }
 
-bool learn_masks(const fs::path& first, const fs::path& other, bool other_has_fast_clock,
-                 const VerifySettings& settings, Masks& masks) {
-  if (is_binary(first)) return true;
-  if (!masks.hides_progress() && hash_of_progress(first) != hash_of_progress(other)) masks.hide_progress();
-  Masks learned = masks;
-  LineReader a(first, settings.ignore, masks.hides_progress());
-  LineReader b(other, settings.ignore, masks.hides_progress());
-  for (bool more = true; more;) {
-    more = a.next();
-    if (more != b.next()) return false;
-    learned.learn(a.line(), b.line(), other_has_fast_clock);
-  }
-  masks = std::move(learned);
-  return true;
-}
-
 bool holds_results(const fs::path& file, const VerifySettings& settings, const Masks& masks) {
   if (is_binary(file)) return true;
-  for (LineReader reader(file, settings.ignore, masks.hides_progress()); reader.next();) {
-    if (trim(reader.line()).empty() || masks.names_host(reader.line())) continue;
-    const ParsedLine line = parse_line(reader.line());
-    const size_t masked = masks.of(line).size();
-    if (masked == 0 || masked < line.figures.size()) return true;
+  for (RequiredLines lines(file, settings, masks); lines.next();) {
+    const Tokens tokens = tokens_of(lines.reader().line());
+    for (size_t at = 0; at < tokens.size(); ++at) {
+      if (lines.mask() == nullptr || (tokens[at].figure && !lines.mask()->covers(at))) return true;
+    }
   }
   return false;
 }
+
+double round_tolerance(double needed) { return std::pow(10, std::ceil(std::log10(needed * 10))); }
 
 }  // namespace autobuild

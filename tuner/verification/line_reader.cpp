@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "support/hash.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
 
@@ -23,8 +22,8 @@ std::string_view first_words(std::string_view text) {
 
 }  // namespace
 
-LineReader::LineReader(const fs::path& file, std::vector<Pattern> ignore, bool skip_progress)
-    : stream_(file, std::ios::binary), ignore_(std::move(ignore)), skip_progress_(skip_progress) {}
+LineReader::LineReader(const fs::path& file, std::vector<Pattern> ignore)
+    : stream_(file, std::ios::binary), ignore_(std::move(ignore)) {}
 
 bool LineReader::read_piece() {
   if (buffer_.size() - at_ < longest_piece && stream_) {
@@ -48,20 +47,11 @@ bool LineReader::read_piece() {
 
 bool LineReader::next() {
   while (read_piece()) {
-    if (skip_progress_ && line_.ends_with('\r')) continue;
     const std::string_view text = std::string_view(line_).substr(0, line_.find_last_not_of("\r\n") + 1);
     if (std::ranges::none_of(ignore_, [&](const Pattern& pattern) { return pattern.found_in(text); }))
       return true;
   }
   return false;
-}
-
-std::string hash_of_progress(const fs::path& file) {
-  Hasher hasher;
-  for (LineReader reader(file); reader.next();) {
-    if (reader.line().ends_with('\r')) hasher.add(reader.line());
-  }
-  return hasher.digest();
 }
 
 bool is_binary(const fs::path& file) {

@@ -13,7 +13,7 @@ namespace autobuild {
 // words, so that two outputs stay in step when their numbers differ in length.
 class LineReader {
  public:
-  explicit LineReader(const fs::path& file, std::vector<Pattern> ignore = {}, bool skip_progress = false);
+  explicit LineReader(const fs::path& file, std::vector<Pattern> ignore = {});
 
   // Moves to the next line that no pattern matches. False at the end.
   bool next();
@@ -25,15 +25,11 @@ class LineReader {
   bool read_piece();
   std::ifstream stream_;
   std::vector<Pattern> ignore_;
-  bool skip_progress_;
   std::string buffer_;
   size_t at_ = 0;
   std::string line_ = "\n";
   size_t number_ = 0;
 };
-
-// A hash of the progress lines: those that end in a bare carriage return, for the next to overwrite.
-std::string hash_of_progress(const fs::path& file);
 
 // Whether the file begins with a zero byte or has one soon after.
 bool is_binary(const fs::path& file);

@@ -1,56 +1,48 @@
 #pragma once
 
-// Which figures of an output are timings, dates and the like, and so are left out of the comparison.
-//
-// A name never masks a figure by itself: "time = 0.25" may be a simulation's result. The figure must be
-// seen to change between runs of the baseline, one of which has a fast clock. Then it is masked if it changed
-// by the clock's factor, if it is labelled as a timing, or if its row goes on with a table of timings.
-// Any other change means that the baseline disagrees with itself.
+// The places in one output that are left out of the comparison. A mask belongs to one token of one line, and
+// says nothing of any other line, however much that looks alike.
 
 #include <map>
 #include <set>
 
-#include "support/pattern.hpp"
 #include "support/text.hpp"
-#include "tuner/verification/figures.hpp"
+#include "tuner/verification/tokens.hpp"
 
 namespace autobuild {
 
+struct LineMask {
+  std::vector<uint32_t> tokens;  // their positions, in order
+  bool reworded = false;         // any number of tokens may stand in their place
+  bool optional = false;         // the whole line is printed only when the clock says so
+
+  bool covers(size_t position) const { return std::ranges::binary_search(tokens, position); }
+  auto operator<=>(const LineMask&) const = default;
+};
+
+// Lines are counted from 0, as a LineReader gives them.
 class Masks {
  public:
-  // From the same line in two runs of the baseline. Takes every line, in order.
-  void learn(std::string_view line, std::string_view other, bool other_has_fast_clock);
-  // For a program whose clock we cannot reach: masks only what can be nothing but a timing.
-  void learn_from_wording(std::string_view line);
-  // The figure that the user's metric reads.
-  void learn_metric(std::string_view line, const Pattern& metric);
+  // Adds to what the line's mask covers already.
+  void add(size_t line, const LineMask& mask);
+  // Lines of this shape may come between the expected ones, as progress reports do.
+  void allow_extra(const std::string& line);
 
-  // Progress lines come as often as the clock says, so they are left out whole.
-  void hide_progress() { hides_progress_ = true; }
-
-  bool hides_progress() const { return hides_progress_; }
-  // The positions of the masked figures.
-  const std::set<size_t>& of(const ParsedLine& line) const;
-  bool names_host(std::string_view line) const;
-
-  // One line for each mask, with what is masked in brackets.
-  Words examples() const;
+  // Null if the line has none.
+  const LineMask* of(size_t line) const;
+  bool allows_extra(const std::string& line) const;
+  bool allows_extra_lines() const { return !extra_shapes_.empty(); }
+  bool empty() const { return lines_.empty(); }
 
  private:
-  struct Mask {
-    std::set<size_t> positions;
-    std::string line;
-  };
-  void learn_figures(std::string_view line, const ParsedLine& plain, std::string_view other,
-                     bool other_has_fast_clock);
-  void add_row(std::string_view line);
-  void add(std::string_view line, const ParsedLine& parsed, size_t position);
-  std::map<std::string, Mask> by_shape_;
-  std::set<std::string> host_prefixes_;
-  bool hides_progress_ = false;
-  // While learning: where the columns of the current table of timings end, and its latest rows of zeros.
-  std::vector<size_t> table_;
-  Words empty_rows_;
+  std::map<size_t, LineMask> lines_;
+  std::set<std::string> extra_shapes_;
 };
+
+// The mask of the tokens that overlap these parts of the line.
+LineMask mask_over(std::string_view line, const std::vector<std::string_view>& parts);
+
+// The line, with what is masked in brackets.
+std::string show_mask(std::string_view line, const LineMask& mask);
 
 }  // namespace autobuild

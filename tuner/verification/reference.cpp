@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <fnmatch.h>
 
-#include <cmath>
-
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -20,24 +18,32 @@ bool covers(const std::string& pattern, const std::string& path) {
          fnmatch(pattern.c_str(), path.c_str(), FNM_PATHNAME | FNM_LEADING_DIR) == 0;
 }
 
-std::string shown(const std::string& name) {
-  return printable(name.starts_with(file_prefix) ? name.substr(file_prefix.size()) : name);
+std::string path_of(const std::string& name) {
+  return name.starts_with(file_prefix) ? name.substr(file_prefix.size()) : name;
 }
 
-// The longest run of words between a line's figures, as JSON text for "ignore".
-std::string pattern_for(const std::string& line) {
-  std::string longest;
-  for (const std::string& part :
-       split(parse_line(line).shape, std::string_view("\0.*+?()[]{}|^$\\\"\t", 17))) {
-    if (trim(part).size() > longest.size()) longest = trim(part);
+std::string shown(const std::string& name) { return printable(path_of(name)); }
+
+// The names that only the first has. Those that differ only in figures stay together.
+template <class Items>
+Words names_missing_from(const Items& first, const Items& second) {
+  Words names;
+  for (const auto& [name, item] : first) {
+    if (!second.contains(name)) names.push_back(name);
   }
-  return longest.size() < 3 || printable(longest, 60) != longest ? "" : '"' + longest + '"';
+  std::ranges::stable_sort(names, {}, [](std::string name) {
+    std::erase_if(name = parse_line(name).shape, [](unsigned char c) { return std::isdigit(c) != 0; });
+    return name;
+  });
+  return names;
 }
 
 }  // namespace
 
 Reference::Reference(VerifySettings settings, std::optional<Pattern> metric, fs::path folder)
-    : settings_(std::move(settings)), metric_(std::move(metric)), folder_(std::move(folder)) {}
+    : settings_(std::move(settings)), metric_(std::move(metric)), folder_(std::move(folder)) {
+  remove_tree(folder_);
+}
 
 Reference::Items Reference::select(const Outputs& outputs) const {
   Items items;
@@ -48,92 +54,202 @@ Reference::Items Reference::select(const Outputs& outputs) const {
     if (!settings_.files || std::ranges::any_of(*settings_.files, names_it))
       items[std::string(file_prefix) + path].file = file;
   }
-  for (auto& [name, item] : items) item.hash = Hasher().add_file(item.file).digest();
+  for (auto& [name, item] : items) item = {item.file, Hasher().add_file(item.file).digest(), name};
   return items;
 }
 
-void Reference::add_run(const Outputs& outputs, bool fast_clock) {
+Reference::Items Reference::keep(const Outputs& outputs, const std::string& label) {
+  Items items = select(outputs);
+  remove_tree(folder_ / label);
+  for (auto& [name, item] : items) {
+    if (!runs_.empty() && runs_[0].contains(name) && runs_[0].at(name).hash == item.hash) {
+      item = runs_[0].at(name);
+      continue;
+    }
+    fs::create_directories((folder_ / label / name).parent_path());
+    fs::rename(item.file, folder_ / label / name);
+    item.file = folder_ / label / name;
+  }
+  return items;
+}
+
+// Gives each file the name that its partner has in the expected run. While the masks are being learned, files
+// without a namesake pair off in order. After that, a name must fit a mask.
+Reference::Items Reference::with_expected_names(Items items, bool by_order) const {
+  Words strangers = names_missing_from(items, runs_[0]);
+  const Words wanted = names_missing_from(runs_[0], items);
+  if (by_order && strangers.size() != wanted.size()) return items;
+  for (const std::string& name : wanted) {
+    const auto partner = std::ranges::find_if(strangers, [&](const std::string& stranger) {
+      return by_order ||
+             (name_masks_.contains(name) && tolerance_needed(name, stranger, {}, &name_masks_.at(name)) == 0);
+    });
+    if (partner == strangers.end()) continue;
+    items[name] = items.at(*partner);
+    items.erase(*partner);
+    strangers.erase(partner);
+  }
+  return items;
+}
+
+void Reference::add_run(const Outputs& outputs) {
   for (const std::string& pattern : runs_.empty() ? settings_.files.value_or(Words()) : Words()) {
     if (std::ranges::none_of(outputs.files, [&](const auto& file) { return covers(pattern, file.first); })) {
       throw UsageError(fmt::format("autobuild.json: \"verify.files\" names {}, which the run did not write",
                                    printable(pattern)));
     }
   }
-  const fs::path folder = folder_ / (fast_clock ? "fast" : std::to_string(runs_.size()));
-  Items items = select(outputs);
-  for (auto& [name, item] : items) {
-    if (!runs_.empty() && runs_[0].contains(name) && runs_[0].at(name).hash == item.hash) {
-      item = runs_[0].at(name);
+  runs_.push_back(keep(outputs, std::to_string(runs_.size())));
+  for (const auto& [name, item] : runs_[0]) masks_.try_emplace(name);
+}
+
+bool Reference::add_experiment(Experiment experiment, const Outputs& outputs,
+                               const ExperimentRecord& record) {
+  const Items items = keep(outputs, fmt::format("experiment-{}", static_cast<int>(experiment)));
+  experiments_[experiment] = {with_expected_names(items, true), record};
+  return !std::ranges::equal(items, runs_[0],
+                             [](const auto& a, const auto& b) { return a.second.file == b.second.file; });
+}
+
+bool Reference::runs_are_equal() const {
+  return std::ranges::all_of(runs_, [&](const Items& run) {
+    return std::ranges::equal(run, runs_[0],
+                              [](const auto& a, const auto& b) { return a.second.file == b.second.file; });
+  });
+}
+
+void Reference::learn_name(const std::string& name, const Processes& processes) {
+  const std::string& fast = experiments_.at(Experiment::fast).first.at(name).name;
+  const std::string& control = experiments_.at(Experiment::control).first.at(name).name;
+  if (fast == control) return;
+  // With the expected name for the slow experiment's, only the date, the host and the process can be masked.
+  const LineMask mask = weigh_evidence({name, {}, name, fast, control}, processes).mask;
+  if (!mask.tokens.empty()) name_masks_[name] = mask;
+}
+
+Reference::Signs Reference::learn_from_experiments() {
+  Signs signs;
+  std::map<std::string, OutputEvidence> evidence;
+  const auto version = [&](Experiment experiment, const std::string& name) -> std::optional<fs::path> {
+    const auto run = experiments_.find(experiment);
+    if (run == experiments_.end() || !run->second.first.contains(name)) return std::nullopt;
+    return run->second.first.at(name).file;
+  };
+  for (const auto& [name, expected] : runs_[0]) {
+    const auto fast = version(Experiment::fast, name);
+    const auto control = version(Experiment::control, name);
+    if (!fast || !control) continue;
+    const Processes processes{experiments_.at(Experiment::fast).second.processes,
+                              experiments_.at(Experiment::control).second.processes};
+    learn_name(name, processes);
+    OutputVersions output{expected.file, {}, version(Experiment::slow, name), *fast, *control};
+    if (output.fast == expected.file && output.control == expected.file &&
+        output.slow.value_or(*fast) == expected.file)
+      continue;
+    if (is_binary(expected.file)) {
+      signs.of_randomness = true;
       continue;
     }
-    fs::create_directories((folder / name).parent_path());
-    fs::rename(item.file, folder / name);
-    item.file = folder / name;
+    for (const Items& run : runs_) {
+      const Items items = with_expected_names(run, true);
+      if (items.contains(name) && items.at(name).file != expected.file)
+        output.repeats.push_back(items.at(name).file);
+    }
+    const OutputEvidence& found = evidence[name] = weigh_output(output, processes, settings_.ignore);
+    signs = {signs.of_time_limit || found.shows_time_limit, signs.of_randomness || found.shows_randomness};
   }
-  if (fast_clock) {
-    fast_run_ = items;
-  } else {
-    runs_.push_back(items);
+  for (const auto& [name, found] : evidence) {
+    Masks& masks = masks_.at(name);
+    for (const auto& [line, mask] : found.masks) masks.add(line, mask);
+    for (const std::string& line : found.extra_lines) masks.allow_extra(line);
+    if (signs.of_time_limit) continue;
+    for (const auto& [line, mask] : found.zeros) masks.add(line, mask);
+  }
+  experiments_.clear();
+  return signs;
+}
+
+void Reference::learn_from_build(const BuildBanner& banner) {
+  constexpr size_t lines_of_prose = 100000;
+  for (const auto& [name, expected] : runs_[0]) {
+    if (is_binary(expected.file)) continue;
+    const bool reads_metric = metric_ && !name.starts_with(file_prefix);
+    LineReader reader(expected.file, settings_.ignore);
+    for (size_t line = 0; reader.next() && (reads_metric || line < lines_of_prose); ++line) {
+      if (reads_metric) masks_.at(name).add(line, metric_mask(reader.line(), *metric_));
+      if (line < lines_of_prose) masks_.at(name).add(line, banner.mask_of(reader.line()));
+    }
   }
 }
 
-// Says whether that run can be trusted to have shown every timing.
-bool Reference::learn_from_fast_clock() {
-  if (!fast_run_) return false;
-
-  bool in_step = true;
-  for (const auto& [name, expected] : runs_[0]) {
-    if (!fast_run_->contains(name) || fast_run_->at(name).hash == expected.hash) continue;
-
-    in_step = learn_masks(expected.file, fast_run_->at(name).file, true, settings_, masks_[name]) && in_step;
+Disagreements Reference::disagreements(const Outputs* later) const {
+  Disagreements found(settings_);
+  std::vector<Items> runs = runs_;
+  if (later != nullptr) runs.push_back(select(*later));
+  for (const Items& run : runs) {
+    const Items items = with_expected_names(run, false);
+    for (const std::string& name : names_missing_from(items, runs_[0]))
+      found.add_irregular_file(path_of(name));
+    for (const auto& [name, expected] : runs_[0]) {
+      if (!items.contains(name)) {
+        found.add_irregular_file(path_of(name));
+      } else if (items.at(name).hash != expected.hash) {
+        found.compare(path_of(name), expected.file, items.at(name).file, masks_.at(name));
+      }
+    }
   }
-  return in_step;
+  return found;
+}
+
+std::string Reference::describe(const Disagreements& disagreements) const {
+  Words files;
+  for (const auto& [name, item] : runs_[0]) {
+    if (!name.starts_with(file_prefix)) continue;
+    std::string pattern = name;
+    if (name_masks_.contains(name)) {
+      const Tokens tokens = tokens_of(name);
+      for (auto at = name_masks_.at(name).tokens.rbegin(); at != name_masks_.at(name).tokens.rend(); ++at)
+        pattern.replace(tokens[*at].text.data() - name.data(), tokens[*at].text.size(), "*");
+    }
+    files.push_back(path_of(pattern));
+  }
+  return disagreements.message(files);
+}
+
+// One for each kind of line.
+Words Reference::examples_of(const std::string& name) const {
+  constexpr size_t most_examples = 200;
+  Words examples;
+  if (name_masks_.contains(name))
+    examples.push_back("the name " + show_mask(name, name_masks_.at(name)).substr(file_prefix.size()));
+  const Masks& masks = masks_.at(name);
+  std::set<std::pair<std::string, LineMask>> kinds;
+  LineReader reader(runs_[0].at(name).file, settings_.ignore);
+  for (size_t line = 0; !masks.empty() && kinds.size() < most_examples && reader.next(); ++line) {
+    const LineMask* mask = masks.of(line);
+    if (mask != nullptr && kinds.emplace(parse_line(reader.line()).shape, *mask).second)
+      examples.push_back(shown(name) + ": " + show_mask(reader.line(), *mask));
+  }
+  return examples;
 }
 
 Coverage Reference::settle() {
-  const bool clock_was_reached = learn_from_fast_clock();
+  if (const Disagreements found = disagreements(); !found.empty()) throw Failure(describe(found));
   Coverage coverage{.tolerance = settings_.tolerance};
   for (const auto& [name, expected] : runs_[0]) {
-    Masks& masks = masks_[name];
-    for (const Items& run : runs_) {
-      if (run.contains(name) && run.at(name).hash != expected.hash)
-        learn_masks(expected.file, run.at(name).file, false, settings_, masks);
-    }
-    const bool reads_metric = metric_ && !name.starts_with(file_prefix);
-    if ((reads_metric || !clock_was_reached) && !is_binary(expected.file)) {
-      constexpr size_t lines_of_prose = 20000;
-      for (LineReader reader(expected.file, settings_.ignore);
-           reader.next() && (reads_metric || reader.number() < lines_of_prose);) {
-        if (reads_metric) masks.learn_metric(reader.line(), *metric_);
-        if (!clock_was_reached) masks.learn_from_wording(reader.line());
-      }
-    }
-    for (const std::string& example : masks.examples())
-      coverage.masked.push_back(shown(name) + ": " + example);
-    if (holds_results(expected.file, settings_, masks)) coverage.compared.push_back(shown(name));
+    append(coverage.masked, examples_of(name));
+    if (holds_results(expected.file, settings_, masks_.at(name))) coverage.compared.push_back(shown(name));
   }
   coverage.verified = !coverage.compared.empty();
-
-  std::optional<Difference> worst;
-  for (const Items& run : runs_) {
-    const std::optional<Difference> difference = compare(run);
-    if (difference && (!worst || difference->tolerance_needed.value_or(HUGE_VAL) >
-                                     worst->tolerance_needed.value_or(HUGE_VAL))) {
-      worst = difference;
-    }
-  }
-  if (worst) throw Failure(describe_disagreement(*worst));
+  runs_.resize(1);
   for (const fs::path& folder : list_folder(folder_)) {
-    if (folder != expected_folder()) remove_tree(folder);
+    if (folder.filename() != "0") remove_tree(folder);
   }
   return coverage;
 }
 
 std::optional<Difference> Reference::compare(const Outputs& outputs) const {
-  return compare(select(outputs));
-}
-
-std::optional<Difference> Reference::compare(const Items& items) const {
+  const Items items = with_expected_names(select(outputs), false);
   std::optional<Difference> first;
   for (const auto& [name, item] : items) {
     if (!runs_[0].contains(name))
@@ -152,27 +268,6 @@ std::optional<Difference> Reference::compare(const Items& items) const {
     first->tolerance_needed = std::max(first->tolerance_needed, difference->tolerance_needed);
   }
   return first;
-}
-
-double round_tolerance(double needed) { return std::pow(10, std::ceil(std::log10(needed * 10))); }
-
-std::string describe_disagreement(const Difference& difference) {
-  std::string message =
-      "the baseline disagrees with itself: two runs of the project's own build differ\n    " +
-      difference.where + "\n";
-  if (difference.tolerance_needed && *difference.tolerance_needed < 0.01) {
-    const double tolerance = round_tolerance(*difference.tolerance_needed);
-    message +=
-        fmt::format("If that is rounding, as in a parallel sum, --tolerance {:g} would do.\n", tolerance);
-  }
-  Words ways;
-  if (const std::string pattern = pattern_for(difference.line); !pattern.empty())
-    ways.push_back(fmt::format(R"("ignore": [{}])", pattern));
-  const std::string stream = difference.where.substr(0, difference.where.find(' '));
-  ways.push_back(matches_any(stream, "stdout stderr") ? fmt::format(R"("{}": false)", stream)
-                                                      : R"("files": ["those that count"])");
-  return message + "If it is no result, leave it out in autobuild.json:\n    \"verify\": {" +
-         join(ways, "}\nor  \"verify\": {") + "}";
 }
 
 }  // namespace autobuild

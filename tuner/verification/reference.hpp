@@ -1,6 +1,8 @@
 #pragma once
 
-#include "tuner/verification/comparison.hpp"
+#include "tuner/verification/build_banner.hpp"
+#include "tuner/verification/disagreements.hpp"
+#include "tuner/verification/mask_learning.hpp"
 
 namespace autobuild {
 
@@ -24,42 +26,54 @@ struct Coverage {
 // The baseline's output, which every candidate must match.
 class Reference {
  public:
-  // Keeps its copies in `folder`.
+  // Keeps its copies in `folder`, which it empties.
   Reference(VerifySettings settings, std::optional<Pattern> metric, fs::path folder);
 
   // Takes the files away. The first run is the expected one. Throws UsageError if it lacks a named file.
-  void add_run(const Outputs& outputs, bool fast_clock);
+  void add_run(const Outputs& outputs);
+  // Likewise. Says whether it left anything other than what the expected run left.
+  bool add_experiment(Experiment experiment, const Outputs& outputs, const ExperimentRecord& record);
 
-  // Learns the masks from the runs. Throws Failure if the baseline disagrees with itself.
+  struct Signs {
+    bool of_time_limit = false;
+    bool of_randomness = false;
+  };
+  // Adds the masks that the experiments since the last call bear out.
+  Signs learn_from_experiments();
+  // Adds those for the user's metric, and for what the program says of its build.
+  void learn_from_build(const BuildBanner& banner);
+
+  bool runs_are_equal() const;
+  // Among the plain runs, and with `later` if that is given.
+  Disagreements disagreements(const Outputs* later = nullptr) const;
+  std::string describe(const Disagreements& disagreements) const;
+
+  // Ends the learning. Throws Failure if the baseline disagrees with itself.
   Coverage settle();
 
   std::optional<Difference> compare(const Outputs& outputs) const;
-
-  // Holds `stdout`, `stderr` and `files/` of the expected run.
-  fs::path expected_folder() const { return folder_ / "0"; }
 
  private:
   struct Item {
     fs::path file;
     std::string hash;
+    std::string name;  // as its run called it
   };
-  using Items = std::map<std::string, Item>;
+  using Items = std::map<std::string, Item>;  // by "stdout", "stderr" or "files/PATH"
   Items select(const Outputs& outputs) const;
-  std::optional<Difference> compare(const Items& items) const;
-  bool learn_from_fast_clock();
+  Items keep(const Outputs& outputs, const std::string& label);
+  Items with_expected_names(Items items, bool by_order) const;
+  void learn_name(const std::string& name, const Processes& processes);
+  Words examples_of(const std::string& name) const;
 
   VerifySettings settings_;
   std::optional<Pattern> metric_;
   fs::path folder_;
   std::vector<Items> runs_;
-  std::optional<Items> fast_run_;
+  std::map<Experiment, std::pair<Items, ExperimentRecord>> experiments_;
   std::map<std::string, Masks> masks_;
+  std::map<std::string, LineMask>
+      name_masks_;  // of files that are named by the date, the host or the process
 };
-
-// A tolerance to suggest where `needed` was just enough: a few runs do not show the widest spread.
-double round_tolerance(double needed);
-
-// The message for a baseline whose runs differ, with what to do about it.
-std::string describe_disagreement(const Difference& difference);
 
 }  // namespace autobuild

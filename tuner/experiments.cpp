@@ -1,0 +1,84 @@
+#include "tuner/experiments.hpp"
+
+#include "support/locations.hpp"
+#include "tuner/own_build.hpp"
+
+namespace autobuild {
+namespace {
+
+BuildFacts build_facts_of(Session& session) {
+  const Builder& builder = session.builder();
+  BuildFacts facts{.shims = data_home() / "shims", .started = builder.started(), .ended = std::time(nullptr)};
+  std::set<fs::path> compilers;
+  for (const BuildStep& unit : units_of(builder.baseline_steps())) {
+    compilers.insert(unit.compiler);
+    if (!unit.level.empty() && !is_among(unit.level, facts.levels)) facts.levels.push_back(unit.level);
+  }
+  for (const fs::path& compiler : compilers) {
+    const std::string version = capture({.argv = {compiler, "--version"}}).text;
+    facts.banners.push_back(version.substr(0, version.find('\n')));
+  }
+  for (const std::string& binary : builder.baseline_binaries()) {
+    if (fs::exists(session.workspace().tree() / binary))
+      facts.binaries.push_back(session.workspace().tree() / binary);
+  }
+  return facts;
+}
+
+}  // namespace
+
+Outputs outputs_of(Session& session, const RunResult& run) {
+  Outputs outputs{run.output, run.errors, {}};
+  for (const std::string& path : session.workspace().written_files())
+    outputs.files[path] = session.workspace().tree() / path;
+  return outputs;
+}
+
+// Nothing can be preloaded into a static executable, so the experiments run on a build that differs only in
+// that.
+void Experimenter::link_dynamically() {
+  const std::string slot = subject_.slot + "-dynamic";
+  if (!session_.workspace().holds(slot)) {
+    BuildOrder order = own_build(session_, slot, subject_.values, session_.settings().budget);
+    order.recipe.flags.replaces = static_linking;
+    if (!session_.build({order}, now() + order.timeout).front().failure.empty())
+      return session_.workspace().discard(slot);
+  }
+  subject_.slot = slot;
+}
+
+// Whether the output changed. Nothing if the program did not survive.
+std::optional<bool> Experimenter::run(Experiment experiment, Departure departure) {
+  const fs::path folder = session_.scratch("experiment");
+  const Conditions conditions = conditions_of(experiment, departure, run_time_, clock_readings_);
+  const RunResult result = session_.run(subject_, limit_, experiment_prefix(conditions, folder), command_);
+  const ExperimentRecord record = read_experiment_record(folder);
+  if (experiment == Experiment::slow) clock_readings_ = record.clock_readings;
+  if (!result.exit.ok()) return std::nullopt;
+  return reference_.add_experiment(experiment, outputs_of(session_, result), record);
+}
+
+Experimenter::Round Experimenter::run_round(Departure departure) {
+  const std::optional<bool> slow = run(Experiment::slow, departure);
+  // A program that reads no clock needs only this one run, and one that prints none needs two.
+  const bool unmoved = slow == false && reference_.runs_are_equal();
+  if (unmoved && clock_readings_ == 0) return {.complete = true};
+  const std::optional<bool> fast = run(Experiment::fast, departure);
+  if (unmoved && fast == false) return {.complete = true};
+  const bool has_control = fast.has_value() && run(Experiment::control, departure).has_value();
+  return {reference_.learn_from_experiments(), slow.has_value() && has_control};
+}
+
+bool Experimenter::learn_masks() {
+  session_.observer().activity("finding what the output says of its own run");
+  reference_.learn_from_build(BuildBanner(build_facts_of(session_)));
+  const auto is_static = [](const BuildStep& step) { return step.statically_linked && !step.probe; };
+  if (std::ranges::any_of(session_.builder().baseline_steps(), is_static)) link_dynamically();
+  const Round first = run_round({});
+  if (!first.complete || first.signs.of_time_limit || !reference_.disagreements().are_rounding()) {
+    if (!run_round({.gentle = true, .traps_cycle_counter = true}).complete) run_round({.gentle = true});
+  }
+  return first.signs.of_randomness;
+}
+
+}  // namespace autobuild

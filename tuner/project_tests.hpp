@@ -1,0 +1,28 @@
+#pragma once
+
+#include "tuner/session.hpp"
+
+namespace autobuild {
+
+// The project's own test command, "verify.tests", which a finalist must pass if the baseline does.
+class ProjectTests {
+ public:
+  // Runs it on the baseline, if the settings have one. Throws UsageError if there is no such command.
+  explicit ProjectTests(Session& session);
+
+  bool are_required() const { return required_; }
+  // Zero unless they are required.
+  Seconds duration() const { return required_ ? duration_ : Seconds(0); }
+  // Why the build fails them. Empty if it passes, or need not. What they print goes to the slot's log.
+  std::string failure_of(const Subject& subject);
+
+ private:
+  Session& session_;
+  bool required_ = false;
+  Seconds duration_{};
+};
+
+// The command that runs the tests of the build in `tree`. Empty if it has none.
+std::string find_test_command(const fs::path& tree);
+
+}  // namespace autobuild

@@ -1,0 +1,50 @@
+#pragma once
+
+// Experiments on the baseline show which parts of its output follow something other than the computation.
+//
+// In each, a preloaded library scripts what the program can learn about its own run. Clocks move on by a
+// fixed step whenever they are read, so every time, rate and share that is printed can be repeated exactly.
+//
+//   slow     almost no time passes, and almost no memory is in use
+//   fast     much time passes, and much memory is in use; the date and the host are those of `slow`
+//   control  as `fast`, on another date and host
+//
+// What differs between `fast` and `control` is either the date, the host or a process number, which are known
+// and can be recognised, or it is random and so is no timing. What changes only under `fast` is the work of a
+// time limit, and is a result.
+
+#include <optional>
+#include <set>
+
+#include "support/paths.hpp"
+#include "support/text.hpp"
+#include "support/time.hpp"
+#include "tuner/verification/experiment_state.hpp"
+
+namespace autobuild {
+
+enum class Experiment { slow, fast, control };
+inline constexpr int experiments_per_round = 3;
+
+// How far the clocks depart from the truth. A program with a time limit, or one that divides by a time, may
+// survive only a small departure.
+struct Departure {
+  bool gentle = false;
+  bool traps_cycle_counter = false;
+};
+
+// What the preloaded library noted, over all ranks.
+struct ExperimentRecord {
+  long clock_readings = 0;  // of the rank with the most
+  std::set<std::string> processes;
+};
+
+// For a run that usually takes `run_time`, and reads a clock so often.
+Conditions conditions_of(Experiment experiment, Departure departure, Seconds run_time, long clock_readings);
+
+// The prefix of a run under these conditions. It empties `folder`, where the run leaves its record.
+Words experiment_prefix(const Conditions& conditions, const fs::path& folder);
+
+ExperimentRecord read_experiment_record(const fs::path& folder);
+
+}  // namespace autobuild

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "support/text.hpp"
+#include "tuner/verification/line_reader.hpp"
+
+namespace autobuild {
+
+// Reads another run's output in step with the expected one. Where one has more lines, as when progress is
+// reported every few seconds, the lines of the shorter are looked for in the longer.
+class PairedReader {
+ public:
+  PairedReader(const fs::path& expected, const fs::path& other, const std::vector<Pattern>& ignore);
+
+  // Moves to the partner of the next expected line. False if that has none.
+  bool next();
+  const std::string& line() const { return reader_.line(); }
+
+  // How many more lines the other output has. It may be negative.
+  long surplus() const { return surplus_; }
+  // The other output's lines that have no partner.
+  const Words& extra_lines() const { return extra_lines_; }
+
+ private:
+  LineReader reader_;
+  long surplus_ = 0;
+  Words extra_lines_;
+  std::vector<long> partners_;  // for each expected line, or -1; empty if lines pair off in order
+  size_t expected_read_ = 0;
+  long other_read_ = 0;
+};
+
+}  // namespace autobuild
