@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "compilers/space.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "tuner/examiner.hpp"
@@ -97,13 +98,27 @@ class Checker {
       warn_("this machine has other accelerators than the one that made the lock");
     Examiner examiner(session_, baseline, more_first_runs);
     result_.coverage = examiner.coverage();
-    const Found found =
-        build(toolchain ? &*toolchain : nullptr, baseline) ? measure(examiner, seed) : Found::build_failed;
+    result_.reason = toolchain ? noticeable_option(baseline, *toolchain) : "";
+    const Found found = !result_.reason.empty() ? Found::wrong_output
+                        : build(toolchain ? &*toolchain : nullptr, baseline) ? measure(examiner, seed)
+                                                                             : Found::build_failed;
     session_.workspace().empty(false);
     return found;
   }
 
  private:
+  // The sources may have changed since the tuning, and now read errno, say.
+  std::string noticeable_option(const Baseline& baseline, const Toolchain& toolchain) const {
+    const Effects harmless = baseline.semantics.harmless_effects(entry_.settings);
+    for (const Choice& choice : entry_.winner->configuration.choices()) {
+      const OptionRow* row = find_row(choice.option, choice.value);
+      if (row != nullptr && !std::ranges::includes(harmless, row->effects) &&
+          !is_allowed(*row, {toolchain, {}, baseline.languages, {}}, entry_.settings.allowed_flags))
+        return "the lock has " + printable(describe(choice)) + ", which the program can now notice";
+    }
+    return "";
+  }
+
   bool build(const Toolchain* toolchain, const Baseline& baseline) {
     const Winner& winner = *entry_.winner;
     const fs::path log = session_.log(locked_slot);

@@ -28,7 +28,8 @@ std::string fingerprint_of(Settings settings, const Baseline& baseline, const To
   settings.budget = Seconds(1);
   Hasher hasher;
   hasher.add_field(baseline.identity).add_field(baseline.processor.type()).add_field(dump_json(settings));
-  for (const auto& [name, abilities] : toolbox.usable) hasher.add_field(name + abilities.toolchain.version);
+  for (const auto& [name, abilities] : toolbox.usable)
+    hasher.add_field(name + abilities.toolchain.version).add_field(pack({.flags = abilities.semantics}));
   return hasher.digest();
 }
 

@@ -66,29 +66,53 @@ TEST_CASE("the table names each value once, and needs only options that it has")
   }
 }
 
-TEST_CASE("no flag that can change a value is offered without a tolerance") {
-  Facts exact = every_fact();
-  exact.erase("tolerance");
-  const Words inexact = split(
-      "fast-math associative reciprocal signed-zeros finite approx veclib limited-range =fast blas blis mkl "
-      "relaxed prec-div");
-  for (const Family family : all_families) {
-    for (const Language language : {Language::c, Language::fortran}) {
-      const Space space(able(family, language), {.facts = exact});
-      for (const OptionRow& row : space.rows()) {
-        for (const std::string& part : inexact)
-          CHECK_MESSAGE(!contains(row.flags.of(family, language), part), row.option);
-      }
-    }
+TEST_CASE("every row declares what it can change") {
+  const Words liberties = split(
+      "fast-math fast_math associat reciprocal signed-zeros finite approx veclib limited-range =fast blas "
+      "blis mkl "
+      "relaxed prec-div errno trapping -ftz -fno-plt interposition malloc huge-heap emit-relocs");
+  for (const OptionRow& row : option_table()) {
+    CAPTURE(row.option);
+    CHECK_FALSE(row.effects.empty());
+    if (row.effects != Effects{Effect::speed}) continue;
+    std::string flags = row.flags.foreign;
+    for (const Family family : all_families)
+      flags += row.flags.of(family, Language::c) + row.flags.of(family, Language::fortran);
+    for (const std::string& liberty : liberties) CHECK_MESSAGE(!contains(flags, liberty), liberty);
   }
-  CHECK(Space(able(Family::gcc), {.facts = every_fact()}).row({"fast-math", "on", ""}) != nullptr);
-  CHECK(Space(able(Family::gcc), {.facts = every_fact(), .never = {"-ffast-math"}})
-            .row({"associate", "on", ""}) == nullptr);
+}
+
+TEST_CASE("a row that the program could notice is offered only if it is named") {
+  const auto offered = [](const SpaceLimits& limits) {
+    std::set<std::string> names;
+    for (const Space space(able(Family::clang), limits); const OptionRow& row : space.rows()) {
+      if (row.effects != Effects{Effect::speed}) names.insert(describe(Choice{row.option, row.value, ""}));
+    }
+    return join(names);
+  };
+  CHECK(offered({.facts = every_fact()}) == "");
+  CHECK(offered({.facts = every_fact(), .harmless = {Effect::speed, Effect::rounding}}) == "contract=fast");
+  CHECK(offered({.facts = every_fact(), .harmless = {Effect::speed, Effect::error_number}}) == "errno=off");
+  CHECK(offered({.facts = every_fact(), .allowed = {"-ffast-math", "-lmimalloc", "static"}}) ==
+        "fast-math heap=mimalloc static");
+  CHECK(offered({.facts = every_fact(), .allowed = {"-fno-signed-zeros"}}) == "signed-zeros=off");
+  CHECK(offered({.facts = every_fact(), .allowed = {"finite"}, .never = {"-ffast-math"}}) == "");
+}
+
+TEST_CASE("each file gets the baseline's semantics, after the level and before any other option") {
+  Abilities abilities = able(Family::gcc);
+  abilities.semantics = {.compile = {{Language::c, {"-ffp-contract=off"}}},
+                         .files = {{"a.c", {"-ffp-contract=fast"}}}};
+  const Flags flags = abilities.spell(gcc_with({{"level", "O3"}, {"target", "host"}}));
+  CHECK(join(flags.compile.at(Language::c)) == "-O3 -ffp-contract=off -march=znver3");
+  CHECK(join(flags.files.at("a.c")) == "-O3 -ffp-contract=fast -march=znver3");
 }
 
 TEST_CASE("any run of changes leaves a configuration that the space admits") {
-  const Space space(able(Family::clang),
-                    {.facts = every_fact(), .fixed_target = true, .tried = {"-DN=1", "-DN=2"}});
+  const Space space(able(Family::clang), {.facts = every_fact(),
+                                          .fixed_target = true,
+                                          .allowed = {"heap", "static", "fast-math"},
+                                          .tried = {"-DN=1", "-DN=2"}});
   CHECK(rc::check([&] {
     Configuration configuration = space.outlines().front();
     for (const size_t draw : *rc::gen::arbitrary<std::vector<size_t>>()) {
@@ -107,7 +131,7 @@ TEST_CASE("any run of changes leaves a configuration that the space admits") {
 }
 
 TEST_CASE("a new choice pushes out the one that it conflicts with") {
-  const Space space(able(Family::gcc), {.facts = every_fact()});
+  const Space space(able(Family::gcc), {.facts = every_fact(), .allowed = {"heap", "static"}});
   CHECK(space.apply(gcc_with({{"level", "O3"}, {"static", "on"}}), {"heap", "mimalloc", ""}) ==
         gcc_with({{"level", "O3"}, {"heap", "mimalloc"}}));
   CHECK(space.apply(gcc_with({{"level", "O3"}, {"heap", "mimalloc"}}), {"static", "on", ""}) ==
@@ -122,7 +146,7 @@ TEST_CASE("an option for the whole program needs every language") {
 }
 
 TEST_CASE("only a new target calls for contraction off, and only once") {
-  const Space space(able(Family::gcc), {});
+  const Space space(able(Family::gcc), {.facts = {"tolerance"}});
   CHECK_FALSE(space.without_contraction(gcc_with({{"level", "O3"}})));
   const auto repaired = space.without_contraction(gcc_with({{"level", "O3"}, {"target", "host"}}));
   CHECK(join(able(Family::gcc).spell(repaired.value()).compile.at(Language::c)) ==

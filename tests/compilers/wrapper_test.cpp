@@ -75,6 +75,10 @@ TEST_CASE("a file that departs from the project's conventions keeps its departur
   CHECK(rewritten("-O0 -c a.c", recipe) == "-O3 -march=znver3 -flto -c a.c");
   recipe.conventions.level = "-Ofast";
   CHECK(rewritten("-Ofast -c a.c", recipe) == "-O3 -march=znver3 -flto -ffast-math -c a.c");
+  CHECK(rewritten("-fno-finite-math-only -Ofast -c a.c", recipe) ==
+        "-O3 -march=znver3 -flto -ffast-math -fno-finite-math-only -c a.c");
+  recipe.flags.semantics[Language::c] = {"-fstack-protector"};
+  CHECK(rewritten("-O0 -c a.c", recipe) == "-fstack-protector -O0 -c a.c");
 }
 
 TEST_CASE("whatever is no optimisation choice survives, in order, and a second rewrite changes nothing") {
@@ -117,6 +121,8 @@ TEST_CASE("GCC's profile has one name wherever the tree lies, and another for an
   CHECK(key("-c a.c -o a.o", "/p") != key("-c a.c -o shared/a.o", "/p"));
   CHECK(key("-c a.c -o CMakeFiles/t.dir/a.c.o", "/p") ==
         key("-c a.c-pp.c -o sub/CMakeFiles/t.dir/a.c.o", "/p"));
+  CHECK(key("-c a.c -o CMakeFiles/t.dir/a.c.o", "/p") ==
+        key("-c a.c -o CMakeFiles/t.dir/Release/a.c.o", "/p"));
 }
 
 TEST_CASE("probes are told from the project's own compilations") {

@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
 }
 END
   cat >autobuild.json <<'END'
-{"run": "./app", "metric": {"pattern": "cost (.*)", "better": "lower"}, "flags": {"always": ["-DFAST=\"$x;'q'\""]}}
+{"run": "./app", "metric": {"pattern": "cost (.*)", "better": "lower"}, "flags": {"allow": ["heap", "bolt"], "always": ["-DFAST=\"$x;'q'\""]}}
 END
 }
 

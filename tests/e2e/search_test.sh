@@ -54,7 +54,7 @@ case_trials_that_cannot_be_built_leave_the_lock() {
   lock "$GCC" -O3
   cp autobuild.lock.json "$SCRATCH/lock"
   expect 0 autobuild tune --trials 2
-  said 'no trial could be built'
+  said 'could not be built. The lock is as it was'
   cmp autobuild.lock.json "$SCRATCH/lock"
   settings '{pgo_run: "./ap"}'
   attempt build-failed "$GCC" pgo=on
@@ -87,15 +87,15 @@ case_dry_run_lists_the_space_and_changes_nothing() {
   [[ $(fingerprint) == "$before" && ! -e autobuild.lock.json && ! -e .autobuild ]]
 }
 
-case_a_tolerance_opens_inexact_arithmetic() {
+case_a_tolerance_opens_other_rounding() {
   makefile ''
   program <<<'double sum = 0; for (int i = 1; i < 99999 * argc; ++i) sum += 1.0 / i; printf("sum %.17g\n", sum);'
-  settings '{flags: {never: ["-freciprocal-math"]}}'
+  settings
   expect 0 autobuild tune --dry-run --tolerance 1e-9 --json
-  json ".space[\"$GCC\"] | .associate and .[\"fast-math\"] and (has(\"reciprocals\") | not)"
-  attempt wrong-output "$GCC" associate=on
+  json ".space[\"$CLANG\"] | .reorder and (has(\"fast-math\") | not)"
+  attempt wrong-output "$CLANG" reorder=on
   settings '{verify: {tolerance: 1e-9}}'
-  attempt ok "$GCC" associate=on
+  attempt ok "$CLANG" reorder=on
 }
 
 case_link_choices_reach_the_program() {
@@ -114,7 +114,7 @@ case_link_choices_reach_the_program() {
 case_another_blas_stands_in() {
   makefile 'LIBS = -lblas'
   program <<<'double ddot_(int*, double*, int*, double*, int*); int n = 2, one = 1; double x[] = {3, 4}; printf("dot %g\n", ddot_(&n, x, &one, x, &one));'
-  settings '{verify: {tolerance: 1e-12}}'
+  settings '{verify: {tolerance: 1e-12}, flags: {allow: ["blas"]}}'
   expect 0 autobuild tune --dry-run --json
   json ".space[\"$GCC\"].blas.flags.blis"
   attempt ok "$GCC" blas=blis

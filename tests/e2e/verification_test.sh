@@ -6,7 +6,7 @@ only_clang() { printf '%s\n' '#ifdef __clang__' "$1" '#else' "${2:-}" '#endif'; 
 case_wrong_candidate_never_wins() {
   only_clang 'puts("checksum 7");' 'puts("checksum 9");' | clang_wins
   expect 0 autobuild tune --trials 2
-  said '^No gain'
+  said '^Most trials failed'
   said 'wrong-output: stdout line 1: expected "checksum 9", got "checksum 7"'
   said 'autobuild replay 1'
   json '.processors[].winner == null' autobuild.lock.json
@@ -77,7 +77,7 @@ case_coarse_timings_are_masked_and_results_are_not() {
   body 0.3 | program
   attempt ok "$CLANG"
   expect 0 autobuild tune --trials 1 --compilers "$GCC"
-  said 'stdout: solve: \[0\.[0-9]\] s'
+  said 'stdout: solve: \[0\.[0-9] s\]'
   not said 'time = \['
   body 0.1 | program
   attempt wrong-output "$CLANG"
@@ -124,9 +124,9 @@ case_nothing_to_compare() {
   json '.processors[].verified == false' autobuild.lock.json
 }
 
-case_contraction_is_turned_off_within_one_trial() {
+case_contraction_beyond_the_tolerance_is_turned_off_within_one_trial() {
   needs_isa fma
-  clang_wins '{target: "x86-64-v3"}' <<<'volatile double v = 0.1; double x = v; printf("%a\n", x * 10 - 1);'
+  clang_wins '{target: "x86-64-v3", verify: {tolerance: 1e-20}}' <<<'volatile double v = 0.1; double x = v; printf("%a\n", x * 10 - 1);'
   expect 0 autobuild tune --trials 1 --json
   json '(.trials | length) == 1 and .winner.options.contract == "off" and (.winner.flags.c | test("-ffp-contract=off"))'
 }

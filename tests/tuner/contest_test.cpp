@@ -199,3 +199,23 @@ TEST_CASE("the budget that a refusal suggests is enough") {
     CHECK_NOTHROW(Budget(suggested - costs.configure - costs.build - costs.run).require_enough(costs, 9));
   }
 }
+
+TEST_CASE("a finalist that fails the project's tests gives way to the best trial that passes") {
+  struct WithTests : Machine {
+    using Machine::Machine;
+    std::string test(Entrant entrant) override {
+      return built.at(entrant).has("lto") ? std::string(failed_tests_reason) : "";
+    }
+    Seconds test_estimate() const override { return Seconds(5); }
+  };
+  int confirmed = 0;
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    WithTests machine([](const Configuration& each) { return each.has("lto") ? 1.6 : 1.3; }, Seconds(200),
+                      seed);
+    const Verdict verdict = machine.tune();
+    if (!verdict.confirmation.confirmed) continue;
+    ++confirmed;
+    CHECK_FALSE(machine.built.at(*verdict.finalist).has("lto"));
+  }
+  CHECK(confirmed >= 9);
+}

@@ -20,15 +20,17 @@ constexpr const char* hot_file = "src/h\xC3\xB6t $(x);'\"\n].c";
 
 Recipe recipe_for(Family family, Family usual, const fs::path& root) {
   const Words flags{"-O3", "-march=znver3", "-mllvm", "-polly", "-DTEXT='$a;\"\\"};
-  return {.family = family,
-          .flags = {.compile = {{Language::c, flags}, {Language::fortran, {"-O3", "-flto"}}},
-                    .files = {{hot_file, {"-O2", "-funroll-loops"}}, {"a.c", {"-O1"}}},
-                    .link = {"-fuse-ld=lld"},
-                    .program = {"-static"},
-                    .replaces = std::string(always_replaced) + " -march=* --param=max-* -D(N|[x])=*"},
-          .conventions = {.family = usual, .level = "-O2", .probes = {"have.c"}},
-          .profile = {ProfileMode::use, root / "trained"},
-          .root = root};
+  return {
+      .family = family,
+      .flags = {.compile = {{Language::c, flags}, {Language::fortran, {"-O3", "-flto", "-mmlir", "-fheap"}}},
+                .files = {{hot_file, {"-O2", "-funroll-loops"}}, {"a.c", {"-O1"}}},
+                .semantics = {{Language::c, {"-ffp-contract=off"}}},
+                .link = {"-fuse-ld=lld"},
+                .program = {"-static"},
+                .replaces = std::string(always_replaced) + " -march=* --param=max-* -D(N|[x])=*"},
+      .conventions = {.family = usual, .level = "-O2", .probes = {"have.c"}},
+      .profile = {ProfileMode::use, root / "trained"},
+      .root = root};
 }
 
 Words random_command(std::mt19937& random, const fs::path& root) {
@@ -60,6 +62,7 @@ Words random_command(std::mt19937& random, const fs::path& root) {
                                           {"-DA=a b\n$x*"},
                                           {"-o", "out/a.o"},
                                           {"-oCMakeFiles/t.dir/a.c.o"},
+                                          {"-oCMakeFiles/t.dir/Release/a.c.o"},
                                           {"-x", "assembler"},
                                           {"-x", "c"},
                                           {"b.o"},

@@ -15,6 +15,7 @@ LockEntry entry_for(const std::string& type) {
                            "12.2.0",
                            {{{Language::cxx, {"-O3", "-flto"}}},
                             {{"src/a b.c", {"-O2", "-g"}}},
+                            {{Language::cxx, {"-ffp-contract=off"}}},
                             {"-s"},
                             {"-static"},
                             {"-split-eh"},

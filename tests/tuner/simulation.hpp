@@ -31,7 +31,8 @@ class Noise {
 inline const Spaces& spaces() {
   static const Spaces both = [] {
     const SpaceLimits limits{
-        .facts = {"avx", "avx2", "calls", "nests", "floats", "much-memory", "library-calls"}};
+        .facts = {"avx", "avx2", "calls", "nests", "floats", "much-memory", "library-calls"},
+        .allowed = {"heap", "static", "plt", "traps"}};
     Spaces all;
     for (const Toolchain& toolchain :
          {Toolchain{Family::gcc, 12},
