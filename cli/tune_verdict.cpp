@@ -63,12 +63,15 @@ Failures failures_like(const Trial& trial, const TuneResult& result) {
 std::optional<VerdictText> verdict_on_failures(const TuneResult& result) {
   std::map<std::string, std::vector<const Trial*>> by_cause;
   size_t failed = 0;
+  size_t judged = 0;
   for (const Trial& trial : result.trials) {
+    // A duplicate of a failed trial is neither another failure nor a success.
+    judged += trial.status != TrialStatus::duplicate || trial.speedup ? 1 : 0;
     if (!is_rejected(trial)) continue;
     by_cause[failures_like(trial, result).cause].push_back(&trial);
     ++failed;
   }
-  if (2 * failed <= result.trials.size()) return std::nullopt;
+  if (2 * failed <= judged) return std::nullopt;
   const auto& [cause, trials] =
       *std::ranges::max_element(by_cause, {}, [](const auto& each) { return each.second.size(); });
   const std::string others =
@@ -76,7 +79,7 @@ std::optional<VerdictText> verdict_on_failures(const TuneResult& result) {
   return VerdictText{
       "most-trials-failed",
       fmt::format("Most trials failed, so this says little of what could be gained: {} of {} {}{}.{}",
-                  trials.size(), result.trials.size(), cause, others,
+                  trials.size(), judged, cause, others,
                   result.nothing_built() ? " The lock is as it was." : ""),
       failures_like(*trials.front(), result).next};
 }

@@ -19,7 +19,8 @@ constexpr std::string_view fast_math_flags =
 constexpr std::string_view implied_protections =
     "-fstack-protector -fstack-protector-strong -fstack-protector-all -fstack-clash-protection "
     "-ftrivial-auto-var-init=* -fzero-call-used-regs=* -fwrapv -fno-strict-aliasing -fno-strict-overflow "
-    "-fno-delete-null-pointer-checks";
+    "-fno-delete-null-pointer-checks -fcf-protection -fcf-protection=full -fcf-protection=branch "
+    "-fcf-protection=return -D_FORTIFY_SOURCE=*";
 
 constexpr std::string_view floating_point_macros =
     "__SSE3__ __SSSE3__ __SSE4_1__ __SSE4_2__ __AVX__ __AVX2__ __FMA__ __F16C__ __AVX512F__ __AVX512DQ__ "
@@ -43,7 +44,7 @@ Fusing fusing_in(const std::string& assembly) {
 
 // The words with which a driver started the compiler proper, from what it printed under -v.
 Words inner_command(const std::string& verbose) {
-  static const Pattern inner("(/cc1|/cc1plus|/f951| \"?-f?cc1)\"? ");
+  static const Pattern inner("(/cc1|/cc1plus|/f951| \"?-cc1| \"?-fc1)\"? ");
   Words words;
   for (const std::string& line : split(verbose, "\n")) {
     if (inner.found_in(line)) append(words, split(line, " \"'"));

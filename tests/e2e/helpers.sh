@@ -103,8 +103,8 @@ attempt() {
   jq --argjson configuration "$(configuration "$@")" '{version: 1, fingerprint: "", finished: true, settings: .,
     trials: [{status: "ok", configuration: $configuration, predicted: 1, runs: 0, seconds: [], build_seconds: 0,
               at_seconds: 0, identity: "", stored: true}]}' autobuild.json >.autobuild/journal.json
-  expect "$([[ $status == ok ]] && echo 0 || echo 1)" autobuild replay 1 --json
-  json ".trial.status == \"$status\""
+  expect "$([[ $status == ok ]] && echo 0 || echo 1)" autobuild replay 1 --json || return
+  json ".trial.status == \"$status\"" || return
   TREE=$(jq -r .tree "$OUT")
   export TREE
 }

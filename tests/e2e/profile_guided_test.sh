@@ -101,9 +101,10 @@ __attribute__((noinline)) unsigned hot(unsigned x, int n, int other) {
 }
 int main(int argc, char** argv) {
   unsigned x = 1;
+  b[argc] = argc;
   for (int i = 0; i < 9999; ++i) x = hot(x, 999 + argc, argc > 1);
   if (argc > 2) never(argc * 999);
-  printf("%u\n", x);
+  printf("%u %g\n", x, a[argc]);
 }
 END
   settings

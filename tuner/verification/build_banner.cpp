@@ -69,7 +69,7 @@ std::vector<std::string_view> BuildBanner::compiler_words(std::string_view line)
         found.push_back(words[at]);
     }
   }
-  const std::vector<std::string_view> arguments = word_views(line, " \t\r\n\"'");
+  const std::vector<std::string_view> arguments = word_views(line, " \t\r\n\"':;()[]");
   if (std::ranges::any_of(arguments, [&](std::string_view word) {
         return is_among(word, facts_.levels) || word.starts_with("-mtune=");
       }))
