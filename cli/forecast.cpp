@@ -57,7 +57,8 @@ void print_forecast(const Forecast& forecast) {
   for (const auto& [option, effects] : forecast.withheld)
     lines.push_back(fmt::format("{}: it can change {}", option, join(effects, "; ")));
   if (!lines.empty())
-    lines.emplace_back(R"((--tolerance allows other rounding, and "flags.allow" any of these by name))");
+    lines.emplace_back(
+        R"((name any of these in "flags.allow" to have it tried; for rounding, a tolerance is enough))");
   for (const auto& [name, reason] : forecast.dropped) lines.push_back(name + ": " + reason);
   print_section("Left out", lines);
   fmt::print(

@@ -35,7 +35,10 @@ struct Failures {
 };
 
 Failures failures_like(const Trial& trial, const TuneResult& result) {
-  const std::string explain = "`" + replay_of(trial) + " --explain` looks for the flag and the file";
+  const std::string explain =
+      result.diagnosis && !result.diagnosis->cause.empty()
+          ? R"(rule out the cause above with --compilers or "flags.never", and run the same command again)"
+          : "`" + replay_of(trial) + " --explain` looks for the flag and the file";
   const bool undefined = result.diagnosis && !result.diagnosis->undefined_behaviour.empty();
   const std::string mend = "mend the undefined behaviour, and run the same command again";
   if (trial.status == TrialStatus::build_failed)
@@ -44,7 +47,8 @@ Failures failures_like(const Trial& trial, const TuneResult& result) {
     return {"did not end in time",
             "see " + log_of(trial) + R"(; if the run is only slow, set a longer "timeout")"};
   if (trial.status == TrialStatus::crashed) return {"crashed", undefined ? mend : explain};
-  if (trial.failed_tests()) return {"failed the project's tests", "see which in " + log_of(trial)};
+  if (trial.failed_tests())
+    return {"failed the project's tests", log_of(trial) + " shows which tests failed"};
   if (trial.tolerance_needed.value_or(1) >= 1e-3) {
     return {"gave another output than your own build",
             undefined ? mend : explain + R"(; if that line is no result, add it to "verify.ignore")"};
@@ -129,12 +133,6 @@ VerdictText verdict_text(const TuneResult& result) {
             fmt::format("{:.2f}× faster than the project's own build ({}).", speedup.estimate, interval),
             next_command(result.commands)};
   }
-  if (const std::optional<VerdictText> failures = verdict_on_failures(result)) return *failures;
-  if (result.lock_kept && result.previous->winner) {
-    return {"lock-kept",
-            "Nothing better was confirmed, and the lock's gain was neither confirmed nor ruled out.",
-            "keep the lock; a larger --budget would tell more"};
-  }
   if (result.sampled && !result.sampled->failure.empty()) {
     return {"failed-on-full-input",
             "The sample's winner failed on the full input, so there is no build to recommend.",
@@ -144,6 +142,12 @@ VerdictText verdict_text(const TuneResult& result) {
       failed != result.trials.end() && !result.verdict.finalist) {
     return {"failed-tests", "The faster builds failed the project's tests, so there is none to recommend.",
             failures_like(*failed, result).next};
+  }
+  if (const std::optional<VerdictText> failures = verdict_on_failures(result)) return *failures;
+  if (result.lock_kept && result.previous->winner) {
+    return {"lock-kept",
+            "Nothing better was confirmed, and the lock's gain was neither confirmed nor ruled out.",
+            "keep the lock; a larger --budget would tell more"};
   }
   if (const std::optional<VerdictText> few = verdict_on_few_trials(result)) return *few;
   const bool in_doubt = speedup.high > 1.03 || result.elapsed > 0.7 * budget;

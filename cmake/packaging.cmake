@@ -1,5 +1,5 @@
 autobuild_share(docs/autobuild.schema.json autobuild.schema.json)
-install(FILES README.md DESTINATION share/doc/autobuild COMPONENT core)
+install(FILES README.md CHANGELOG.md DESTINATION share/doc/autobuild COMPONENT core)
 install(DIRECTORY docs integrations DESTINATION share/doc/autobuild COMPONENT core USE_SOURCE_PERMISSIONS)
 
 set(CPACK_GENERATOR DEB)

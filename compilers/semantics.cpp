@@ -104,6 +104,15 @@ Words fortran_flags(const Semantics& baseline, Family family, const ProgramTrait
   return split("-mmlir -fdynamic-heap-array -mmlir -fstack-array-size=8192");
 }
 
+// Compilers put other functions in the place of pow, and those round differently.
+Words pow_flags(const Semantics& baseline, Family family) {
+  if (family == Family::nvhpc || baseline.fast_math) return {};
+  if (!baseline.optimised) return {"-fno-builtin-pow", "-fno-builtin-powf"};
+  // Like GCC, LLVM multiplies out a square. Unlike it, LLVM makes exp2(3 * x) of pow(8, x).
+  if (!is_clang_based(family) || is_clang_based(baseline.family)) return {};
+  return split("-fno-builtin-exp2 -fno-builtin-exp2f -fno-builtin-exp10 -fno-builtin-exp10f");
+}
+
 Words clang_flags(const Semantics& baseline, Family family) {
   Words flags;
   if (baseline.interposable) flags.emplace_back("-fsemantic-interposition");
@@ -187,6 +196,7 @@ Words flags_to_keep(const Semantics& baseline, const Semantics& candidate, Langu
     flags = fusing_flags(baseline.fusing, family, language);
     // A pragma, a forced vector width or Polly would otherwise let LLVM add up a sum in another order.
     if (llvm && !traits.has_simd_reductions) append(flags, {"-mllvm", "-hints-allow-reordering=false"});
+    if (traits.calls_pow && !fortran) append(flags, pow_flags(baseline, family));
     for (const std::string& macro : split(traits.tests_target_macros ? floating_point_macros : "")) {
       if (!baseline.target_macros.contains(macro) && !fortran) flags.push_back("-U" + macro);
     }

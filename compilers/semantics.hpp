@@ -34,6 +34,8 @@ struct ProgramTraits {
   bool uses_exceptions = false;     // it enables floating-point traps, or tests the flags
   bool reports_exceptions = false;  // Fortran's STOP prints which flags are set
   bool calls_maths = false;
+  bool calls_pow = false;
+  bool has_constant_bases = false;  // as in pow(8.0, x)
   bool calls_vector_maths = false;
   bool has_simd_reductions = false;
   bool has_reductions = false;

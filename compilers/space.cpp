@@ -40,7 +40,7 @@ bool is_named(const OptionRow& row, const Abilities& abilities, const Words& nam
   Words spelled;
   if (row.option == "pgo") spelled = {"-fprofile-use"};
   if (row.option == "target") spelled = {"-march=native"};
-  if (row.option == "heap" || row.option == "blas") spelled = {"-l" + row.value};
+  if (row.option == "heap" || row.option == "blas") spelled = {"-l" + row.value, row.value};
   append(spelled, {row.option, row.option + "=" + row.value});
   append(spelled, split(row.flags.foreign));
   for (const Language language : abilities.languages) append(spelled, abilities.flags_of(row, language));

@@ -65,6 +65,11 @@ std::string open_rounding_of(const std::vector<BuildStep>& units, const std::vec
     return "your build fuses multiplications and additions";
   if (traits.calls_vector_maths) return "your build calls vector maths functions";
   if (traits.has_reductions) return "OpenMP leaves the order of a reduction open";
+  const auto rewrites_pow = [](const Semantics& each) {
+    return is_clang_based(each.family) && each.optimised;
+  };
+  if (traits.has_constant_bases && std::ranges::any_of(semantics, rewrites_pow))
+    return "your compiler puts other functions in the place of pow";
   const auto is_unoptimised_fortran = [](const BuildStep& unit) {
     return unit.language == Language::fortran && level_number(unit.level) == 0;
   };
@@ -124,7 +129,9 @@ Effects BaselineSemantics::harmless_effects(const Settings& settings) const {
   Effects harmless{Effect::speed, Effect::chosen};
   if (settings.verify.allows_rounding()) harmless.insert(Effect::rounding);
   if (hardening.empty()) return harmless;
-  if (!traits.reads_errno) harmless.insert(Effect::error_number);
+  // Without errno to set, LLVM makes sqrt(x) of pow(x, 0.5).
+  if (!traits.reads_errno && (!traits.calls_pow || settings.verify.allows_rounding()))
+    harmless.insert(Effect::error_number);
   if (!traits.uses_exceptions && !traits.reports_exceptions) harmless.insert(Effect::exceptions);
   if (all_have(hardening, immediate_binding)) harmless.insert(Effect::binding);
   return harmless;
@@ -154,7 +161,7 @@ BaselineSemantics read_semantics(const std::vector<BuildStep>& steps, const Word
   ProgramTraits& traits = baseline.traits;
   for (const fs::path& source : sources) add_source_traits(source, traits);
   // The binaries know better than the sources whether a maths function is called.
-  traits.calls_maths = false;
+  traits.calls_maths = traits.calls_pow = false;
   for (const std::string& binary : binaries) {
     add_binary_traits(tree / binary, traits);
     baseline.hardening[binary] = hardening_of(tree / binary);

@@ -5,6 +5,7 @@
 #include "compilers/probing.hpp"
 #include "compilers/user_options.hpp"
 #include "support/error.hpp"
+#include "support/spelling.hpp"
 
 namespace autobuild {
 namespace {
@@ -34,14 +35,24 @@ bool rules_out_something(const std::string& unwanted, const Toolbox& toolbox, co
   });
 }
 
-void require_known(const std::string& allowed, const Toolbox& toolbox) {
-  for (const auto& [name, abilities] : toolbox.usable) {
+void check_allowed(const std::string& allowed, const Toolbox& toolbox, Observer& observer) {
+  bool is_known = false;
+  Words names;
+  for (const auto& [toolchain, abilities] : toolbox.usable) {
     for (const OptionRow& row : option_table()) {
-      if (is_allowed(row, abilities, {allowed})) return;
+      names.push_back(describe(Choice{row.option, row.value, ""}));
+      if (!is_allowed(row, abilities, {allowed})) continue;
+      if (toolbox.spaces.at(toolchain).row({row.option, row.value, ""}) != nullptr) return;
+      is_known = true;
     }
   }
-  throw UsageError(fmt::format(
-      R"(autobuild.json: "{}" in "flags.allow" names no option; --dry-run lists those that were left out)",
+  if (!is_known) {
+    throw UsageError(
+        fmt::format(R"(autobuild.json: "{}" in "flags.allow" names no option; did you mean "{}"?)",
+                    printable(allowed), nearest_word(allowed, names)));
+  }
+  observer.note(fmt::format(
+      R"("{}" in "flags.allow" is not tried: this program could not gain by it, or this machine lacks it)",
       printable(allowed)));
 }
 
@@ -49,7 +60,7 @@ void require_known(const std::string& allowed, const Toolbox& toolbox) {
 
 void check_flag_settings(const Settings& settings, const Toolbox& toolbox, Observer& observer) {
   for (const std::string& flags : settings.tried_flags) require_accepted(toolbox, flags, "flags.try");
-  for (const std::string& allowed : settings.allowed_flags) require_known(allowed, toolbox);
+  for (const std::string& allowed : settings.allowed_flags) check_allowed(allowed, toolbox, observer);
   std::string before;
   const Words always = resolve(settings, {}).always_flags;
   for (const std::string& flag : always) {

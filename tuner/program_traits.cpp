@@ -21,6 +21,7 @@ const std::vector<TraitSign>& symbol_signs() {
       {&ProgramTraits::uses_exceptions,
        Pattern("(?i)^fe(enable|test|hold)except|^fe[gs]et(env|exceptflag)|^_gfortran_set_fpe|ieee_exc")},
       {&ProgramTraits::reports_exceptions, Pattern("^_gfortran_(error_)?stop_|^_FortranAStop")},
+      {&ProgramTraits::calls_pow, Pattern("^powf?$")},
       {&ProgramTraits::calls_vector_maths, Pattern("^_ZGV[a-z][MN]")}};
   return signs;
 }
@@ -32,6 +33,8 @@ const std::vector<TraitSign>& c_signs() {
        Pattern(R"(\bfe(enable|test|hold)except\b|_mm_[gs]etcsr|_MM_[GS]ET_EXCEPTION|ldmxcsr|_FPU_SETCW)")},
       {&ProgramTraits::has_simd_reductions,
        Pattern(R"(\bomp\b(?:[^\n]|\\\n)*\bsimd\b(?:[^\n]|\\\n)*reduction)")},
+      {&ProgramTraits::calls_pow, Pattern(R"(\bpowf?\s*\()")},
+      {&ProgramTraits::has_constant_bases, Pattern(R"(\bpowf?\s*\(\s*[\d.]+f?\s*,)")},
       {&ProgramTraits::has_reductions, Pattern(R"(\bomp\b(?:[^\n]|\\\n)*reduction)")},
       {&ProgramTraits::tests_target_macros,
        Pattern(
@@ -57,7 +60,7 @@ const std::vector<TraitSign>& fortran_signs() {
             R"(\b(sum|product|dot_product|matmul|norm2|erfc_scaled|modulo)\s*\()")},
       {&ProgramTraits::uses_list_directed_output,
        code(R"(\bprint\s*\*|\bwrite\s*\([^,\n]*,\s*(fmt\s*=\s*)?\*|\bnamelist\b|\bg0\b)")},
-      {&ProgramTraits::has_high_powers, code(R"([\w)]\s*\*\*\s*\(?-?([4-9]|[1-9]\d+)\b([^.]|$))")}};
+      {&ProgramTraits::has_high_powers, code(R"([\w)]\s*\*\*\s*\(?-?([4-9]|[1-9]\d+|\d\.))")}};
   return signs;
 }
 

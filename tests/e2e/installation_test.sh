@@ -114,7 +114,9 @@ case_each_stored_format_still_opens() {
   cp -r "$SOURCE/tests/formats/1/." .
   mkdir .autobuild && mv journal.json tuning.json .autobuild
   expect 0 autobuild export --format shell --processor "$(jq -r '.processors | keys[0]' autobuild.lock.json)" --json
-  json "$(jq '.processors[].winner' autobuild.lock.json) == .winner"
+  # The winner is whole, and has gained only the flag that keeps untrained code fast.
+  json "$(jq '.processors[].winner | .flags.c += " -fprofile-partial-training" | del(.replaces)' autobuild.lock.json) ==
+    (.winner | del(.replaces, .flags.semantics))"
   expect 0 autobuild report
   [[ $(autobuild run n=8000 keys=100 --dry-run) == method=counting ]]
   expect 0 autobuild eval --plans collected-plan.json --json

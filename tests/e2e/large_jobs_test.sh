@@ -86,7 +86,7 @@ END
   json '.status == "no-gain" and .sample.speedup.estimate > 1.9 and .speedup.estimate == 1'
   matrix random 100 >small.mtx
   FLAW=1 expect 0 autobuild tune --sample './app small.mtx' --trials 1
-  said "the sample's winner failed on the full input"
+  said "The sample's winner failed on the full input"
   json '.processors[].winner == null' autobuild.lock.json
   expect 2 autobuild tune --sample 0.1 --run ./app
   said 'no matrix to sample'

@@ -44,7 +44,7 @@ END
   expect 0 autobuild tune --trials 0 --run './app again'
   expect 0 autobuild report --output report.html
   in_browser 800 1 "$helpers"' return {verdict: texts("h1")[0], empty: texts("#runs p, #trials p")}})()'
-  json '(.verdict | startswith("No gain")) and .empty == ["No trial got as far as a confirmation.", "There was none."]'
+  json '(.verdict | startswith("Too few trials")) and .empty == ["No trial got as far as a confirmation.", "There was none."]'
 }
 
 case_report_draws_a_plans_regions() {

@@ -65,6 +65,13 @@ case_each_file_keeps_its_own_fusing() {
   not said exactly
 }
 
+case_pow_stays_pow_where_the_baseline_is_not_optimised() {
+  makefile 'CFLAGS = -O0' 'LIBS = -lm'
+  program <<<'double pow(double, double), sum = 0; for (int i = 1; i < 99999; ++i) { volatile double x = i * 0.37; sum += pow(x, 2.0) - x * x; } printf("%a\n", sum);'
+  settings
+  for toolchain in "$GCC" "$CLANG"; do attempt ok "$toolchain"; done
+}
+
 case_an_explicit_flag_beats_ofast() {
   makefile 'CFLAGS = -fno-finite-math-only -Ofast'
   program <<<'volatile double zero = 0; double x = zero / zero; printf("nan %d\n", x != x);'

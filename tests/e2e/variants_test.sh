@@ -57,7 +57,7 @@ public class Main {
   }
 }
 END
-  jq -n "{$METRIC, platforms: {java: {build: \"javac Main.java\", run: \"java Main\"}}}" >autobuild.json
+  jq -n "{$METRIC, flags: {allow: [\"jvm-heap\", \"jvm-pages\"]}, platforms: {java: {build: \"javac Main.java\", run: \"java Main\"}}}" >autobuild.json
   expect 0 autobuild tune --trials 9
   said 'run it as: java .*-XX:\+UseParallelGC.* Main'
   not said '^  Compiler'
@@ -85,7 +85,7 @@ int main() {
 #endif
 }
 END
-  jq -n "{$METRIC, compilers: [\"$GCC\"], verify: {tolerance: 1e-6},
+  jq -n "{$METRIC, compilers: [\"$GCC\"], flags: {allow: [\"cuda-division\", \"cuda-denormals\", \"cuda-fast-math\"]},
           platforms: {gpu: {build: \"nvcc main.cu -o app\", run: \"./app\", test: \"true\"}}}" >autobuild.json
   expect 0 autobuild tune --trials 5 --json
   json '.winner.values["nvcc options"] | contains("-O3")'

@@ -138,6 +138,15 @@ TEST_CASE("lines that the clock triggers may come or not, and the others must") 
   CHECK_FALSE(Expected({"sum 1\r"}, Experiments{"sum 1\r", "sum 1\r"}).accepts("sum 2\r"));
 }
 
+TEST_CASE("what a progress report says of its step is still compared") {
+  const Experiments reports{
+      "done\n", "step 1 error 0.5 at 9.0\nstep 2 error 0.25 at 18.0\nstep 3 error 0.125 at 27.0\ndone\n"};
+  Expected expected({"step 2 error 0.25 at 0.1\ndone\n"}, reports);
+  CHECK(expected.accepts("step 3 error 0.125 at 0.1\ndone\n"));
+  CHECK_FALSE(expected.accepts("step 3 error 0.126 at 0.1\ndone\n"));
+  CHECK_FALSE(expected.coverage.verified);
+}
+
 TEST_CASE("rows that are sorted by time may come in any order") {
   Expected expected(
       {"0.5 solve\n0.2 halo\n0.1 output\nsum 5\n"},

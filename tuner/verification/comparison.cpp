@@ -133,13 +133,21 @@ std::optional<Difference> compare_files(const fs::path& expected, const fs::path
     const size_t number = b.line().empty() ? a.number() : b.number();
     std::string passed;  // the last line that was taken for a progress report
     while (needed > 0 && !b.line().empty() && masks.allows_extra(b.line())) {
+      const auto* report = masks.report_like(b.line());
+      if (report != nullptr &&
+          tolerance_needed(report->first, b.line(), settings.tolerance, &report->second) > 0)
+        return Difference{describe_lines(b.number(), report->first, b.line()), std::nullopt};
       passed = b.line();
       b.next();
       needed = tolerance_needed(a.line(), b.line(), settings.tolerance, required.mask());
     }
     if (needed == 0) continue;
     const bool blames_passed = !passed.empty() && masks.allows_extra(a.line());
-    if (!difference) difference = {describe_lines(number, a.line(), blames_passed ? passed : b.line()), 0.0};
+    if (!difference) {
+      difference = {describe_lines(number, a.line(), blames_passed ? passed : b.line()), 0.0};
+      if (required.mask() != nullptr)
+        difference->where += "; masked: " + show_mask(a.line(), *required.mask());
+    }
     if (std::isinf(needed)) return Difference{difference->where, std::nullopt};
     difference->tolerance_needed = std::max(*difference->tolerance_needed, needed);
     ++differing;
@@ -152,7 +160,9 @@ bool holds_results(const fs::path& file, const VerifySettings& settings, const M
   for (RequiredLines lines(file, settings, masks); lines.next();) {
     const Tokens tokens = tokens_of(lines.reader().line());
     for (size_t at = 0; at < tokens.size(); ++at) {
-      if (lines.mask() == nullptr || (tokens[at].figure && !lines.mask()->covers(at))) return true;
+      // A faster build may print no report at all, and then a closing word would vouch for nothing.
+      const bool counts = tokens[at].figure || (lines.mask() == nullptr && !masks.reports_hold_results());
+      if (counts && (lines.mask() == nullptr || !lines.mask()->covers(at))) return true;
     }
   }
   return false;

@@ -9,7 +9,7 @@
 namespace autobuild {
 namespace {
 
-constexpr double largest_rounding = 0.01;
+constexpr double largest_rounding = 2e-4;
 // An output with more kinds of lines that differ is better left out whole.
 constexpr size_t most_kinds = 30;
 
@@ -137,11 +137,11 @@ std::string Disagreements::message(const Words& files) const {
     verify.files = files;
     std::erase_if(*verify.files, [&](const std::string& file) { return left_out_.contains(file); });
   }
-  return text +
-         (are_rounding() ? "In autobuild.json, that is:"
-                         : "If the program draws random numbers, give it a fixed seed. If these are no "
-                           "results, put this in autobuild.json:") +
-         "\n    \"verify\": " + dump_json(Json(mended)["verify"], -1);
+  return fmt::format(
+      "{}If the program draws random numbers, give it a fixed seed. If these differences do not matter, put "
+      "this in "
+      "autobuild.json:\n  {{\n    \"verify\": {}\n  }}",
+      text, dump_json(Json(mended)["verify"], -1));
 }
 
 }  // namespace autobuild

@@ -38,6 +38,40 @@ bool is_unchanged(const LineVersions& line) {
          line.slow.value_or(line.fast) == line.expected;
 }
 
+// The fast run reports every step, or nearly. Where a plain run reported the same step, the figures in which
+// the two differ are timings. In every other report of that shape, the rest are results.
+void learn_reports(const OutputVersions& output, const std::vector<Pattern>& ignore,
+                   OutputEvidence& evidence) {
+  constexpr size_t most_reports = 100000;
+  Masks shapes;
+  for (const std::string& line : evidence.extra_lines) shapes.allow_extra(line);
+  std::map<std::string, std::string> reports;  // empty where a key is not unique
+  for (LineReader fast(output.fast, ignore); fast.next() && reports.size() < most_reports;) {
+    if (!shapes.allows_extra(fast.line())) continue;
+    const auto [entry, is_new] = reports.emplace(report_key(fast.line()), fast.line());
+    if (!is_new) entry->second.clear();
+  }
+  std::map<std::string, std::set<uint32_t>> timings;  // by shape
+  for (LineReader plain(output.expected, ignore); plain.next();) {
+    const auto report =
+        shapes.allows_extra(plain.line()) ? reports.find(report_key(plain.line())) : reports.end();
+    if (report == reports.end() || report->second.empty()) continue;
+    const Tokens own = tokens_of(plain.line());
+    const std::vector<Counterpart> other = counterparts_of(own, report->second);
+    std::set<uint32_t>& positions = timings[parse_line(plain.line()).shape];
+    for (uint32_t at = 0; at < own.size(); ++at) {
+      // A time that is zero so early in the run need not stay so.
+      if (own[at].text != other[at].text || (own[at].is_number() && own[at].figure->value == 0))
+        positions.insert(at);
+    }
+  }
+  for (const auto& [key, line] : reports) {
+    const auto positions = line.empty() ? timings.end() : timings.find(parse_line(line).shape);
+    if (positions != timings.end())
+      evidence.reports.push_back({line, {.tokens = {positions->second.begin(), positions->second.end()}}});
+  }
+}
+
 }  // namespace
 
 OutputEvidence weigh_output(const OutputVersions& output, const Processes& processes,
@@ -79,6 +113,7 @@ OutputEvidence weigh_output(const OutputVersions& output, const Processes& proce
         : table.end(evidence);
   }
   table.end(evidence);
+  if (!evidence.extra_lines.empty()) learn_reports(output, ignore, evidence);
   return evidence;
 }
 

@@ -16,9 +16,10 @@ struct OutputVersions {
 
 // What one round of experiments showed about it.
 struct OutputEvidence {
-  std::vector<std::pair<size_t, LineMask>> masks;  // by line
-  std::vector<std::pair<size_t, LineMask>> zeros;  // as in LineEvidence
-  Words extra_lines;                               // that the clock makes the program print
+  std::vector<std::pair<size_t, LineMask>> masks;         // by line
+  std::vector<std::pair<size_t, LineMask>> zeros;         // as in LineEvidence
+  Words extra_lines;                                      // that the clock makes the program print
+  std::vector<std::pair<std::string, LineMask>> reports;  // such lines, where it is known what they must say
   bool shows_time_limit = false;
   bool shows_randomness = false;
 };

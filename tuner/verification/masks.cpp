@@ -17,13 +17,28 @@ void Masks::allow_extra(const std::string& line) {
   if (extra_shapes_.size() < most_shapes) extra_shapes_.insert(parse_line(line).shape);
 }
 
+std::string report_key(const std::string& line) {
+  const ParsedLine parsed = parse_line(line);
+  return parsed.shape + std::string(parsed.figures.empty() ? "" : parsed.figures.front().text);
+}
+
+void Masks::add_report(const std::string& line, const LineMask& mask) {
+  reports_[report_key(line)] = {line, mask};
+  reports_hold_results_ = reports_hold_results_ || parse_line(line).figures.size() > 1 + mask.tokens.size();
+}
+
+const std::pair<std::string, LineMask>* Masks::report_like(const std::string& line) const {
+  const auto report = reports_.find(report_key(line));
+  return report != reports_.end() ? &report->second : nullptr;
+}
+
 const LineMask* Masks::of(size_t line) const {
   const auto mask = lines_.find(line);
   return mask != lines_.end() ? &mask->second : nullptr;
 }
 
 bool Masks::allows_extra(const std::string& line) const {
-  return allows_extra_lines() && extra_shapes_.contains(parse_line(line).shape);
+  return !extra_shapes_.empty() && extra_shapes_.contains(parse_line(line).shape);
 }
 
 LineMask mask_over(std::string_view line, const std::vector<std::string_view>& parts) {

@@ -27,17 +27,27 @@ class Masks {
   void add(size_t line, const LineMask& mask);
   // Lines of this shape may come between the expected ones, as progress reports do.
   void allow_extra(const std::string& line);
+  // One that has this line's shape and first figure must also have its other figures, apart from the masked.
+  void add_report(const std::string& line, const LineMask& mask);
 
   // Null if the line has none.
   const LineMask* of(size_t line) const;
   bool allows_extra(const std::string& line) const;
-  bool allows_extra_lines() const { return !extra_shapes_.empty(); }
+  // The line that such a report must match, and its mask. Null if there is none.
+  const std::pair<std::string, LineMask>* report_like(const std::string& line) const;
+  // Whether a report has a figure to compare, besides its first.
+  bool reports_hold_results() const { return reports_hold_results_; }
   bool empty() const { return lines_.empty(); }
 
  private:
   std::map<size_t, LineMask> lines_;
   std::set<std::string> extra_shapes_;
+  std::map<std::string, std::pair<std::string, LineMask>> reports_;  // by report_key
+  bool reports_hold_results_ = false;
 };
+
+// A line's shape and its first figure, which in a progress report is usually the step.
+std::string report_key(const std::string& line);
 
 // The mask of the tokens that overlap these parts of the line.
 LineMask mask_over(std::string_view line, const std::vector<std::string_view>& parts);

@@ -163,6 +163,7 @@ Reference::Signs Reference::learn_from_experiments() {
     for (const auto& [line, mask] : found.masks) masks.add(line, mask);
     for (const std::string& line : found.extra_lines) masks.allow_extra(line);
     if (signs.of_time_limit) continue;
+    for (const auto& [line, mask] : found.reports) masks.add_report(line, mask);
     for (const auto& [line, mask] : found.zeros) masks.add(line, mask);
   }
   experiments_.clear();

@@ -30,5 +30,7 @@ int main(int argc, char** argv) {
   feenableexcept(FE_DIVBYZERO);
   invert();
   printf("inverse %a\n", results[9]);
+  printf("powers %a %a\n", pow(8.0, argc > 1 ? values[299] + 0.7 : 1),
+         pow(argc > 1 ? values[0] / 3 : 1, 2.0));
   return refused ? 3 : 0;
 }
