@@ -32,8 +32,8 @@ struct Measurement {
   double build_seconds = 0;
   bool common = false;       // among those that `collect` measures for every program
   std::optional<Sets> sets;  // the speed-up in each
-  bool keeps_semantics =
-      true;  // false if it was built with whatever arithmetic its compiler and target chose
+  // False if it was built with whatever arithmetic its compiler and target chose.
+  bool keeps_semantics = true;
 };
 
 // What one collection or tuning learned about one program on one processor type: one file of a dataset.

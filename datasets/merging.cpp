@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 #include "support/statistics.hpp"
@@ -35,7 +36,10 @@ std::optional<Sets> merge_sets(const std::vector<Measurement>& repeats) {
   return Sets{std::exp(mean(logs[0])), std::exp(mean(logs[1]))};
 }
 
-Measurement merge_repeats(const std::vector<Measurement>& repeats) {
+Measurement merge_repeats(std::vector<Measurement> repeats) {
+  // A row without the baseline's semantics is of another build, so it gives way to one that has them.
+  if (std::ranges::any_of(repeats, &Measurement::keeps_semantics))
+    std::erase_if(repeats, std::not_fn(&Measurement::keeps_semantics));
   Measurement merged = *std::ranges::max_element(repeats, {}, evidence_of);
   merged.common = std::ranges::any_of(repeats, &Measurement::common);
   if (repeats.size() == 1 || evidence_of(merged) != Evidence::timed) return merged;

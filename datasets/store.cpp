@@ -161,7 +161,7 @@ fs::path user_dataset() { return data_home() / "dataset"; }
 bool Dataset::has_rows(const std::string& program, const std::string& processor_type) const {
   return std::ranges::any_of(records, [&](const ProgramRecord& record) {
     return record.program == program && record.processor.type() == processor_type &&
-           !record.measurements.empty();
+           std::ranges::any_of(record.measurements, &Measurement::keeps_semantics);
   });
 }
 

@@ -24,6 +24,7 @@ struct Dataset {
   std::vector<std::string> warnings;  // damaged lines, by file and number; the rest still loads
   std::string digest;                 // of the content, wherever it lies
 
+  // Only rows that were built with the baseline's semantics count.
   bool has_rows(const std::string& program, const std::string& processor_type) const;
 };
 

@@ -176,6 +176,22 @@ TEST_CASE("the files of one program merge") {
   CHECK(*merged.measurements[2].speedup == doctest::Approx(3));
 }
 
+TEST_CASE("a row with the baseline's semantics replaces one without, which does not count as collected") {
+  ProgramRecord older = sample();
+  older.measurements = {timed("a", 9), failed("b", TrialStatus::wrong_output), timed("c", 4)};
+  for (Measurement& measurement : older.measurements) measurement.keeps_semantics = false;
+  ProgramRecord newer = sample();
+  newer.measurements = {timed("a", 2), timed("b", 3)};
+  CHECK(!load_text(format_record(older)).has_rows(older.program, older.processor.type()));
+
+  const Dataset both = load_text(format_record(older) + format_record(newer));
+  CHECK(both.has_rows(older.program, older.processor.type()));
+  std::vector<double> speedups;
+  for (const Measurement& merged : both.records.at(0).measurements)
+    speedups.push_back(merged.speedup.value_or(0));
+  CHECK(speedups == std::vector<double>{2, 3, 4});
+}
+
 TEST_CASE("a file that was copied twice counts once") {
   const std::string clean = format_record(sample());
   CHECK(text_of(load_text(clean + clean)) == clean);

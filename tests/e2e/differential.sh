@@ -38,7 +38,8 @@ check_some_options() {
     mapfile -t options < <(offered_for "$toolchain" | grep -E '^(errno|traps|plt|lanes=16|vector-cost=bold|lto=on|tile-vectors=on)')
     is_same_program "$toolchain" "${options[@]}"
     for seed in 1 2; do
-      mapfile -t options < <(offered_for "$toolchain" | shuf -n 8 --random-source=<(yes "$seed $1"))
+      # A forced vector width was in the first build. With Polly and an unroll count too, it takes Clang minutes.
+      mapfile -t options < <(offered_for "$toolchain" | grep -v ^lanes | shuf -n 8 --random-source=<(yes "$seed $1" || true))
       ((${#options[@]} == 8))
       is_same_program "$toolchain" "${options[@]}"
     done

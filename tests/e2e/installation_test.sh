@@ -124,7 +124,8 @@ case_each_stored_format_still_opens() {
   expect 2 autobuild replay 99
   said "had $(jq '.trials | length' .autobuild/journal.json) trials"
   expect 0 autobuild train dataset.jsonl --output new-model.json --json
-  json ".rows == $(grep -c '"measurement"' dataset.jsonl) and (.warnings | length) == 1"
+  # Every row loads. Those with a new target may owe their gain to fused multiply-add, and do not train.
+  json ".rows == $(grep '"measurement"' dataset.jsonl | grep -vc '"target"') and (.warnings | length) == 1"
   install -D machine.json "$XDG_DATA_HOME/autobuild/machines/$(jq -r .result.processor.type .autobuild/tuning.json).json"
   expect 0 autobuild report
   grep -q '"barrier_ns":[0-9]' .autobuild/report.html

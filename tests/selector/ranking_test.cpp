@@ -34,6 +34,24 @@ TEST_CASE("a repaired measurement is the outcome of the pick that needed it") {
   CHECK(examples_of({record}).at(0).gains == expected);
 }
 
+TEST_CASE("a row without the baseline's semantics teaches no gain that is no longer offered") {
+  const Configuration other_heap{"gcc-12", {{"level", "O3"}, {"heap", "mimalloc"}}};
+  ProgramRecord record{.program = "p"};
+  for (const Configuration& configuration : {a, b, c, other_heap})
+    record.measurements.push_back({.configuration = configuration, .speedup = 2, .keeps_semantics = false});
+  const auto teaches = [&](const Configuration& configuration) {
+    return examples_of({record}).at(0).gains.contains(configuration);
+  };
+  record.features.values["llvm.float_share"] = 0;
+  CHECK(teaches(c));
+  CHECK(!teaches(other_heap));
+  // In a program with floating-point work, a new target brought fused multiply-add.
+  record.features.values["llvm.float_share"] = 0.3;
+  CHECK(!teaches(c));
+  record.measurements.push_back({.configuration = repaired(c), .speedup = 2, .keeps_semantics = false});
+  CHECK(teaches(c));
+}
+
 TEST_CASE("an input is read as a rank, and clipped") {
   const InputScale scale{"x", {0, 1, 1000}};
   CHECK(scale.read({{"x", 1}}) == 0);
