@@ -30,6 +30,11 @@ Words compile_flags(const Abilities& abilities, const std::vector<OptionRow>& ro
   for (const OptionRow& row : rows) {
     if (row.option == "level") append(words, abilities.flags_of(row, language));
   }
+  // GCC's -O2 leaves most loops scalar, which would slow those that the workload never ran.
+  const bool has_profile = std::ranges::count(rows, "pgo", &OptionRow::option) > 0;
+  if (abilities.baseline_vectorises && abilities.toolchain.family == Family::gcc && is_among("-O2", words) &&
+      !has_profile)
+    append(words, {"-ftree-vectorize", "-fvect-cost-model=dynamic"});
   const Flags& semantics = abilities.semantics;
   if (semantics.files.contains(file)) {
     append(words, semantics.files.at(file));

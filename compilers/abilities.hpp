@@ -15,6 +15,7 @@ struct Abilities {
   std::set<Language> languages;
   std::set<std::pair<Choice, Language>> rejected;  // C stands for C++ too, as their drivers are one program
   Flags semantics;  // what every configuration needs in order to build the same program as the baseline
+  bool baseline_vectorises = false;
 
   // Empty if the driver lacks it.
   Words flags_of(const OptionRow& row, Language language) const;

@@ -20,7 +20,8 @@ enum class Effect {
   memory,          // peak memory, and what fresh or freed memory holds
   libraries,       // which libraries must be installed, and whether their updates arrive
   hardening,
-  stripping,  // whether the executable survives `strip`
+  stripping,        // whether the executable survives `strip`
+  untrained_speed,  // takes an optimisation from all the code, though another input may need it
 };
 
 using Effects = std::set<Effect>;
@@ -39,7 +40,8 @@ constexpr std::string_view name_of(Effect effect) {
                              "memory use",
                              "the libraries needed",
                              "hardening",
-                             "whether strip is safe"};
+                             "whether strip is safe",
+                             "the speed of code that the workload never ran"};
   return names.at(static_cast<size_t>(effect));
 }
 

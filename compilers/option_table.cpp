@@ -64,7 +64,7 @@ Rows outline() {
 
 Rows inlining() {
   return {
-      {"inline", "less", only_speed, {.gcc = "-fno-inline-functions", .llvm = "-mllvm -inline-threshold=50", .ifx = "-inline-level=1", .nvhpc = "-Mnoautoinline"}, fair, "+calls"},
+      {"inline", "less", {untrained_speed}, {.gcc = "-fno-inline-functions", .llvm = "-mllvm -inline-threshold=50", .ifx = "-inline-level=1", .nvhpc = "-Mnoautoinline"}, fair, "+calls"},
       {"inline", "more", only_speed, {.gcc = "-finline-limit=600", .llvm = "-mllvm -inline-threshold=750", .ifx = "-inline-factor=300", .nvhpc = "-Mautoinline"}, {0.005, 0.04}, "+calls"},
       {"inline", "most", only_speed, {.gcc = "-finline-limit=4000 --param=inline-unit-growth=400 --param=large-function-growth=1000", .llvm = "-mllvm -inline-threshold=3000"}, {0, 0.05}, "+calls"},
       {"alias", "whole", only_speed, {.gcc = "-fipa-pta"}, fair},
@@ -75,8 +75,9 @@ Rows unrolling() {
   return {
       {"unroll-times", "2", only_speed, {.gcc = "--param=max-unroll-times=2"}, fair, "unroll=on|pgo"},
       {"unroll-times", "16", only_speed, {.gcc = "--param=max-unroll-times=16 --param=max-unrolled-insns=800"}, fair, "unroll=on|pgo"},
-      {"unroll-count", "2", only_speed, {.llvm = "-mllvm -unroll-count=2"}, fair, "!unroll=off"},
-      {"unroll-count", "4", only_speed, {.llvm = "-mllvm -unroll-count=4"}, fair, "!unroll=off"},
+      // A count applies to every loop of a nest, so Clang takes minutes over the deep nests of Polly's tiles.
+      {"unroll-count", "2", only_speed, {.llvm = "-mllvm -unroll-count=2"}, fair, "!unroll=off !polly"},
+      {"unroll-count", "4", only_speed, {.llvm = "-mllvm -unroll-count=4"}, fair, "!unroll=off !polly"},
       {"peel", "less", only_speed, {.gcc = "--param=max-completely-peel-times=2", .llvm = "-mllvm -unroll-threshold=40"}, bold, "!unroll=off"},
       {"peel", "more", only_speed, {.gcc = "--param=max-completely-peeled-insns=1600 --param=max-completely-peel-times=64", .llvm = "-mllvm -unroll-threshold=1600"}, fair, "!unroll=off"},
       {"flatten", "on", only_speed, {.llvm = "-mllvm -enable-loop-flatten"}, slight, "+nests"},
@@ -87,8 +88,8 @@ Rows unrolling() {
 
 Rows vectors() {
   return {
-      {"vectorise", "off", only_speed, {.gcc = "-fno-tree-loop-vectorize", .clang = "-fno-vectorize", .ifx = "-no-vec", .nvhpc = "-Mnovect"}, {-0.05, 0.08}},
-      {"slp", "off", only_speed, {.gcc = "-fno-tree-slp-vectorize", .clang = "-fno-slp-vectorize"}, fair},
+      {"vectorise", "off", {untrained_speed}, {.gcc = "-fno-tree-loop-vectorize", .clang = "-fno-vectorize", .ifx = "-no-vec", .nvhpc = "-Mnovect"}, {-0.05, 0.08}},
+      {"slp", "off", {untrained_speed}, {.gcc = "-fno-tree-slp-vectorize", .clang = "-fno-slp-vectorize"}, fair},
       {"vector-cost", "bold", only_speed, {.gcc = "-fvect-cost-model=unlimited", .llvm = "-mllvm -vectorizer-maximize-bandwidth", .icx = "-vec-threshold0", .ifx = "-vec-threshold0"}, bold},
       {"vector-cost", "cheap", only_speed, {.gcc = "-fvect-cost-model=cheap", .llvm = "-mllvm -slp-threshold=8"}, fair},
       {"interleave", "1", only_speed, {.llvm = "-mllvm -force-vector-interleave=1"}, {-0.01, 0.06}},
@@ -134,9 +135,9 @@ Rows tiling() {
       {"polly-outer", "on", only_speed, {.llvm = "-mllvm -polly-opt-outer-coincidence=yes"}, {-0.01, 0.07}, "+nests polly"},
       {"polly-matmul", "off", only_speed, {.llvm = "-mllvm -polly-pattern-matching-based-opts=false"}, bold, "+nests polly"},
       {"polly-fusion", "on", only_speed, {.llvm = "-mllvm -polly-loopfusion-greedy"}, bold, "+nests polly"},
-      {"interchange", "off", only_speed, {.gcc = "-fno-loop-interchange"}, fair, "+nests level=O3"},
+      {"interchange", "off", {untrained_speed}, {.gcc = "-fno-loop-interchange"}, fair, "+nests level=O3"},
       {"distribute", "on", only_speed, {.llvm = "-mllvm -enable-loop-distribute"}, slight},
-      {"distribute", "off", only_speed, {.gcc = "-fno-tree-loop-distribute-patterns"}, slight},
+      {"distribute", "off", {untrained_speed}, {.gcc = "-fno-tree-loop-distribute-patterns"}, slight},
   };
 }
 
@@ -173,7 +174,7 @@ Rows branches() {
       {"duplicate", "more", only_speed, {.gcc = "-ftracer", .llvm = "-mllvm -tail-dup-size=12"}, fair},
       {"dispatch", "threaded", only_speed, {.gcc = "-fno-gcse -fno-crossjumping", .llvm = "-mllvm -tail-dup-pred-size=1000 -mllvm -tail-dup-succ-size=1000"}, {0, 0.05}, "+switches"},
       {"state-machines", "threaded", only_speed, {.llvm = "-mllvm -enable-dfa-jump-thread"}, {0.005, 0.06}, "+switches"},
-      {"jump-tables", "off", only_speed, {.all = "-fno-jump-tables"}, bold, "+switches"},
+      {"jump-tables", "off", {untrained_speed}, {.all = "-fno-jump-tables"}, bold, "+switches"},
       {"layout", "paths", only_speed, {.gcc = "-freorder-blocks-algorithm=simple", .llvm = "-mllvm -enable-ext-tsp-block-placement"}, fair},
   };
 }

@@ -126,7 +126,7 @@ std::string keep_for_language(const BaselineSemantics& baseline, const Toolchain
 }  // namespace
 
 Effects BaselineSemantics::harmless_effects(const Settings& settings) const {
-  Effects harmless{Effect::speed, Effect::chosen};
+  Effects harmless{Effect::speed, Effect::chosen, Effect::untrained_speed};
   if (settings.verify.allows_rounding()) harmless.insert(Effect::rounding);
   if (hardening.empty()) return harmless;
   // Without errno to set, LLVM makes sqrt(x) of pow(x, 0.5).

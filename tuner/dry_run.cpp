@@ -49,7 +49,7 @@ Forecast dry_run(const TuneOptions& options, Observer& observer) {
   Forecast forecast{.dropped = toolbox.dropped,
                     .outlines = toolbox.outlines.size(),
                     .hot_files = toolbox.hot_files,
-                    .withheld = toolbox.withheld(baseline.semantics.harmless_effects(session.settings())),
+                    .withheld = toolbox.withheld(),
                     .first_picks = rank_configurations(advisor, profile.features, baseline.processor, toolbox,
                                                        Search::opening),
                     .costs = baseline.costs,

@@ -4,6 +4,7 @@
 
 #include "compilers/probing.hpp"
 #include "compilers/target.hpp"
+#include "compilers/wrapper/command_line.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "tuner/flag_settings.hpp"
@@ -49,7 +50,7 @@ bool Toolbox::is_outdated(const std::string& toolchain) const {
   });
 }
 
-std::map<std::string, Words> Toolbox::withheld(const Effects& harmless) const {
+std::map<std::string, Words> Toolbox::withheld() const {
   std::map<std::string, Words> names;
   for (const auto& [toolchain, space] : spaces) {
     for (const OptionRow& row : space.withheld()) {
@@ -73,9 +74,14 @@ Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor
   const bool native = session.builder().conventions().arch == "-march=native";
   Toolbox toolbox{.hot_files =
                       hot_files_of(session.builder().baseline_steps(), session.workspace().tree(), profile)};
+  toolbox.harmless = baseline.semantics.harmless_effects(settings);
+  if (profile.reach.blocks == 0 || 10 * profile.reach.reached < 9 * profile.reach.blocks)
+    toolbox.harmless.erase(Effect::untrained_speed);
+  const Conventions& own = session.builder().conventions();
+  const bool vectorises = level_number(own.level) >= (own.family == Family::gcc ? 3 : 2);
   const std::vector<Toolchain> toolchains = choose_toolchains(baseline.installed, settings.compilers);
   SpaceLimits limits{.facts = facts_of(session, processor, profile),
-                     .harmless = baseline.semantics.harmless_effects(settings),
+                     .harmless = toolbox.harmless,
                      .allowed = settings.allowed_flags,
                      .never = settings.never_flags,
                      .tried = settings.tried_flags};
@@ -100,7 +106,8 @@ Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor
                               : resolve_native_target(toolchain, arm, query),
                         baseline.languages,
                         {},
-                        kept.flags};
+                        kept.flags,
+                        vectorises};
     limits.outlines_only =
         toolchain.name() != locked.toolchain && std::ranges::any_of(toolbox.usable, [&](const auto& newer) {
           return newer.second.toolchain.family == toolchain.family;

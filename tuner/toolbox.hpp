@@ -11,11 +11,12 @@ struct Toolbox {
   Spaces spaces;
   std::vector<Configuration> outlines;
   HotFiles hot_files;
+  Effects harmless;  // what an option may change without being named
 
   // Whether a newer toolchain of the same family is usable. Only the newest gets refinements.
   bool is_outdated(const std::string& toolchain) const;
   // The options that are not offered because the program could notice them, each with what it can change.
-  std::map<std::string, Words> withheld(const Effects& harmless) const;
+  std::map<std::string, Words> withheld() const;
 };
 
 // `processor` is the one to choose options for. Throws UsageError if no configuration is left.

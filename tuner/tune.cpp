@@ -271,7 +271,7 @@ TuneResult tune(const TuneOptions& options, Observer& observer) {
   }
   session.workspace().empty(!journal.finished);
   if (result.profile.reach.blocks == 0) result.profile.reach = workshop.training_reach();
-  result.withheld = toolbox.withheld(baseline.semantics.harmless_effects(session.settings()));
+  result.withheld = toolbox.withheld();
   result.most_trials = options.most_trials;
   result.outlines = toolbox.outlines.size();
   result.dropped = toolbox.dropped;

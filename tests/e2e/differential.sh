@@ -38,8 +38,9 @@ check_some_options() {
     mapfile -t options < <(offered_for "$toolchain" | grep -E '^(errno|traps|plt|lanes=16|vector-cost=bold|lto=on|tile-vectors=on)')
     is_same_program "$toolchain" "${options[@]}"
     for seed in 1 2; do
-      # A forced vector width was in the first build. With Polly and an unroll count too, it takes Clang minutes.
-      mapfile -t options < <(offered_for "$toolchain" | grep -v ^lanes | shuf -n 8 --random-source=<(yes "$seed $1" || true))
+      # An unroll count is not offered together with Polly.
+      mapfile -t options < <(offered_for "$toolchain" | grep -v ^unroll-count | awk "BEGIN { srand($seed) } { print rand(), \$0 }" |
+        sort | sed -n '1,8s/.* //p')
       ((${#options[@]} == 8))
       is_same_program "$toolchain" "${options[@]}"
     done

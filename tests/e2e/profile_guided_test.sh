@@ -116,6 +116,10 @@ END
       grep -q subps "$SCRATCH/code"
     done
   done
+  attempt ok "$GCC" level=O2
+  objdump -d "$TREE/app" | grep mulps
+  expect 0 autobuild tune --dry-run --json
+  json '(.withheld | has("vectorise=off")) and all(.space[]; has("vectorise") | not)'
 }
 
 case_gcc_uses_the_profile_of_another_minor_version() {
