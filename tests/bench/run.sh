@@ -63,6 +63,27 @@ bench_wrapper() {
 
 bench_startup() { compare 'autobuild --help, cmake --version' 'autobuild --help' 'cmake --version'; }
 
+# Each profile-guided build's time on four paths that its workload never ran, over the own build's.
+bench_untrained() {
+  SCRATCH=$(mktemp -d -p "$scratch")
+  # shellcheck source=../e2e/helpers.sh
+  source "$top/tests/e2e/helpers.sh"
+  cp "$top/tests/bench/untrained.c" main.c
+  makefile 'CFLAGS = -O3' && settings && gcc -O3 main.c -o own
+  local build path
+  for build in "$GCC" "$GCC pgo=on" "$GCC pgo=on lto=on" "$GCC bolt=on" "$CLANG" "$CLANG pgo=on" "$CLANG pgo=on lto=on" "$CLANG pgo=on bolt=on"; do
+    # shellcheck disable=SC2086
+    attempt ok $build target=host
+    printf '%s:' "$build"
+    for path in 1 2 3 4; do
+      for _ in 1 2 3 4 5; do
+        hyperfine -N --runs 1 --export-json /dev/fd/3 "$TREE/app $path" "./own $path" 3>&1 >/dev/null 2>&1 | jq -s '.[-1]'
+      done | jq -js '" \((map(.results[0].min) | min) / (map(.results[1].min) | min) * 100 | round / 100)"'
+    done
+    echo
+  done
+}
+
 bench_memory() {
   cat >main.c <<'END'
 #include <stdio.h>
@@ -124,7 +145,7 @@ source "$top/tests/bench/plans.sh"
 # shellcheck source=large_jobs.sh
 source "$top/tests/bench/large_jobs.sh"
 
-(($#)) || set -- simulated copy budget share wrapper startup memory partial files ranking training plan quick_plan online hybrid \
+(($#)) || set -- simulated copy budget share wrapper untrained startup memory partial files ranking training plan quick_plan online hybrid \
   misses formats big_sample sampled_tuning locality predict
 for name; do
   mkdir "$scratch/$name" && cd "$scratch/$name"
