@@ -38,6 +38,19 @@ END
   only_the_result_counts
 }
 
+case_times_of_each_mpi_rank() {
+  needs mpirun mpicc
+  reporter <<'END'
+MPI_Init(0, 0);
+const double before = MPI_Wtime();
+MPI_Barrier(MPI_COMM_WORLD);
+printf("%g after %g, with a barrier of %g\n", RESULT, seconds, MPI_Wtime() - before);
+MPI_Finalize();
+END
+  sed -i '1i #include <mpi.h>' main.c
+  only_the_result_counts '{build: "mpicc -O2 main.c -o app", launcher: "mpirun -n 2"}'
+}
+
 case_date_host_process_and_dated_files() {
   makefile ''
   reporter <<'END'

@@ -87,9 +87,9 @@ bool is_runtime_library(const void* caller) {
   if (const uintptr_t entry = __atomic_load_n(slot, __ATOMIC_RELAXED); entry / 2 == address)
     return entry % 2 != 0;
   Dl_info library{};
-  const auto names = {"/libmpi",    "/libopen-", "/libpmi",    "/mca_",    "/libevent",
-                      "/libhwloc",  "/libuc",    "/libpsm",    "/libomp",  "/libiomp",
-                      "/libfabric", "/libcuda",  "/libnvidia", "/libpocl", "/libslurm"};
+  const auto names = {"/libmpi",    "/libopen-", "/libpmi",   "/mca_",         "/libevent",  "/libhwloc",
+                      "/libuc",     "/libpsm",   "/libomp",   "/libiomp",      "/libfabric", "/libcuda",
+                      "/libnvidia", "/libpocl",  "/libslurm", "/libinfinipath"};
   const bool is_runtime = dladdr(caller, &library) != 0 && std::ranges::any_of(names, [&](const char* name) {
                             return std::strstr(library.dli_fname, name) != nullptr;
                           });
