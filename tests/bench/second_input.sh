@@ -5,6 +5,7 @@
 # An application is a folder with its unbuilt tree in src/, and an app.sh that sets VERSION, LANGUAGE, BUDGET, RUN,
 # SECOND, FULL_BUILD, and BUILD where the build cannot be detected. A folder own/ is taken for its own build.
 # RESULTS/NAME keeps the trees, and second.diff, which should hold nothing but times and dates.
+# shellcheck disable=SC2153
 set -euo pipefail
 autobuild=${AUTOBUILD:-$(realpath "$(dirname "$0")/../../build/bin/autobuild")}
 results=$(realpath -m "$1")
