@@ -42,7 +42,7 @@ std::string pattern_for(const std::string& line, const std::string& other) {
       continue;
     }
     if (done != nullptr && done != text.data())
-      pattern += std::string_view(done, text.data()) == " " ? " " : "\\s+";
+      pattern += std::string_view(done, text.data() - done) == " " ? " " : "\\s+";
     pattern += as_pattern(text);
     has_word = has_word || tokens[at].is_word();
     done = text.data() + text.size();

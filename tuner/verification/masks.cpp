@@ -62,7 +62,7 @@ std::string show_mask(std::string_view line, const LineMask& mask) {
     const std::string_view token = tokens[position].text;
     // Tokens that touch share their brackets.
     const bool continues = position > 0 && mask.covers(position - 1) && done == token.data();
-    text.append(done, token.data());
+    text.append(done, token.data() - done);
     if (mask.covers(position) && continues) text.pop_back();
     text += mask.covers(position) ? (continues ? "" : "[") + std::string(token) + "]" : std::string(token);
     done = token.data() + token.size();
