@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/manual.hpp"
 #include "cli/output.hpp"
+#include "project/confinement.hpp"
 #include "project/sample_settings.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
@@ -182,6 +183,9 @@ class Parser {
         ->check(CLI::Range(1, 4096).description(""));
     command.add_option("--workspace", arguments_.workspace, "Where to build (default: the cache folder)")
         ->type_name("DIR");
+    command.add_flag_callback(
+        "--unconfined", [] { setenv(unconfined_variable, "1", 1); },
+        "Go on where the kernel cannot keep candidates out of your files");
   }
 
   CLI::App& add_project_command(const std::string& name, const std::string& description, Handler handler) {

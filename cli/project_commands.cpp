@@ -28,7 +28,6 @@ int init_command(const Arguments& arguments) {
   text += R"(  // "budget": "10m",
   // "launcher": "mpirun -n 4",
   // "env": {"OMP_NUM_THREADS": "4"},
-  // "data": ["inputs/"],
   // "verify": {"tolerance": 1e-9, "ignore": ["^Compiled with"]},
 
   // A typical run that takes from a tenth of a second to some seconds, and prints or writes its results.

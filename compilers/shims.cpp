@@ -89,12 +89,13 @@ std::optional<std::string> CompilerOverrides::by_name(const std::string& command
   return program.filename().string() + command.substr(program.string().size());
 }
 
-void CompilerOverrides::add_makefile(const fs::path& directory) {
-  const auto has = [&](const char* name) { return fs::exists(directory / name); };
+void CompilerOverrides::add_makefile(const fs::path& directory, Words prefix) {
+  const auto has = [&](const char* name) { return fs::is_regular_file(directory / name); };
   if (has("CMakeCache.txt") || !(has("Makefile") || has("makefile") || has("GNUmakefile"))) return;
   const std::string query = "autobuild-query: ; @: $(foreach name," + std::string(compiler_variables) +
                             ",$(info autobuild:$(name)=$(strip $($(name)))))";
-  const Captured answer = capture({.argv = {"make", "-n", "--eval", query, "autobuild-query"},
+  append(prefix, {"make", "-n", "--eval", query, "autobuild-query"});
+  const Captured answer = capture({.argv = prefix,
                                    .directory = directory,
                                    .environment = environment_});
   for (const std::string& line : split(answer.text, "\n")) {

@@ -12,8 +12,8 @@ class CompilerOverrides {
   // Looks at CC and its kin in `environment` and our own, and at what the MPI wrappers call.
   explicit CompilerOverrides(const Environment& environment);
 
-  // Asks the Makefile in `directory`, if there is one, for its compilers.
-  void add_makefile(const fs::path& directory);
+  // Asks the Makefile in `directory`, if there is one, for its compilers. `prefix` goes before `make`.
+  void add_makefile(const fs::path& directory, Words prefix = {});
 
   // "CC=/opt/gcc/bin/gcc" becomes "CC=gcc", wherever it stands in the text.
   std::string redirect(const std::string& text);

@@ -16,7 +16,7 @@ namespace autobuild {
 namespace {
 
 // Its words: the products, an empty one, and then each ingredient with its stamp.
-constexpr const char* contents_file = "contents";
+constexpr const char* contents_file = "products";
 
 std::string purpose_of(const ProjectOptions& project, const Values& variant) {
   // Machines may share a home folder, and the project's own flags may say -march=native.
@@ -97,7 +97,8 @@ void write_contents(const fs::path& folder, Words products, const Words& ingredi
 KeptBuild::KeptBuild(const ProjectOptions& project, const Values& variant, bool rebuild,
                      const std::function<void(const std::string&)>& tell)
     : purpose_(purpose_of(project, variant)),
-      folder_(workspace_folder(project.root, project.workspace_base, purpose_)) {
+      folder_(workspace_folder(project.root, project.workspace_base, purpose_)),
+      tree_(in_layer(folder_ / active_slot_folder, project.root)) {
   for (bool told = false;;) {
     const bool shared = use_.emplace(folder_ / workspace_lock).try_lock(FileLock::Mode::shared);
     if (shared && !rebuild && is_fresh(project.root)) return;
@@ -156,7 +157,8 @@ void KeptBuild::refresh_copy(const ProjectOptions& project) const {
   const std::set<std::string> products(products_.begin(), products_.end());
   for (const std::string& file : project_files(project)) {
     const fs::path copy = tree() / file;
-    if (products.contains(file) ||
+    // A link stands for a file that was too large to copy, or for one outside the project.
+    if (products.contains(file) || fs::is_symlink(copy) ||
         (fs::exists(copy) && fs::last_write_time(copy) >= fs::last_write_time(project.root / file)))
       continue;
     fs::create_directories(copy.parent_path());

@@ -21,7 +21,7 @@ class KeptBuild {
   // The same command for the project's folder, with the paths of what was built leading here. Nothing if it
   // names none of them, or finds them in a way that only holds in tree().
   std::optional<std::string> from_the_project(const Settings& resolved) const;
-  fs::path tree() const { return folder_ / "tree"; }
+  const fs::path& tree() const { return tree_; }
 
   bool is_new() const { return is_new_; }
 
@@ -36,6 +36,7 @@ class KeptBuild {
 
   std::string purpose_;
   fs::path folder_;
+  fs::path tree_;
   std::optional<FileLock> use_;
   Words products_;
   Words ingredients_;  // each with its stamp after it

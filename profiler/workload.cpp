@@ -59,9 +59,10 @@ Words preloading(const std::string& module) {
 }
 
 Words launched(const Workload& workload, const Words& argv) {
-  Words line;
-  if (!workload.pin.empty()) line = {"taskset", "-c", workload.pin};
+  Words line = workload.confinement;
+  if (!workload.pin.empty()) append(line, {"taskset", "-c", workload.pin});
   if (!workload.launcher.empty()) append(line, {"/bin/sh", "-c", workload.launcher + " \"$@\"", "sh"});
+  append(line, workload.rank_confinement);
   append(line, argv);
   return line;
 }

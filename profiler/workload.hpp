@@ -19,6 +19,8 @@ struct Workload {
   std::optional<Seconds> timeout;
   // A file in `directory` whose content names the tree. Every rank must read the same there as we do.
   std::string stamp;
+  Words confinement;       // goes before the launcher
+  Words rank_confinement;  // goes before each rank, which a launcher's daemon may start outside the first
 };
 
 // The kernel's accounts, over all ranks and their children.

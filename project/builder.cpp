@@ -18,18 +18,6 @@ namespace {
 
 constexpr const char* source_slot = "source";
 
-Environment inherited_environment(const Relocation& relocation) {
-  Environment result;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string text = *entry;
-    const std::string name = text.substr(0, text.find('='));
-    if (matches_any(name, "PWD OLDPWD _ HOME TMPDIR XDG_*")) continue;
-    const std::string value = relocation.apply(variable(name), "the variable " + name);
-    if (value != variable(name)) result[name] = value;
-  }
-  return result;
-}
-
 Environment build_environment(Environment environment) {
   // __DATE__ and __TIME__ would make every binary, and perhaps its output, differ from every other.
   if (variable("SOURCE_DATE_EPOCH", environment).empty()) environment["SOURCE_DATE_EPOCH"] = "1700000000";
@@ -41,7 +29,7 @@ int lanes_for(const Settings& settings, int jobs) {
   static const Pattern parallel(R"((^|\s)(-j|--jobs|--parallel|-P|ninja|meson))");
   std::string builds = settings.build;
   for (const Platform& platform : settings.declared.platforms) builds += " " + platform.build;
-  return jobs > 1 && !parallel.found_in(builds) && can_build_side_by_side() ? jobs : 1;
+  return parallel.found_in(builds) ? 1 : jobs;
 }
 
 Seconds run_step(Command command, Seconds deadline, BuildResult& result) {
@@ -72,22 +60,16 @@ void use_toolchain(Recipe& recipe, const Toolchain& toolchain) {
   }
 }
 
-Builder::Builder(const fs::path& root, const Settings& settings, Workspace& workspace, int jobs)
+Builder::Builder(const Settings& settings, Workspace& workspace, int jobs, bool standalone)
     : workspace_(workspace),
       jobs_(jobs),
       settings_(settings),
-      relocation_(root, workspace.tree()),
-      inherited_(inherited_environment(relocation_)),
+      confinement_(workspace, settings, standalone),
       usual_(setup_for({})),
-      lanes_(lanes_for(settings, jobs)) {
-  stage_tree(relocation_, workspace.parked(source_slot), settings.data,
-             {workspace.folder(), cache_home(), data_home()});
-}
-
-Environment Builder::relocated(const Environment& environment) const {
-  Environment result = inherited_;
-  for (const auto& [name, value] : environment) result[name] = relocation_.apply(value, "\"env\"");
-  return result;
+      lanes_(confinement_.has_views() && !standalone ? lanes_for(settings, jobs) : 1) {
+  confinement_.share_inputs(stage_tree(confinement_.policy(),
+                                       in_layer(workspace.parked(source_slot), workspace.project()),
+                                       settings.data, {workspace.folder(), cache_home(), data_home()}));
 }
 
 Builder::Setup& Builder::setup_for(const Values& values) {
@@ -96,24 +78,21 @@ Builder::Setup& Builder::setup_for(const Values& values) {
   const std::string key = build_key(resolved) + (foreign ? "f" : "");
   if (const auto known = setups_.find(key); known != setups_.end()) return known->second;
   return setups_
-      .emplace(key, Setup{key, detect_build(relocation_.root(), resolved),
-                          CompilerOverrides(build_environment(relocated(resolved.env))), foreign})
+      .emplace(key, Setup{key, detect_build(workspace_.project(), resolved),
+                          CompilerOverrides(build_environment(resolved.env)), foreign})
       .first->second;
 }
 
-Command Builder::command_for(const Job& job, const std::string& text) {
+Command Builder::command_for(const Job& job, const std::string& text, const fs::path& layer) {
   const fs::path recipe_file = job.recipe.record.parent_path() / "recipe";
   write_file(recipe_file, pack(job.recipe));
   write_file(job.recipe.record, "");
-  const std::string redirected =
-      job.setup->overrides.redirect(relocation_.apply(text, "the command " + text));
+  Words argv = confinement_.prefix(Role::build, layer);
+  append(argv, {"/bin/sh", "-c", R"(printf '$ %s\n' "$1"; exec /bin/sh -c "$2")", "sh", text,
+                job.setup->overrides.redirect(text)});
   Environment environment = wrapper_environment(job.setup->overrides, job.toolchain, recipe_file);
   environment["CMAKE_BUILD_PARALLEL_LEVEL"] = std::to_string(job.compilers);
-  return {.argv = {"/bin/sh", "-c", R"(printf '$ %s\n' "$1"; exec /bin/sh -c "$2")", "sh", text, redirected},
-          .directory = workspace_.tree(),
-          .environment = environment,
-          .output = job.log,
-          .timeout = job.timeout};
+  return {.argv = argv, .environment = environment, .output = job.log, .timeout = job.timeout};
 }
 
 void Builder::configure(Job& job) {
@@ -124,14 +103,13 @@ void Builder::configure(Job& job) {
   BuildResult& result = job.result;
   result.command = commands.configure;
   if (!commands.initial_cache.empty()) {
-    write_file(workspace_.folder() / "options.cmake",
-               relocation_.apply(commands.initial_cache, "CMakeCache.txt"));
-    result.command += " -C ../options.cmake";
+    write_file(workspace_.folder() / "options.cmake", commands.initial_cache);
+    result.command += " -C " + shell_quote(workspace_.folder() / "options.cmake");
   }
   Job probing = job;
   probing.recipe.configuring = true;
   workspace_.fork(source_slot, job.origin);
-  result.configuring = run_step(command_for(probing, result.command), job.deadline, result);
+  result.configuring = run_step(command_for(probing, result.command, workspace_.active_layer()), job.deadline, result);
   result.configure_failed = !result.failure.empty();
   if (result.configure_failed) workspace_.discard(job.origin);
 }
@@ -149,14 +127,16 @@ void Builder::start_from_relative(Job& job) {
       return workspace_.fork(slot, job.slot);
     }
     const bool may_reuse = rebuilds_in_part_ && job.toolchain != nullptr;
-    const auto sources = may_reuse ? affected_sources(built.recipe, job.recipe) : std::nullopt;
+    const auto sources = may_reuse ? affected_sources(built.recipe, job.recipe, workspace_.tree()) : std::nullopt;
     if (!sources || (job.stale && job.stale->sources.size() <= sources->size())) continue;
     job.stale = {*sources, built.links};
     relative = slot;
   }
   if (job.stale) {
     workspace_.fork(relative, job.slot);
-    if (make_stale(*job.stale, workspace_.tree(), workspace_.parked(job.origin))) return;
+    if (make_stale(*job.stale, workspace_.tree(), in_layer(workspace_.parked(job.origin), workspace_.project()),
+                   confinement_.policy().method == ConfinementMethod::overlay))
+      return;
     job.stale.reset();
   }
   workspace_.fork(job.origin, job.slot);
@@ -171,13 +151,14 @@ void Builder::compile(const std::vector<Job*>& jobs) {
                              (own.system == BuildSystem::meson && own.build.starts_with("meson compile"));
     if (!std::exchange(job->setup->knows_makefile, true)) {
       workspace_.activate(job->slot);
-      job->setup->overrides.add_makefile(workspace_.tree());
+      job->setup->overrides.add_makefile(workspace_.tree(), confinement_.prefix(Role::build));
     }
     job->compilers = jobs_ / static_cast<int>(lanes);
     job->result.command = own.build + (counts_jobs && jobs_ > 1 ? fmt::format(" -j{}", job->compilers) : "");
-    Command& command = commands.emplace_back(command_for(*job, job->result.command));
-    if (lanes > 1) command.argv = workspace_.in_view_of(job->slot, command.argv);
+    commands.push_back(command_for(*job, job->result.command,
+                                   lanes > 1 ? workspace_.parked(job->slot) : workspace_.active_layer()));
   }
+  if (lanes > 1) workspace_.park();
   const Seconds start = now();
   for_each_index(jobs.size(), lanes, [&](size_t index) {
     Job& job = *jobs[index];
@@ -197,6 +178,9 @@ void Builder::compile(const std::vector<Job*>& jobs) {
 void Builder::review(Job& job) {
   workspace_.activate(job.slot);
   job.steps = parse_steps(read_file(job.recipe.record));
+  for (BuildStep& step : job.steps) {
+    for (fs::path* path : {&step.source, &step.output, &step.directory}) *path = confinement_.our_path(*path);
+  }
   const Words probes = mark_hidden_probes(job.steps, workspace_.tree());
   std::string& failure = job.result.failure;
   failure = failed_step(job.steps, workspace_.tree());
@@ -270,8 +254,7 @@ std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, S
     Job& job = jobs.emplace_back(Job{order, deadline, &setup_for(order.values), is_baseline});
     if (job.toolchain != nullptr) use_toolchain(job.recipe, *job.toolchain);
     job.recipe.conventions = order.conventions.value_or(conventions_);
-    job.recipe.root = workspace_.tree();
-    job.recipe.off_limits = relocation_.root();
+    job.recipe.root = confinement_.policy().directory;
     job.recipe.record = workspace_.folder() / "jobs" / std::to_string(jobs.size()) / "record";
     fs::create_directories(job.log.parent_path());
     configure(job);
@@ -291,7 +274,8 @@ std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, S
 Exit Builder::run_in_build(const std::string& slot, const std::string& command, const fs::path& log,
                            Seconds timeout) {
   const Built& built = built_.at(slot);
-  return run(command_for({{slot, built.toolchain, built.recipe, log, timeout}, {}, built.setup}, command));
+  return run(command_for({{slot, built.toolchain, built.recipe, log, timeout}, {}, built.setup}, command,
+ workspace_.active_layer()));
 }
 
 BuildResult Builder::build_baseline(const std::string& slot, const fs::path& log, Seconds timeout) {
@@ -303,10 +287,8 @@ BuildResult Builder::build_baseline(const std::string& slot, const fs::path& log
     advice =
         "\nThe build must call GCC, Clang or Flang by name, or through CC, CXX or FC, and not by an absolute "
         "path.";
-  } else if (contains(tail_of(log), "../") && contains(tail_of(log), "No ")) {
-    advice =
-        "\nOnly this folder is copied. If the build needs files above it, run autobuild from there, with "
-        "--build.";
+  } else {
+    advice = confinement_.advice(tail_of(log));
   }
   throw Failure(fmt::format("the project's own build {}\n  $ {}\n{}{}", result.failure, result.command,
                             last_command_output(log), advice));

@@ -2,9 +2,9 @@
 
 #include "compilers/shims.hpp"
 #include "project/build_system.hpp"
+#include "project/confinement.hpp"
 #include "project/conventions.hpp"
 #include "project/rebuild.hpp"
-#include "project/relocation.hpp"
 #include "project/resolution.hpp"
 #include "project/workspace.hpp"
 #include "support/process.hpp"
@@ -39,8 +39,8 @@ struct BuildResult {
 // Builds a copy of the user's project, under the project's own flags or a recipe.
 class Builder {
  public:
-  // Stages the project in the workspace.
-  Builder(const fs::path& root, const Settings& settings, Workspace& workspace, int jobs);
+  // Stages the project in the workspace. `standalone` is as for a Confinement.
+  Builder(const Settings& settings, Workspace& workspace, int jobs, bool standalone = false);
 
   // The project's own build, which comes first. Throws Failure if it fails in time, or compiles nothing.
   BuildResult build_baseline(const std::string& slot, const fs::path& log, Seconds timeout);
@@ -61,9 +61,7 @@ class Builder {
 
   const BuildCommands& commands() const { return usual_.commands; }
   const BuildCommands& commands_for(const Values& values) { return setup_for(values).commands; }
-  const Relocation& relocation() const { return relocation_; }
-  // That environment and ours, with no path that leads into the user's tree.
-  Environment relocated(const Environment& environment) const;
+  const Confinement& confinement() const { return confinement_; }
   std::vector<fs::path> compiler_folders() const { return usual_.overrides.folders(); }
 
   // Before any build.
@@ -102,7 +100,7 @@ class Builder {
   };
   Setup& setup_for(const Values& values);
   std::vector<BuildResult> build(const std::vector<BuildOrder>& orders, Seconds deadline, bool is_baseline);
-  Command command_for(const Job& job, const std::string& text);
+  Command command_for(const Job& job, const std::string& text, const fs::path& layer);
   void configure(Job& job);
   void start_from_relative(Job& job);
   void compile(const std::vector<Job*>& jobs);
@@ -114,8 +112,7 @@ class Builder {
   int jobs_;
   std::time_t started_ = std::time(nullptr);
   Settings settings_;
-  Relocation relocation_;
-  Environment inherited_;  // those of our own variables that lead into the user's tree, redirected
+  Confinement confinement_;
   std::map<std::string, Setup> setups_;
   Setup& usual_;
   int lanes_;

@@ -26,7 +26,7 @@ Words mark_hidden_probes(std::vector<BuildStep>& steps, const fs::path& tree) {
   std::set<fs::path> outputs;
   for (BuildStep& step : steps) {
     if (step.probe || step.source.empty()) continue;
-    const bool vanished = !fs::exists(step.source) && !fs::exists(step.output);
+    const bool vanished = !fs::is_regular_file(step.source) && !fs::is_regular_file(step.output);
     if (!vanished && !(step.failed && step.quiet)) continue;
     if (is_within(step.source, tree)) sources.insert(step.source.lexically_relative(tree));
     outputs.insert(step.output);
@@ -63,7 +63,7 @@ std::string skipped_step(const std::vector<BuildStep>& steps, const std::vector<
     if (!step.probe) seen.insert(step.output);
   }
   for (const BuildStep& unit : units_of(baseline)) {
-    if (!seen.contains(unit.source) && !seen.contains(unit.output) && fs::exists(unit.output))
+    if (!seen.contains(unit.source) && !seen.contains(unit.output) && fs::is_regular_file(unit.output))
       return "kept an old " + shown(unit.output, tree) + " instead of compiling " + shown(unit.source, tree);
   }
   return "";

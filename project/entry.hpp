@@ -84,13 +84,13 @@ class Entry {
     return words;
   }
 
-  Words paths() const {
+  Words paths(bool may_be_absolute = false) const {
     Words paths = list();
     for (std::string& path : paths) {
       path = fs::path(path).lexically_normal();
       if (path.ends_with('/')) path.pop_back();
-      if (path.empty() || path == "." || path.starts_with('/') || (path + "/").starts_with("../")) {
-        must_be("paths inside the project, relative to it");
+      if (path.empty() || path == "." || (path.starts_with('/') && !may_be_absolute) || (path + "/").starts_with("../")) {
+        must_be(std::string("paths inside the project, relative to it") + (may_be_absolute ? ", or absolute paths" : ""));
       }
     }
     return paths;

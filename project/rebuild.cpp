@@ -1,8 +1,10 @@
 #include "project/rebuild.hpp"
 
+#include "project/whiteouts.hpp"
+
 namespace autobuild {
 
-std::optional<std::set<fs::path>> affected_sources(const Recipe& before, const Recipe& after) {
+std::optional<std::set<fs::path>> affected_sources(const Recipe& before, const Recipe& after, const fs::path& tree) {
   const auto shared = [](const Recipe& recipe) {
     return std::tie(recipe.compilers, recipe.flags.compile, recipe.flags.replaces, recipe.profile,
                     recipe.context_profile);
@@ -12,7 +14,7 @@ std::optional<std::set<fs::path>> affected_sources(const Recipe& before, const R
   for (const auto& [one, other] : {std::pair(&before, &after), {&after, &before}}) {
     for (const auto& [file, flags] : one->flags.files) {
       if (!other->flags.files.contains(file) || other->flags.files.at(file) != flags)
-        sources.insert(after.root / file);
+        sources.insert(tree / file);
     }
   }
   return sources;
@@ -26,9 +28,9 @@ std::set<fs::path> links_of(const std::vector<BuildStep>& steps) {
   return links;
 }
 
-bool make_stale(const Stale& stale, const fs::path& tree, const fs::path& origin) {
+bool make_stale(const Stale& stale, const fs::path& tree, const fs::path& origin, bool is_overlay) {
   const auto is_ours = [&](const fs::path& file) {
-    return fs::exists(file) && is_within(fs::canonical(file), tree);
+    return fs::is_regular_file(file) && is_within(fs::canonical(file), tree);
   };
   if (!std::ranges::all_of(stale.sources, is_ours) || !std::ranges::all_of(stale.links, is_ours))
     return false;
@@ -43,7 +45,10 @@ bool make_stale(const Stale& stale, const fs::path& tree, const fs::path& origin
         products.insert(file);
     }
   }
-  for (const fs::path& product : products) fs::remove(product);
+  for (const fs::path& product : products) {
+    fs::remove(product);
+    if (is_overlay) make_whiteout(product);
+  }
   return true;
 }
 

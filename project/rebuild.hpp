@@ -19,13 +19,14 @@ struct Stale {
 };
 
 // The sources that two recipes compile differently. Nothing if that is all of them.
-std::optional<std::set<fs::path>> affected_sources(const Recipe& before, const Recipe& after);
+std::optional<std::set<fs::path>> affected_sources(const Recipe& before, const Recipe& after, const fs::path& tree);
 
 std::set<fs::path> links_of(const std::vector<BuildStep>& steps);
 
 // Makes the sources new, and removes what was linked or archived from them. `origin` is the tree before any
-// build. False if that would mean touching a file outside `tree`.
-bool make_stale(const Stale& stale, const fs::path& tree, const fs::path& origin);
+// build. False if that would mean touching a file outside `tree`. In the upper layer of an overlay, the
+// user's own file must not show in the place of one that is removed.
+bool make_stale(const Stale& stale, const fs::path& tree, const fs::path& origin, bool is_overlay);
 
 // Whether the build tool took the hint.
 bool was_remade(const Stale& stale, const std::vector<BuildStep>& steps);

@@ -20,7 +20,7 @@ VerifySettings parse_verify(const Entry& entry) {
   VerifySettings verify;
   if (const auto value = entry["stdout"]) verify.output = value->flag();
   if (const auto value = entry["stderr"]) verify.errors = value->flag();
-  if (const auto value = entry["files"]) verify.files = value->paths();
+  if (const auto value = entry["files"]) verify.files = value->paths(true);
   if (const auto value = entry["tolerance"]) verify.tolerance = parse_tolerance(*value);
   if (const auto value = entry["command"]) verify.command = value->command();
   if (const auto value = entry["tests"]) verify.tests = value->command();
@@ -90,8 +90,8 @@ std::string parse_pin(const Entry& entry) {
 Settings parse_settings(const Json& document, const std::string& origin) {
   const Entry top(document, origin, "");
   top.allow_only(
-      "configure build run pgo_run timeout data launcher pin env budget compilers target metric flags verify "
-      "origin variants platforms constraints inputs sample $schema");
+      "configure build run pgo_run timeout data writable launcher pin env budget compilers target metric flags "
+      "verify origin variants platforms constraints inputs sample $schema");
   Settings settings;
   if (const auto value = top["configure"]) settings.configure = value->command();
   if (const auto value = top["build"]) settings.build = value->command();
@@ -103,6 +103,11 @@ Settings parse_settings(const Json& document, const std::string& origin) {
   if (const auto value = top["pgo_run"]) settings.pgo_run = value->command();
   if (const auto value = top["timeout"]) settings.timeout = value->duration();
   if (const auto value = top["data"]) settings.data = value->paths();
+  if (const auto value = top["writable"]) {
+    settings.writable = value->list();
+    if (!std::ranges::all_of(settings.writable, [](const std::string& path) { return path.starts_with('/'); }))
+      value->must_be("absolute paths");
+  }
   if (const auto value = top["launcher"]) settings.launcher = value->command();
   if (const auto value = top["pin"]) settings.pin = parse_pin(*value);
   if (const auto value = top["env"]) settings.env = value->environment();
@@ -146,6 +151,7 @@ void to_json(Json& json, const Settings& settings) {
   if (settings.timeout) json["timeout"] = seconds(*settings.timeout);
   if (settings.sample) json["sample"] = *settings.sample;
   put("/data", settings.data);
+  put("/writable", settings.writable);
   put("/launcher", settings.launcher);
   put("/pin", settings.pin);
   put("/env", settings.env);

@@ -53,6 +53,7 @@ struct Settings {
   std::string pgo_run;
   std::optional<Seconds> timeout;
   Words data;
+  Words writable;  // absolute paths that builds and runs really change
   std::string launcher;
   std::string pin;
   Environment env;

@@ -2,12 +2,14 @@
 
 #include <sys/stat.h>
 
+#include "project/whiteouts.hpp"
+
 namespace autobuild {
 
 Stamp stamp_of(const fs::path& path) {
   struct stat status{};
   if (lstat(path.c_str(), &status) != 0) return {};
-  if (S_ISDIR(status.st_mode)) return {fs::file_type::directory};
+  if (S_ISDIR(status.st_mode)) return {fs::file_type::directory, is_opaque(path) ? 1 : 0};
   if (S_ISLNK(status.st_mode)) return {fs::file_type::symlink, status.st_size};
   if (!S_ISREG(status.st_mode)) return {fs::file_type::unknown};
   return {fs::file_type::regular, status.st_size,

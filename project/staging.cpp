@@ -5,6 +5,7 @@
 
 #include "compilers/wrapper/command_line.hpp"
 #include "project/build_system.hpp"
+#include "project/whiteouts.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/interrupt.hpp"
@@ -12,121 +13,135 @@
 namespace autobuild {
 namespace {
 
-constexpr uintmax_t largest_script = 4 << 20;
+// No run may write a larger file, so one that exists is an input.
+constexpr uintmax_t largest_output = 1U << 30U;
+// A copy holds a link in place of a larger file.
+constexpr uintmax_t largest_copy = 64U << 20U;
+// Under an overlay, we read a few files besides the sources, such as the Makefile. So small ones are copied,
+// from the top folder down, until they take this much space.
+constexpr uintmax_t space_for_small_files = 4U << 20U;
+constexpr uintmax_t small_file = 256U << 10U;
+constexpr uintmax_t disk_block = 4096;
+
+bool is_compiled(const fs::path& file) { return language_of_file(file.string()).has_value(); }
 
 class Stager {
  public:
-  Stager(const Relocation& relocation, const fs::path& destination, const Words& data,
-         const std::vector<fs::path>& left_out)
-      : relocation_(relocation),
-        root_(relocation.root()),
-        destination_(destination),
-        data_(data),
-        left_out_(left_out) {}
+  Stager(const ConfinementPolicy& policy, const fs::path& destination, const Words& data,
+         const std::vector<fs::path>& ours)
+      : policy_(policy), destination_(destination), data_(data), ours_(ours) {}
 
-  // `from` has no links in it. `place` is where it goes, relative to the top of the copy.
-  void folder(const fs::path& from, const fs::path& place) {
+  // `place` is relative to the top of the project. Of a shared folder, nothing is copied.
+  void folder(const fs::path& place, bool is_shared) {
+    const fs::path from = place.empty() ? policy_.project : policy_.project / place;
     fs::create_directories(destination_ / place);
-    const bool configured = is_configured_folder(from);
-    const bool generated_makefiles = configured || fs::exists(from / "cmake_install.cmake");
-    open_folders_.push_back(from);
-    for (const fs::path& entry : list_folder(from)) {
+    if (from == policy_.workspace) return;
+    const bool generated_makefiles = is_configured_folder(from) || fs::exists(from / "cmake_install.cmake");
+    std::vector<fs::path> entries = list_folder(from);
+    std::ranges::stable_partition(
+        entries, [](const fs::path& entry) { return !fs::is_directory(fs::symlink_status(entry)); });
+    for (const fs::path& entry : entries) {
       throw_if_interrupted();
-      const std::string name = entry.filename();
-      if (matches_any(name, ".autobuild autobuild.profiles config.cache") || is_among(entry, left_out_))
-        continue;
-      if (generated_makefiles && is_generated_state(entry)) continue;
-      const fs::path target = (place / name).lexically_normal();
-      if (is_among(target.string(), data_)) {
-        fs::create_symlink(entry, destination_ / target);
-      } else if (name == ".git") {
-        repository(entry, destination_ / target);
+      const fs::path target = place / entry.filename();
+      if (entry.filename() == "config.cache" || (generated_makefiles && is_generated_state(entry))) {
+        if (is_overlay()) make_whiteout(destination_ / target);
       } else {
-        any(entry, target);
+        any(entry, target, is_shared);
       }
     }
-    open_folders_.pop_back();
   }
+
+  std::vector<fs::path> inputs;
 
  private:
-  void any(const fs::path& from, const fs::path& place) {
+  bool is_overlay() const { return policy_.method == ConfinementMethod::overlay; }
+
+  void any(const fs::path& from, const fs::path& place, bool is_shared) {
     const fs::file_status status = fs::symlink_status(from);
-    if (fs::is_symlink(status)) link(from, place);
-    if (fs::is_directory(status)) folder(from, place);
-    if (fs::is_regular_file(status)) file(from, destination_ / place);
+    const bool is_data = is_among(place.string(), data_);
+    if (is_data) inputs.push_back(fs::canonical(from));
+    is_shared = is_shared || is_data || is_among(from, ours_) ||
+                (fs::is_directory(status) && matches_any(from.filename().string(), ".git .autobuild autobuild.profiles"));
+    if (fs::is_symlink(status)) {
+      link(from, place);
+    } else if (fs::is_directory(status) && (!is_shared || is_within(policy_.workspace, from))) {
+      folder(place, is_shared);
+    } else if (is_shared) {
+      share(place);
+    } else if (fs::is_regular_file(status)) {
+      file(from, place);
+    }
   }
 
-  void file(const fs::path& from, const fs::path& to) const {
+  void share(const fs::path& place) const {
+    if (!is_overlay()) fs::create_symlink(policy_.original() / place, destination_ / place);
+  }
+
+  bool is_worth_copying(const fs::path& from, uintmax_t size) {
+    if (is_compiled(from) || is_header(from) || from.extension() == ".o") return true;
+    if (!is_overlay()) return size <= largest_copy;
+    if (size > small_file || small_files_ + size > space_for_small_files) return false;
+    small_files_ += std::max(size, disk_block);
+    return true;
+  }
+
+  void file(const fs::path& from, const fs::path& place) {
     if (access(from.c_str(), R_OK) != 0) return;  // Nor could the user's own build read it.
-    const std::string text = fs::file_size(from) <= largest_script ? read_file(from) : std::string(1, '\0');
-    if (text.find('\0') == std::string::npos) {
-      write_file(to, relocation_.apply(text, from));
-    } else {
-      fs::copy_file(from, to);
-    }
-    fs::permissions(to, fs::status(from).permissions());
-    // Sources become newer than any old object. The rest keep their order, or Autotools would regenerate
-    // itself.
-    const fs::file_time_type time = fs::last_write_time(from);
-    fs::last_write_time(to, language_of_file(from.string()) ? now_
-                            : time < now_                   ? time
-                                                            : now_ - std::chrono::seconds(1));
+    const uintmax_t size = fs::file_size(from);
+    if (size > largest_output) inputs.push_back(from);
+    if (!is_worth_copying(from, size)) return share(place);
+    fs::copy_file(from, destination_ / place);
+    fs::last_write_time(destination_ / place, time_for(from));
+  }
+
+  // Sources become newer than any old product, and objects older than any source, wherever that lies. The
+  // rest keep their order, or Autotools would regenerate itself.
+  fs::file_time_type time_for(const fs::path& from) const {
+    if (is_compiled(from)) return now_;
+    if (from.extension() == ".o") return now_ - std::chrono::years(30);
+    return std::min(fs::last_write_time(from), now_ - std::chrono::seconds(1));
   }
 
   void link(const fs::path& from, const fs::path& place) {
     std::error_code error;
+    const fs::path& root = policy_.project;
     const fs::path written = from.parent_path() / fs::read_symlink(from);
     const fs::path target = fs::weakly_canonical(written, error);
     const fs::path to = destination_ / place;
     if (error) return;  // a loop of links
-    if (is_within(target, root_)) {
+    if (is_within(target, root)) {
       // One step at a time where we can, as the build may replace the middle of libz.so -> libz.so.1 -> ...
-      const fs::path step = fs::weakly_canonical(written.parent_path()) / written.filename();
-      const fs::path inside = (is_within(step.lexically_normal(), root_) ? step.lexically_normal() : target)
-                                  .lexically_relative(root_);
+      const fs::path step = (fs::weakly_canonical(written.parent_path()) / written.filename()).lexically_normal();
+      const fs::path inside = (is_within(step, root) ? step : target).lexically_relative(root);
       return fs::create_symlink(("/" / inside).lexically_relative("/" / place.parent_path()), to);
     }
-    if (std::ranges::any_of(open_folders_, [&](const fs::path& open) { return is_within(open, target); })) {
-      throw UsageError(
-          fmt::format("{} is a link to {}, which leads back into the project and cannot be redirected; "
-                      "if it is only read, list it under \"data\" in autobuild.json",
-                      from.string(), target.string()));
-    }
-    // What a link leads to is the user's too. It is copied, unless we cannot or would not write there.
-    const bool system = matches_any(target.string(), "/usr/* /opt/* /lib/* /etc/* /dev/* /proc/* /sys/*");
-    if (system || access(target.c_str(), W_OK) != 0) return fs::create_symlink(target, to);
-    any(target, place);
+    const bool is_file = fs::is_regular_file(target, error);
+    if (is_file && is_compiled(from)) return file(from, place);
+    if (is_file && fs::file_size(target) > largest_output) inputs.push_back(target);
+    fs::create_symlink(target, to);
   }
 
-  // Enough for a build to ask `git describe`, with the objects borrowed rather than copied.
-  static void repository(const fs::path& from, const fs::path& to) {
-    if (!fs::is_directory(from / "objects")) return;
-    write_file(to / "objects/info/alternates", (from / "objects").string() + "\n");
-    for (const char* name : {"HEAD", "refs", "packed-refs", "index", "shallow"}) {
-      if (fs::exists(from / name)) copy_exactly(from / name, to / name);
-    }
-  }
-
-  const Relocation& relocation_;
-  const fs::path& root_;
+  const ConfinementPolicy& policy_;
   const fs::path& destination_;
   const Words& data_;
-  const std::vector<fs::path>& left_out_;
-  std::vector<fs::path> open_folders_;
+  const std::vector<fs::path>& ours_;
+  uintmax_t small_files_ = 0;
   fs::file_time_type now_ = fs::file_time_type::clock::now();
 };
 
 }  // namespace
 
-void stage_tree(const Relocation& relocation, const fs::path& destination, const Words& data,
-                const std::vector<fs::path>& left_out) {
+std::vector<fs::path> stage_tree(const ConfinementPolicy& policy, const fs::path& destination, const Words& data,
+                                 const std::vector<fs::path>& ours) {
   for (const std::string& path : data) {
-    if (!fs::exists(relocation.root() / path)) {
+    if (!fs::exists(policy.project / path)) {
       throw UsageError(
           fmt::format("autobuild.json: \"data\" names {}, which does not exist", printable(path)));
     }
   }
-  Stager(relocation, destination, data, left_out).folder(relocation.root(), "");
+  Stager stager(policy, destination, data, ours);
+  stager.folder("", false);
+  return stager.inputs;
 }
 
 void copy_exactly(const fs::path& from, const fs::path& to) {
@@ -135,14 +150,21 @@ void copy_exactly(const fs::path& from, const fs::path& to) {
   if (fs::is_symlink(status)) return fs::copy_symlink(from, to);
   if (fs::is_directory(status)) {
     fs::create_directories(to);
+    if (is_opaque(from)) make_opaque(to);
     for (const fs::directory_entry& entry : fs::directory_iterator(from))
       copy_exactly(entry, to / entry.path().filename());
   } else if (fs::is_regular_file(status)) {
     fs::copy_file(from, to);
   } else {
+    if (is_whiteout(from)) make_whiteout(to);
     return;
   }
   fs::last_write_time(to, fs::last_write_time(from));
+}
+
+bool is_header(const fs::path& file) {
+  return matches_any(lowercase(file.extension().string()),
+                     ".h .hh .hpp .hxx .inc .inl .ipp .tcc .tpp .fi .fh");
 }
 
 }  // namespace autobuild

@@ -1,16 +1,20 @@
 #pragma once
 
-#include "project/relocation.hpp"
+#include "project/confine/policy.hpp"
+#include "support/text.hpp"
 
 namespace autobuild {
 
-// Copies the user's tree to `destination`, so that a build there compiles everything afresh and nothing
-// in it leads back. The paths in `data` are shared by links. Those in `left_out` are not copied.
-// Throws UsageError for what cannot be redirected.
-void stage_tree(const Relocation& relocation, const fs::path& destination, const Words& data,
-                const std::vector<fs::path>& left_out);
+// Makes the tree that every candidate starts from, at `destination`, so that a build there compiles everything
+// afresh. Under an overlay it holds only the sources and some small files, since the rest shows through.
+// Otherwise it is a copy, with links to the large files, to the paths in `data` and to the folders in `ours`.
+// Gives the inputs that no command may change or copy.
+std::vector<fs::path> stage_tree(const ConfinementPolicy& policy, const fs::path& destination, const Words& data,
+                                 const std::vector<fs::path>& ours);
 
-// An exact copy of a file, link or folder, times included.
+// An exact copy of a file, link, whiteout or folder, times included.
 void copy_exactly(const fs::path& from, const fs::path& to);
+
+bool is_header(const fs::path& file);
 
 }  // namespace autobuild

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "project/staging.hpp"
+#include "project/whiteouts.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
 #include "support/locations.hpp"
-#include "support/process.hpp"
 
 namespace autobuild {
 namespace {
@@ -17,12 +17,12 @@ bool is_intermediate(const fs::path& file) {
   return matches_any(file.extension().string(), ".o .a .d .mod .gch .pch");
 }
 
-}  // namespace
-
-bool can_build_side_by_side() {
-  const TemporaryDirectory folder;
-  return run({.argv = {companion("autobuild-view"), folder.path(), folder.path(), "true"}}).ok();
+// An overlay copies a file when it is opened for writing, even if nothing is written. `path` is in a layer.
+bool is_unchanged_copy(const std::string& path, const Stamp& stamp) {
+  return stamp.type == fs::file_type::regular && stamp == stamp_of("/" + path);
 }
+
+}  // namespace
 
 fs::path default_workspace_base() { return cache_home() / "workspaces"; }
 
@@ -31,7 +31,7 @@ fs::path workspace_folder(const fs::path& root, const fs::path& base, const std:
 }
 
 Workspace::Workspace(const fs::path& root, const fs::path& base, const std::string& purpose)
-    : folder_(workspace_folder(root, base, purpose)), busy_(folder_ / workspace_lock) {
+    : project_(root), folder_(workspace_folder(root, base, purpose)), busy_(folder_ / workspace_lock) {
   if (!busy_.try_lock())
     throw Busy("another autobuild command is working on this project; wait for it, or stop it");
   empty(true);
@@ -49,7 +49,7 @@ void Workspace::empty(bool keep_profiles) {
 void Workspace::forget_profiles() const { reset_folder(profiles()); }
 
 void Workspace::park() {
-  if (!active_.empty()) fs::rename(tree(), parked(active_));
+  if (!active_.empty()) fs::rename(active_layer(), parked(active_));
   active_.clear();
 }
 
@@ -63,19 +63,22 @@ void Workspace::fork(const std::string& origin, const std::string& slot) {
   park();
   slots_[slot] = {.origin = sealed ? slots_.at(origin).origin : origin};
   active_ = slot;
-  copy_exactly(parked(origin), tree());
+  copy_exactly(parked(origin), active_layer());
 }
 
 Words Workspace::seal() {
   Slot& slot = slots_.at(active_);
   write_file(tree() / stamp, active_);
-  slot.sealed = take_snapshot(tree());
+  slot.sealed = take_snapshot(active_layer());
   Words made;
   for (const std::string& path : touched_entries(take_snapshot(parked(slot.origin)), slot.sealed)) {
     if (slot.sealed.at(path).type == fs::file_type::directory || is_intermediate(path)) continue;
     fs::create_directories((spares(active_) / path).parent_path());
-    copy_exactly(tree() / path, spares(active_) / path);
-    if (slot.sealed.at(path).type == fs::file_type::regular && path != stamp) made.push_back(path);
+    copy_exactly(active_layer() / path, spares(active_) / path);
+    const fs::path name = (active_layer() / path).lexically_relative(tree());
+    if (slot.sealed.at(path).type == fs::file_type::regular && name != stamp &&
+        !is_unchanged_copy(path, slot.sealed.at(path)))
+      made.push_back(name);
   }
   return made;
 }
@@ -83,43 +86,67 @@ Words Workspace::seal() {
 void Workspace::activate(const std::string& slot) {
   if (active_ == slot) return;
   park();
-  fs::rename(parked(slot), tree());
+  fs::rename(parked(slot), active_layer());
   active_ = slot;
 }
 
-Words Workspace::in_view_of(const std::string& slot, const Words& argv) {
-  park();
-  fs::create_directory(tree());
-  Words line{companion("autobuild-view"), parked(slot), tree()};
-  append(line, argv);
-  return line;
-}
-
 void Workspace::discard(const std::string& slot) {
-  remove_tree(active_ == slot ? tree() : parked(slot));
+  remove_tree(active_ == slot ? active_layer() : parked(slot));
   remove_tree(spares(slot));
   if (active_ == slot) active_.clear();
   slots_.erase(slot);
 }
 
-Words Workspace::written_files() const {
-  const Snapshot present = take_snapshot(tree());
-  Words files = touched_entries(slots_.at(active_).sealed, present);
-  std::erase_if(files,
-                [&](const std::string& path) { return present.at(path).type != fs::file_type::regular; });
+// A run writes to an opened input in place, so one that it has changed is its output.
+void Workspace::take_changed_inputs() const {
+  if (!fs::exists(opened_inputs())) return;
+  for (const auto& [path, stamp] : take_snapshot(opened_inputs())) {
+    if (stamp.type != fs::file_type::regular || is_unchanged_copy(path, stamp)) continue;
+    fs::create_directories((active_layer() / path).parent_path());
+    fs::rename(opened_inputs() / path, active_layer() / path);
+  }
+}
+
+// Later runs get this copy, so that they are not timed making another.
+void Workspace::keep_opened_input(const std::string& path, const Stamp& stamp) const {
+  constexpr long least_size = 1 << 16;
+  if (stamp.size < least_size || !is_unchanged_copy(path, stamp)) return;
+  fs::create_directories((opened_inputs() / path).parent_path());
+  fs::rename(active_layer() / path, opened_inputs() / path);
+}
+
+std::map<std::string, fs::path> Workspace::written_files() const {
+  take_changed_inputs();
+  const Snapshot present = take_snapshot(active_layer());
+  std::map<std::string, fs::path> files;
+  for (const std::string& path : touched_entries(slots_.at(active_).sealed, present)) {
+    const fs::path seen = "/" + path;
+    // Git refreshes its index whenever it is asked for the state of the tree.
+    if (present.at(path).type != fs::file_type::regular || is_unchanged_copy(path, present.at(path)) ||
+        contains(seen.string(), "/.git/"))
+      continue;
+    files[is_within(seen, project_) ? seen.lexically_relative(project_) : seen] = active_layer() / path;
+  }
   return files;
 }
 
 void Workspace::restore() {
-  Slot& slot = slots_.at(active_);
-  const Snapshot present = take_snapshot(tree());
-  for (const std::string& path : touched_entries(slot.sealed, present)) remove_tree(tree() / path);
+  const Slot& slot = slots_.at(active_);
+  take_changed_inputs();
+  Snapshot present = take_snapshot(active_layer());
+  const Words touched = touched_entries(slot.sealed, present);
+  for (const std::string& path : touched) keep_opened_input(path, present.at(path));
+  for (const std::string& path : touched) {
+    remove_tree(active_layer() / path);
+    present.erase(present.lower_bound(path + "/"), present.lower_bound(path + static_cast<char>('/' + 1)));
+  }
   for (const std::string& path : touched_entries(present, slot.sealed)) {
     const bool spare = stamp_of(spares(active_) / path).type != fs::file_type::none;
-    if (slot.sealed.at(path).type == fs::file_type::directory) {
-      fs::create_directories(tree() / path);
-    } else if (spare || stamp_of(parked(slot.origin) / path) == slot.sealed.at(path)) {
-      copy_exactly((spare ? spares(active_) : parked(slot.origin)) / path, tree() / path);
+    if (const Stamp& sealed = slot.sealed.at(path); sealed.type == fs::file_type::directory) {
+      fs::create_directories(active_layer() / path);
+      if (sealed.size != 0) make_opaque(active_layer() / path);
+    } else if (spare || stamp_of(parked(slot.origin) / path) == sealed) {
+      copy_exactly((spare ? spares(active_) : parked(slot.origin)) / path, active_layer() / path);
     }
   }
 }

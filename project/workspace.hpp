@@ -2,15 +2,20 @@
 
 #include <optional>
 
+#include "project/confine/policy.hpp"
 #include "project/snapshot.hpp"
 #include "support/file_lock.hpp"
 
 namespace autobuild {
 
+// In a workspace, the layer of the active slot.
+inline constexpr const char* active_slot_folder = "active";
+
 // Where a project is built and run, away from the user's files.
 //
-// Every candidate is configured, built and run at one path, tree(). The others wait in slots, and a rename
-// swaps them. So no binary, run path, profile or environment depends on the slot.
+// Each candidate has a slot, which is a layer: its tree and what it wrote elsewhere, under their absolute paths.
+// The active slot is always at one path, and a rename swaps it with another. So nothing that is built or
+// recorded depends on the slot.
 class Workspace {
  public:
   // Holds the slot's name, at the top of each sealed tree.
@@ -21,18 +26,21 @@ class Workspace {
   Workspace(const fs::path& root, const fs::path& base, const std::string& purpose = "");
 
   const fs::path& folder() const { return folder_; }
-  fs::path tree() const { return folder_ / "tree"; }
+  const fs::path& project() const { return project_; }
+  fs::path active_layer() const { return folder_ / active_slot_folder; }
+  fs::path tree() const { return in_layer(active_layer(), project_); }
   fs::path profiles() const { return folder_ / "profiles"; }
-  // Where a slot's files are while another is active.
+  // Where a slot's layer is while it is not active.
   fs::path parked(const std::string& slot) const { return folder_ / "slots" / slot; }
 
   // Makes `slot` the active one, as a copy of `origin`, or of that slot as it was sealed.
   void fork(const std::string& origin, const std::string& slot);
-  // Takes the active slot's present state as the one to return to. Gives the files made since the fork.
+  // Takes the active slot's present state as the one to return to. Gives the files made since the fork,
+  // relative to the tree.
   Words seal();
   void activate(const std::string& slot);
-  // The command, run where tree() is `slot`, for it alone. No slot may be activated until it has ended.
-  Words in_view_of(const std::string& slot, const Words& argv);
+  // Leaves no slot active.
+  void park();
   bool holds(const std::string& slot) const { return slots_.contains(slot); }
   void discard(const std::string& slot);
 
@@ -42,8 +50,9 @@ class Workspace {
   // Frees the disk of every slot.
   void empty(bool keep_profiles);
 
-  // The files in the active slot that were written since it was sealed.
-  Words written_files() const;
+  // The files in the active slot that were written since it was sealed, and where we find them. Those in the
+  // project are named relative to it, and the others by their absolute paths.
+  std::map<std::string, fs::path> written_files() const;
   // Undoes all that happened in the active slot since it was sealed.
   void restore();
 
@@ -55,17 +64,17 @@ class Workspace {
     std::string origin;
     Snapshot sealed;
   };
-  void park();
+  void take_changed_inputs() const;
+  void keep_opened_input(const std::string& path, const Stamp& stamp) const;
+  fs::path opened_inputs() const { return ConfinementPolicy{.workspace = folder_}.opened_inputs(); }
   fs::path spares(const std::string& slot) const { return folder_ / "spares" / slot; }
 
+  fs::path project_;
   fs::path folder_;
   FileLock busy_;
   std::map<std::string, Slot> slots_;
   std::string active_;
 };
-
-// Whether this machine lets Workspace::in_view_of work.
-bool can_build_side_by_side();
 
 fs::path default_workspace_base();
 

@@ -11,16 +11,6 @@ namespace {
 
 constexpr Seconds no_limit(1e9);
 
-// What the run may only read, it shares with the user.
-std::vector<Snapshot> shared_data(const Session& session) {
-  std::vector<Snapshot> snapshots;
-  for (const std::string& path : session.settings().data) {
-    const fs::path data = fs::canonical(session.options().root / path);
-    snapshots.push_back(fs::is_directory(data) ? take_snapshot(data) : Snapshot{{path, stamp_of(data)}});
-  }
-  return snapshots;
-}
-
 bool defines_thunks(const fs::path& binary) {
   return std::ranges::any_of(ElfFile(binary).symbols(SHT_SYMTAB), [](const ElfSymbol& symbol) {
     return symbol.entry.st_shndx != SHN_UNDEF && is_own_thunk(symbol.name);
@@ -32,15 +22,15 @@ bool defines_thunks(const fs::path& binary) {
 void report_failed_baseline(Session& session, const RunResult& run) {
   session.workspace().require_space();
   constexpr int not_found = 127;
-  const std::string made =
+  const std::string advice =
       run.exit.status == not_found
           ? "\nThe build made: " + printable(join(session.builder().baseline_binaries(), ", "))
-          : "";
+          : session.confinement().advice(last_words(run));
   const bool sampled =
       session.settings().sample && !(session.stand_in().run.empty() && session.stand_in().inputs.empty());
   throw Failure(fmt::format("the project's own run {}{}\n  $ {}\n{}{}", run.exit.describe(),
                             sampled ? " on the sample; another --sample or --sampler may suit it" : "",
-                            run.command, last_words(run), made));
+                            run.command, last_words(run), advice));
 }
 
 Baseline build_baseline(Session& session, const Budget* budget) {
@@ -78,18 +68,12 @@ Baseline build_baseline(Session& session, const Budget* budget) {
 void run_baseline(Session& session, Baseline& baseline, const Budget* budget) {
   session.observer().activity("running the baseline");
   const std::optional<Seconds> timeout = session.settings().timeout;
-  const std::vector<Snapshot> data = shared_data(session);
   const Seconds limit =
       timeout.value_or(budget != nullptr ? std::max(budget->left(), Seconds(10)) : no_limit);
   session.warm_up(baseline_slot, limit);
   baseline.run = session.run(baseline_slot, limit);
   baseline.costs.run = baseline.run.exit.elapsed;
   if (baseline.run.exit.timed_out && !timeout) budget->refuse_unfinished("run", baseline.costs);
-  if (const std::vector<Snapshot> after = shared_data(session); after != data) {
-    const std::string& path = session.settings().data[std::ranges::mismatch(data, after).in1 - data.begin()];
-    throw UsageError(fmt::format("autobuild.json: the run changed {}, which \"data\" says that it only reads",
-                                 printable(path)));
-  }
 }
 
 }  // namespace autobuild

@@ -4,6 +4,7 @@
 
 #include "compilers/wrapper/command_line.hpp"
 #include "project/conventions.hpp"
+#include "project/staging.hpp"
 #include "tuner/facts.hpp"
 #include "tuner/program_traits.hpp"
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "compilers/space.hpp"
+#include "project/staging.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "tuner/examiner.hpp"
@@ -124,6 +125,12 @@ class Checker {
     const fs::path log = session_.log(locked_slot);
     fs::remove(log);
     if (toolchain != nullptr) fit_profile(recipe_, winner, *toolchain);
+    if (recipe_.profile.mode == ProfileMode::use) {
+      // GCC writes its temporary files beside the profile, which a confined build may be unable to do.
+      session_.workspace().forget_profiles();
+      copy_exactly(recipe_.profile.folder, session_.workspace().profiles());
+      recipe_.profile.folder = session_.workspace().profiles();
+    }
     session_.observer().activity("building " + printable(describe(winner.configuration)));
     // A slow day is no fault of the lock's.
     const Seconds patience = std::max(budget_.left(), 30 * (baseline.costs.configure + baseline.costs.build));

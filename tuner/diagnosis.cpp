@@ -96,7 +96,7 @@ class Detective {
           if (!report.found_in(reader.line())) continue;
           diagnosis.sanitized = true;
           findings_.push_back(printable(replace_all(std::string(trim(reader.line())),
-                                                    (session_.workspace().tree() / "").string(), "")));
+                                                    (session_.confinement().policy().directory / "").string(), "")));
         }
       }
       if (!diagnosis.sanitized || !findings_.empty()) return;

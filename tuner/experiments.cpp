@@ -28,10 +28,7 @@ BuildFacts build_facts_of(Session& session) {
 }  // namespace
 
 Outputs outputs_of(Session& session, const RunResult& run) {
-  Outputs outputs{run.output, run.errors, {}};
-  for (const std::string& path : session.workspace().written_files())
-    outputs.files[path] = session.workspace().tree() / path;
-  return outputs;
+  return {run.output, run.errors, session.workspace().written_files()};
 }
 
 // Nothing can be preloaded into a static executable, so the experiments run on a build that differs only in

@@ -5,7 +5,7 @@
 #include "compilers/probing.hpp"
 #include "features/execution_counts.hpp"
 #include "profiler/counters.hpp"
-#include "project/workspace.hpp"
+#include "project/confinement.hpp"
 #include "selector/advisor.hpp"
 #include "support/files.hpp"
 #include "support/locations.hpp"
@@ -37,6 +37,27 @@ Finding examine(const Toolchain& toolchain) {
   if (!gcc && toolchain.family != Family::clang) packages.clear();
   return {toolchain.name(), true, fmt::format("{}: {}", toolchain.version, join(has, ", ")),
           packages.empty() ? "" : "for the rest: apt install " + join(packages)};
+}
+
+Finding examine_confinement() {
+  const TemporaryDirectory project;
+  try {
+    const Workspace workspace(project.path(), default_workspace_base());
+    const ConfinementMethod method = Confinement(workspace, {}, false).policy().method;
+    remove_tree(workspace.folder());
+    if (method == ConfinementMethod::overlay)
+      return {"confinement", true, "mount namespaces, with an overlay on the project"};
+    if (method == ConfinementMethod::bind) {
+      return {"confinement", true, "mount namespaces, with a copy of the project",
+              "with --workspace on a local disk, and Linux 5.11, only the sources are copied"};
+    }
+    return {"confinement", true, "Landlock: candidates can write only in their copy of the project",
+            "with unprivileged user namespaces, absolute paths work and candidates build side by side"};
+  } catch (const std::runtime_error& error) {
+    std::error_code ignored;
+    fs::remove_all(workspace_folder(project.path(), default_workspace_base()), ignored);
+    return {"confinement", false, "neither mount namespaces nor Landlock can be used", error.what()};
+  }
 }
 
 Finding examine_model(const Processor& processor) {
@@ -76,9 +97,7 @@ Inventory take_inventory() {
     const bool present = installed.contains(fact);
     findings.push_back({name, present, purpose, present ? "" : fmt::format("apt install {}", package)});
   }
-  const bool lanes = can_build_side_by_side();
-  findings.push_back({"side-by-side builds", lanes, "each in a mount namespace of its own",
-                      lanes ? "" : "candidates build one after another without them"});
+  findings.push_back(examine_confinement());
 
   const TemporaryDirectory scratch;
   const CounterSupport counters = probe_counters({.directory = scratch.path()}, scratch.path() / "counters");

@@ -5,6 +5,7 @@
 #include "compilers/abilities.hpp"
 #include "compilers/wrapper/command_line.hpp"
 #include "project/resolution.hpp"
+#include "project/staging.hpp"
 #include "support/files.hpp"
 #include "tuner/baseline_semantics.hpp"
 #include "tuner/program_traits.hpp"

@@ -62,8 +62,8 @@ std::string count_with_llvm(Session& session, const Baseline& baseline, Seconds 
   profile.functions = counts.functions;
   profile.reach = counts.reach;
   for (HotFunction& function : profile.functions) {
-    if (is_within(function.file, session.workspace().tree()))
-      function.file = fs::path(function.file).lexically_relative(session.workspace().tree());
+    if (const fs::path& top = session.confinement().policy().directory; is_within(function.file, top))
+      function.file = fs::path(function.file).lexically_relative(top);
   }
   return "";
 }
@@ -95,13 +95,12 @@ std::string sample(Session& session, const Baseline& baseline, Seconds allowance
   };
   const fs::path scratch = session.scratch("sampling");
   const Samples samples = sample_run(run, scratch);
-  const fs::path tree = fs::canonical(session.workspace().tree());
   double all = 0;
   double own = 0;
   std::map<int, fs::path> own_by_hits;
   for (const auto& [binary, hits] : samples) {
     all += total_of(hits);
-    if (!is_within(binary, tree)) continue;
+    if (!is_within(session.confinement().our_path(binary), session.workspace().active_layer())) continue;
     own += total_of(hits);
     own_by_hits[total_of(hits)] = binary;
   }
@@ -109,7 +108,7 @@ std::string sample(Session& session, const Baseline& baseline, Seconds allowance
   std::vector<HotLoop> loops;
   if (own > 0) {
     const fs::path& hottest = own_by_hits.rbegin()->second;
-    loops = analyse_hot_loops(hottest, samples.at(hottest), scratch);
+    loops = analyse_hot_loops(session.confinement().our_path(hottest), samples.at(hottest), scratch);
   }
   add_sample_features(profile.features, 1 - own / all, loops);
   return "";

@@ -112,9 +112,4 @@ std::vector<fs::path> visible_files(const fs::path& root) {
   return files;
 }
 
-bool is_header(const fs::path& file) {
-  return matches_any(lowercase(file.extension().string()),
-                     ".h .hh .hpp .hxx .inc .inl .ipp .tcc .tpp .fi .fh");
-}
-
 }  // namespace autobuild

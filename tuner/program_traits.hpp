@@ -15,6 +15,5 @@ void add_source_traits(const fs::path& source, ProgramTraits& traits);
 // The files below `root` that are not hidden.
 std::vector<fs::path> visible_files(const fs::path& root);
 
-bool is_header(const fs::path& file);
 
 }  // namespace autobuild

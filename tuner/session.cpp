@@ -30,7 +30,7 @@ Session::Session(ProjectOptions options, Observer& observer, const fs::path& log
     : options_(checked(std::move(options))),
       observer_(observer),
       workspace_(options_.root, options_.workspace_base, options_.purpose),
-      builder_(options_.root, options_.settings, workspace_, options_.jobs),
+      builder_(options_.settings, workspace_, options_.jobs, !options_.purpose.empty()),
       turns_(options_.settings.budget, [&observer](const std::string& text) { observer.note(text); }),
       logs_(logs.empty() ? workspace_.folder() / "logs" : logs) {
   fs::create_directories(logs_);
@@ -63,12 +63,15 @@ Settings Session::resolved(const Values& values, const std::string& command) con
 
 Workload Session::workload(const Values& values, const std::string& command) const {
   const Settings resolved = this->resolved(values, command);
-  return {.command = builder_.relocation().apply(resolved.run, "the command " + resolved.run),
-          .launcher = builder_.relocation().apply(resolved.launcher, "\"launcher\""),
+  const bool has_ranks = !resolved.launcher.empty();
+  return {.command = resolved.run,
+          .launcher = resolved.launcher,
           .pin = resolved.pin,
           .directory = workspace_.tree(),
-          .environment = builder_.relocated(resolved.env),
-          .stamp = Workspace::stamp};
+          .environment = resolved.env,
+          .stamp = Workspace::stamp,
+          .confinement = confinement().prefix(has_ranks ? Role::launcher : Role::run),
+          .rank_confinement = has_ranks ? confinement().prefix(Role::rank) : Words()};
 }
 
 BuildResult Session::build_baseline(Seconds timeout) {

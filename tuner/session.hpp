@@ -15,7 +15,7 @@ struct ProjectOptions {
   fs::path workspace_base;
   int jobs = 1;
   bool unverified = false;
-  std::string purpose;  // as for a Workspace
+  std::string purpose;  // as for a Workspace; with one, what is built runs later, unconfined
 };
 
 // What is run: a build, with values for the variants and inputs. Those left out have their first ones.
@@ -72,6 +72,7 @@ class Session {
   Workspace& workspace() { return workspace_; }
   Builder& builder() { return builder_; }
   const Builder& builder() const { return builder_; }
+  const Confinement& confinement() const { return builder_.confinement(); }
   Workload workload(const Values& values = {}, const std::string& command = "") const;
   const Accounts& accounts() const { return accounts_; }
   fs::path log(const std::string& name) const { return logs_ / (name + ".log"); }

@@ -86,14 +86,13 @@ std::optional<double> Verifier::cost_of(const RunResult& run) const {
 
 std::optional<std::string> Verifier::checker_objection(const RunResult& run, const Values& values) {
   if (session_.settings().verify.command.empty()) return std::nullopt;
-  const std::string command =
-      session_.builder().relocation().apply(session_.resolved(values).verify.command, "\"verify.command\"");
+  Words argv = session_.confinement().prefix(Role::run);
+  append(argv, shell("exec <\"$AUTOBUILD_STDOUT\"\n" + session_.resolved(values).verify.command));
   const fs::path log = session_.scratch("checker");
   write_file(log, "");
   Environment environment = session_.workload(values).environment;
   environment.insert({{"AUTOBUILD_STDOUT", run.output}, {"AUTOBUILD_STDERR", run.errors}});
-  const Exit exit = autobuild::run({.argv = shell("exec <\"$AUTOBUILD_STDOUT\"\n" + command),
-                                    .directory = session_.workspace().tree(),
+  const Exit exit = autobuild::run({.argv = argv,
                                     .environment = environment,
                                     .output = log,
                                     .timeout = session_.settings().budget});

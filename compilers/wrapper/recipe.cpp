@@ -32,7 +32,6 @@ void each_field(Recipe& recipe, const Visit& visit) {
   visit("huge heap", recipe.huge_heap);
   visit("configuring", recipe.configuring);
   visit("root", recipe.root);
-  visit("off limits", recipe.off_limits);
   visit("record", recipe.record);
 }
 

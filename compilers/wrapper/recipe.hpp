@@ -63,7 +63,6 @@ struct Recipe {
   fs::path huge_heap;
   bool configuring = false;  // every command is a probe
   fs::path root;             // of the tree that is being built
-  fs::path off_limits;       // the user's own tree, while a copy is being built
   fs::path record;           // where to append what was compiled
 };
 

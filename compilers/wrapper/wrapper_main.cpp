@@ -143,13 +143,6 @@ int compile(fs::path compiler, Language driver, Words arguments, const Recipe& r
   const fs::path directory = fs::current_path();
   const bool query = line.mode == CommandLine::Mode::query;
   const bool probe = query || is_probe(line, recipe, directory) || is_run_by_configure();
-  if (!recipe.off_limits.empty() && !query) {
-    const fs::path output = fs::weakly_canonical(directory / line.output);
-    if (is_within(output, recipe.off_limits) && !is_within(output, recipe.root)) {
-      throw Failure("refusing to write " + output.string() +
-                    ": the build reaches from its copy back into your tree");
-    }
-  }
   if (recipe.compilers.contains(driver)) {
     compiler = recipe.compilers.at(driver);
     arguments = fit_to_command_line(probe ? translate(line, driver, recipe)

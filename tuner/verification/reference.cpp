@@ -24,6 +24,13 @@ std::string path_of(const std::string& name) {
 
 std::string shown(const std::string& name) { return printable(path_of(name)); }
 
+// A temporary file is output only if every run of the baseline leaves one by its name.
+bool is_temporary(const std::string& name) {
+  const fs::path path = path_of(name);
+  return path.is_absolute() && (is_within(path, "/tmp") || is_within(path, "/var/tmp") ||
+                                is_within(path, fs::weakly_canonical(fs::temp_directory_path())));
+}
+
 // The names that only the first has. Those that differ only in figures stay together.
 template <class Items>
 Words names_missing_from(const Items& first, const Items& second) {
@@ -189,11 +196,12 @@ Disagreements Reference::disagreements(const Outputs* later) const {
   if (later != nullptr) runs.push_back(select(*later));
   for (const Items& run : runs) {
     const Items items = with_expected_names(run, false);
-    for (const std::string& name : names_missing_from(items, runs_[0]))
-      found.add_irregular_file(path_of(name));
+    for (const std::string& name : names_missing_from(items, runs_[0])) {
+      if (!is_temporary(name)) found.add_irregular_file(path_of(name));
+    }
     for (const auto& [name, expected] : runs_[0]) {
       if (!items.contains(name)) {
-        found.add_irregular_file(path_of(name));
+        if (!is_temporary(name)) found.add_irregular_file(path_of(name));
       } else if (items.at(name).hash != expected.hash) {
         found.compare(path_of(name), expected.file, items.at(name).file, masks_.at(name));
       }
@@ -236,6 +244,10 @@ Words Reference::examples_of(const std::string& name) const {
 
 Coverage Reference::settle() {
   if (const Disagreements found = disagreements(); !found.empty()) throw Failure(describe(found));
+  for (size_t run = 1; run < runs_.size(); ++run) {
+    for (const std::string& name : names_missing_from(runs_[0], with_expected_names(runs_[run], false)))
+      runs_[0].erase(name);
+  }
   Coverage coverage{.tolerance = settings_.tolerance};
   for (const auto& [name, expected] : runs_[0]) {
     append(coverage.masked, examples_of(name));
@@ -253,7 +265,7 @@ std::optional<Difference> Reference::compare(const Outputs& outputs) const {
   const Items items = with_expected_names(select(outputs), false);
   std::optional<Difference> first;
   for (const auto& [name, item] : items) {
-    if (!runs_[0].contains(name))
+    if (!runs_[0].contains(name) && !is_temporary(name))
       return Difference{shown(name) + " was written, and the baseline's first run did not write it",
                         std::nullopt};
   }

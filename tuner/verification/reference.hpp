@@ -6,7 +6,7 @@
 
 namespace autobuild {
 
-// What a run left: its two streams, and files by their path in the project.
+// What a run left: its two streams, and files by their path in the project, or else their absolute path.
 struct Outputs {
   fs::path output;
   fs::path errors;

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "project/confine/request.hpp"
+
+namespace autobuild {
+
+// From now on, this process and its children can write only to devices and to what the request allows.
+void restrict_with_landlock(const Request& request);
+
+}  // namespace autobuild

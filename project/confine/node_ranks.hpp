@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+
+#include "project/confine/policy.hpp"
+#include "support/text.hpp"
+
+namespace autobuild {
+
+// The ranks that a launcher's daemon has started on this node. They share one view, because they read each
+// other's files and memory. The list is locked for as long as this object lasts.
+class NodeRanks {
+ public:
+  explicit NodeRanks(const ConfinementPolicy& policy);
+  ~NodeRanks();
+  NodeRanks(const NodeRanks&) = delete;
+  NodeRanks& operator=(const NodeRanks&) = delete;
+
+  // The process numbers of the others that are still in the view.
+  const Words& others() const { return others_; }
+
+  // Writes the list again, with or without this process.
+  void record(bool is_member) const;
+
+ private:
+  fs::path file_;
+  int lock_ = -1;
+  Words others_;
+};
+
+}  // namespace autobuild
