@@ -19,6 +19,7 @@ option(AUTOBUILD_FUZZ "With those and Clang, build the fuzzers" OFF)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(cmake/targets.cmake)
+find_package(Boost REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

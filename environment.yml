@@ -11,6 +11,7 @@ dependencies:
   - make
   - pkg-config
   - cli11
+  - libboost-devel
   - fmt
   - nlohmann_json
   - re2

@@ -53,7 +53,7 @@ fs::path sibling(const fs::path& compiler, const Toolchain& toolchain, const std
   }
   if (toolchain.family == Family::intel) places.push_back(resolved.parent_path() / "compiler" / name);
   if (is_clang_based(toolchain.family)) places.push_back(resolved.parent_path() / name);
-  if (fs::is_symlink(compiler)) std::swap(places.front(), places.back());
+  if (fs::is_symlink(compiler) && !places.empty()) std::swap(places.front(), places.back());
   const auto found = std::ranges::find_if(places, is_executable);
   return found != places.end() ? *found : fs::path();
 }

@@ -2,7 +2,7 @@ autobuild_library(features compilers project profiler sparse)
 # One batch of their own, optimised, since they go through every nonzero.
 file(GLOB sparse_sources CONFIGURE_DEPENDS sparse/*.cpp)
 add_library(sparse STATIC ${sparse_sources})
-target_link_libraries(sparse PUBLIC project ZLIB::ZLIB)
+target_link_libraries(sparse PUBLIC project ZLIB::ZLIB PRIVATE Boost::headers)
 target_compile_options(sparse PRIVATE -O2)
 autobuild_in_batches(sparse)
 autobuild_strict(sparse)

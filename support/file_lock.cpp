@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -11,12 +12,13 @@
 
 namespace autobuild {
 
-FileLock::FileLock(const fs::path& file) {
+FileLock::FileLock(const fs::path& file, bool is_for_all) {
   fs::create_directories(file.parent_path());
   // NFS wants write access for an exclusive lock. Another user's file is still good for a local one.
   descriptor_ = open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
   if (descriptor_ < 0 && errno == EACCES) descriptor_ = open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
   if (descriptor_ < 0) throw Failure(fmt::format("cannot open {}: {}", file.string(), std::strerror(errno)));
+  if (is_for_all) fchmod(descriptor_, 0666);
 }
 
 FileLock::~FileLock() { close(descriptor_); }

@@ -10,7 +10,8 @@ class FileLock {
   enum class Mode { shared, exclusive };
 
   // Opens the file, creating it if need be. Does not lock.
-  explicit FileLock(const fs::path& file);
+  // A file that `is_for_all` can be opened by every user, whatever the umask.
+  explicit FileLock(const fs::path& file, bool is_for_all = false);
   ~FileLock();
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;

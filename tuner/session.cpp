@@ -35,7 +35,7 @@ Session::Session(ProjectOptions options, Observer& observer, const fs::path& log
       logs_(logs.empty() ? workspace_.folder() / "logs" : logs) {
   fs::create_directories(logs_);
   observer_.step("stage", std::string(name_of(builder_.commands().system)) +
-                              " build, in a copy: " + printable(builder_.commands().whole(), 300));
+                              " build: " + printable(builder_.commands().whole(), 300));
   for (const Platform& platform : settings().declared.platforms) {
     if (!platform.missing.empty())
       observer_.note("skipping the platform " + printable(platform.name) + ": " + platform.missing);

@@ -10,6 +10,7 @@
 #include <memory>
 #include <optional>
 
+#include "features/sparse/edge_columns.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 #include "support/text.hpp"
@@ -102,16 +103,6 @@ struct Cells {
   std::array<std::string_view, 8> cells;
   size_t count = 0;
 };
-
-std::optional<double> value_in(std::string_view cell) {
-  if (cell.starts_with('+')) cell.remove_prefix(1);
-  double value = 0;
-  if (std::from_chars(cell.begin(), cell.end(), value).ptr == cell.end() && !cell.empty()) return value;
-  std::string usual(cell);
-  std::ranges::replace(usual, ',', '.');
-  std::ranges::replace_if(usual, [](char c) { return c == 'd' || c == 'D'; }, 'e');  // Fortran's exponent
-  return usual != cell ? value_in(usual) : std::nullopt;
-}
 
 class EntryReader {
  public:
@@ -228,37 +219,53 @@ class EntryReader {
     }
   }
 
-  // Up to the first line of numbers. Gives the cells of the source, the target and the weight.
-  std::array<size_t, 3> skip_headings() {
+  // Up to the first edge. Gives its columns, if the line before it names them.
+  std::optional<EdgeColumns> skip_headings() {
     constexpr int most_headings = 8;
-    std::array<size_t, 3> order{0, 1, 2};
+    std::string heading;
     for (int headings = 0; headings < most_headings;) {
       const Cells cells(lines_.line());
-      const auto column_named = [&](std::string_view names) -> size_t {
-        return std::ranges::find_if(
-                   cells.cells, [&](std::string_view cell) { return matches_any(lowercase(cell), names); }) -
-               cells.cells.begin();
-      };
-      if (value_in(cells.cells[order[0]]) || value_in(cells.cells[order[1]])) break;
-      const std::array named{column_named("source* src* from*"),
-                             column_named("target* dst* dest* to to_* tonode*"),
-                             column_named("weight* value*")};
-      if (std::max(named[0], named[1]) < cells.count)
-        order = {named[0], named[1], std::min({named[2], cells.count, cells.cells.size() - 1})};
-      headings += cells.count > 0 ? 1 : 0;
+      if (cells.count > 0) {
+        if (auto columns = choose_columns(heading, lines_.line())) {
+          if (!columns->ambiguity.empty()) lines_.fail(columns->ambiguity);
+          return columns;
+        }
+        // pandas heads its index with nothing, and columns that have no names with 0 and 1.
+        const bool heads_an_index = heading.empty() && trim(lines_.line()).starts_with(",0,1");
+        if (!heads_an_index && (value_in(cells.cells[0]) || value_in(cells.cells[1]))) break;
+        heading = lines_.line();
+        ++headings;
+      }
       keep_heading();
       if (!lines_.next()) lines_.fail("the file holds no matrix, and no edge between numbered nodes");
     }
-    return order;
+    if (matches_any(lowercase(Cells(heading).cells[1]), "source* src* from* target*") && Cells(heading).count > 2)
+      lines_.fail(fmt::format("this does not have one cell for each of the headings \"{}\"", printable(heading, 60)));
+    return std::nullopt;
+  }
+
+  // The source, the target and any weight of this row of a table. `row` keeps their text.
+  Cells edge_in_table(const EdgeColumns& columns, Words& row) const {
+    row = split_row(lines_.line(), columns.separator);
+    Cells cells("");
+    for (const size_t column : columns.order) {
+      if (column == columns.count || column >= row.size()) break;
+      cells.cells[cells.count++] = trim(std::string_view(row[column]).substr(0, row[column].find_first_of("#%")));
+    }
+    // A label may begin as a comment does.
+    const bool is_edge = cells.count >= 2 && value_in(cells.cells[0]) && value_in(cells.cells[1]);
+    if (!is_edge && Cells(lines_.line()).count == 0) return Cells("");
+    require_cells(cells, 2, SIZE_MAX);
+    return cells;
   }
 
   void read_edges() {
     if (named_mtx_)
       lines_.fail("the banner \"%%MatrixMarket matrix coordinate ...\" should come before this");
     form_ = {.edge_list = true, .first_node = 1};
-    const std::array<size_t, 3> order = skip_headings();
-    const size_t needed = 1 + std::max(order[0], order[1]);
-    form_.style = {.headings = headings_, .order = order};
+    const std::optional<EdgeColumns> table = skip_headings();
+    form_.style = {.headings = headings_};
+    if (table) form_.style = {headings_, 0, table->separator, table->count, table->order};
     const auto add = [&](const Nonzero& edge) {
       form_.rows = std::max({form_.rows, edge.row + 1, edge.column + 1});
       form_.first_node = std::min({form_.first_node, edge.row, edge.column});
@@ -266,21 +273,20 @@ class EntryReader {
     };
     std::optional<Nonzero> opening;
     uint64_t edges = 0;
+    Words row;
     for (bool more = true; more; more = lines_.next()) {
-      const Cells found(lines_.line());
-      if (found.count == 0) continue;
-      if (edges == 0 && found.count == 1)
+      const Cells cells = table ? edge_in_table(*table, row) : Cells(lines_.line());
+      if (cells.count == 0) continue;
+      if (edges == 0 && cells.count == 1)
         lines_.fail(
             fmt::format("\"{}\" starts neither a Matrix Market file nor a list with one edge on each line",
                         printable(lines_.line(), 40)));
-      require_cells(found, needed, SIZE_MAX);
-      if (edges < 2) {
-        const std::string_view gap(found.cells[0].end(), found.cells[1].begin());
+      require_cells(cells, 2, SIZE_MAX);
+      if (edges < 2 && !table) {
+        const std::string_view gap(cells.cells[0].end(), cells.cells[1].begin());
         form_.style.separator = gap[std::min(gap.find_first_of(",;\t"), gap.size() - 1)];
-        form_.style.cells = found.count;
+        form_.style.cells = cells.count;
       }
-      Cells cells = found;
-      for (size_t cell = 0; cell < order.size(); ++cell) cells.cells[cell] = found.cells[order[cell]];
       if (edges == 0 && cells.count > 2 && value_in(cells.cells[2])) form_.field = ValueField::real;
       require_cells(cells, 2 + form_.values(), SIZE_MAX);
       const auto node = [&](size_t cell) {
@@ -288,7 +294,7 @@ class EntryReader {
       };
       Nonzero entry{node(0), node(1)};
       read_values(cells, entry);
-      edges++ == 0 && cells.count == 2 ? void(opening = entry) : add(entry);
+      edges++ == 0 && cells.count == 2 && !table ? void(opening = entry) : add(entry);
     }
     // Some lists open with the numbers of nodes and of edges.
     const bool counts = opening && opening->column == edges - 1 && opening->column > form_.rows &&

@@ -55,10 +55,33 @@ bench_wrapper() {
   mkdir -p shims/bin shims/real
   ln -s "$top/build/libexec/autobuild/autobuild-wrapper" shims/bin/gcc
   ln -s /bin/true shims/real/gcc
-  printf '%s\0' 'compiler c' /bin/true 'flag c' -O3 'flag c' -flto replaces '-flto -march=*' root "$PWD" off\ limits /nowhere record "$PWD/record" >recipe
+  printf '%s\0' 'compiler c' /bin/true 'flag c' -O3 'flag c' -flto replaces '-flto -march=*' root "$PWD" record "$PWD/record" >recipe
   local arguments='-O2 -g -Wall -Wextra -DNDEBUG -Iinclude -Isrc -MD -MF a.d -c src/a.c -o a.o'
   AUTOBUILD_RECIPE=$PWD/recipe compare wrapper "shims/bin/gcc $arguments" "/bin/true $arguments"
   test -s record
+}
+
+# What confinement adds to a run outside its timed part, and to the time of a run that reads many files.
+bench_confinement() {
+  cp "$top/tests/bench/filter.c" .
+  mkdir inputs && head -c 200M /dev/urandom | split -b 100K - inputs/
+  autobuild profile --build 'gcc -O2 filter.c -o app' --run './app 1' --workspace "$scratch/work" >/dev/null 2>&1
+  local workspace confine
+  workspace=$(echo "$scratch"/work/*)
+  mkdir -p "$workspace/layer$PWD"
+  confine="$top/build/libexec/autobuild/autobuild-confine $workspace/policy $workspace/layer run"
+  compare 'confinement, outside the timed part' "$confine /bin/true" /bin/true
+  gcc -O2 filter.c -o app
+  local workload prefix
+  for workload in './app 2000' 'cat inputs/* | cksum'; do
+    for _ in $(seq 30); do
+      for prefix in "$confine" env; do
+        # shellcheck disable=SC2016
+        $prefix bash -c 'start=$EPOCHREALTIME; sh -c "$0" >/dev/null; echo "$EPOCHREALTIME - $start"' "$workload"
+      done
+    done | awk -v name="$workload" '{ t = $1 - $3; k = NR % 2; if (!(k in least) || t < least[k]) least[k] = t }
+      END { printf "confinement, inside %s: %.1f ms against %.1f ms, %.3f times\n", name, 1000 * least[1], 1000 * least[0], least[1] / least[0] }'
+  done
 }
 
 bench_startup() { compare 'autobuild --help, cmake --version' 'autobuild --help' 'cmake --version'; }

@@ -123,30 +123,6 @@ case_any_other_build_is_one_command() {
   built_by_clang "$TREE/app"
 }
 
-case_links_and_absolute_paths_do_not_lead_back() {
-  mkdir results "$SCRATCH/elsewhere" inputs
-  echo 42 >inputs/mesh
-  ln -s "$PWD/results" linked
-  ln -s ../elsewhere outside
-  makefile 'all: app' $'\t'"echo built > $PWD/stamp; echo built > linked/stamp; echo built > outside/stamp"
-  program <<<'printf("%d\n", getchar());'
-  settings "{run: \"$PWD/app < $PWD/inputs/mesh > $PWD/results/out\", data: [\"inputs/\"]}"
-  before=$(fingerprint)
-  attempt ok "$CLANG"
-  [[ $(fingerprint) == "$before" && ! -e $SCRATCH/elsewhere/stamp && -f $TREE/results/stamp && -L $TREE/inputs ]]
-
-  ln -s .. parent
-  expect 2 autobuild tune
-  said 'parent is a link.*cannot be redirected'
-}
-
-case_compiler_may_not_write_into_the_users_tree() {
-  plain_project "{build: \"gcc main.c -o \$(echo $(rev <<<"$PWD") | rev)/app\"}"
-  expect 1 autobuild tune
-  said 'refusing to write'
-  [[ ! -e app ]]
-}
-
 case_includes_are_checked_for_direction() {
   mkdir low high
   echo 'set(layers low high)' >CMakeLists.txt

@@ -3,10 +3,10 @@
 # A project whose runs, once the journal has two trials and until $SCRATCH/open exists, do something else:
 # by default they hang, and leave a process that has escaped its session.
 gated_project() {
-  clang_wins '{timeout: "5m", run: "sh gate.sh && ./app"}' </dev/null
+  clang_wins '{timeout: "5m", run: "sh gate.sh && ./app", writable: [env.SHARED]}' </dev/null
   ln -s "$PWD/.autobuild/journal.json" "$SCRATCH/journal"
   printf '%s\n' '[ ! -e "$SCRATCH/open" ] && grep -qs "\"number\":2" "$SCRATCH/journal" || exit 0' \
-    "${1:-setsid sh -c 'echo \$\$ >\$SCRATCH/escaped; exec sleep 600' & sleep 600}" >gate.sh
+    "${1:-setsid sh -c 'echo \$\$ >\$SHARED/escaped; exec sleep 600' & sleep 600}" >gate.sh
 }
 
 start_and_reach_the_gate() {
@@ -14,10 +14,10 @@ start_and_reach_the_gate() {
   autobuild tune --trials 4 --json >"$OUT" 2>"$ERR" &
   tuner=$!
   set +m
-  await test -s "$SCRATCH/escaped"
+  await test -s "$SHARED/escaped"
 }
 
-is_gone() { not kill -0 "$(cat "$SCRATCH/escaped")" 2>/dev/null; }
+is_gone() { not kill -0 "$(cat "$SHARED/escaped")" 2>/dev/null; }
 
 resumes() {
   touch "$SCRATCH/open"
@@ -83,16 +83,17 @@ case_two_tunings_at_once() {
 case_full_disk() {
   mkdir "$SCRATCH/disk"
   mount -t tmpfs -o size=24m tmpfs "$SCRATCH/disk" 2>/dev/null || skip "the right to mount a small file system"
-  mkdir "$SCRATCH/disk/project"
+  SHARED=$SCRATCH/disk/marks
+  mkdir "$SCRATCH/disk/project" "$SHARED"
   cd "$SCRATCH/disk/project" || return
   export XDG_CACHE_HOME=$SCRATCH/disk/cache
-  gated_project 'exec cat /dev/zero >"$SCRATCH/disk/filler"'
+  gated_project 'exec cat /dev/zero >"$SHARED/filler"'
   lock "$GCC" -O3
   before=$(fingerprint && cat autobuild.lock.json)
   expect 1 autobuild tune --trials 4
   said 'No space left'
   [[ $(fingerprint && cat autobuild.lock.json) == "$before" ]]
-  rm "$SCRATCH/disk/filler"
+  rm "$SHARED/filler"
   resumes
   json 'all(.trials[]; .status == "ok" or .status == "duplicate")'
 }
@@ -108,6 +109,23 @@ case_paths_with_spaces_and_quotes() {
   json '.status == "improved" and (.counters.sources | index("llvm"))'
   expect 0 autobuild exec -- make
   [[ $(./app) == *'cost 5.0'* ]]
+}
+
+case_a_private_umask_locks_nobody_out() {
+  plain_project
+  (umask 077 && expect 0 autobuild profile)
+  [[ $(stat -c %a "$TMPDIR"/autobuild-*.lock) == $'666\n666' ]]
+}
+
+case_a_compiler_may_be_a_link_to_a_file_of_another_name() {
+  mkdir "$SCRATCH/bin"
+  for name in gcc "$CLANG"; do
+    printf '#!/bin/sh\nexec %s "$@"\n' "$(command -v "$name")" >"$SCRATCH/wrapper-${#name}"
+    chmod +x "$SCRATCH/wrapper-${#name}"
+    ln -s "$SCRATCH/wrapper-${#name}" "$SCRATCH/bin/${name%-*}"
+  done
+  PATH=$SCRATCH/bin:$PATH expect 0 autobuild doctor --json
+  json "any(.checks[]; .name == \"$CLANG\")"
 }
 
 case_projects_own_failures() {

@@ -4,6 +4,9 @@
 OUT=$SCRATCH/stdout
 ERR=$SCRATCH/stderr
 touch "$OUT" "$ERR"
+# A build or a run can leave a mark here, if its settings have "writable": [env.SHARED].
+export SHARED=$SCRATCH/marks
+mkdir "$SHARED"
 GCC=gcc-$(gcc -dumpversion)
 CLANG=clang-19
 export GCC CLANG

@@ -67,8 +67,8 @@ case_sample_shrinks_a_matrix() {
 
 case_tune_searches_on_a_sample_and_confirms_on_the_whole() {
   matrix random 2000 >'my $matrix.mtx'
-  matrix_reader <<END | clang_wins "{run: \"./app 'my \$matrix.mtx'\"}"
-FILE* log = fopen("$SCRATCH/sizes", "a"); fprintf(log, "%ld\n", rows);
+  matrix_reader <<END | clang_wins "{run: \"./app 'my \$matrix.mtx'\", writable: [env.SHARED]}"
+FILE* log = fopen("$SHARED/sizes", "a"); fprintf(log, "%ld\n", rows);
 #ifdef __clang__
 if (rows == 2000 && getenv("FLAW")) puts("wrong");
 if (rows == 2000 && getenv("LEVEL")) return puts("sum 42\ncost 10.0") < 0;
@@ -77,8 +77,8 @@ END
   before=$(fingerprint)
   expect 0 autobuild tune --sample 0.1 --trials 2 --json
   json '.status == "improved" and (.speedup.estimate | round) == 2 and .sample.reached_full_input'
-  (($(grep -cx 2000 "$SCRATCH/sizes") == 3 + 2 * $(jq .pairs "$OUT")))
-  grep -qvx 2000 "$SCRATCH/sizes"
+  (($(grep -cx 2000 "$SHARED/sizes") == 3 + 2 * $(jq .pairs "$OUT")))
+  grep -qvx 2000 "$SHARED/sizes"
   [[ $(fingerprint) == "$before" ]]
   expect 0 autobuild check
   rm autobuild.lock.json

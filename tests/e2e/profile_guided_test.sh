@@ -59,9 +59,9 @@ case_run_that_leaves_no_profile_does_not_pass() {
 case_threads_count_atomically_on_the_training_input() {
   makefile 'CFLAGS += -fopenmp'
   program <<<'puts("42");'
-  settings "{pgo_run: \"./app && cp main.o $SCRATCH/instrumented.o\"}"
+  settings "{pgo_run: \"./app && cp main.o $SHARED/instrumented.o\", writable: [env.SHARED]}"
   attempt ok "$GCC" pgo=on
-  [[ $(switches "$SCRATCH/instrumented.o") == *-fprofile-update=atomic* ]]
+  [[ $(switches "$SHARED/instrumented.o") == *-fprofile-update=atomic* ]]
 }
 
 case_gcc_uses_a_profile_despite_thunks() {

@@ -51,8 +51,8 @@ END
 
 # Standard input for clang_wins: the first run that finds the file "trap" takes it, says so, and hangs.
 trap_run() {
-  touch "$SCRATCH/trap"
-  echo "if (rename(\"$SCRATCH/trap\", \"$SCRATCH/caught\") == 0) sleep(300);"
+  touch "$SHARED/trap"
+  echo "if (rename(\"$SHARED/trap\", \"$SHARED/caught\") == 0) sleep(300);"
 }
 
 case_collect_resubmits_a_killed_task_and_counts_rows_once() {
@@ -61,11 +61,11 @@ case_collect_resubmits_a_killed_task_and_counts_rows_once() {
   cd "my projects" || return
   (cd one && clang_wins </dev/null)
   (cd "t'wo \$x" && clang_wins </dev/null)
-  (cd three && clang_wins <<<"$(trap_run)")
+  (cd three && clang_wins '{writable: [env.SHARED]}' <<<"$(trap_run)")
   (cd broken && plain_project '{run: "false"}')
   autobuild collect . --slurm --partition first,second --output 'the %j\rows' --configurations 2 --rounds 2 --json >"$OUT" 2>"$ERR" &
   local driver=$!
-  await test -e "$SCRATCH/caught"
+  await test -e "$SHARED/caught"
   [[ $(squeue --noheader --states RUNNING --format %C) == 2 ]]
   scancel "$(squeue --noheader --states RUNNING --format %i)"
   wait $driver
@@ -102,6 +102,27 @@ case_tune_merges_the_partitions_into_one_lock() {
   expect 2 autobuild tune --partition first
 }
 
+case_ranks_under_srun_are_confined_and_share_their_view() {
+  start_slurm
+  mkdir ../elsewhere && echo mine | tee kept >../elsewhere/kept
+  # Each rank waits for the other's file, in shared memory and outside the project.
+  cat >rank.sh <<END
+rm -f $PWD/kept ../elsewhere/kept
+./app >../elsewhere/result-\$SLURM_PROCID
+touch /dev/shm/autobuild-test-$$-\$SLURM_PROCID
+until [ -e ../elsewhere/result-\$((1 - SLURM_PROCID)) ] && [ -e /dev/shm/autobuild-test-$$-\$((1 - SLURM_PROCID)) ]; do sleep 0.01; done
+END
+  makefile ''
+  program <<<$'#ifdef __clang__\nputs("43");\n#else\nputs("42");\n#endif'
+  settings '{run: "sh rank.sh", launcher: "srun -n 2", timeout: "60s"}'
+  before=$(fingerprint && cd ../elsewhere && fingerprint)
+  attempt wrong-output "$CLANG"
+  said 'elsewhere/result-0'
+  expect 1 autobuild tune --launcher '' --run 'srun sh rank.sh'
+  said 'what srun starts would not be confined'
+  [[ $(fingerprint && cd ../elsewhere && fingerprint) == "$before" ]]
+}
+
 # ends_with STATUS PROCESS
 ends_with() {
   local status=0
@@ -111,14 +132,14 @@ ends_with() {
 
 case_no_task_outlives_its_command() {
   start_slurm
-  clang_wins <<<"$(trap_run)"
+  clang_wins '{writable: [env.SHARED]}' <<<"$(trap_run)"
   autobuild collect . --slurm --output "$SCRATCH/rows" >"$OUT" 2>"$ERR" &
-  await test -e "$SCRATCH/caught"
+  await test -e "$SHARED/caught"
   kill -KILL $!
   ends_with 137 $!
-  mv "$SCRATCH/caught" "$SCRATCH/trap"
+  mv "$SHARED/caught" "$SHARED/trap"
   autobuild collect . --slurm --output "$SCRATCH/rows" >"$OUT" 2>"$ERR" &
-  await test -e "$SCRATCH/caught"
+  await test -e "$SHARED/caught"
   said 'left behind'
   kill -TERM $!
   ends_with 143 $!

@@ -16,7 +16,7 @@ case_wrong_candidate_never_wins() {
 }
 
 case_candidate_that_is_wrong_now_and_then_never_wins() {
-  only_clang "FILE* f = fopen(\"$SCRATCH/runs\", \"a\"); fputc('x', f); if (ftell(f) == 12) puts(\"oops\");" | clang_wins
+  only_clang "FILE* f = fopen(\"$SHARED/runs\", \"a\"); fputc('x', f); if (ftell(f) == 12) puts(\"oops\");" | clang_wins '{writable: [env.SHARED]}'
   expect 0 autobuild tune --trials 1 --json
   json '.status == "no-gain" and .trials[0].status == "wrong-output"'
 }

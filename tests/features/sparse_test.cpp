@@ -121,6 +121,31 @@ TEST_CASE("matrices and edge lists read the same as people save them") {
   CHECK(hermitian.at(0).imaginary == -5);
 }
 
+TEST_CASE("a table's edges are found by its headings, wherever they stand") {
+  const Cellmap clean = cells_in("5 6\n6 7\n7 5\n", "edges.txt");
+  for (const char* text :
+       {",source,target\n0,5,6\n1,6,7\n2,7,5\n", ",0,1\n0,5,6\n1,6,7\n2,7,5\n",
+        "\"\",\"x\",\"y\"\n\"1\",5,6\n\"2\",6,7\n\"3\",7,5\n",
+        "\"from\" \"to\"\n\"1\" 5 6\n\"2\" 6 7\n\"3\" 7 5\n", "Source Node\tTarget Node\n5\t6\n6\t7\n7\t5\n",
+        "label,source,target\nmain street 1,5,6\n\"2, or \"\"3\"\"\",6,7\n#4,7,5\n# a note\n"})
+    CHECK_MESSAGE(cells_in(text, "edges.csv") == clean, text);
+  CHECK(contains(refusal_of("year,left,right\n2001,5,6\n", "edges.csv"), R"(are "year", "left", "right")"));
+  CHECK(contains(refusal_of("source,target,label\n5\n", "edges.csv"), "line 2"));
+
+  CHECK(rc::check([&] {
+    const std::string separator = *rc::gen::element(",", ";", "\t");
+    std::vector<Words> columns{{"Source", "5", "6", "7"},
+                               {"Target", "6", "7", "5"},
+                               {"Year of opening", "1990", "", "2001"},
+                               {"Name", "Main 1", "\"a, b; c\"", ""}};
+    std::shuffle(columns.begin(), columns.end(), std::minstd_rand(*rc::gen::arbitrary<uint32_t>()));
+    std::string text;
+    for (size_t row = 0; row < 4; ++row)
+      text += join(Words{columns[0][row], columns[1][row], columns[2][row], columns[3][row]}, separator) + "\r\n";
+    RC_ASSERT(cells_in(text, "edges.csv") == clean);
+  }));
+}
+
 TEST_CASE("a sample is written as the whole was") {
   for (const std::string text :
        {"# note\nid,to,from,weight\n0,2,1,0.5\n0,1,2,3\n", "2\t4\n0\t0\n0\t1\n1\t0\n1\t1\n",

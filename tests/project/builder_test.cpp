@@ -17,7 +17,7 @@ struct Project {
       write_file(root() / (name + ".c"),
                  "#ifndef N\n#define N 1\n#endif\nint " + name + "(void) { return N; }");
     workspace.emplace(root(), folder.path() / "work");
-    builder.emplace(root(), Settings(), *workspace, 2);
+    builder.emplace(Settings(), *workspace, 2);
     builder->build_baseline("baseline", folder.path() / "baseline.log", Seconds(100));
   }
   fs::path root() const { return folder.path() / "project"; }

@@ -4,6 +4,7 @@
 
 #include "project/build_system.hpp"
 #include "project/cmake_cache.hpp"
+#include "project/confinement.hpp"
 #include "project/conventions.hpp"
 #include "project/staging.hpp"
 #include "support/error.hpp"
@@ -11,17 +12,21 @@
 
 using namespace autobuild;
 
-TEST_CASE("only whole paths of the project are redirected") {
-  const Relocation relocation("/home/u/app", "/w/tree");
-  CHECK(relocation.apply("-I/home/u/app/inc X=/home/u/app '/home/u/app/a b'", "f") ==
-        "-I/w/tree/inc X=/w/tree '/w/tree/a b'");
-  for (const std::string text : {"/home/u/apple", "/mnt/home/u/app", "/home/u/app.old", "$(TOP)/home/u/app"})
-    CHECK(relocation.apply(text, "f") == text);
-  CHECK(Relocation("/a/my app", "/w/tree").apply("/a/my\\ app/run", "f") == "/w/tree/run");
-  CHECK(Relocation("/src", "/w/tree").apply(R"(cd /src; base + "/src")", "f") ==
-        R"(cd /w/tree; base + "/src")");
-  CHECK_THROWS_AS(Relocation("/home/u/app", "/my cache/tree").apply("rm -r /home/u/app/obj", "f"),
-                  UsageError);
+TEST_CASE("a policy is read as it was written, whatever its paths hold") {
+  const TemporaryDirectory folder;
+  const ConfinementPolicy policy{ConfinementMethod::bind, "/a b", "/w\n", "/d", {"/x", "/y,:"}, {}, {"/z"}, {}};
+  write_file(folder.path() / "policy", pack(policy));
+  const ConfinementPolicy read = read_policy(folder.path() / "policy");
+  CHECK(read.workspace == policy.workspace);
+  CHECK(read.layered == policy.layered);
+  CHECK(read.read_only == policy.read_only);
+  CHECK(pack(read) == pack(policy));
+}
+
+TEST_CASE("a launcher that may reach another node is not taken for a local one") {
+  CHECK(is_local_launcher(""));
+  for (const char* launcher : {"srun -n 4", "mpirun --hostfile nodes", "mpiexec -H a,b -n 2", "./start.sh"})
+    CHECK_FALSE(is_local_launcher(launcher));
 }
 
 TEST_CASE("of several build systems, the one that the commands name is taken") {
@@ -64,7 +69,7 @@ TEST_CASE("slots share one path, and return to how they were built") {
   const TemporaryDirectory base;
   Workspace workspace("/project", base.path());
   CHECK_THROWS_AS(Workspace("/project", base.path()), Failure);
-  write_file(workspace.parked("source") / "in/put", "input");
+  write_file(workspace.parked("source") / "project/in/put", "input");
   for (const char* slot : {"a", "b"}) {
     workspace.fork("source", slot);
     write_file(workspace.tree() / "app", slot);
@@ -75,8 +80,12 @@ TEST_CASE("slots share one path, and return to how they were built") {
   remove_tree(workspace.tree() / "in");
   write_file(workspace.tree() / "app", "damaged");
   write_file(workspace.tree() / "new/file", "");
-  CHECK(workspace.written_files() == Words{"app", "new/file"});
+  write_file(workspace.active_layer() / "elsewhere/result", "");
+  Words written;
+  for (const auto& [name, file] : workspace.written_files()) written.push_back(name);
+  CHECK(written == Words{"/elsewhere/result", "app", "new/file"});
   workspace.restore();
   CHECK(take_snapshot(workspace.tree()) == built);
   CHECK(read_file(workspace.tree() / "app") == "a");
+  CHECK_FALSE(fs::exists(workspace.active_layer() / "elsewhere"));
 }

@@ -1,16 +1,28 @@
 #include "tuner/measurement/turns.hpp"
 
+#include <sys/utsname.h>
+
 #include <thread>
 
 #include "support/interrupt.hpp"
 
 namespace autobuild {
+namespace {
+
+// It has the node's name, because nodes may share their temporary folder.
+fs::path turn_file(const std::string& purpose) {
+  utsname node{};
+  uname(&node);
+  return fs::temp_directory_path() / ("autobuild-" + purpose + "-" + node.nodename + ".lock");
+}
+
+}  // namespace
 
 Turns::Turns(Seconds patience, std::function<void(const std::string&)> tell)
     : patience_(patience),
       tell_(std::move(tell)),
-      queue_(fs::temp_directory_path() / "autobuild-queue.lock"),
-      machine_(fs::temp_directory_path() / "autobuild-machine.lock") {}
+      queue_(turn_file("queue"), true),
+      machine_(turn_file("machine"), true) {}
 
 void Turns::wait_for(const FileLock& lock, FileLock::Mode mode) {
   for (const Seconds start = now(); !gave_up_ && !lock.try_lock(mode);) {

@@ -1,0 +1,29 @@
+#pragma once
+
+// Edge lists that were saved as tables, with a row of headings, by a spreadsheet, pandas or R.
+
+#include <array>
+#include <optional>
+
+#include "support/text.hpp"
+
+namespace autobuild {
+
+struct EdgeColumns {
+  char separator = ',';  // a space stands for any blanks
+  size_t count = 0;
+  // Those of the source, the target and the weight. Without a weight, the last is `count`.
+  std::array<size_t, 3> order{};
+  std::string ambiguity;  // if there is one, the order is unknown
+};
+
+// The cells of a row, without their quotes and the blanks around them.
+Words split_row(std::string_view row, char separator);
+
+// Nothing unless `row` holds an edge, and `heading` has a name for each of its columns.
+std::optional<EdgeColumns> choose_columns(std::string_view heading, std::string_view row);
+
+// A number as people and programs write it: with a decimal comma, a plus sign or Fortran's exponent too.
+std::optional<double> value_in(std::string_view cell);
+
+}  // namespace autobuild
