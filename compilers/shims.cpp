@@ -95,9 +95,7 @@ void CompilerOverrides::add_makefile(const fs::path& directory, Words prefix) {
   const std::string query = "autobuild-query: ; @: $(foreach name," + std::string(compiler_variables) +
                             ",$(info autobuild:$(name)=$(strip $($(name)))))";
   append(prefix, {"make", "-n", "--eval", query, "autobuild-query"});
-  const Captured answer = capture({.argv = prefix,
-                                   .directory = directory,
-                                   .environment = environment_});
+  const Captured answer = capture({.argv = prefix, .directory = directory, .environment = environment_});
   for (const std::string& line : split(answer.text, "\n")) {
     if (!line.starts_with("autobuild:") || !contains(line, "=")) continue;
     const std::string assignment = line.substr(line.find(':') + 1);

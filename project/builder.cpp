@@ -109,7 +109,8 @@ void Builder::configure(Job& job) {
   Job probing = job;
   probing.recipe.configuring = true;
   workspace_.fork(source_slot, job.origin);
-  result.configuring = run_step(command_for(probing, result.command, workspace_.active_layer()), job.deadline, result);
+  result.configuring =
+      run_step(command_for(probing, result.command, workspace_.active_layer()), job.deadline, result);
   result.configure_failed = !result.failure.empty();
   if (result.configure_failed) workspace_.discard(job.origin);
 }
@@ -127,14 +128,16 @@ void Builder::start_from_relative(Job& job) {
       return workspace_.fork(slot, job.slot);
     }
     const bool may_reuse = rebuilds_in_part_ && job.toolchain != nullptr;
-    const auto sources = may_reuse ? affected_sources(built.recipe, job.recipe, workspace_.tree()) : std::nullopt;
+    const auto sources =
+        may_reuse ? affected_sources(built.recipe, job.recipe, workspace_.tree()) : std::nullopt;
     if (!sources || (job.stale && job.stale->sources.size() <= sources->size())) continue;
     job.stale = {*sources, built.links};
     relative = slot;
   }
   if (job.stale) {
     workspace_.fork(relative, job.slot);
-    if (make_stale(*job.stale, workspace_.tree(), in_layer(workspace_.parked(job.origin), workspace_.project()),
+    if (make_stale(*job.stale, workspace_.tree(),
+                   in_layer(workspace_.parked(job.origin), workspace_.project()),
                    confinement_.policy().method == ConfinementMethod::overlay))
       return;
     job.stale.reset();
@@ -275,7 +278,7 @@ Exit Builder::run_in_build(const std::string& slot, const std::string& command, 
                            Seconds timeout) {
   const Built& built = built_.at(slot);
   return run(command_for({{slot, built.toolchain, built.recipe, log, timeout}, {}, built.setup}, command,
- workspace_.active_layer()));
+                         workspace_.active_layer()));
 }
 
 BuildResult Builder::build_baseline(const std::string& slot, const fs::path& log, Seconds timeout) {

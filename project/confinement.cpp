@@ -60,29 +60,32 @@ fs::path policy_file(const ConfinementPolicy& policy) { return policy.workspace 
 bool is_local_launcher(const std::string& launcher) {
   static const Pattern local(R"(^\s*(\S*/)?(mpirun|mpiexec|numactl|taskset)[.\w]*(\s|$))");
   static const Pattern names_nodes(R"(host|machinefile|rankfile|srun|ssh|\s-[Hf]\s)");
-  const bool in_allocation = std::ranges::any_of(split("SLURM_JOB_ID PBS_NODEFILE LSB_JOBID PE_HOSTFILE"),
-                                                 [](const std::string& name) { return !variable(name).empty(); });
+  const bool in_allocation =
+      std::ranges::any_of(split("SLURM_JOB_ID PBS_NODEFILE LSB_JOBID PE_HOSTFILE"),
+                          [](const std::string& name) { return !variable(name).empty(); });
   return launcher.empty() || (local.found_in(launcher) && !names_nodes.found_in(launcher) && !in_allocation);
 }
 
 Confinement::Confinement(const Workspace& workspace, const Settings& settings, bool standalone)
     : workspace_(workspace),
-      policy_{.project = workspace.project(), .workspace = workspace.folder(), .directory = workspace.project()} {
+      policy_{
+          .project = workspace.project(), .workspace = workspace.folder(), .directory = workspace.project()} {
   for (const std::string& path : settings.writable) {
     if (!fs::exists(path))
-      throw UsageError(fmt::format("autobuild.json: \"writable\" names {}, which does not exist", printable(path)));
+      throw UsageError(
+          fmt::format("autobuild.json: \"writable\" names {}, which does not exist", printable(path)));
     const fs::path& real = policy_.writable.emplace_back(fs::canonical(path));
     if (is_within(policy_.project, real) || is_within(real, policy_.project)) {
-      throw UsageError(fmt::format("autobuild.json: \"writable\" names {}, which overlaps the project",
-                                   printable(path)));
+      throw UsageError(
+          fmt::format("autobuild.json: \"writable\" names {}, which overlaps the project", printable(path)));
     }
   }
   fs::create_directories(policy_.mounts());
   fs::create_symlink(policy_.project, policy_.original());
 
   // An overlay cannot be shared between nodes, and shows nothing that is mounted inside the project.
-  const bool suits_overlay =
-      !standalone && has_only_local_launchers(settings) && !has_mount_below(read_mount_table(), policy_.project);
+  const bool suits_overlay = !standalone && has_only_local_launchers(settings) &&
+                             !has_mount_below(read_mount_table(), policy_.project);
   if (!suits_overlay || !obstacle_to(ConfinementMethod::overlay).empty()) {
     const std::string to_namespaces = obstacle_to(ConfinementMethod::bind);
     const std::string to_landlock = to_namespaces.empty() ? "" : obstacle_to(ConfinementMethod::landlock);
@@ -98,7 +101,8 @@ Confinement::Confinement(const Workspace& workspace, const Settings& settings, b
   }
   if (standalone || !has_views()) policy_.directory = workspace.tree();
 
-  std::vector<fs::path> hints{policy_.project.parent_path(), variable("HOME"), "/tmp", "/var/tmp", "/dev/shm"};
+  std::vector<fs::path> hints{policy_.project.parent_path(), variable("HOME"), "/tmp", "/var/tmp",
+                              "/dev/shm"};
   for (const fs::path& path : mentioned_paths(settings)) hints.push_back(path);
   if (has_views()) policy_.layered = find_writable_folders(hints);
   std::erase_if(policy_.layered, [&](const fs::path& folder) {
@@ -116,7 +120,8 @@ std::string Confinement::obstacle_to(ConfinementMethod method) {
   const fs::path layer = policy_.workspace / "probe";
   const fs::path tree = in_layer(layer, policy_.project);
   fs::create_directories(tree);
-  if (is_within(policy_.workspace, policy_.project)) fs::create_directories(in_layer(layer, policy_.workspace));
+  if (is_within(policy_.workspace, policy_.project))
+    fs::create_directories(in_layer(layer, policy_.workspace));
   std::string obstacle = "the workspace's file system cannot hold an overlay";
   if (method != ConfinementMethod::overlay || can_hold_whiteouts(layer)) {
     Words argv = prefix(Role::run, layer);
@@ -131,13 +136,15 @@ std::string Confinement::obstacle_to(ConfinementMethod method) {
 
 // These start a process through a daemon, which would run it among the user's real files.
 void Confinement::refuse_remote_starts() const {
-  for (const auto& [role, programs] : {std::pair("build", "srun sbatch salloc"), {"run", "srun sbatch salloc ssh"}}) {
+  for (const auto& [role, programs] :
+       {std::pair("build", "srun sbatch salloc"), {"run", "srun sbatch salloc ssh"}}) {
     for (const std::string& program : split(programs)) {
       if (!find_program(program)) continue;
       const fs::path script = policy_.refused_programs() / role / program;
-      write_file(script, fmt::format("#!/bin/sh\necho 'autobuild: what {} starts would not be confined. Only the "
-                                     "\"launcher\" in autobuild.json, or --launcher, may call it.' >&2\nexit 1\n",
-                                     program));
+      write_file(script,
+                 fmt::format("#!/bin/sh\necho 'autobuild: what {} starts would not be confined. Only the "
+                             "\"launcher\" in autobuild.json, or --launcher, may call it.' >&2\nexit 1\n",
+                             program));
       fs::permissions(script, fs::perms::owner_all);
     }
   }
@@ -165,7 +172,8 @@ fs::path Confinement::our_path(const fs::path& seen) const {
 std::string Confinement::advice(const std::string& last_words) const {
   if (policy_.method == ConfinementMethod::landlock) {
     if (!contains(last_words, "Permission denied") && !contains(last_words, "../")) return "";
-    return "\nMount namespaces are not allowed here, so this ran in a copy of the project's folder alone, and "
+    return "\nMount namespaces are not allowed here, so this ran in a copy of the project's folder alone, "
+           "and "
            "could write only there and in $TMPDIR. Use relative paths, or list a folder that it may really "
            "change under \"writable\" in autobuild.json.";
   }

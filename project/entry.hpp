@@ -89,8 +89,10 @@ class Entry {
     for (std::string& path : paths) {
       path = fs::path(path).lexically_normal();
       if (path.ends_with('/')) path.pop_back();
-      if (path.empty() || path == "." || (path.starts_with('/') && !may_be_absolute) || (path + "/").starts_with("../")) {
-        must_be(std::string("paths inside the project, relative to it") + (may_be_absolute ? ", or absolute paths" : ""));
+      if (path.empty() || path == "." || (path.starts_with('/') && !may_be_absolute) ||
+          (path + "/").starts_with("../")) {
+        must_be(std::string("paths inside the project, relative to it") +
+                (may_be_absolute ? ", or absolute paths" : ""));
       }
     }
     return paths;

@@ -4,7 +4,8 @@
 
 namespace autobuild {
 
-std::optional<std::set<fs::path>> affected_sources(const Recipe& before, const Recipe& after, const fs::path& tree) {
+std::optional<std::set<fs::path>> affected_sources(const Recipe& before, const Recipe& after,
+                                                   const fs::path& tree) {
   const auto shared = [](const Recipe& recipe) {
     return std::tie(recipe.compilers, recipe.flags.compile, recipe.flags.replaces, recipe.profile,
                     recipe.context_profile);

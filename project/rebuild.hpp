@@ -19,7 +19,8 @@ struct Stale {
 };
 
 // The sources that two recipes compile differently. Nothing if that is all of them.
-std::optional<std::set<fs::path>> affected_sources(const Recipe& before, const Recipe& after, const fs::path& tree);
+std::optional<std::set<fs::path>> affected_sources(const Recipe& before, const Recipe& after,
+                                                   const fs::path& tree);
 
 std::set<fs::path> links_of(const std::vector<BuildStep>& steps);
 

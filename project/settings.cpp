@@ -90,7 +90,8 @@ std::string parse_pin(const Entry& entry) {
 Settings parse_settings(const Json& document, const std::string& origin) {
   const Entry top(document, origin, "");
   top.allow_only(
-      "configure build run pgo_run timeout data writable launcher pin env budget compilers target metric flags "
+      "configure build run pgo_run timeout data writable launcher pin env budget compilers target metric "
+      "flags "
       "verify origin variants platforms constraints inputs sample $schema");
   Settings settings;
   if (const auto value = top["configure"]) settings.configure = value->command();
@@ -105,7 +106,8 @@ Settings parse_settings(const Json& document, const std::string& origin) {
   if (const auto value = top["data"]) settings.data = value->paths();
   if (const auto value = top["writable"]) {
     settings.writable = value->list();
-    if (!std::ranges::all_of(settings.writable, [](const std::string& path) { return path.starts_with('/'); }))
+    if (!std::ranges::all_of(settings.writable,
+                             [](const std::string& path) { return path.starts_with('/'); }))
       value->must_be("absolute paths");
   }
   if (const auto value = top["launcher"]) settings.launcher = value->command();

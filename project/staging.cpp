@@ -61,7 +61,8 @@ class Stager {
     const bool is_data = is_among(place.string(), data_);
     if (is_data) inputs.push_back(fs::canonical(from));
     is_shared = is_shared || is_data || is_among(from, ours_) ||
-                (fs::is_directory(status) && matches_any(from.filename().string(), ".git .autobuild autobuild.profiles"));
+                (fs::is_directory(status) &&
+                 matches_any(from.filename().string(), ".git .autobuild autobuild.profiles"));
     if (fs::is_symlink(status)) {
       link(from, place);
     } else if (fs::is_directory(status) && (!is_shared || is_within(policy_.workspace, from))) {
@@ -111,7 +112,8 @@ class Stager {
     if (error) return;  // a loop of links
     if (is_within(target, root)) {
       // One step at a time where we can, as the build may replace the middle of libz.so -> libz.so.1 -> ...
-      const fs::path step = (fs::weakly_canonical(written.parent_path()) / written.filename()).lexically_normal();
+      const fs::path step =
+          (fs::weakly_canonical(written.parent_path()) / written.filename()).lexically_normal();
       const fs::path inside = (is_within(step, root) ? step : target).lexically_relative(root);
       return fs::create_symlink(("/" / inside).lexically_relative("/" / place.parent_path()), to);
     }
@@ -131,8 +133,8 @@ class Stager {
 
 }  // namespace
 
-std::vector<fs::path> stage_tree(const ConfinementPolicy& policy, const fs::path& destination, const Words& data,
-                                 const std::vector<fs::path>& ours) {
+std::vector<fs::path> stage_tree(const ConfinementPolicy& policy, const fs::path& destination,
+                                 const Words& data, const std::vector<fs::path>& ours) {
   for (const std::string& path : data) {
     if (!fs::exists(policy.project / path)) {
       throw UsageError(

@@ -5,12 +5,12 @@
 
 namespace autobuild {
 
-// Makes the tree that every candidate starts from, at `destination`, so that a build there compiles everything
-// afresh. Under an overlay it holds only the sources and some small files, since the rest shows through.
-// Otherwise it is a copy, with links to the large files, to the paths in `data` and to the folders in `ours`.
-// Gives the inputs that no command may change or copy.
-std::vector<fs::path> stage_tree(const ConfinementPolicy& policy, const fs::path& destination, const Words& data,
-                                 const std::vector<fs::path>& ours);
+// Makes the tree that every candidate starts from, at `destination`, so that a build there compiles
+// everything afresh. Under an overlay it holds only the sources and some small files, since the rest shows
+// through. Otherwise it is a copy, with links to the large files, to the paths in `data` and to the folders
+// in `ours`. Gives the inputs that no command may change or copy.
+std::vector<fs::path> stage_tree(const ConfinementPolicy& policy, const fs::path& destination,
+                                 const Words& data, const std::vector<fs::path>& ours);
 
 // An exact copy of a file, link, whiteout or folder, times included.
 void copy_exactly(const fs::path& from, const fs::path& to);

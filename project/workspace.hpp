@@ -13,9 +13,9 @@ inline constexpr const char* active_slot_folder = "active";
 
 // Where a project is built and run, away from the user's files.
 //
-// Each candidate has a slot, which is a layer: its tree and what it wrote elsewhere, under their absolute paths.
-// The active slot is always at one path, and a rename swaps it with another. So nothing that is built or
-// recorded depends on the slot.
+// Each candidate has a slot, which is a layer: its tree and what it wrote elsewhere, under their absolute
+// paths. The active slot is always at one path, and a rename swaps it with another. So nothing that is built
+// or recorded depends on the slot.
 class Workspace {
  public:
   // Holds the slot's name, at the top of each sealed tree.

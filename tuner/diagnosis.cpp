@@ -95,8 +95,9 @@ class Detective {
         for (LineReader reader(stream); findings_.size() < 100 && reader.next();) {
           if (!report.found_in(reader.line())) continue;
           diagnosis.sanitized = true;
-          findings_.push_back(printable(replace_all(std::string(trim(reader.line())),
-                                                    (session_.confinement().policy().directory / "").string(), "")));
+          findings_.push_back(
+              printable(replace_all(std::string(trim(reader.line())),
+                                    (session_.confinement().policy().directory / "").string(), "")));
         }
       }
       if (!diagnosis.sanitized || !findings_.empty()) return;

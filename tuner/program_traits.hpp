@@ -15,5 +15,4 @@ void add_source_traits(const fs::path& source, ProgramTraits& traits);
 // The files below `root` that are not hidden.
 std::vector<fs::path> visible_files(const fs::path& root);
 
-
 }  // namespace autobuild

@@ -92,10 +92,8 @@ std::optional<std::string> Verifier::checker_objection(const RunResult& run, con
   write_file(log, "");
   Environment environment = session_.workload(values).environment;
   environment.insert({{"AUTOBUILD_STDOUT", run.output}, {"AUTOBUILD_STDERR", run.errors}});
-  const Exit exit = autobuild::run({.argv = argv,
-                                    .environment = environment,
-                                    .output = log,
-                                    .timeout = session_.settings().budget});
+  const Exit exit = autobuild::run(
+      {.argv = argv, .environment = environment, .output = log, .timeout = session_.settings().budget});
   if (exit.ok()) return std::nullopt;
   return fmt::format("the checker {} {}\n{}", session_.settings().verify.command, exit.describe(),
                      tail_of(log));

@@ -239,8 +239,10 @@ class EntryReader {
       keep_heading();
       if (!lines_.next()) lines_.fail("the file holds no matrix, and no edge between numbered nodes");
     }
-    if (matches_any(lowercase(Cells(heading).cells[1]), "source* src* from* target*") && Cells(heading).count > 2)
-      lines_.fail(fmt::format("this does not have one cell for each of the headings \"{}\"", printable(heading, 60)));
+    if (matches_any(lowercase(Cells(heading).cells[1]), "source* src* from* target*") &&
+        Cells(heading).count > 2)
+      lines_.fail(
+          fmt::format("this does not have one cell for each of the headings \"{}\"", printable(heading, 60)));
     return std::nullopt;
   }
 
@@ -250,7 +252,8 @@ class EntryReader {
     Cells cells("");
     for (const size_t column : columns.order) {
       if (column == columns.count || column >= row.size()) break;
-      cells.cells[cells.count++] = trim(std::string_view(row[column]).substr(0, row[column].find_first_of("#%")));
+      cells.cells[cells.count++] =
+          trim(std::string_view(row[column]).substr(0, row[column].find_first_of("#%")));
     }
     // A label may begin as a comment does.
     const bool is_edge = cells.count >= 2 && value_in(cells.cells[0]) && value_in(cells.cells[1]);

@@ -31,7 +31,8 @@ fs::path starting_folder(const Request& request) {
   std::error_code stale;
   fs::path present = fs::current_path(stale);
   if (stale || present == request.tree()) return policy.directory;
-  if (is_within(present, request.tree())) return policy.directory / present.lexically_relative(request.tree());
+  if (is_within(present, request.tree()))
+    return policy.directory / present.lexically_relative(request.tree());
   return is_within(present, policy.workspace) ? policy.directory : present;
 }
 
@@ -89,7 +90,8 @@ int confine(const Request& request, char** command) {
   refresh_folder(policy.workspace);
   const fs::path folder = starting_folder(request);
   if (policy.method == ConfinementMethod::landlock) restrict_with_landlock(request);
-  if (policy.method >= ConfinementMethod::landlock || has_view(policy, "self")) become(request, folder, command);
+  if (policy.method >= ConfinementMethod::landlock || has_view(policy, "self"))
+    become(request, folder, command);
   if (request.role == "rank") return run_rank(request, folder, command);
   OutsideFiles outside(request);
   enter_new_view(request, outside);

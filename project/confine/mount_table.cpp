@@ -14,10 +14,8 @@ std::vector<Mount> read_mount_table() {
   std::vector<char> line(1U << 16U);
   for (mntent entry{}; getmntent_r(table, &entry, line.data(), static_cast<int>(line.size())) != nullptr;) {
     Mount& mount = mounts.emplace_back(Mount{entry.mnt_dir, entry.mnt_type});
-    for (const auto& [option, flag] : {std::pair("ro", MS_RDONLY),
-                                       {"nosuid", MS_NOSUID},
-                                       {"nodev", MS_NODEV},
-                                       {"noexec", MS_NOEXEC}}) {
+    for (const auto& [option, flag] :
+         {std::pair("ro", MS_RDONLY), {"nosuid", MS_NOSUID}, {"nodev", MS_NODEV}, {"noexec", MS_NOEXEC}}) {
       if (hasmntopt(&entry, option) != nullptr) mount.flags |= flag;
     }
   }

@@ -34,8 +34,8 @@ void OutsideFiles::load_entry(const fs::path& from, const fs::path& path, const 
   std::error_code missing;
   if (fs::create_directory(to) && fs::is_directory(path, missing))
     fs::permissions(to, fs::status(path).permissions());
-  for (const fs::path entry : fs::directory_iterator(from))
-    load_entry(entry, path / entry.filename(), to / entry.filename());
+  for (const fs::directory_entry& entry : fs::directory_iterator(from))
+    load_entry(entry, path / entry.path().filename(), to / entry.path().filename());
 }
 
 void OutsideFiles::save(const fs::path& uppers) const {
@@ -45,21 +45,23 @@ void OutsideFiles::save(const fs::path& uppers) const {
     if (folder != "/dev/shm" && fs::exists(in_layer(uppers, folder)))
       save_entry(in_layer(uppers, folder), folder);
   }
-  if (fs::exists(uppers.parent_path() / "original-upper")) save_linked_files(uppers.parent_path() / "original-upper");
+  if (fs::exists(uppers.parent_path() / "original-upper"))
+    save_linked_files(uppers.parent_path() / "original-upper");
 }
 
 void OutsideFiles::save_entry(const fs::path& from, const fs::path& path) const {
   const ConfinementPolicy& policy = request_.policy;
   if (path == policy.project) return;
-  const bool is_cache = request_.role != "build" && std::ranges::any_of(policy.caches, [&](const fs::path& cache) {
-                          return is_within(path, cache);
-                        });
+  const bool is_cache =
+      request_.role != "build" &&
+      std::ranges::any_of(policy.caches, [&](const fs::path& cache) { return is_within(path, cache); });
   const fs::path to = in_layer(is_cache ? policy.cache_layer() : request_.layer, path);
   const fs::file_status status = fs::symlink_status(from);
   if (fs::is_directory(status)) {
     if (!fs::is_directory(fs::symlink_status(to))) fs::remove(to);
     fs::create_directories(to);
-    for (const fs::path entry : fs::directory_iterator(from)) save_entry(entry, path / entry.filename());
+    for (const fs::directory_entry& entry : fs::directory_iterator(from))
+      save_entry(entry, path / entry.path().filename());
   } else if (fs::is_regular_file(status)) {
     const auto old = loaded_.find(path);
     if (old == loaded_.end() || old->second != size_and_time(from)) replace_with_copy(from, to);

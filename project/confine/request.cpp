@@ -15,8 +15,8 @@ std::vector<fs::path> Request::writable() const {
     std::error_code missing;
     const fs::path folder = fs::canonical(variable(name), missing);
     const std::string own_name = folder.string();
-    const bool is_for_the_job = contains(own_name, "pmix") || contains(own_name, "/ompi.") ||
-                                contains(own_name, "/prte");
+    const bool is_for_the_job =
+        contains(own_name, "pmix") || contains(own_name, "/ompi.") || contains(own_name, "/prte");
     if (!missing && is_for_the_job && !is_within(policy.project, folder)) paths.push_back(folder);
   }
   return paths;

@@ -175,7 +175,8 @@ class ViewBuilder {
 
   void show_original(const fs::path& original) {
     fs::create_directory(policy_.original());
-    const bool can_cover = policy_.method == ConfinementMethod::bind && !has_mount_below(mounts_, policy_.project);
+    const bool can_cover =
+        policy_.method == ConfinementMethod::bind && !has_mount_below(mounts_, policy_.project);
     if (can_cover && cover(original, policy_.original(), memory_ / "original-upper")) return;
     require_call(bind_mount(original, policy_.original()), "mount the project");
   }

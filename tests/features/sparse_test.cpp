@@ -141,7 +141,8 @@ TEST_CASE("a table's edges are found by its headings, wherever they stand") {
     std::shuffle(columns.begin(), columns.end(), std::minstd_rand(*rc::gen::arbitrary<uint32_t>()));
     std::string text;
     for (size_t row = 0; row < 4; ++row)
-      text += join(Words{columns[0][row], columns[1][row], columns[2][row], columns[3][row]}, separator) + "\r\n";
+      text +=
+          join(Words{columns[0][row], columns[1][row], columns[2][row], columns[3][row]}, separator) + "\r\n";
     RC_ASSERT(cells_in(text, "edges.csv") == clean);
   }));
 }

@@ -14,7 +14,8 @@ using namespace autobuild;
 
 TEST_CASE("a policy is read as it was written, whatever its paths hold") {
   const TemporaryDirectory folder;
-  const ConfinementPolicy policy{ConfinementMethod::bind, "/a b", "/w\n", "/d", {"/x", "/y,:"}, {}, {"/z"}, {}};
+  const ConfinementPolicy policy{ConfinementMethod::bind, "/a b", "/w\n", "/d",
+                                 {"/x", "/y,:"},          {},     {"/z"}, {}};
   write_file(folder.path() / "policy", pack(policy));
   const ConfinementPolicy read = read_policy(folder.path() / "policy");
   CHECK(read.workspace == policy.workspace);
