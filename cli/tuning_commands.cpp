@@ -55,13 +55,14 @@ int replay_command(const Arguments& arguments) {
   if (arguments.json) {
     print_document({{"trial", result.trial},
                     {"tree", result.tree},
-                    {"log", result.log},
+                    {"prefix", result.prefix}, {"log", result.log},
                     {"diagnosis", result.diagnosis ? Json(*result.diagnosis) : Json()}});
   } else {
     print_section("Trial", {describe(result.trial.configuration)});
     print_section("Result", {ok ? "ok" : result_of(result.trial)});
     if (result.diagnosis) print_section("Cause", diagnosis_lines(*result.diagnosis));
     print_section("Tree", {result.tree});
+    print_section("Run", {result.prefix + " COMMAND"});
     print_section("Log", {result.log});
   }
   return ok ? 0 : 1;

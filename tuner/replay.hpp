@@ -9,6 +9,7 @@ struct Replay {
   fs::path tree;
   fs::path log;
   std::optional<Diagnosis> diagnosis;
+  std::string prefix;  // shell text that runs the command after it where the trial ran
 };
 
 // Builds and runs one trial of the last tuning again, under that tuning's settings, and leaves its tree

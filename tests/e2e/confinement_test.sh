@@ -29,6 +29,7 @@ wrong_with_clang() { program <<<$'#ifdef __clang__\nputs("43");\n#else\nputs("42
 destructive_project() {
   mkdir -p out "$SCRATCH"/elsewhere/{bin,results}
   for file in out/earlier kept ../elsewhere/{bin/app,results/earlier,linked}; do echo mine >"$file"; done
+  chmod +x ../elsewhere/bin/app
   ln -s ../elsewhere outside
   ln -s .. parent
   export RESULTS=$SCRATCH/elsewhere/results

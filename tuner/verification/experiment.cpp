@@ -24,13 +24,13 @@ Conditions conditions_of(Experiment experiment, Departure departure, Seconds run
           .traps_cycle_counter = departure.traps_cycle_counter ? 1 : 0};
 }
 
-Words experiment_prefix(const Conditions& conditions, const fs::path& folder) {
+Words experiment_prefix(const Conditions& conditions, const fs::path& folder, const fs::path& tree) {
   reset_folder(folder);
   const auto& [step, memory, place, pattern, traps] = conditions;
   Words prefix = shell(fmt::format(R"sh({}=$(mktemp "$0/XXXXXX") exec env "$@")sh", state_variable));
   append(prefix,
          {folder, fmt::format("{}={} {} {} {} {}", conditions_variable, step, memory, place, pattern, traps),
-          fmt::format("HOSTNAME={}", experiment_hosts.at(place))});
+          fmt::format("{}={}/", tree_variable, tree.string()), fmt::format("HOSTNAME={}", experiment_hosts.at(place))});
   append(prefix, preloading(companion("experiment.so")));
   return prefix;
 }

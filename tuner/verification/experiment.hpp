@@ -43,7 +43,7 @@ struct ExperimentRecord {
 Conditions conditions_of(Experiment experiment, Departure departure, Seconds run_time, long clock_readings);
 
 // The prefix of a run under these conditions. It empties `folder`, where the run leaves its record.
-Words experiment_prefix(const Conditions& conditions, const fs::path& folder);
+Words experiment_prefix(const Conditions& conditions, const fs::path& folder, const fs::path& tree);
 
 ExperimentRecord read_experiment_record(const fs::path& folder);
 

@@ -193,8 +193,9 @@ void emulate_cycle_counter(int number, siginfo_t* cause, void* context) {
 // Only in the project's own programs: a program that they start would fault before it had a handler.
 void trap_cycle_counter() {
   std::array<char, 4096> program{};
-  if (readlink("/proc/self/exe", program.data(), program.size() - 1) < 0 ||
-      std::strstr(program.data(), "/tree/") == nullptr)
+  const char* tree = std::getenv(tree_variable);
+  if (tree == nullptr || readlink("/proc/self/exe", program.data(), program.size() - 1) < 0 ||
+      std::strstr(program.data(), tree) != program.data())
     return;
   struct sigaction action{};
   action.sa_sigaction = emulate_cycle_counter;

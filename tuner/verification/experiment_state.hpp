@@ -11,6 +11,8 @@ namespace autobuild {
 inline constexpr const char* conditions_variable = "AUTOBUILD_CONDITIONS";
 // Names the file of an ExperimentState, which all the processes of one rank share.
 inline constexpr const char* state_variable = "AUTOBUILD_EXPERIMENT_STATE";
+// Names the folder that holds the project's own programs.
+inline constexpr const char* tree_variable = "AUTOBUILD_EXPERIMENT_TREE";
 
 struct Conditions {
   long step = 0;        // each reading of a clock moves it on by about this many nanoseconds
