@@ -55,7 +55,8 @@ int replay_command(const Arguments& arguments) {
   if (arguments.json) {
     print_document({{"trial", result.trial},
                     {"tree", result.tree},
-                    {"prefix", result.prefix}, {"log", result.log},
+                    {"prefix", result.prefix},
+                    {"log", result.log},
                     {"diagnosis", result.diagnosis ? Json(*result.diagnosis) : Json()}});
   } else {
     print_section("Trial", {describe(result.trial.configuration)});

@@ -50,7 +50,8 @@ std::vector<fs::path> find_writable_folders(const std::vector<fs::path>& hints) 
   for (const fs::path& hint : resolved) {
     fs::path folder;
     for (const fs::path& name : hint) {
-      if (take(folder /= name)) break;
+      folder /= name;
+      if (take(folder)) break;
     }
   }
   std::deque<std::pair<fs::path, int>> pending{{"/", 0}};

@@ -48,7 +48,9 @@ void Experimenter::link_dynamically() {
 std::optional<bool> Experimenter::run(Experiment experiment, Departure departure) {
   const fs::path folder = session_.scratch("experiment");
   const Conditions conditions = conditions_of(experiment, departure, run_time_, clock_readings_);
-  const RunResult result = session_.run(subject_, limit_, experiment_prefix(conditions, folder, session_.confinement().policy().directory), command_);
+  const RunResult result = session_.run(
+      subject_, limit_, experiment_prefix(conditions, folder, session_.confinement().policy().directory),
+      command_);
   const ExperimentRecord record = read_experiment_record(folder);
   if (experiment == Experiment::slow) clock_readings_ = record.clock_readings;
   if (!result.exit.ok()) return std::nullopt;

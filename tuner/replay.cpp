@@ -47,7 +47,11 @@ Replay replay(ProjectOptions options, int number, bool explain, Observer& observ
   trial.status = outcome.status;
   trial.reason = outcome.reason;
   trial.tolerance_needed = outcome.tolerance_needed;
-  Replay result{trial, session.workspace().tree(), session.log(trial_name(number)), {}, shell_join(session.confinement().prefix(Role::run))};
+  Replay result{trial,
+                session.workspace().tree(),
+                session.log(trial_name(number)),
+                {},
+                shell_join(session.confinement().prefix(Role::run))};
   if (explain && can_be_diagnosed(trial))
     result.diagnosis = diagnose(trial, session, toolbox, workshop, examiner);
   if (session.workspace().holds(trial_name(number))) session.workspace().activate(trial_name(number));

@@ -39,7 +39,8 @@ case_configured_cmake_folder_keeps_its_options() {
   before=$(fingerprint)
   attempt ok "$CLANG" pgo=on
   [[ $("$TREE/out/fast/app") == $'loud\n42' && -f $TREE/out/fast/build.ninja ]]
-  grep -qF "$TREE/out/fast/libanswer.so" <(ldd "$TREE/out/fast/app")
+  # Behind the prefix, the program's run path leads to the trial's library, and not to the user's.
+  sh -c "$(jq -r .prefix "$OUT") sh -c 'cat \$(ldd out/fast/app | grep -o \"/.*libanswer.so\")'" | cmp - "$TREE/out/fast/libanswer.so"
   [[ $(fingerprint) == "$before" ]]
 }
 

@@ -96,6 +96,10 @@ case_with_landlock_where_namespaces_are_not_allowed() {
   said 'could write only there'
   expect 1 autobuild tune --build 'make app' --run "rm -r $PWD/out"
   said 'Permission denied'
+  cp /bin/echo own
+  expect 1 autobuild tune --build 'make app' --run "$PWD/own 42"
+  said 'own: Permission denied'
+  rm own
   [[ $(all_files) == "$before" ]]
   settings '{build: "make app", run: "./app >$TMPDIR/result; echo gone >kept"}'
   attempt ok "$GCC" pgo=on lto=on

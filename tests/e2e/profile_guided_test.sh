@@ -129,7 +129,7 @@ case_gcc_uses_the_profile_of_another_minor_version() {
   settings
   attempt ok "$GCC" pgo=on
   mkdir -p autobuild.profiles/older
-  cp "$TREE"/../profiles/*/*.gcda autobuild.profiles/older
+  cp "${TREE%/active/*}"/profiles/*/*.gcda autobuild.profiles/older
   printf 9 | dd of="$(echo autobuild.profiles/older/*)" bs=1 seek=5 conv=notrunc status=none
   lock "$GCC" '-O3 -ffp-contract=off --param=profile-func-internal-id=1'
   jq '.processors[].winner |= (.profile = "older" | .options.pgo = "on" | .compiler_version |= sub("[.][0-9]+"; ".9"))' \

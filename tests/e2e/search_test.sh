@@ -134,7 +134,7 @@ case_context_sensitive_profile_and_bolt_survive_exec() {
   settings
   attempt ok "$CLANG" pgo=context lto=on bolt=on
   readelf -S "$TREE/app" | grep -q bolt_info
-  local profiles=$TREE/../profiles layout context=
+  local profiles=${TREE%/active/*}/profiles layout context=
   layout=$(dirname "$profiles"/*/app.fdata)
   for file in "$profiles"/*/merged.profdata; do
     llvm-profdata-19 show --showcs "$file" | grep -q 'Total functions: [1-9]' && context=$file

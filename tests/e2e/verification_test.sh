@@ -61,8 +61,9 @@ case_every_run_finds_the_same_tree() {
   attempt ok "$CLANG"
   [[ $(cat input) == first ]]
   settings '{run: "./app && echo more >> input", data: ["input"]}'
-  expect 2 autobuild tune
-  said 'changed input'
+  expect 1 autobuild tune
+  said 'cannot create input'
+  [[ $(cat input) == first ]]
 }
 
 case_coarse_timings_are_masked_and_results_are_not() {

@@ -30,7 +30,8 @@ Words experiment_prefix(const Conditions& conditions, const fs::path& folder, co
   Words prefix = shell(fmt::format(R"sh({}=$(mktemp "$0/XXXXXX") exec env "$@")sh", state_variable));
   append(prefix,
          {folder, fmt::format("{}={} {} {} {} {}", conditions_variable, step, memory, place, pattern, traps),
-          fmt::format("{}={}/", tree_variable, tree.string()), fmt::format("HOSTNAME={}", experiment_hosts.at(place))});
+          fmt::format("{}={}/", tree_variable, tree.string()),
+          fmt::format("HOSTNAME={}", experiment_hosts.at(place))});
   append(prefix, preloading(companion("experiment.so")));
   return prefix;
 }
