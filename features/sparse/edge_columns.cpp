@@ -78,6 +78,17 @@ Words split_row(std::string_view row, char separator) {
   return cells;
 }
 
+bool names_both_nodes(std::string_view heading) {
+  const Words headings = headings_in(heading);
+  const auto has = [&](std::string_view names) {
+    return std::ranges::any_of(
+        headings, [&](const std::string& each) { return matches_any(plain_heading(each), names); });
+  };
+  // A title such as "Roads from here to there" is divided by spaces.
+  const bool is_prose = headings.size() > 3 && heading.find_first_of("\t;,") == std::string_view::npos;
+  return !is_prose && has("source* src* from*") && has("target* dst* dest* to toid tonode*");
+}
+
 std::optional<EdgeColumns> choose_columns(std::string_view heading, std::string_view row) {
   for (const char separator : row_separators) {
     const Words cells = split_row(row, separator);

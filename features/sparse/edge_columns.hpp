@@ -20,6 +20,9 @@ struct EdgeColumns {
 // The cells of a row, without their quotes and the blanks around them.
 Words split_row(std::string_view row, char separator);
 
+// Whether this line has a heading for the source and one for the target, so that an edge must follow.
+bool names_both_nodes(std::string_view heading);
+
 // Nothing unless `row` holds an edge, and `heading` has a name for each of its columns.
 std::optional<EdgeColumns> choose_columns(std::string_view heading, std::string_view row);
 

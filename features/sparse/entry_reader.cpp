@@ -230,6 +230,13 @@ class EntryReader {
           if (!columns->ambiguity.empty()) lines_.fail(columns->ambiguity);
           return columns;
         }
+        const bool has_plain_order = Cells(heading).count <= 3 && value_in(cells.cells[0]) &&
+                                     matches_any(lowercase(Cells(heading).cells[0]), "source* src* from*");
+        if (names_both_nodes(heading) && !has_plain_order) {
+          lines_.fail(fmt::format(
+              "\"{}\" should have a cell under each of the headings \"{}\", and a number for each node",
+              printable(lines_.line(), 60), printable(heading, 60)));
+        }
         // pandas heads its index with nothing, and columns that have no names with 0 and 1.
         const bool heads_an_index = heading.empty() && trim(lines_.line()).starts_with(",0,1");
         if (!heads_an_index && (value_in(cells.cells[0]) || value_in(cells.cells[1]))) break;
@@ -239,16 +246,14 @@ class EntryReader {
       keep_heading();
       if (!lines_.next()) lines_.fail("the file holds no matrix, and no edge between numbered nodes");
     }
-    if (matches_any(lowercase(Cells(heading).cells[1]), "source* src* from* target*") &&
-        Cells(heading).count > 2)
-      lines_.fail(
-          fmt::format("this does not have one cell for each of the headings \"{}\"", printable(heading, 60)));
     return std::nullopt;
   }
 
   // The source, the target and any weight of this row of a table. `row` keeps their text.
   Cells edge_in_table(const EdgeColumns& columns, Words& row) const {
     row = split_row(lines_.line(), columns.separator);
+    if (!row.empty() && matches_any(lowercase(row[0]), "total totals sum"))
+      lines_.fail("this looks like a row of totals, and not an edge; remove it");
     Cells cells("");
     for (const size_t column : columns.order) {
       if (column == columns.count || column >= row.size()) break;

@@ -168,7 +168,7 @@ source "$top/tests/bench/plans.sh"
 # shellcheck source=large_jobs.sh
 source "$top/tests/bench/large_jobs.sh"
 
-(($#)) || set -- simulated copy budget share wrapper untrained startup memory partial files ranking training plan quick_plan online hybrid \
+(($#)) || set -- simulated copy budget share wrapper confinement untrained startup memory partial files ranking training plan quick_plan online hybrid \
   misses formats big_sample sampled_tuning locality predict
 for name; do
   mkdir "$scratch/$name" && cd "$scratch/$name"

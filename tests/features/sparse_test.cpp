@@ -130,6 +130,8 @@ TEST_CASE("a table's edges are found by its headings, wherever they stand") {
         "label,source,target\nmain street 1,5,6\n\"2, or \"\"3\"\"\",6,7\n#4,7,5\n# a note\n"})
     CHECK_MESSAGE(cells_in(text, "edges.csv") == clean, text);
   CHECK(contains(refusal_of("year,left,right\n2001,5,6\n", "edges.csv"), R"(are "year", "left", "right")"));
+  CHECK(contains(refusal_of("label,source,target\na,n/a,6\nb,6,7\n", "edges.csv"), "line 2"));
+  CHECK(contains(refusal_of("label,source,target\na,5,6\nTotal,5,6\n", "edges.csv"), "row of totals"));
   CHECK(contains(refusal_of("source,target,label\n5\n", "edges.csv"), "line 2"));
 
   CHECK(rc::check([&] {
