@@ -138,6 +138,7 @@ void Workspace::restore() {
   for (const std::string& path : touched) keep_opened_input(path, present.at(path));
   for (const std::string& path : touched) {
     remove_tree(active_layer() / path);
+    // All that lay below it has gone too. Those paths follow one another in the snapshot.
     present.erase(present.lower_bound(path + "/"), present.lower_bound(path + static_cast<char>('/' + 1)));
   }
   for (const std::string& path : touched_entries(present, slot.sealed)) {

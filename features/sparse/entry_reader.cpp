@@ -230,6 +230,7 @@ class EntryReader {
           if (!columns->ambiguity.empty()) lines_.fail(columns->ambiguity);
           return columns;
         }
+        // Where the source comes first, a row with more or fewer cells than headings is still an edge.
         const bool has_plain_order = Cells(heading).count <= 3 && value_in(cells.cells[0]) &&
                                      matches_any(lowercase(Cells(heading).cells[0]), "source* src* from*");
         if (names_both_nodes(heading) && !has_plain_order) {
@@ -302,7 +303,8 @@ class EntryReader {
       };
       Nonzero entry{node(0), node(1)};
       read_values(cells, entry);
-      edges++ == 0 && cells.count == 2 && !table ? void(opening = entry) : add(entry);
+      const size_t width = table ? table->count : cells.count;
+      edges++ == 0 && width == 2 ? void(opening = entry) : add(entry);
     }
     // Some lists open with the numbers of nodes and of edges.
     const bool counts = opening && opening->column == edges - 1 && opening->column > form_.rows &&

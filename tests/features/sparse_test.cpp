@@ -116,6 +116,7 @@ TEST_CASE("matrices and edge lists read the same as people save them") {
   CHECK(cells_in("%%MatrixMarket matrix coordinate integer skew-symmetric\n2 2 1\n2 1 4\n") ==
         Cellmap{{{0, 1}, -4}, {{1, 0}, 4}});
   CHECK(cells_in("2 4\n0 0\n0 1\n1 0\n1 1\n", "counted.txt").size() == 4);
+  CHECK(cells_in("nodes edges\n2 4\n0 0\n0 1\n1 0\n1 1\n", "counted.txt").size() == 4);
   const SparseMatrix hermitian(
       MatrixText("%%MatrixMarket matrix coordinate complex hermitian\n2 2 1\n2 1 4 5\n").path);
   CHECK(hermitian.at(0).imaginary == -5);
