@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "compilers/installed_toolchains.hpp"
 #include "compilers/option_table.hpp"
-#include "compilers/toolchain.hpp"
 #include "compilers/wrapper/recipe.hpp"
 
 namespace autobuild {

@@ -20,7 +20,8 @@ enum class Effect {
   memory,          // peak memory, and what fresh or freed memory holds
   libraries,       // which libraries must be installed, and whether their updates arrive
   hardening,
-  stripping,        // whether the executable survives `strip`
+  linked_code,      // rewrites the executable without its source, and may misread code that never ran
+  own_objects,      // takes the machine code and the .dwo files from a project that asks for them
   untrained_speed,  // takes an optimisation from all the code, though another input may need it
 };
 
@@ -40,7 +41,8 @@ constexpr std::string_view name_of(Effect effect) {
                              "memory use",
                              "the libraries needed",
                              "hardening",
-                             "whether strip is safe",
+                             "code that the workload never ran, if it is misread",
+                             "what your build's -fno-lto or -gsplit-dwarf asks for",
                              "the speed of code that the workload never ran"};
   return names.at(static_cast<size_t>(effect));
 }

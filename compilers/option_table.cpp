@@ -50,8 +50,8 @@ Rows outline() {
       // Clang unrolls from -O2, so its other choice is not to.
       {"unroll", "on", only_speed, {.gcc = "-funroll-loops", .ifx = "-unroll", .nvhpc = "-Munroll"}, {0, 0.05}, "", "", "unrolling", Use::outline},
       {"unroll", "off", only_speed, {.clang = "-fno-unroll-loops"}, {0, 0.05}, "", "", "unrolling", Use::outline},
-      {"lto", "on", only_speed, {.gcc = "-flto=auto", .llvm = "-flto", .ifx = "-flto"}, {0, 0.06}, "", "-fuse-ld=*", "inlining", Use::outline, Reach::program, 10},
-      {"lto", "thin", only_speed, {.clang = "-flto=thin"}, fair, "+several-files", "-fuse-ld=*", "inlining", Use::refinement, Reach::program},
+      {"lto", "on", {own_objects}, {.gcc = "-flto=auto", .llvm = "-flto", .ifx = "-flto"}, {0, 0.06}, "", "-fuse-ld=*", "inlining", Use::outline, Reach::program, 10},
+      {"lto", "thin", {own_objects}, {.clang = "-flto=thin"}, fair, "+several-files", "-fuse-ld=*", "inlining", Use::refinement, Reach::program},
       {"polly", "on", only_speed, {.llvm = "-mllvm -polly"}, {0, 0.15}, "", "", "loop-nests", Use::outline},
       // Before inlining and the other passes, Polly sees other loops. Flang's it often sees only there.
       {"polly", "early", only_speed, {.llvm = "-mllvm -polly -mllvm -polly-position=early"}, {0, 0.15}, "+nests", "", "loop-nests"},
@@ -225,7 +225,7 @@ Rows linking() {
       library("blas", "openblas", another_blas, {0.05, 0.3}, "+blas"),
       library("blas", "blis", another_blas, {0.05, 0.3}, "+blas"),
       library("blas", "mkl_rt", another_blas, {0.05, 0.3}, "+blas"),
-      at_link("bolt", "on", {stripping}, "-Wl,--emit-relocs", {0.005, 0.03}, "+bolt +much-code !static"),
+      at_link("bolt", "on", {linked_code}, "-Wl,--emit-relocs", {0.005, 0.03}, "+bolt +much-code !static"),
   };
 }
 

@@ -1,12 +1,7 @@
 #include "compilers/shims.hpp"
 
-#include <unistd.h>
-
-#include <set>
-
-#include "compilers/wrapper/recipe.hpp"
+#include "compilers/wrapper/shim_folder.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
 #include "support/hash.hpp"
 #include "support/locations.hpp"
 #include "support/process.hpp"
@@ -17,51 +12,13 @@ namespace {
 constexpr std::string_view compiler_variables =
     "CC CXX FC F77 F90 F95 LD LINK LINKER LOADER FORTRAN COMPILER";
 
-using Links = std::map<std::string, fs::path>;
-
-// What each tool's name leads to now, looking through ccache's links and our own.
-Links tools_on_path(const Environment& environment) {
-  Links links;
-  std::set<fs::path> seen;
-  for (const fs::path& folder : search_folders(variable("PATH", environment))) {
-    std::error_code ignored;
-    if (fs::exists(folder / launcher_name, ignored) || !seen.insert(fs::canonical(folder, ignored)).second)
-      continue;
-    for (const fs::directory_entry& file : fs::directory_iterator(folder, ignored)) {
-      const std::string name = file.path().filename();
-      const std::optional<Tool> tool = tool_named(name);
-      if (tool && is_executable(file) && (tool == Tool::launcher || !is_stand_in(file)))
-        links.emplace(name, file);
-    }
-  }
-  std::erase_if(links, [](const auto& link) { return wraps_a_compiler(link.second); });
-  return links;
-}
-
-// Two commands may be making the same link.
-void link_atomically(const fs::path& target, const fs::path& link) {
-  std::error_code ignored;
-  if (fs::read_symlink(link, ignored) == target) return;
-  const fs::path draft = link.string() + "." + std::to_string(getpid());
-  fs::create_directories(link.parent_path());
-  fs::remove(draft);
-  fs::create_symlink(target, draft);
-  fs::rename(draft, link);
-}
-
-fs::path install_shims(const Links& links, const Words& link_flags) {
+fs::path install_shims(const ToolPaths& tools) {
   Hasher identity;
-  identity.add_field(pack_words(link_flags));
-  for (const auto& [name, real] : links) identity.add_field(name).add_field(real.string());
+  for (const auto& [name, real] : tools) identity.add_field(name).add_field(real.string());
   const fs::path folder = data_home() / "shims" / identity.digest();
   if (contains(folder.string(), ":"))
     throw UsageError(folder.string() + " cannot go on PATH; set XDG_DATA_HOME to a path without ':'");
-  if (!link_flags.empty()) write_atomically(folder / link_flags_file, pack_words(link_flags));
-  link_atomically(companion("autobuild-wrapper"), folder / "bin" / launcher_name);
-  for (const auto& [name, real] : links) {
-    link_atomically(real, folder / "real" / name);
-    link_atomically(companion("autobuild-wrapper"), folder / "bin" / name);
-  }
+  make_shims(folder, tools, companion("autobuild-wrapper"));
   return folder / "bin";
 }
 
@@ -130,24 +87,18 @@ std::vector<fs::path> CompilerOverrides::folders() const {
 }
 
 Environment wrapper_environment(const CompilerOverrides& overrides, const Toolchain* toolchain,
-                                const fs::path& recipe_file, const Words& link_flags) {
-  Environment environment = overrides.environment();
-  Links links = overrides.compilers();
-  links.merge(tools_on_path(environment));
-  for (auto& [name, real] : links) {
-    const Tool tool = *tool_named(name);
-    if (toolchain != nullptr && toolchain->tools.contains(tool)) real = toolchain->tools.at(tool);
-  }
-  const fs::path shims = install_shims(links, link_flags);
-  environment["PATH"] = shims.string() + ":" + variable("PATH", environment);
-  environment[recipe_variable] = recipe_file;
-  // A cache in front of us would return one object for every configuration.
-  environment["CCACHE_DISABLE"] = "1";
-  for (const std::string step :
-       {"C_COMPILER", "CXX_COMPILER", "Fortran_COMPILER", "C_LINKER", "CXX_LINKER", "Fortran_LINKER"}) {
-    environment["CMAKE_" + step + "_LAUNCHER"] = shims / launcher_name;
-  }
+                                const fs::path& recipe) {
+  ToolPaths tools = overrides.compilers();
+  tools.merge(tools_in(search_folders(variable("PATH", overrides.environment()))));
+  if (toolchain != nullptr) lead_to(*toolchain, tools);
+  const fs::path shims = install_shims(tools);
+  Environment environment = shim_variables(shims);
+  environment["PATH"] = shims.string() + ":" + variable("PATH", overrides.environment());
+  environment[recipe_variable] = recipe;
+  environment.insert(overrides.environment().begin(), overrides.environment().end());
   return environment;
 }
+
+fs::path huge_heap_source() { return shipped("wrapper") / "compilers/huge_heap.c"; }
 
 }  // namespace autobuild

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compilers/toolchain.hpp"
+#include "compilers/installed_toolchains.hpp"
 #include "support/environment.hpp"
 
 namespace autobuild {
@@ -32,13 +32,15 @@ class CompilerOverrides {
   std::map<std::string, fs::path> compilers_;
 };
 
-// The environment in which a build's compilers are the wrapper, following the recipe in `recipe_file`.
+// The environment in which a build's compilers are the wrapper, following the file `recipe`.
 // Without a toolchain they lead to the project's own compilers.
 //
 // The shims live under the data folder and are never removed, because CMake remembers their paths.
 // Each set leads to one toolchain for good, so a build folder stays true to how it was configured.
-// `link_flags` stay with the set too: without its linker, nothing could read the objects that LTO left.
 Environment wrapper_environment(const CompilerOverrides& overrides, const Toolchain* toolchain,
-                                const fs::path& recipe_file, const Words& link_flags = {});
+                                const fs::path& recipe);
+
+// What the wrapper compiles and links into a program for heap=huge.
+fs::path huge_heap_source();
 
 }  // namespace autobuild

@@ -1,16 +1,12 @@
 #pragma once
 
-#include <functional>
-
-#include "compilers/toolchain.hpp"
+#include "compilers/installed_toolchains.hpp"
 
 namespace autobuild {
 
-// Runs a compiler on the processor in question. Gives what it printed, or nothing if it failed.
-using CompilerQuery = std::function<std::string(const Words& argv)>;
-
-// What -march=native means to this compiler there, as explicit flags that can be stored and used elsewhere:
-// the named processor, and each instruction set in which this one departs from it. Empty if it has no answer.
+// What -march=native means to this compiler where `query` runs it, as explicit flags that can be stored and
+// used elsewhere: the named processor, and each instruction set in which this one departs from it. Empty if
+// it has no answer.
 Words resolve_native_target(const Toolchain& toolchain, bool arm, const CompilerQuery& query);
 
 // A target that the user named: "x86-64-v3", "armv8.2-a", "neoverse-v1".

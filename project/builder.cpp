@@ -1,11 +1,14 @@
 #include "project/builder.hpp"
 
 #include <fmt/core.h>
+#include <netinet/in.h>
 #include <unistd.h>
 
 #include <utility>
 
+#include "compilers/wrapper/departures.hpp"
 #include "project/binary_identity.hpp"
+#include "project/link_graph.hpp"
 #include "project/staging.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -17,6 +20,18 @@ namespace autobuild {
 namespace {
 
 constexpr const char* source_slot = "source";
+constexpr const char* program_log = "programs";
+
+// A TCP port that nothing on this machine listens on just now.
+int free_port() {
+  const int probe = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  socklen_t size = sizeof address;
+  auto* general = reinterpret_cast<sockaddr*>(&address);
+  if (bind(probe, general, size) == 0) getsockname(probe, general, &size);
+  close(probe);
+  return ntohs(address.sin_port);
+}
 
 Environment build_environment(Environment environment) {
   // __DATE__ and __TIME__ would make every binary, and perhaps its output, differ from every other.
@@ -51,15 +66,6 @@ std::string last_command_output(const fs::path& log) {
 
 }  // namespace
 
-void use_toolchain(Recipe& recipe, const Toolchain& toolchain) {
-  recipe.bolt = toolchain.bolt;
-  recipe.huge_heap = companion("huge-heap.o");
-  recipe.family = toolchain.family;
-  for (const Language language : all_languages) {
-    if (toolchain.compiles(language)) recipe.compilers[language] = toolchain.compiler(language);
-  }
-}
-
 Builder::Builder(const Settings& settings, Workspace& workspace, int jobs, bool standalone)
     : workspace_(workspace),
       jobs_(jobs),
@@ -84,35 +90,61 @@ Builder::Setup& Builder::setup_for(const Values& values) {
 }
 
 Command Builder::command_for(const Job& job, const std::string& text, const fs::path& layer) {
-  const fs::path recipe_file = job.recipe.record.parent_path() / "recipe";
-  write_file(recipe_file, pack(job.recipe));
+  const fs::path folder = job.recipe.record.parent_path();
+  write_file(folder / recipe_file, pack(job.recipe));
   write_file(job.recipe.record, "");
+  write_file(folder / program_log, "");
   Words argv = confinement_.prefix(Role::build, layer);
   append(argv, {"/bin/sh", "-c", R"(printf '$ %s\n' "$1"; exec /bin/sh -c "$2")", "sh", text,
                 job.setup->overrides.redirect(text)});
-  Environment environment = wrapper_environment(job.setup->overrides, job.toolchain, recipe_file);
+  Environment environment = wrapper_environment(job.setup->overrides, job.toolchain, folder / recipe_file);
+  if (job.is_baseline) environment["LD_AUDIT"] = companion("program-log.so");
+  // A server of sccache's that is running already would compile in the user's own tree.
+  environment["SCCACHE_SERVER_PORT"] = std::to_string(free_port());
+  if (!variable("SCCACHE_SERVER_UDS", environment).empty())
+    environment["SCCACHE_SERVER_UDS"] = folder / "sccache";
   environment["CMAKE_BUILD_PARALLEL_LEVEL"] = std::to_string(job.compilers);
   return {.argv = argv, .environment = environment, .output = job.log, .timeout = job.timeout};
+}
+
+std::string Builder::configure_command(const Job& job) const {
+  const BuildCommands& commands = job.setup->commands;
+  if (commands.initial_cache.empty()) return commands.configure;
+  write_file(workspace_.folder() / "options.cmake", commands.initial_cache);
+  return commands.configure + " -C " + shell_quote(workspace_.folder() / "options.cmake");
 }
 
 void Builder::configure(Job& job) {
   const BuildCommands& commands = job.setup->commands;
   const std::string compilers = job.toolchain != nullptr ? job.toolchain->name() : "own";
-  job.origin = commands.configure.empty() ? source_slot : "configured-" + compilers + "-" + job.setup->key;
-  if (commands.configure.empty() || workspace_.holds(job.origin)) return;
+  const bool is_own_step = !commands.configure.empty() && !builds_while_configuring_;
+  job.origin = is_own_step ? "configured-" + compilers + "-" + job.setup->key : source_slot;
+  if (!is_own_step || workspace_.holds(job.origin)) return;
   BuildResult& result = job.result;
-  result.command = commands.configure;
-  if (!commands.initial_cache.empty()) {
-    write_file(workspace_.folder() / "options.cmake", commands.initial_cache);
-    result.command += " -C " + shell_quote(workspace_.folder() / "options.cmake");
-  }
+  result.command = configure_command(job);
   Job probing = job;
-  probing.recipe.configuring = true;
+  probing.recipe.configuring = !job.is_baseline;
   workspace_.fork(source_slot, job.origin);
   result.configuring =
       run_step(command_for(probing, result.command, workspace_.active_layer()), job.deadline, result);
   result.configure_failed = !result.failure.empty();
-  if (result.configure_failed) workspace_.discard(job.origin);
+  // The objects of a dependency that is built at once need each candidate's flags too.
+  if (job.is_baseline && !result.configure_failed) {
+    builds_while_configuring_ = std::ranges::any_of(units_of(recorded_steps(job)), [](const BuildStep& unit) {
+      return is_among("-c", unit.flags) && fs::is_regular_file(unit.output);
+    });
+  }
+  if (!result.configure_failed && !builds_while_configuring_) return;
+  workspace_.discard(std::exchange(job.origin, source_slot));
+}
+
+std::vector<BuildStep> Builder::recorded_steps(const Job& job) const {
+  std::vector<BuildStep> steps = parse_steps(read_file(job.recipe.record));
+  for (BuildStep& step : steps) {
+    for (fs::path* path : {&step.source, &step.output, &step.directory}) *path = confinement_.our_path(*path);
+    for (fs::path& input : step.inputs) input = confinement_.our_path(input);
+  }
+  return steps;
 }
 
 // The slot whose objects leave the least to compile, if any will do.
@@ -158,6 +190,8 @@ void Builder::compile(const std::vector<Job*>& jobs) {
     }
     job->compilers = jobs_ / static_cast<int>(lanes);
     job->result.command = own.build + (counts_jobs && jobs_ > 1 ? fmt::format(" -j{}", job->compilers) : "");
+    if (builds_while_configuring_ && !own.configure.empty())
+      job->result.command = "(" + configure_command(*job) + ") && " + job->result.command;
     commands.push_back(command_for(*job, job->result.command,
                                    lanes > 1 ? workspace_.parked(job->slot) : workspace_.active_layer()));
   }
@@ -180,10 +214,7 @@ void Builder::compile(const std::vector<Job*>& jobs) {
 
 void Builder::review(Job& job) {
   workspace_.activate(job.slot);
-  job.steps = parse_steps(read_file(job.recipe.record));
-  for (BuildStep& step : job.steps) {
-    for (fs::path* path : {&step.source, &step.output, &step.directory}) *path = confinement_.our_path(*path);
-  }
+  job.steps = recorded_steps(job);
   const Words probes = mark_hidden_probes(job.steps, workspace_.tree());
   std::string& failure = job.result.failure;
   failure = failed_step(job.steps, workspace_.tree());
@@ -193,10 +224,28 @@ void Builder::review(Job& job) {
     failure = skipped_step(job.steps, job.setup == &usual_ ? baseline_ : none, workspace_.tree());
   if (failure.empty() && job.stale && !was_remade(*job.stale, job.steps))
     failure = "did not make again what was stale";
-  if (!job.is_baseline || !failure.empty() || units_of(job.steps).empty()) return;
+  if (job.is_baseline && failure.empty() && !units_of(job.steps).empty()) learn_from_baseline(job, probes);
+}
+
+void Builder::learn_from_baseline(const Job& job, const Words& probes) {
   baseline_ = job.steps;
-  conventions_ = conventions_of(units_of(job.steps));
+  conventions_ = conventions_of(baseline_, workspace_.tree());
   conventions_.probes = probes;
+  conventions_.builds_while_configuring = builds_while_configuring_;
+  const LinkGraph graph(baseline_);
+  std::string workload;
+  for (const WeightedRun& each : settings_.runs()) workload += each.run + " ";
+  conventions_.generators =
+      generator_steps(graph,
+                      parse_program_log(read_file(job.recipe.record.parent_path() / program_log),
+                                        read_file(job.recipe.record)),
+                      workload);
+  // A trial saves time by leaving out the machine code of LTO objects, unless some step would read it.
+  needs_fat_objects_ =
+      graph.has_reworked_objects() || std::ranges::any_of(baseline_, [](const BuildStep& step) {
+        return !step.probe && !step.inputs.empty() && !is_among("-c", step.flags) &&
+               forbids_lto(parse_command_line(step.flags, step.language));
+      });
 }
 
 void Builder::compile_afresh(Job& job) {
@@ -256,6 +305,8 @@ std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, S
   for (const BuildOrder& order : orders) {
     Job& job = jobs.emplace_back(Job{order, deadline, &setup_for(order.values), is_baseline});
     if (job.toolchain != nullptr) use_toolchain(job.recipe, *job.toolchain);
+    job.recipe.huge_heap = huge_heap_source();
+    job.recipe.fat_objects = job.recipe.fat_objects || needs_fat_objects_;
     job.recipe.conventions = order.conventions.value_or(conventions_);
     job.recipe.root = confinement_.policy().directory;
     job.recipe.record = workspace_.folder() / "jobs" / std::to_string(jobs.size()) / "record";

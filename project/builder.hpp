@@ -101,7 +101,10 @@ class Builder {
   Setup& setup_for(const Values& values);
   std::vector<BuildResult> build(const std::vector<BuildOrder>& orders, Seconds deadline, bool is_baseline);
   Command command_for(const Job& job, const std::string& text, const fs::path& layer);
+  std::string configure_command(const Job& job) const;
   void configure(Job& job);
+  std::vector<BuildStep> recorded_steps(const Job& job) const;
+  void learn_from_baseline(const Job& job, const Words& probes);
   void start_from_relative(Job& job);
   void compile(const std::vector<Job*>& jobs);
   void review(Job& job);
@@ -118,13 +121,12 @@ class Builder {
   int lanes_;
   bool serial_ = false;
   bool rebuilds_in_part_ = true;
+  bool builds_while_configuring_ = false;
+  bool needs_fat_objects_ = false;
   std::map<std::string, Built> built_;  // by slot
   std::vector<BuildStep> baseline_;
   Words baseline_binaries_;
   Conventions conventions_;
 };
-
-// Points the recipe at a toolchain's compilers and our own tools.
-void use_toolchain(Recipe& recipe, const Toolchain& toolchain);
 
 }  // namespace autobuild

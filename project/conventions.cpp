@@ -2,7 +2,8 @@
 
 #include <set>
 
-#include "compilers/wrapper/command_line.hpp"
+#include "compilers/wrapper/departures.hpp"
+#include "compilers/wrapper/vocabulary.hpp"
 
 namespace autobuild {
 namespace {
@@ -17,6 +18,51 @@ Value most_common(const std::map<Value, int>& counts) {
 
 std::string shown(const fs::path& file, const fs::path& tree) {
   return printable(file.lexically_proximate(tree).string());
+}
+
+CommandLine options_of(const BuildStep& step) { return parse_command_line(step.flags, step.language); }
+
+// The special flags that every unit has.
+Words common_special_flags(const std::vector<BuildStep>& units) {
+  Words common = special_flags(options_of(units.front()));
+  for (const BuildStep& unit : units) {
+    const Words own = special_flags(options_of(unit));
+    std::erase_if(common, [&](const std::string& flag) { return !is_among(flag, own); });
+  }
+  return common;
+}
+
+// The sources that ask for more instruction sets than most do, or that are compiled for several. The project
+// chooses among such kernels when it runs, and often names them by the target's macros.
+Words kernel_sources(const std::vector<BuildStep>& units, const fs::path& tree) {
+  using Sets = std::set<std::string>;
+  std::map<std::pair<ptrdiff_t, Sets>, int> counts;  // of equally common choices, the shortest is the last
+  std::map<std::string, std::set<Sets>> choices;
+  for (const BuildStep& unit : units) {
+    Sets sets;
+    for (const std::string& flag : unit.flags) {
+      if (matches_any(flag, vocabulary::instruction_sets)) sets.insert(flag);
+    }
+    ++counts[{-std::ssize(sets), sets}];
+    choices[unit.source.lexically_relative(tree)].insert(sets);
+  }
+  const Sets usual = most_common(counts).second;
+  Words sources;
+  for (const auto& [source, own] : choices) {
+    if (own.size() > 1 || !std::ranges::includes(usual, *own.begin())) sources.push_back(source);
+  }
+  return sources;
+}
+
+// A unit at -O0 or -Og is left as it is. One that only lacks a level is more likely forgotten, and is tuned.
+Words steps_like_debug(const std::vector<BuildStep>& steps) {
+  std::set<std::string> names;
+  for (const BuildStep& step : steps) {
+    if (!step.probe && looks_like_debug(options_of(step)) &&
+        (step.level.empty() || step.sources_in_command == 0))
+      names.insert(step.name);
+  }
+  return {names.begin(), names.end()};
 }
 
 }  // namespace
@@ -69,7 +115,14 @@ std::string skipped_step(const std::vector<BuildStep>& steps, const std::vector<
   return "";
 }
 
-Conventions conventions_of(const std::vector<BuildStep>& units) {
+Conventions conventions_of(const std::vector<BuildStep>& steps, const fs::path& tree) {
+  std::vector<BuildStep> units = units_of(steps);
+  // Tests under a sanitizer may well outnumber the program's own files.
+  const Words special = common_special_flags(units);
+  const auto is_special = [&](const BuildStep& unit) {
+    return special_flags(options_of(unit)).size() > special.size();
+  };
+  if (!std::ranges::all_of(units, is_special)) std::erase_if(units, is_special);
   // Where any file is optimised, -O0 is the exception, however many files have it.
   const bool optimises =
       std::ranges::any_of(units, [](const BuildStep& unit) { return level_number(unit.level) > 0; });
@@ -83,7 +136,13 @@ Conventions conventions_of(const std::vector<BuildStep>& units) {
   }
   return {.family = most_common(families),
           .level = most_common(levels).second,
-          .arch = most_common(arches).second};
+          .arch = most_common(arches).second,
+          .special = special,
+          .own_target = kernel_sources(units, tree),
+          .like_debug = optimises ? steps_like_debug(steps) : Words(),
+          .only_executables = std::ranges::none_of(steps, [](const BuildStep& step) {
+            return !step.probe && options_of(step).has(vocabulary::makes_library_code);
+          })};
 }
 
 }  // namespace autobuild

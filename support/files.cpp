@@ -1,7 +1,6 @@
 #include "support/files.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -31,8 +30,8 @@ int write_whole(const fs::path& file, std::string_view content, bool durable) {
   return error;
 }
 
-[[noreturn]] void cannot(std::string_view verb, const fs::path& file, int error) {
-  throw Failure(fmt::format("cannot {} {}: {}", verb, file.string(), std::strerror(error)));
+[[noreturn]] void cannot(const std::string& verb, const fs::path& file, int error) {
+  throw Failure("cannot " + verb + " " + file.string() + ": " + std::strerror(error));
 }
 
 }  // namespace
@@ -51,7 +50,7 @@ void write_file(const fs::path& file, std::string_view content) {
 
 void write_atomically(const fs::path& file, std::string_view content) {
   // Random, because process numbers repeat between the nodes that share a file system.
-  const fs::path draft = fmt::format("{}.{:08x}.tmp", file.string(), std::random_device()());
+  const fs::path draft = file.string() + "." + std::to_string(std::random_device()()) + ".tmp";
   int error = write_whole(draft, content, true);
   if (error == 0 && rename(draft.c_str(), file.c_str()) != 0) error = errno;
   if (error == 0) return;

@@ -1,5 +1,7 @@
 #pragma once
 
+// Free of other libraries, so that the compiler wrapper can use it.
+
 #include <optional>
 #include <string>
 #include <string_view>

@@ -4,6 +4,7 @@
 
 #include "tuner/baseline_semantics.hpp"
 #include "tuner/measurement/budget.hpp"
+#include "tuner/public_libraries.hpp"
 #include "tuner/session.hpp"
 
 namespace autobuild {
@@ -18,6 +19,7 @@ struct Baseline {
   Costs costs;
   bool has_thunks = false;
   BaselineSemantics semantics;
+  std::vector<PublicLibrary> public_libraries;
 };
 
 // Without a budget, the build may take as long as it likes.

@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "compilers/wrapper/command_line.hpp"
+#include "compilers/wrapper/departures.hpp"
 #include "project/conventions.hpp"
+#include "project/elf_file.hpp"
 #include "project/staging.hpp"
 #include "tuner/facts.hpp"
 #include "tuner/program_traits.hpp"
@@ -79,6 +80,18 @@ std::string open_rounding_of(const std::vector<BuildStep>& units, const std::vec
   return "";
 }
 
+// A function is there once for each of its versions. C++ and Fortran's modules are left out, because
+// compilers differ in the helpers that they export for those.
+std::multiset<std::string> exported_functions(const fs::path& library) {
+  std::multiset<std::string> names;
+  for (const auto& [name, entry] : ElfFile(library).symbols(SHT_DYNSYM)) {
+    if (entry.st_shndx != SHN_UNDEF && ELF64_ST_TYPE(entry.st_info) == STT_FUNC &&
+        ELF64_ST_BIND(entry.st_info) == STB_GLOBAL && !name.starts_with('_') && !contains(name, "."))
+      names.insert(name);
+  }
+  return names;
+}
+
 bool all_have(const std::map<std::string, Hardening>& binaries, const std::string& protection) {
   return !binaries.empty() &&
          std::ranges::all_of(binaries, [&](const auto& each) { return each.second.contains(protection); });
@@ -129,6 +142,7 @@ std::string keep_for_language(const BaselineSemantics& baseline, const Toolchain
 Effects BaselineSemantics::harmless_effects(const Settings& settings) const {
   Effects harmless{Effect::speed, Effect::chosen, Effect::untrained_speed};
   if (settings.verify.allows_rounding()) harmless.insert(Effect::rounding);
+  if (!forbids_all_lto) harmless.insert(Effect::own_objects);
   if (hardening.empty()) return harmless;
   // Without errno to set, LLVM makes sqrt(x) of pow(x, 0.5).
   if (!traits.reads_errno && (!traits.calls_pow || settings.verify.allows_rounding()))
@@ -138,7 +152,7 @@ Effects BaselineSemantics::harmless_effects(const Settings& settings) const {
   return harmless;
 }
 
-std::string BaselineSemantics::lost_hardening(const fs::path& tree) const {
+std::string BaselineSemantics::lacking_in_binaries(const fs::path& tree) const {
   for (const auto& [binary, wanted] : hardening) {
     if (!fs::exists(tree / binary)) continue;
     const Hardening present = hardening_of(tree / binary);
@@ -146,6 +160,13 @@ std::string BaselineSemantics::lost_hardening(const fs::path& tree) const {
       if (!present.contains(protection))
         return fmt::format("{} lacks {}, which your own build has", printable(binary), protection);
     }
+  }
+  for (const auto& [library, wanted] : exports) {
+    Words lost;
+    std::ranges::set_difference(wanted, exported_functions(tree / library), std::back_inserter(lost));
+    if (!lost.empty() && fs::exists(tree / library))
+      return fmt::format("{} does not export {} as your own build does", printable(library),
+                         printable(lost.front()));
   }
   return "";
 }
@@ -166,11 +187,18 @@ BaselineSemantics read_semantics(const std::vector<BuildStep>& steps, const Word
   for (const std::string& binary : binaries) {
     add_binary_traits(tree / binary, traits);
     baseline.hardening[binary] = hardening_of(tree / binary);
+    if (contains(fs::path(binary).filename().string(), ".so"))
+      baseline.exports[binary] = exported_functions(tree / binary);
   }
   if (std::ranges::none_of(units, [](const BuildStep& unit) { return contains(join(unit.flags), "openmp"); }))
     traits.has_reductions = traits.has_simd_reductions = false;
   const std::vector<Semantics> semantics = probe_units(units, tree);
   sort_into_files(units, semantics, separate_sources(steps, tree), tree, baseline);
+  baseline.forbids_all_lto = std::ranges::all_of(units, [](const BuildStep& unit) {
+    CommandLine line = parse_command_line(unit.flags, unit.language);
+    line.sources.push_back({unit.source, unit.language});
+    return forbids_lto(line);
+  });
   baseline.open_rounding = open_rounding_of(units, semantics, traits);
   return baseline;
 }

@@ -78,7 +78,7 @@ class Checker {
         result_(result),
         warn_(std::move(warn)),
         budget_(project.settings.budget),
-        recipe_(recipe_of(*entry_.winner, project.root)),
+        recipe_(recipe_of(entry_, project.root)),
         session_(std::move(project), observer, state_folder(recipe_.root) / "check") {}
 
   Found run(uint64_t seed) {
@@ -124,13 +124,6 @@ class Checker {
     const Winner& winner = *entry_.winner;
     const fs::path log = session_.log(locked_slot);
     fs::remove(log);
-    if (toolchain != nullptr) fit_profile(recipe_, winner, *toolchain);
-    if (recipe_.profile.mode == ProfileMode::use) {
-      // GCC writes its temporary files beside the profile, which a confined build may be unable to do.
-      session_.workspace().forget_profiles();
-      copy_exactly(recipe_.profile.folder, session_.workspace().profiles());
-      recipe_.profile.folder = session_.workspace().profiles();
-    }
     session_.observer().activity("building " + printable(describe(winner.configuration)));
     // A slow day is no fault of the lock's.
     const Seconds patience = std::max(budget_.left(), 30 * (baseline.costs.configure + baseline.costs.build));

@@ -1,11 +1,13 @@
 #include "tuner/exec.hpp"
 
-#include "project/builder.hpp"
+#include "compilers/shims.hpp"
+#include "project/conventions.hpp"
+#include "project/resolution.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
-#include "tuner/journal.hpp"
+#include "support/process.hpp"
+#include "tuner/build_ledger.hpp"
 #include "tuner/lock_upgrade.hpp"
-#include "tuner/stale_objects.hpp"
 
 namespace autobuild {
 namespace {
@@ -29,24 +31,35 @@ int build_winner(Words command, const LockEntry& entry, const fs::path& root, co
   for (std::string& word : command) word = overrides.redirect(word);
   const Toolchain toolchain = find_toolchain(*entry.winner, discover_toolchains(overrides.folders()),
                                              [&](const std::string& text) { tell("warning: " + text); });
-  Recipe recipe = recipe_of(*entry.winner, root);
-  use_toolchain(recipe, toolchain);
-  fit_profile(recipe, *entry.winner, toolchain);
-  std::erase_if(recipe.compilers,
-                [&](const auto& each) { return !recipe.flags.compile.contains(each.first); });
-  const std::string identity = hash_of(pack(recipe));
+  Recipe recipe = recipe_of(entry, root);
+  use_locked_toolchain(recipe, toolchain);
+  BuildLedger ledger(root, hash_of(pack(recipe) + describe(values)));
 
   const TemporaryDirectory scratch;
-  recipe.configuring = configuring;
+  recipe.huge_heap = huge_heap_source();
+  recipe.configuring = configuring && !recipe.conventions.builds_while_configuring;
   recipe.record = scratch.path() / "record";
   write_file(recipe.record, "");
-  write_file(scratch.path() / "recipe", pack(recipe));
+  write_file(scratch.path() / recipe_file, pack(recipe));
   tell("building with " + printable(describe(entry.winner->configuration)));
-  const int status = run_attached(
-      command, wrapper_environment(overrides, &toolchain, scratch.path() / "recipe", recipe.flags.link));
-  const auto warning =
-      review_build(root, state_folder(root) / "built", identity, parse_steps(read_file(recipe.record)));
+  const Environment tuned = wrapper_environment(overrides, &toolchain, scratch.path() / recipe_file);
+  const int status = run_attached(command, tuned);
+  const std::vector<BuildStep> steps = parse_steps(read_file(recipe.record));
+  const auto warning = ledger.review(steps, split(tuned.at("PATH"), ":").front());
   if (warning && status == 0) tell("warning: " + *warning);
+  const std::vector<BuildStep> units = units_of(steps);
+  if (!units.empty() && std::ranges::all_of(units, &BuildStep::untuned))
+    tell(
+        "these files are built for debugging or testing, so they got the compiler and none of the tuned "
+        "flags");
+  return status;
+}
+
+// What an earlier lock built is made again.
+int build_as_the_project_would(const Words& command, const fs::path& root, const Tell& tell) {
+  const BuildLedger ledger(root, "none");
+  const int status = run_attached(command, {});
+  if (const auto warning = ledger.review_own_build(); warning && status == 0) tell("warning: " + *warning);
   return status;
 }
 
@@ -59,12 +72,13 @@ int exec_locked(const Words& command, const std::string& processor, const Tell& 
   const auto entry = std::ranges::find(entries, type, &LockEntry::type);
   if (entry != entries.end() && entry->winner) {
     make_safe(*entry, root, tell);
-    return entry->winner ? build_winner(command, *entry, root, tell) : run_attached(command, {});
+    return entry->winner ? build_winner(command, *entry, root, tell)
+                         : build_as_the_project_would(command, root, tell);
   }
   tell(entry != entries.end() ? "the tuning found no gain, so this builds as the project would"
                               : no_entry_for(type, entries) +
                                     ", so this builds as the project would; `autobuild tune` here adds one");
-  return run_attached(command, {});
+  return build_as_the_project_would(command, root, tell);
 }
 
 }  // namespace autobuild

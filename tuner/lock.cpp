@@ -43,7 +43,13 @@ Winner parse_winner(const Json& json, const std::string& origin) {
                 .conventions = {.family = family_named(project.at("family").get<std::string>()),
                                 .level = project.at("level"),
                                 .arch = project.at("arch"),
-                                .probes = project.at("probes")},
+                                .probes = project.at("probes"),
+                                .special = project.value("special", Words()),
+                                .own_target = project.value("own_target", Words()),
+                                .like_debug = project.value("like_debug", Words()),
+                                .generators = project.value("generators", Words()),
+                                .only_executables = project.value("only_executables", false),
+                                .builds_while_configuring = project.value("builds_while_configuring", false)},
                 .profile = json.value("profile", ""),
                 .profiled = json.value("profiled", ""),
                 .values = json.value("values", Values()),
@@ -113,6 +119,14 @@ void to_json(Json& json, const Winner& winner) {
                      {"level", usual.level},
                      {"arch", usual.arch},
                      {"probes", usual.probes}};
+  for (const auto& [key, words] : {std::pair("special", &usual.special),
+                                   {"own_target", &usual.own_target},
+                                   {"like_debug", &usual.like_debug},
+                                   {"generators", &usual.generators}}) {
+    if (!words->empty()) json["project"][key] = *words;
+  }
+  if (usual.only_executables) json["project"]["only_executables"] = true;
+  if (usual.builds_while_configuring) json["project"]["builds_while_configuring"] = true;
 }
 
 void to_json(Json& json, const LockEntry& entry) {

@@ -4,9 +4,25 @@
 
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "tuner/pgo/gcc_profile.hpp"
 
 namespace autobuild {
+namespace {
+
+// What a processor must have. Of the tuning's processor, a portable target uses only a part.
+Words instruction_sets_of(const LockEntry& entry, const Winner& winner) {
+  if (!winner.configuration.has("target")) return {};
+  Words sets;
+  for (const auto& [level, more] : {std::pair("x86-64", "sse2"),
+                                    {"x86-64-v2", "cx16 pni popcnt sse4_1 sse4_2 ssse3"},
+                                    {"x86-64-v3", "abm avx avx2 bmi1 bmi2 f16c fma movbe"},
+                                    {"x86-64-v4", "avx512bw avx512cd avx512dq avx512f avx512vl"}}) {
+    append(sets, split(more));
+    if (entry.settings.target == level) return sets;
+  }
+  return {entry.processor.isa.begin(), entry.processor.isa.end()};
+}
+
+}  // namespace
 
 fs::path find_lock() {
   for (fs::path folder = fs::current_path();; folder = folder.parent_path()) {
@@ -54,10 +70,13 @@ Toolchain find_toolchain(const Winner& winner, const std::vector<Toolchain>& ins
   return *toolchain;
 }
 
-Recipe recipe_of(const Winner& winner, const fs::path& root) {
+Recipe recipe_of(const LockEntry& entry, const fs::path& root) {
+  const Winner& winner = *entry.winner;
   Recipe recipe{.family = winner.configuration.family(),
                 .flags = winner.flags,
                 .conventions = winner.conventions,
+                .instruction_sets = instruction_sets_of(entry, winner),
+                .fat_objects = true,
                 .root = root};
   // A part of the project that the tuning did not build may be in another language.
   for (const auto& [language, other] :
@@ -76,12 +95,6 @@ Recipe recipe_of(const Winner& winner, const fs::path& root) {
                                  lock_file, profiles_folder, printable(winner.profile)));
   }
   return recipe;
-}
-
-void fit_profile(Recipe& recipe, const Winner& winner, const Toolchain& toolchain) {
-  if (toolchain.family == Family::gcc && recipe.profile.mode == ProfileMode::use &&
-      toolchain.version != winner.compiler_version)
-    recipe.profile.folder = profiles_for_gcc_version(recipe.profile.folder, toolchain.version);
 }
 
 }  // namespace autobuild

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "compilers/toolchain.hpp"
+#include "compilers/installed_toolchains.hpp"
 #include "tuner/lock.hpp"
 
 namespace autobuild {
@@ -23,10 +23,7 @@ std::string no_entry_for(const std::string& type, const std::vector<LockEntry>& 
 // Warns of another version than the lock's. Throws UsageError if the toolchain is not installed.
 Toolchain find_toolchain(const Winner& winner, const std::vector<Toolchain>& installed, const Tell& warn);
 
-// With no compilers yet. Throws UsageError if a profile is missing.
-Recipe recipe_of(const Winner& winner, const fs::path& root);
-
-// Makes the profile of a GCC winner usable by another minor version of the compiler.
-void fit_profile(Recipe& recipe, const Winner& winner, const Toolchain& toolchain);
+// Of an entry with a winner, and with no compilers yet. Throws UsageError if a profile is missing.
+Recipe recipe_of(const LockEntry& entry, const fs::path& root);
 
 }  // namespace autobuild

@@ -15,12 +15,7 @@ namespace {
 
 // Compilers are asked where the workload runs, which behind a launcher may be another machine.
 CompilerQuery compiler_query(Session& session, const Processor& processor) {
-  if (processor.type() == this_processor().type()) {
-    return [](const Words& argv) {
-      const Captured answer = capture({.argv = argv});
-      return answer.exit.ok() ? answer.text : "";
-    };
-  }
+  if (processor.type() == this_processor().type()) return ask_here;
   return [&session](const Words& argv) {
     const fs::path answer = session.scratch("target") / "answer";
     reset_folder(answer.parent_path());
@@ -98,6 +93,11 @@ Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor
     const KeptSemantics kept = keep_semantics(baseline.semantics, toolchain, baseline.languages, settings);
     if (!kept.obstacle.empty()) {
       toolbox.dropped[toolchain.name()] = kept.obstacle;
+      continue;
+    }
+    if (const std::string obstacle = obstacle_for(baseline.public_libraries, toolchain);
+        !obstacle.empty() && settings.compilers.empty()) {
+      toolbox.dropped[toolchain.name()] = obstacle;
       continue;
     }
     const bool arm = baseline.processor.isa.contains("asimd");

@@ -1,6 +1,7 @@
 #include "tuner/training.hpp"
 
 #include "compilers/user_options.hpp"
+#include "compilers/wrapper/gcc_profile_names.hpp"
 #include "compilers/wrapper/rewrite.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -69,6 +70,8 @@ Recipe Training::recipe_of(const Configuration& configuration) const {
   // Such a platform is built by the project's own compilers.
   if (is_foreign(session_.settings(), values_of(configuration))) abilities.semantics = {};
   Recipe recipe{.flags = abilities.spell(configuration)};
+  if (configuration.has("target"))
+    recipe.instruction_sets.assign(baseline_.processor.isa.begin(), baseline_.processor.isa.end());
   const Words always = resolve(session_.settings(), values_of(configuration)).always_flags;
   for (const std::string& flag : always) {
     // A variant's flag takes the place of the project's own.
@@ -123,6 +126,7 @@ Recipe Training::begin(const Stage& stage) const {
 std::string Training::merge(const Stage& stage) const {
   const Toolchain& toolchain = toolbox_.usable.at(stage.configuration.toolchain).toolchain;
   const fs::path raw = raw_folder_of(stage);
+  remove_tree(gcc_counts_folder(raw));
   std::map<std::string, Words> parts;  // by the file that they make
   for (const fs::path& file : list_folder(raw)) {
     if (fs::file_size(file) == 0) continue;
@@ -154,7 +158,7 @@ std::string Training::merge(const Stage& stage) const {
 Training::Result Training::finish(const Stage& stage, const std::string& slot, Seconds timeout) const {
   // The build may have run programs of its own, and they are not the workload.
   for (const fs::path& file : list_folder(raw_folder_of(stage))) {
-    if (file.extension() != ".gcno") remove_tree(file);
+    if (file.extension() != ".gcno" && file != gcc_counts_folder(raw_folder_of(stage))) remove_tree(file);
   }
   const Settings& settings = session_.settings();
   const Seconds deadline = now() + timeout;

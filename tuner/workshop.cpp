@@ -94,14 +94,14 @@ std::string Workshop::hot_identity_of(const Step& step, const BuildResult& resul
 }
 
 // Only what the user named may cost a protection: such an option, a variant, or flags of their own.
-std::string Workshop::lost_hardening(const Step& step) {
+std::string Workshop::lacking_in_binaries(const Step& step) {
   const auto may_lose_it = [](const OptionRow* row) { return row->effects.contains(Effect::hardening); };
   if (std::ranges::any_of(rows_of(step.configuration), may_lose_it) ||
       !Configuration{"", step.configuration.options, {}}.is_general() ||
       parse_command_line(session_.settings().always_flags, Language::c).has("-static -no-pie -Wl,* -z"))
     return "";
   session_.workspace().activate(trial_name(step.entrant));
-  return baseline_.semantics.lost_hardening(session_.workspace().tree());
+  return baseline_.semantics.lacking_in_binaries(session_.workspace().tree());
 }
 
 std::vector<BuildOutcome> Workshop::compile(const std::vector<Step>& steps, Seconds deadline) {
@@ -129,7 +129,7 @@ std::vector<BuildOutcome> Workshop::compile(const std::vector<Step>& steps, Seco
     build_times_[{built.toolchain, built.has("lto"), result.partial}].push_back(result.building.count());
     if (steps[index].stage) continue;
     outcome.hot_identity = hot_identity_of(steps[index], result);
-    outcome.failure = lost_hardening(steps[index]);
+    outcome.failure = lacking_in_binaries(steps[index]);
   }
   return outcomes;
 }

@@ -41,7 +41,7 @@ class Workshop : public Arena {
   void blame_toolchain(const Step& step, Seconds deadline, BuildOutcome& outcome);
   std::string identity_of(const Step& step, const BuildResult& result) const;
   std::string hot_identity_of(const Step& step, const BuildResult& result);
-  std::string lost_hardening(const Step& step);
+  std::string lacking_in_binaries(const Step& step);
   Seconds usual_time(const Configuration& configuration, bool partial) const;
 
   Session& session_;

@@ -12,12 +12,12 @@
 namespace autobuild {
 namespace {
 
-constexpr size_t fields = 11;
+constexpr size_t fields = 13;
 
 std::string marks_of(const BuildStep& step) {
   return std::string(step.failed ? "f" : "") + (step.probe ? "p" : "") + (step.quiet ? "q" : "") +
          (step.lto ? "l" : "") + (step.openmp ? "o" : "") + (step.threads ? "t" : "") +
-         (step.statically_linked ? "s" : "");
+         (step.statically_linked ? "s" : "") + (step.untuned ? "u" : "");
 }
 
 }  // namespace
@@ -25,10 +25,10 @@ std::string marks_of(const BuildStep& step) {
 void record_steps(const fs::path& record, const std::vector<BuildStep>& steps) {
   std::string text;
   for (const BuildStep& step : steps) {
-    text +=
-        pack_words({marks_of(step), std::string(name_of(step.language)), step.source, step.output, step.level,
-                    step.arch, std::string(name_of(step.family)), step.compiler, step.directory,
-                    to_response_text(step.flags), std::to_string(step.sources_in_command)});
+    text += pack_words({marks_of(step), std::string(name_of(step.language)), step.source, step.output,
+                        step.level, step.arch, std::string(name_of(step.family)), step.compiler,
+                        step.directory, to_response_text(step.flags), std::to_string(step.sources_in_command),
+                        step.name, to_response_text({step.inputs.begin(), step.inputs.end()})});
   }
   const int file = open(record.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
   if (file < 0 || write(file, text.data(), text.size()) != static_cast<ssize_t>(text.size()) ||
@@ -42,6 +42,7 @@ std::vector<BuildStep> parse_steps(std::string_view text) {
   std::vector<BuildStep> steps;
   for (size_t at = 0; at + fields <= words.size(); at += fields) {
     const auto marked = [&](const char* mark) { return contains(words[at], mark); };
+    const Words inputs = parse_response_text(words[at + 12]);
     steps.push_back({.failed = marked("f"),
                      .probe = marked("p"),
                      .quiet = marked("q"),
@@ -58,7 +59,10 @@ std::vector<BuildStep> parse_steps(std::string_view text) {
                      .compiler = words[at + 7],
                      .directory = words[at + 8],
                      .flags = parse_response_text(words[at + 9]),
-                     .sources_in_command = std::strtoul(words[at + 10].c_str(), nullptr, 10)});
+                     .sources_in_command = std::strtoul(words[at + 10].c_str(), nullptr, 10),
+                     .name = words[at + 11],
+                     .untuned = marked("u"),
+                     .inputs = {inputs.begin(), inputs.end()}});
   }
   return steps;
 }

@@ -27,6 +27,9 @@ struct BuildStep {
   fs::path directory;  // where the command ran
   Words flags;         // the command's options, as the project gave them
   size_t sources_in_command = 0;
+  std::string name;              // as step_name gives it
+  bool untuned = false;          // it was left as a debug or instrumented build
+  std::vector<fs::path> inputs;  // of a link: its objects, archives and the libraries that -L leads to
 };
 
 // One write to the end of the file, so that parallel compilations do not mix.

@@ -1,6 +1,7 @@
 #include "compilers/wrapper/command_line.hpp"
 
 #include "compilers/wrapper/vocabulary.hpp"
+#include "support/paths.hpp"
 
 namespace autobuild {
 namespace {
@@ -39,13 +40,18 @@ bool CommandLine::has(std::string_view patterns) const {
 
 bool CommandLine::links_a_program() const { return mode == Mode::link && !has(makes_no_program); }
 
+std::string CommandLine::output_for(const SourceFile& source) const {
+  if (!output.empty()) return output;
+  return mode == Mode::link ? "a.out" : fs::path(source.path).filename().replace_extension(".o").string();
+}
+
 CommandLine parse_command_line(const Words& words, Language driver) {
   CommandLine line;
   std::string forced = "none";
   bool only_headers = true;
   for (size_t at = 0; at < words.size(); ++at) {
     const std::string& text = words[at];
-    Argument& argument = line.arguments.emplace_back(text);
+    Argument& argument = line.arguments.emplace_back(Argument{text, std::nullopt});
     if (matches_any(text, takes_a_value) && at + 1 < words.size()) argument.value = words[++at];
     if (text.starts_with("-o")) line.output = argument.value.value_or(text.substr(2));
     if (text.starts_with("-x")) forced = argument.value.value_or(text.substr(2));
@@ -64,9 +70,11 @@ CommandLine parse_command_line(const Words& words, Language driver) {
     if (language == Language::c && driver == Language::cxx && forced == "none") language = driver;
     if (language) line.sources.push_back({text, *language});
   }
-  if (!line.inputs.empty() && !line.has(makes_no_code)) {
-    line.mode = only_headers || line.has("-c -S") ? CommandLine::Mode::compile : CommandLine::Mode::link;
-  }
+  if (line.inputs.empty() || line.has(asks_the_compiler)) return line;
+  using Mode = CommandLine::Mode;
+  line.mode = line.has(only_preprocesses)         ? Mode::preprocess
+              : only_headers || line.has("-c -S") ? Mode::compile
+                                                  : Mode::link;
   return line;
 }
 

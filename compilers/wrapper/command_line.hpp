@@ -20,7 +20,9 @@ struct SourceFile {
 
 // What a compiler driver was asked to do.
 struct CommandLine {
-  enum class Mode { query, compile, link };  // `query` makes no code; `link` may compile first
+  // `preprocess` also lists dependencies, `query` is whatever else makes no code, and `link` may compile
+  // first.
+  enum class Mode { query, preprocess, compile, link };
 
   std::vector<Argument> arguments;
   Mode mode = Mode::query;
@@ -32,6 +34,9 @@ struct CommandLine {
 
   bool has(std::string_view patterns) const;
   bool links_a_program() const;
+  bool makes_code() const { return mode == Mode::compile || mode == Mode::link; }
+  // What the command makes of a source: an object, or the executable.
+  std::string output_for(const SourceFile& source) const;
 };
 
 // Response files must have been expanded.

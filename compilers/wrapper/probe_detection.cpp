@@ -4,12 +4,15 @@
 
 #include <fstream>
 
+#include "compilers/wrapper/step_name.hpp"
 #include "compilers/wrapper/vocabulary.hpp"
 
 namespace autobuild {
 
 bool is_probe(const CommandLine& line, const Recipe& recipe, const fs::path& directory) {
-  if (recipe.configuring || line.output == "/dev/null" || is_among("-", line.inputs)) return true;
+  if (recipe.configuring || line.output == "/dev/null" || is_among("-", line.inputs) ||
+      is_among("/dev/null", line.inputs))
+    return true;
   const auto named_as_probe = [&](const std::string& name) {
     const fs::path file = (directory / name).lexically_normal();
     return matches_any(file.filename().string(), vocabulary::probe_files) ||
@@ -18,8 +21,7 @@ bool is_probe(const CommandLine& line, const Recipe& recipe, const fs::path& dir
   };
   if (std::ranges::any_of(line.inputs, named_as_probe) || named_as_probe(line.output)) return true;
   return !line.sources.empty() && std::ranges::all_of(line.sources, [&](const SourceFile& source) {
-    return is_among((directory / source.path).lexically_normal().lexically_relative(recipe.root).string(),
-                    recipe.conventions.probes);
+    return is_among(name_in_project(source, recipe.root, directory), recipe.conventions.probes);
   });
 }
 

@@ -23,16 +23,31 @@ void each_field(Recipe& recipe, const Visit& visit) {
   visit("usual level", recipe.conventions.level);
   visit("usual arch", recipe.conventions.arch);
   visit("probe", recipe.conventions.probes);
+  visit("special", recipe.conventions.special);
+  visit("own target", recipe.conventions.own_target);
+  visit("like debug", recipe.conventions.like_debug);
+  visit("generator", recipe.conventions.generators);
+  visit("only executables", recipe.conventions.only_executables);
   visit("profile mode", recipe.profile.mode);
   visit("profile", recipe.profile.folder);
   visit("context profile", recipe.context_profile);
   visit("layout mode", recipe.layout.mode);
   visit("layout", recipe.layout.folder);
+  visit("compiler version", recipe.compiler_version);
+  visit("c compiler", recipe.c_compiler);
+  visit("archiver", recipe.archiver);
   visit("bolt", recipe.bolt);
+  visit("instruction set", recipe.instruction_sets);
+  visit("fat objects", recipe.fat_objects);
   visit("huge heap", recipe.huge_heap);
   visit("configuring", recipe.configuring);
   visit("root", recipe.root);
   visit("record", recipe.record);
+  visit("toolchain", recipe.exported.toolchain);
+  visit("language", recipe.exported.languages);
+  visit("compiler folder", recipe.exported.compiler_folders);
+  visit("landmark", recipe.exported.landmarks);
+  visit("checks processor", recipe.exported.checks_processor);
 }
 
 }  // namespace
@@ -70,18 +85,19 @@ std::string pack(const Recipe& recipe) {
 Recipe unpack_recipe(std::string_view text) {
   const Words words = unpack_words(text);
   Recipe recipe;
-  for (size_t at = 0; at < words.size(); at += 2) {
+  std::map<std::string, Words> values;
+  for (size_t at = 0; at + 1 < words.size(); at += 2) {
+    values[words[at]].push_back(words[at + 1]);
     if (words[at].starts_with(file_key)) recipe.flags.files[words[at].substr(file_key.size())] = {};
   }
   each_field(recipe, [&]<class Field>(const std::string& key, Field& field) {
-    for (size_t at = 0; at + 1 < words.size(); at += 2) {
-      if (words[at] != key) continue;
+    for (const std::string& value : values[key]) {
       if constexpr (std::is_same_v<Field, Words>) {
-        field.push_back(words[at + 1]);
+        field.push_back(value);
       } else if constexpr (std::is_scalar_v<Field>) {
-        field = static_cast<Field>(std::stoi(words[at + 1]));
+        field = static_cast<Field>(std::stoi(value));
       } else {
-        field = words[at + 1];
+        field = value;
       }
     }
   });

@@ -1,11 +1,9 @@
 #include "compilers/wrapper/response_file.hpp"
 
-#include <fstream>
-#include <sstream>
 #include <utility>
 
 #include "support/error.hpp"
-#include "support/paths.hpp"
+#include "support/files.hpp"
 
 namespace autobuild {
 namespace {
@@ -23,9 +21,7 @@ void expand(const Words& arguments, int depth, int& files, Words& result) {
     if (depth == deepest) throw UsageError(argument.substr(1) + ": response files nest past the limit of 32");
     if (++files > most_files)
       throw UsageError(argument.substr(1) + ": past the limit of 2000 response files");
-    std::ostringstream text;
-    text << std::ifstream(argument.substr(1)).rdbuf();
-    expand(parse_response_text(text.str()), depth + 1, files, result);
+    expand(parse_response_text(read_file(argument.substr(1))), depth + 1, files, result);
   }
 }
 

@@ -1,5 +1,10 @@
 #include "compilers/wrapper/rewrite.hpp"
 
+#include <utility>
+
+#include "compilers/wrapper/departures.hpp"
+#include "compilers/wrapper/gcc_profile_names.hpp"
+#include "compilers/wrapper/step_name.hpp"
 #include "compilers/wrapper/vocabulary.hpp"
 
 namespace autobuild {
@@ -14,7 +19,8 @@ constexpr std::string_view only_for_gcc =
     "-floop-* -fpredictive-commoning -fvect-cost-model* -fsimd-cost-model* -fopt-info* -fno-gcse -fgcse* "
     "-fno-crossjumping -fsched* -fsplit-loops -fsplit-paths -fvariable-expansion-in-unroller -fanalyzer "
     "-fconserve-stack -fno-var-tracking* -fvar-tracking* -fconcepts-diagnostics-depth=* -fdiagnostics-urls* "
-    "-fno-aggressive-loop-optimizations -fno-lifetime-dse -flifetime-dse* -fmax-errors=* --param --param=*";
+    "-fno-aggressive-loop-optimizations -fno-lifetime-dse -flifetime-dse* -fmax-errors=* --param --param=* "
+    "-static-libasan -static-libubsan -static-libtsan -static-liblsan";
 constexpr std::string_view only_for_clang =
     "-fcolor-diagnostics -fno-color-diagnostics -ferror-limit=* -Qunused-arguments -Rpass* -fvectorize "
     "-fslp-vectorize -fno-limit-debug-info -mllvm";
@@ -25,6 +31,16 @@ constexpr std::string_view not_for_flang =
     "-fno-range-check -frecursive -fno-second-underscore -fdollar-ok -ffpe-summary=* -std=* -pipe -pedantic "
     "-ftree-vectorize -fstrict-aliasing -fdiagnostics-* -fpreprocessed -fprefetch-loop-arrays "
     "-finline-functions";
+
+// What must change in commands that were written for another family of compilers than the recipe's.
+struct Dialect {
+  std::string rejected;  // patterns
+  bool rejects_warnings = false;
+  bool needs_leniency = false;
+  // Intel's and NVIDIA's Fortran have names of their own for where modules go, and for the preprocessor.
+  bool renames_modules = false;
+  bool renames_preprocessor = false;
+};
 
 bool is_warning(std::string_view flag) {
   return flag.starts_with("-W") && !matches_any(flag, "-Wl,* -Wa,* -Wp,*");
@@ -45,12 +61,15 @@ const Words& our_flags(const CommandLine& line, Language driver, const Recipe& r
                        const fs::path& directory) {
   static const Words none;
   if (line.sources.size() == 1) {
-    const fs::path source = (directory / line.sources.front().path).lexically_normal();
-    const auto own = recipe.flags.files.find(source.lexically_relative(recipe.root));
+    const auto own = recipe.flags.files.find(name_in_project(line.sources.front(), recipe.root, directory));
     if (own != recipe.flags.files.end()) return own->second;
   }
   const auto usual = recipe.flags.compile.find(driver);
   return usual != recipe.flags.compile.end() ? usual->second : none;
+}
+
+bool chooses_target(const Argument& argument) {
+  return matches_any(argument.text, "-m* -tp=*") && !matches_any(argument.text, not_for_the_target);
 }
 
 bool is_replaced(const Argument& argument, const Recipe& recipe) {
@@ -58,53 +77,64 @@ bool is_replaced(const Argument& argument, const Recipe& recipe) {
   return matches_any(argument.text + joint + argument.value.value_or(""), recipe.flags.replaces);
 }
 
-// A generator with several configurations puts objects in CMakeFiles/app.dir/Release/.
-std::string without_build_type(std::string object) {
-  for (const std::string type : {"Release", "RelWithDebInfo", "MinSizeRel"})
-    object = replace_all(object, ".dir/" + type + "/", ".dir/");
-  return object;
-}
-
-// Names a compilation in the same way wherever the tree lies, and whichever generator CMake used.
-// The output tells apart the static and the shared build of one source.
-std::string profile_key(const CommandLine& line, const Recipe& recipe, const fs::path& directory) {
-  const fs::path source = (directory / line.sources.front().path).lexically_normal();
-  const fs::path named =
-      line.output.empty() ? source.filename().replace_extension(".o") : fs::path(line.output);
-  const std::string output = (directory / named).lexically_normal().lexically_relative(directory);
-  // CMake's name for an object is unique by itself. Its source may be a preprocessed copy.
-  const size_t generated = output.rfind("CMakeFiles/");
-  const std::string identity = generated != std::string::npos
-                                   ? without_build_type(output.substr(generated))
-                                   : source.lexically_relative(recipe.root).string() + '\n' + output;
-  uint32_t hash =
-      2166136261U;  // FNV-1a: these names are kept in users' repositories, so it must never change
-  for (const char c : identity) hash = (hash ^ static_cast<unsigned char>(c)) * 16777619U;
-  const std::string name = source.filename();
-  return name.substr(0, name.find('.')) + "-" + std::to_string(hash);
-}
-
-Words profile_flags(const CommandLine& line, const Recipe& recipe, const fs::path& directory) {
+Words profile_flags(const Recipe& recipe) {
   const auto& [mode, folder] = recipe.profile;
   if (mode == ProfileMode::none) return {};
   const bool use = mode == ProfileMode::use;
-  if (is_clang_based(recipe.family)) {
-    Words flags{use ? "-fprofile-use=" + (folder / merged_profile).string()
-                    : "-fprofile-generate=" + folder.string()};
-    if (!recipe.context_profile.empty())
-      flags.push_back("-fcs-profile-generate=" + recipe.context_profile.string());
-    return flags;
+  if (!is_clang_based(recipe.family)) {
+    return use ? Words{"-fprofile-use=" + gcc_profile_folder(), "-fprofile-correction"}
+               : Words{"-fprofile-generate=" + gcc_counts_folder(folder)};
   }
-  // GCC names a profile after the compilation's auxiliary files, so we name those.
-  Words flags{use ? "-fprofile-use" : "-fprofile-generate"};
-  if (use) flags.emplace_back("-fprofile-correction");
-  if (!line.sources.empty()) {
-    append(flags, {"-dumpdir", folder.string() + "/", "-dumpbase", profile_key(line, recipe, directory)});
-  }
+  Words flags{use ? "-fprofile-use=" + (folder / merged_profile).string()
+                  : "-fprofile-generate=" + folder.string()};
+  if (!recipe.context_profile.empty())
+    flags.push_back("-fcs-profile-generate=" + recipe.context_profile.string());
   return flags;
 }
 
-}  // namespace
+Words tuned_flags(const CommandLine& line, Language driver, const Recipe& recipe, const fs::path& directory,
+                  const Departures& departures) {
+  Words words;
+  bool before_feature = false;
+  for (const Argument& argument :
+       parse_command_line(our_flags(line, driver, recipe, directory), driver).arguments) {
+    // Flang is told of an instruction set as "-Xflang -target-feature -Xflang +avx2".
+    const bool is_feature = std::exchange(before_feature, argument.value == "-target-feature");
+    const bool for_target = is_feature || before_feature || chooses_target(argument);
+    if ((departures.level && is_level(argument.text)) || (departures.target && for_target) ||
+        (departures.no_lto && matches_any(argument.text, asks_for_lto)))
+      continue;
+    if (line.has("-shared") && matches_any(argument.text, sets_the_rounding_mode)) {
+      if (!line.sources.empty()) append(words, split(parts_of_fast_math));
+      continue;
+    }
+    add(words, argument, {});
+  }
+  return words;
+}
+
+// All that the recipe puts before the project's own flags.
+Words added_flags(const CommandLine& line, Language driver, const Recipe& recipe, const fs::path& directory,
+                  const Departures& departures) {
+  const bool links = line.mode == CommandLine::Mode::link;
+  Words words;
+  if (!departures.untuned || line.sources.empty()) {
+    words = tuned_flags(line, driver, recipe, directory, departures);
+  } else if (recipe.flags.semantics.contains(driver)) {
+    words = recipe.flags.semantics.at(driver);
+  }
+  // Any link may meet objects that count for a profile, and then needs the library for that.
+  const bool needs_counters =
+      links && recipe.profile.mode == ProfileMode::generate && !line.has(other_environments);
+  if (line.makes_code() && (!departures.untuned || needs_counters)) append(words, profile_flags(recipe));
+  if (links) append(words, recipe.flags.link);
+  for (const std::string& flag : line.links_a_program() ? recipe.flags.program : Words()) {
+    if (!departures.untuned || (flag == "-pie" && !line.has(other_environments))) words.push_back(flag);
+  }
+  if (recipe.conventions.only_executables && line.has(makes_library_code))
+    std::erase_if(words, [](const std::string& flag) { return matches_any(flag, only_for_executables); });
+  return words;
+}
 
 Dialect dialect_of(Language driver, const Recipe& recipe) {
   const Family family = recipe.family;
@@ -121,6 +151,8 @@ Dialect dialect_of(Language driver, const Recipe& recipe) {
           .renames_preprocessor = fortran && family == Family::intel};
 }
 
+}  // namespace
+
 Words translate(const CommandLine& line, Language driver, const Recipe& recipe) {
   const Dialect dialect = dialect_of(driver, recipe);
   Words words;
@@ -132,42 +164,25 @@ Words translate(const CommandLine& line, Language driver, const Recipe& recipe) 
 }
 
 Words rewrite(const CommandLine& line, Language driver, const Recipe& recipe, const fs::path& directory) {
-  const bool links = line.mode == CommandLine::Mode::link;
-  if (!links && line.sources.empty()) return translate(line, driver, recipe);  // assembly
-  const Conventions& usual = recipe.conventions;
-  const bool own_level = !line.sources.empty() && !line.level.empty() && line.level != usual.level;
-  const bool own_arch = !line.sources.empty() && !line.arch.empty() && line.arch != usual.arch;
-  // LTO or a new target would undo what -O0 on one file is there to do.
-  const bool exempt = own_level && line.level == "-O0" && !links;
-
+  if (line.mode != CommandLine::Mode::link && line.sources.empty())
+    return translate(line, driver, recipe);  // assembly
+  const Departures departures = departures_of(line, recipe, directory);
   // Ours go first and the conflicting ones are taken out, so that a narrower flag of the project's,
   // such as -mno-fma or -fno-tree-vectorize, has the last word.
-  Words words;
-  if (exempt && recipe.flags.semantics.contains(driver)) words = recipe.flags.semantics.at(driver);
-  if (!exempt) {
-    for (const std::string& flag : our_flags(line, driver, recipe, directory)) {
-      if (own_level && is_level(flag)) continue;
-      const bool is_value = !words.empty() && words.back() == "-mllvm";
-      if (own_arch && flag.starts_with("-m") && !is_value && !matches_any(flag, not_for_the_target)) continue;
-      words.push_back(flag);
-    }
-    append(words, profile_flags(line, recipe, directory));
-    if (links) append(words, recipe.flags.link);
-    for (const std::string& flag : line.links_a_program() ? recipe.flags.program : Words())
-      words.push_back(flag == huge_heap_flag ? recipe.huge_heap.string() : flag);
-  }
+  Words words = added_flags(line, driver, recipe, directory, departures);
   const Dialect dialect = dialect_of(driver, recipe);
   if (dialect.needs_leniency) append(words, split(clang_leniency));
   if (is_clang_based(recipe.family) && driver != Language::fortran) words.emplace_back("-Qunused-arguments");
   // In GCC an explicit flag such as -fno-finite-math-only beats -Ofast wherever it stands. Here it must come
   // later.
   const bool fast = line.level == "-Ofast";
-  if (fast) words.emplace_back(own_level ? "-Ofast" : "-ffast-math");
+  if (fast) words.emplace_back(departures.level ? "-Ofast" : "-ffast-math");
 
   for (const Argument& argument : line.arguments) {
     const std::string& flag = argument.text;
-    if (is_level(flag) && (!own_level || fast)) continue;
-    const bool own = (own_arch || exempt) && flag.starts_with("-m");
+    if (is_level(flag) && (!departures.level || fast)) continue;
+    const bool own =
+        (departures.target && flag.starts_with("-m")) || (departures.no_lto && flag == "-fno-lto");
     // Other optimisations bring other warnings.
     const bool fatal_warning = matches_any(flag, fatal_warnings);
     if (fatal_warning || is_rejected(flag, dialect) || (is_replaced(argument, recipe) && !own)) continue;

@@ -9,13 +9,9 @@
 namespace autobuild {
 namespace {
 
-constexpr std::string_view launchers = "ccache sccache distcc icecc autobuild-launch";
-
-#ifdef __aarch64__
-constexpr std::string_view host = "aarch64-";
-#else
-constexpr std::string_view host = "x86_64-";
-#endif
+bool is_launcher(std::string_view name) {
+  return name == launcher_name || matches_any(name, vocabulary::compiler_launchers);
+}
 
 std::string resolved_name(const fs::path& file) {
   std::error_code ignored;
@@ -29,7 +25,7 @@ std::optional<Tool> tool_named(std::string_view name) {
     name = name.substr(0, dash);
   }
   for (const std::string_view system : {"-linux-gnu-", "-redhat-linux-", "-suse-linux-"}) {
-    if (name.starts_with(host) && contains(name, system))
+    if (name.starts_with(vocabulary::host_triple_start) && contains(name, system))
       name.remove_prefix(name.find(system) + system.size());
   }
   if (matches_any(name, vocabulary::c_compilers)) return Tool::c;
@@ -38,7 +34,7 @@ std::optional<Tool> tool_named(std::string_view name) {
   if (matches_any(name, "ar gcc-ar llvm-ar")) return Tool::ar;
   if (matches_any(name, "ranlib gcc-ranlib llvm-ranlib")) return Tool::ranlib;
   if (matches_any(name, "nm gcc-nm llvm-nm")) return Tool::nm;
-  if (matches_any(name, launchers)) return Tool::launcher;
+  if (is_launcher(name)) return Tool::launcher;
   return std::nullopt;
 }
 
@@ -55,7 +51,7 @@ Tool compiler_of(Language language) {
 
 bool is_stand_in(const fs::path& file) {
   const std::string name = resolved_name(file);
-  return name == "autobuild-wrapper" || matches_any(name, launchers);
+  return name == "autobuild-wrapper" || is_launcher(name);
 }
 
 bool wraps_a_compiler(const fs::path& file) {

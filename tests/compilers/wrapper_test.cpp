@@ -5,6 +5,7 @@
 #include "compilers/wrapper/probe_detection.hpp"
 #include "compilers/wrapper/response_file.hpp"
 #include "compilers/wrapper/rewrite.hpp"
+#include "compilers/wrapper/step_name.hpp"
 #include "compilers/wrapper/tool_name.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -46,8 +47,7 @@ TEST_CASE("a hot file gets its own flags, wherever the compiler runs") {
 TEST_CASE("what is for executables reaches no library") {
   Recipe recipe = tuned();
   recipe.flags.program = {"-static", std::string(huge_heap_flag)};
-  recipe.huge_heap = "/lib/heap.o";
-  CHECK(contains(rewritten("a.o -o app", recipe), " -static /lib/heap.o a.o"));
+  CHECK(contains(rewritten("a.o -o app", recipe), " -static {huge-heap} a.o"));
   for (const std::string command : {"-shared a.o -o a.so", "-r a.o -o b.o", "-c a.c"})
     CHECK(rewritten(command, recipe) == rewritten(command));
 }
@@ -110,13 +110,11 @@ TEST_CASE("whatever is no optimisation choice survives, in order, and a second r
 }
 
 TEST_CASE("GCC's profile has one name wherever the tree lies, and another for another object") {
-  Recipe recipe = tuned();
-  recipe.profile.mode = ProfileMode::use;
   const auto key = [&](const std::string& command, const fs::path& root) {
-    recipe.root = root;
-    const Words words = split(rewritten(command, recipe, root));
-    return *(std::ranges::find(words, "-dumpbase") + 1);
+    return profile_key(parse_command_line(split(command), Language::c), root, root);
   };
+  // As in the lock of tests/formats/1.
+  CHECK(key("-c main.c -o main.o", "/p") == "main-2046089913");
   CHECK(key("-c /p/a.c -o /p/a.o", "/p") == key("-c a.c", "/q"));
   CHECK(key("-c a.c -o a.o", "/p") != key("-c a.c -o shared/a.o", "/p"));
   CHECK(key("-c a.c -o CMakeFiles/t.dir/a.c.o", "/p") ==
@@ -139,7 +137,7 @@ TEST_CASE("probes are told from the project's own compilations") {
 }
 
 TEST_CASE("what a command line asks for") {
-  CHECK(parse_command_line(split("-MM a.c"), Language::c).mode == CommandLine::Mode::query);
+  CHECK(parse_command_line(split("-MM a.c"), Language::c).mode == CommandLine::Mode::preprocess);
   CHECK(parse_command_line(split("-v"), Language::c).mode == CommandLine::Mode::query);
   CHECK(parse_command_line(split("all.hpp -o all.gch"), Language::cxx).mode == CommandLine::Mode::compile);
   const CommandLine line = parse_command_line(split("a.F90 -x c b.txt -x none c.o -oapp"), Language::fortran);

@@ -61,9 +61,13 @@ TEST_CASE("a CMake cache gives the user's choices and not the compiler's") {
 }
 
 TEST_CASE("-O0 is the exception wherever anything is optimised") {
-  CHECK(conventions_of({{.level = "-O0"}, {.level = "-O0"}, {.level = "-O2"}}).level == "-O2");
-  CHECK(conventions_of({{.level = "-O0"}}).level == "-O0");
-  CHECK(conventions_of({{.arch = "-march=haswell"}, {}}).arch.empty());
+  CHECK(conventions_of({{.source = "a.c", .level = "-O0"},
+                        {.source = "a.c", .level = "-O0"},
+                        {.source = "a.c", .level = "-O2"}},
+                       "")
+            .level == "-O2");
+  CHECK(conventions_of({{.source = "a.c", .level = "-O0"}}, "").level == "-O0");
+  CHECK(conventions_of({{.source = "a.c", .arch = "-march=haswell"}, {.source = "b.c"}}, "").arch.empty());
 }
 
 TEST_CASE("slots share one path, and return to how they were built") {

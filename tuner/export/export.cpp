@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "compilers/shims.hpp"
+#include "project/build_system.hpp"
 #include "project/resolution.hpp"
 #include "support/error.hpp"
+#include "support/pattern.hpp"
 #include "tuner/export/formats.hpp"
 #include "tuner/export/script.hpp"
 #include "tuner/lock_upgrade.hpp"
@@ -22,23 +24,9 @@ const ExportFormat& format_named(const std::string& name) {
       fmt::format("--format must be one of {}, header, not \"{}\"", join(names, ", "), printable(name)));
 }
 
-// What a processor must have. Of the tuning's processor, a portable target uses only a part.
-std::set<std::string> instruction_sets_of(const LockEntry& entry) {
-  if (!entry.winner->configuration.has("target")) return {};
-  Words sets;
-  for (const auto& [level, more] : {std::pair("x86-64", "sse2"),
-                                    {"x86-64-v2", "cx16 pni popcnt sse4_1 sse4_2 ssse3"},
-                                    {"x86-64-v3", "abm avx avx2 bmi1 bmi2 f16c fma movbe"},
-                                    {"x86-64-v4", "avx512bw avx512cd avx512dq avx512f avx512vl"}}) {
-    append(sets, split(more));
-    if (entry.settings.target == level) return {sets.begin(), sets.end()};
-  }
-  return entry.processor.isa;
-}
-
 Words header_of(const LockEntry& entry) {
   const Winner& winner = *entry.winner;
-  Words lines{fmt::format("{} It needs Bash and the compiler, and neither autobuild nor its lock.",
+  Words lines{fmt::format("{} It needs Bash and the compilers, and neither autobuild nor its lock.",
                           export_mark.substr(2)),
               "",
               fmt::format("{:.2f} times as fast as the project's own build on {}, with {} ({}):",
@@ -104,6 +92,16 @@ void warn_of_commands(const LockEntry& entry, Words& warnings) {
                                  printable(join(typed, "` and `"), 600)));
 }
 
+// The one that the tuning configured with.
+std::string cmake_build_type(const fs::path& root, const Settings& settings) {
+  static const Pattern given(R"(CMAKE_BUILD_TYPE(?::STRING)?=["']?(\w+))");
+  if (!fs::exists(root / "CMakeLists.txt") &&
+      !contains(settings.configure.value_or("") + settings.build, "cmake"))
+    return "";
+  const std::string commands = detect_build(root, settings).whole();
+  return contains(commands, "cmake") ? given.first_group(commands).value_or("") : "Release";
+}
+
 std::string name_in(const fs::path& root, const fs::path& output) {
   const fs::path file = fs::weakly_canonical(fs::absolute(output.empty() ? "autobuild.ini" : output));
   return is_within(file, root) ? file.lexically_relative(root) : file.filename();
@@ -140,17 +138,24 @@ Exported export_locked(const ExportOptions& options) {
   }
   CompilerOverrides overrides(settings.env);
   if (format.name == "make" || format.name == "shell") overrides.add_makefile(root);
-  ScriptContents contents{.toolchain = entry->winner->configuration.toolchain,
-                          .recipe = recipe_of(*entry->winner, root),
-                          .compiler_folders = overrides.folders()};
-  if (options.processor.empty()) contents.instruction_sets = instruction_sets_of(*entry);
-  for (const auto& [language, flags] : entry->winner->flags.compile) contents.needed.insert(language);
+  Recipe recipe = recipe_of(*entry, root);
+  recipe.exported = {.toolchain = entry->winner->configuration.toolchain,
+                     .checks_processor = options.processor.empty()};
+  for (const fs::path& folder : overrides.folders()) recipe.exported.compiler_folders.push_back(folder);
+  for (const auto& [language, flags] : entry->winner->flags.compile)
+    recipe.exported.languages.emplace_back(name_of(language));
   ExportParts parts{.header = header_of(*entry),
-                    .script = standalone_script(contents),
+                    .script = standalone_script(recipe),
                     .environment = environment_for(format, settings, entry->settings, result.warnings),
                     .make_variables = overrides.make_variables(),
+                    .build_type = cmake_build_type(root, settings),
                     .name = name_in(root, options.output)};
-  for (const auto& [language, flags] : contents.recipe.flags.compile) parts.languages.insert(language);
+  // These reach a compiler that an MPI wrapper calls by its path.
+  for (const auto& [name, value] : overrides.environment()) {
+    if (matches_any(name, "OMPI_CC OMPI_CXX OMPI_FC MPICH_CC MPICH_CXX MPICH_FC"))
+      parts.environment.emplace(name, value);
+  }
+  for (const auto& [language, flags] : recipe.flags.compile) parts.languages.insert(language);
   result.text = format.write(parts);
   return result;
 }

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "compilers/wrapper/shim_folder.hpp"
 #include "project/cmake_cache.hpp"
 #include "support/hash.hpp"
 #include "support/template.hpp"
@@ -35,6 +36,7 @@ std::string framed(const std::string& format, const ExportParts& parts, Fields f
   fields["HEADER"] += "#";
   fields.emplace("SCRIPT", parts.script);
   fields.emplace("VARIABLES", "");
+  fields.emplace("BUILD_TYPE", "");
   return fill(export_template(format + ".in"), fields);
 }
 
@@ -44,6 +46,13 @@ std::string for_cmake(const ExportParts& parts) {
     fields["VARIABLES"] +=
         fmt::format("if(NOT DEFINED ENV{{{0}}})\n  set(ENV{{{0}}} {1})\nendif()\n", name, cmake_text(value));
   }
+  std::string for_project;
+  for (const auto& [name, value] : shim_variables("${autobuild_links}"))
+    for_project += fmt::format("set(ENV{{{}}} \"{}\")\n", name, value);
+  fields["PROJECT"] = cmake_text("\n" + fill(export_template("project.cmake"), {{"VARIABLES", for_project}}));
+  if (!parts.build_type.empty())
+    fields["BUILD_TYPE"] =
+        fmt::format("set(CMAKE_BUILD_TYPE {} CACHE STRING \"Build type\")\n", cmake_text(parts.build_type));
   Words uses;
   for (const Language language : parts.languages) {
     const Driver driver = driver_of(language);
@@ -66,6 +75,8 @@ std::string make_value(const std::string& text) {
 
 std::string for_make(const ExportParts& parts) {
   std::string variables;
+  for (const auto& [name, value] : shim_variables("$(autobuild_links)"))
+    variables += fmt::format("export {} := {}\n", name, value);
   for (const auto& [name, value] : parts.environment)
     variables += fmt::format("ifndef {0}\nexport {0} := {1}\nendif\n", name, make_value(value));
   for (const auto& [name, value] : parts.make_variables) {
@@ -83,7 +94,14 @@ std::string for_shell(const ExportParts& parts) {
     variables += fmt::format("  export MAKEFLAGS=\"${{MAKEFLAGS-}} \"{}\n",
                              shell_quote(name + "=" + replace_all(value, " ", "\\ ")));
   }
-  return framed("shell", parts, {{"VARIABLES", variables}});
+  Fields fields{{"VARIABLES", variables}};
+  if (!parts.build_type.empty()) {
+    fields["BUILD_TYPE"] = fmt::format(
+        "  if command -v cmake >/dev/null; then\n"
+        "    export AUTOBUILD_BUILD_TYPE={} PATH=\"${{autobuild_links%/shims/bin}}/cmake:$PATH\"\n  fi\n",
+        shell_quote(parts.build_type));
+  }
+  return framed("shell", parts, fields);
 }
 
 std::string for_meson(const ExportParts& parts) {

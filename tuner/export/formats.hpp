@@ -17,6 +17,7 @@ struct ExportParts {
   std::set<Language> languages;
   Environment environment;     // of the settings, for what is not set already
   Environment make_variables;  // that name a compiler by its path
+  std::string build_type;      // CMake's, where the user gives none; empty to leave that to the project
   std::string name;            // of the exported file, within the project
 };
 

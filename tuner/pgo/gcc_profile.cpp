@@ -4,8 +4,6 @@
 #include <utility>
 
 #include "support/files.hpp"
-#include "support/hash.hpp"
-#include "support/locations.hpp"
 #include "tuner/pgo/flow_graph.hpp"
 
 namespace autobuild {
@@ -21,7 +19,6 @@ constexpr uint32_t power_of_two_tag = 0x01a50000;
 constexpr uint32_t common_values_tag = 0x01a70000;
 constexpr uint32_t indirect_calls_tag = 0x01a90000;
 constexpr uint32_t average_tag = 0x01ab0000;
-constexpr size_t minor_version_byte = 5;
 
 // A .gcda or .gcno file. What lies beyond its end reads as zero.
 class CoverageFile {
@@ -160,19 +157,6 @@ CodeReach smooth_gcc_profiles(const fs::path& folder) {
     if (file.extension() == ".gcno") fs::remove(file);
   }
   return reach;
-}
-
-fs::path profiles_for_gcc_version(const fs::path& folder, const std::string& version) {
-  const Words parts = split(version, ".");
-  if (parts.size() < 2) return folder;
-  const fs::path marked = cache_home() / "profiles" / hash_of(folder.string() + version);
-  for (const fs::path& file : list_folder(folder)) {
-    std::string bytes = read_file(file);
-    if (file.extension() == ".gcda" && bytes.size() > minor_version_byte)
-      bytes[minor_version_byte] = parts[1][0];
-    write_atomically(marked / file.filename(), bytes);
-  }
-  return marked;
 }
 
 }  // namespace autobuild

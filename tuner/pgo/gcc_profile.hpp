@@ -12,8 +12,4 @@ namespace autobuild {
 // flow_graph.hpp explains. A file for which that fails is removed, as are the .gcno files.
 CodeReach smooth_gcc_profiles(const fs::path& folder);
 
-// GCC ignores a profile from another minor version, although its checksums tell which functions still fit.
-// Gives a folder with these profiles, marked as made by this version, such as "12.3.0".
-fs::path profiles_for_gcc_version(const fs::path& folder, const std::string& version);
-
 }  // namespace autobuild

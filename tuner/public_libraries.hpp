@@ -1,0 +1,23 @@
+#pragma once
+
+// A library that the project installs, or that it loads as a plugin, meets programs of other compilers.
+
+#include "compilers/wrapper/toolchain.hpp"
+#include "tuner/session.hpp"
+
+namespace autobuild {
+
+struct PublicLibrary {
+  std::string name;
+  Family family = Family::gcc;
+  bool uses_openmp = false;
+  bool has_fortran = false;
+};
+
+// Those of the baseline, which must be the active slot. `products` are relative to its tree.
+std::vector<PublicLibrary> find_public_libraries(Session& session, const Words& products);
+
+// Why the users of one of these could not link or load it if this toolchain built it. Empty if they could.
+std::string obstacle_for(const std::vector<PublicLibrary>& libraries, const Toolchain& toolchain);
+
+}  // namespace autobuild
