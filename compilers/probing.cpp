@@ -55,8 +55,9 @@ class Prober {
     if (!links_) argv.emplace_back("-c");
     argv.emplace_back(fortran ? "probe.f90" : "probe.c");
     write_file(scratch.path() / argv.back(), fortran ? "end\n" : "int main(void) { return 0; }\n");
-    const Captured result =
-        capture({.argv = argv, .directory = scratch.path(), .environment = {{"LC_ALL", "C"}}});
+    // The name of the user's TMPDIR may be one that GCC's LTO would run as a command, or that Clang misreads.
+    const Captured result = capture(
+        {.argv = argv, .directory = scratch.path(), .environment = {{"LC_ALL", "C"}, {"TMPDIR", "."}}});
     static const Words doubts{"unused", "not supported", "ignoring unknown"};
     const bool doubted =
         std::ranges::any_of(doubts, [&](const std::string& each) { return contains(result.text, each); });

@@ -12,7 +12,8 @@ struct SpaceLimits {
   Facts facts;
   bool fixed_target = false;  // every configuration has the target
   bool outlines_only = false;
-  Effects harmless{Effect::speed, Effect::chosen};  // a row with another effect must be named in `allowed`
+  // A row with another effect must be named in `allowed`.
+  Effects harmless{Effect::speed, Effect::chosen, Effect::own_objects};
   Words allowed;
   Words never;  // the user's: no configuration may need one of these flags
   Words tried;  // the user's own options

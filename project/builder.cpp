@@ -9,6 +9,7 @@
 #include "compilers/wrapper/departures.hpp"
 #include "project/binary_identity.hpp"
 #include "project/link_graph.hpp"
+#include "project/outside_paths.hpp"
 #include "project/staging.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -332,8 +333,23 @@ Exit Builder::run_in_build(const std::string& slot, const std::string& command, 
                          workspace_.active_layer()));
 }
 
+// Says whether there were any, which the baseline must then be built again to compile.
+bool Builder::outdate_outside_products() {
+  const std::vector<fs::path> products = old_outside_products(baseline_, confinement_.policy());
+  if (products.empty()) return false;
+  workspace_.park();
+  for (const fs::path& product : products) stage_as_old(product, workspace_.parked(source_slot));
+  if (const std::string configured = "configured-own-" + usual_.key; workspace_.holds(configured))
+    workspace_.discard(configured);
+  built_.clear();
+  baseline_.clear();
+  return true;
+}
+
 BuildResult Builder::build_baseline(const std::string& slot, const fs::path& log, Seconds timeout) {
   BuildResult result = build({{slot, nullptr, {}, log, timeout}}, now() + 3 * timeout, true).front();
+  if (result.failure.empty() && outdate_outside_products())
+    result = build({{slot, nullptr, {}, log, timeout}}, now() + 3 * timeout, true).front();
   baseline_binaries_ = result.binaries;
   if (result.failure.empty() || result.timed_out) return result;
   std::string advice;

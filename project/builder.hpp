@@ -103,6 +103,7 @@ class Builder {
   Command command_for(const Job& job, const std::string& text, const fs::path& layer);
   std::string configure_command(const Job& job) const;
   void configure(Job& job);
+  bool outdate_outside_products();
   std::vector<BuildStep> recorded_steps(const Job& job) const;
   void learn_from_baseline(const Job& job, const Words& probes);
   void start_from_relative(Job& job);

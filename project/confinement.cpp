@@ -6,6 +6,7 @@
 #include <array>
 
 #include "project/confine/mount_table.hpp"
+#include "project/outside_paths.hpp"
 #include "project/whiteouts.hpp"
 #include "project/writable_folders.hpp"
 #include "support/error.hpp"
@@ -15,22 +16,6 @@
 
 namespace autobuild {
 namespace {
-
-// The absolute paths that the settings and the environment mention. They only help to find where the user
-// may want to write: a path that is missed here is read-only.
-std::vector<fs::path> mentioned_paths(const Settings& settings) {
-  std::string text = join(Words{settings.configure.value_or(""), settings.build, settings.pgo_run});
-  for (const WeightedRun& workload : settings.runs()) text += " " + workload.run;
-  std::vector<fs::path> paths;
-  for (const std::string& word : split(text, " \t\n\"'=<>;&|()")) paths.emplace_back(word);
-  for (const auto& [name, value] : settings.env) paths.emplace_back(value);
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view assignment = *entry;
-    if (!contains(assignment, ":")) paths.emplace_back(assignment.substr(assignment.find('=') + 1));
-  }
-  std::erase_if(paths, [](const fs::path& path) { return !path.is_absolute(); });
-  return paths;
-}
 
 std::vector<fs::path> cache_folders(const Settings& settings) {
   const fs::path home = variable("HOME", settings.env);
@@ -103,11 +88,12 @@ Confinement::Confinement(const Workspace& workspace, const Settings& settings, b
 
   std::vector<fs::path> hints{policy_.project.parent_path(), variable("HOME"), "/tmp", "/var/tmp",
                               "/dev/shm"};
-  for (const fs::path& path : mentioned_paths(settings)) hints.push_back(path);
+  for (const fs::path& path : mentioned_paths(settings, policy_.project)) hints.push_back(path);
   if (has_views()) policy_.layered = find_writable_folders(hints);
   std::erase_if(policy_.layered, [&](const fs::path& folder) {
     return is_within(folder, policy_.project) || is_within(folder, policy_.workspace);
   });
+  policy_.read_only = large_outside_inputs(settings, policy_);
   policy_.caches = cache_folders(settings);
   if (policy_.method != ConfinementMethod::none) refuse_remote_starts();
   save();
@@ -153,7 +139,7 @@ void Confinement::refuse_remote_starts() const {
 void Confinement::save() const { write_file(policy_file(policy_), pack(policy_)); }
 
 void Confinement::share_inputs(const std::vector<fs::path>& inputs) {
-  policy_.read_only = inputs;
+  policy_.read_only.insert(policy_.read_only.end(), inputs.begin(), inputs.end());
   save();
 }
 

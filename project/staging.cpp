@@ -13,8 +13,6 @@
 namespace autobuild {
 namespace {
 
-// No run may write a larger file, so one that exists is an input.
-constexpr uintmax_t largest_output = 1U << 30U;
 // A copy holds a link in place of a larger file.
 constexpr uintmax_t largest_copy = 64U << 20U;
 // Under an overlay, we read a few files besides the sources, such as the Makefile. So small ones are copied,
@@ -22,6 +20,7 @@ constexpr uintmax_t largest_copy = 64U << 20U;
 constexpr uintmax_t space_for_small_files = 4U << 20U;
 constexpr uintmax_t small_file = 256U << 10U;
 constexpr uintmax_t disk_block = 4096;
+constexpr std::chrono::years age_of_old_objects(30);
 
 bool is_compiled(const fs::path& file) { return language_of_file(file.string()).has_value(); }
 
@@ -99,7 +98,7 @@ class Stager {
   // rest keep their order, or Autotools would regenerate itself.
   fs::file_time_type time_for(const fs::path& from) const {
     if (is_compiled(from)) return now_;
-    if (from.extension() == ".o") return now_ - std::chrono::years(30);
+    if (from.extension() == ".o") return now_ - age_of_old_objects;
     return std::min(fs::last_write_time(from), now_ - std::chrono::seconds(1));
   }
 
@@ -144,6 +143,13 @@ std::vector<fs::path> stage_tree(const ConfinementPolicy& policy, const fs::path
   Stager stager(policy, destination, data, ours);
   stager.folder("", false);
   return stager.inputs;
+}
+
+void stage_as_old(const fs::path& product, const fs::path& layer) {
+  const fs::path copy = in_layer(layer, product);
+  fs::create_directories(copy.parent_path());
+  fs::copy_file(product, copy);
+  fs::last_write_time(copy, fs::file_time_type::clock::now() - age_of_old_objects);
 }
 
 void copy_exactly(const fs::path& from, const fs::path& to) {

@@ -60,7 +60,7 @@ Baseline build_baseline(Session& session, const Budget* budget) {
   });
   baseline.semantics =
       read_semantics(session.builder().baseline_steps(), build.binaries, session.workspace().tree());
-  baseline.public_libraries = find_public_libraries(session, build.products);
+  baseline.public_libraries = find_public_libraries(session);
   baseline.installed = discover_toolchains(session.builder().compiler_folders());
   baseline.processor = processor_of(session.workload(), session.scratch("processor"));
   return baseline;

@@ -46,6 +46,10 @@ fs::path build_folder_of(const fs::path& file, const fs::path& root) {
   return outermost;
 }
 
+bool is_projects_object(const std::string& path) {
+  return path.ends_with(".o") && !contains(path, "CompilerId") && !contains(path, "meson-private");
+}
+
 // The objects that the ledger lacks, in the project and in these folders.
 std::set<fs::path> other_objects(std::set<fs::path> places, const fs::path& root,
                                  const std::map<fs::path, long>& ours) {
@@ -54,8 +58,7 @@ std::set<fs::path> other_objects(std::set<fs::path> places, const fs::path& root
   for (const fs::path& place : places) {
     if (place != root && is_within(place, root)) continue;
     for (const auto& [path, stamp] : take_snapshot(place)) {
-      if (path.ends_with(".o") && !contains(path, "CompilerId") && !contains(path, "meson-private") &&
-          !path.starts_with('.') && !ours.contains(place / path))
+      if (is_projects_object(path) && !path.starts_with('.') && !ours.contains(place / path))
         objects.insert(place / path);
     }
   }
@@ -156,7 +159,7 @@ std::optional<std::string> BuildLedger::review(const std::vector<BuildStep>& ste
     return !is_among(stamp_of(each.first).modified, std::array{each.second, long_ago});
   });
   for (const BuildStep& step : steps) {
-    if (!step.probe && !step.failed && fs::is_regular_file(step.output))
+    if ((!step.probe || is_projects_object(step.output)) && !step.failed && fs::is_regular_file(step.output))
       ours_[step.output] = stamp_of(step.output).modified;
   }
   Words words{identity_};

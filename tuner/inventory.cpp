@@ -51,6 +51,9 @@ Finding examine_confinement() {
       return {"confinement", true, "mount namespaces, with a copy of the project",
               "with --workspace on a local disk, and Linux 5.11, only the sources are copied"};
     }
+    if (method == ConfinementMethod::none)
+      return {"confinement", false,
+              "neither mount namespaces nor Landlock can be used, and you have accepted that"};
     return {"confinement", true, "Landlock: candidates can write only in their copy of the project",
             "with unprivileged user namespaces, absolute paths work and candidates build side by side"};
   } catch (const std::runtime_error& error) {

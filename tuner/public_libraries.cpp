@@ -31,16 +31,16 @@ std::string installation_lists(Session& session) {
 
 }  // namespace
 
-std::vector<PublicLibrary> find_public_libraries(Session& session, const Words& products) {
+std::vector<PublicLibrary> find_public_libraries(Session& session) {
   const LinkGraph graph(session.builder().baseline_steps());
   const std::vector<fs::path> unread = graph.final_products();
   std::optional<std::string> installed;
   std::vector<PublicLibrary> libraries;
-  for (const std::string& product : products) {
+  for (const auto& [product, stamp] : take_snapshot(session.workspace().tree())) {
     const fs::path file = session.workspace().tree() / product;
     const std::string name = file.filename();
     const bool shared = name.ends_with(".so") || contains(name, ".so.");
-    if (fs::is_symlink(file) || !(shared || name.ends_with(".a"))) continue;
+    if (stamp.type != fs::file_type::regular || !(shared || name.ends_with(".a"))) continue;
     const std::set<const BuildStep*> units = graph.units_in(file);
     if (units.empty()) continue;
     PublicLibrary library{name, (*units.begin())->family};

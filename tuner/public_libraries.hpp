@@ -14,8 +14,8 @@ struct PublicLibrary {
   bool has_fortran = false;
 };
 
-// Those of the baseline, which must be the active slot. `products` are relative to its tree.
-std::vector<PublicLibrary> find_public_libraries(Session& session, const Words& products);
+// Those of the baseline, which must be the active slot.
+std::vector<PublicLibrary> find_public_libraries(Session& session);
 
 // Why the users of one of these could not link or load it if this toolchain built it. Empty if they could.
 std::string obstacle_for(const std::vector<PublicLibrary>& libraries, const Toolchain& toolchain);

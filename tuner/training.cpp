@@ -135,6 +135,8 @@ std::string Training::merge(const Stage& stage) const {
     if (file.extension() == ".profraw") parts[merged_profile].push_back(file);
     if (file.extension() == ".gcda") parts[file.filename()] = {};
   }
+  if (parts.empty() && contains(raw.string(), "%"))
+    return "the compilers cannot write a profile where the path holds a \"%\"; name another --workspace";
   if (parts.empty()) return "the run left no profile, as when a program ends with _exit or a signal";
   if (stage.kind == Kind::compiler && toolchain.family == Family::gcc) {
     reach_ = smooth_gcc_profiles(raw);

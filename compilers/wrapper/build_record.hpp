@@ -11,7 +11,7 @@ namespace autobuild {
 // One source file that a compiler was given, or one command that compiled none: a link, or assembly.
 struct BuildStep {
   bool failed = false;
-  bool probe = false;
+  bool probe = false;  // a feature test, or code for another machine; neither is tuned
   bool quiet = false;  // its diagnostics went to /dev/null, as those of a Makefile's feature test do
   Language language = Language::c;
   Family family = Family::gcc;

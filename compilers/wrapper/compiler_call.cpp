@@ -119,8 +119,11 @@ Words with_added_flags(Words arguments, Language driver, const Recipe& recipe) {
 int carry_out(const CompilerCall& call, std::optional<Recipe> recipe) {
   const auto& [name, real, driver, given] = call;
   const CommandLine line = parse_command_line(expand_response_files(given), driver);
-  if (is_for_another_machine(line)) become(tool_command(find_program(name).value_or(real), given));
-  if (!recipe) return preprocess(tool_command(real, given), line);
+  // Clang takes each "%" in a temporary file's path for a place to put a random character.
+  if (contains(variable("TMPDIR"), "%")) unsetenv("TMPDIR");
+  const bool is_foreign = is_for_another_machine(line);
+  const fs::path own = is_foreign ? find_program(name).value_or(real) : real;
+  if (!recipe) return preprocess(tool_command(own, given), line);
 
   require_processor(*recipe);
   const fs::path directory = fs::current_path();
@@ -128,10 +131,10 @@ int carry_out(const CompilerCall& call, std::optional<Recipe> recipe) {
   spare_generator(line, *recipe);
   const bool quiet = diagnostics_are_discarded();
   // The record tells afterwards which compilations were a Makefile's feature tests. It has no preprocessing.
-  const bool probe = line.mode == CommandLine::Mode::query || (!line.makes_code() && quiet) ||
+  const bool probe = is_foreign || line.mode == CommandLine::Mode::query || (!line.makes_code() && quiet) ||
                      is_probe(line, *recipe, directory) || is_run_by_configure();
-  const bool replaces_compiler = recipe->compilers.contains(driver);
-  const fs::path compiler = replaces_compiler ? recipe->compilers.at(driver) : real;
+  const bool replaces_compiler = recipe->compilers.contains(driver) && !is_foreign;
+  const fs::path compiler = replaces_compiler ? recipe->compilers.at(driver) : own;
   Words arguments = given;
   if (replaces_compiler) {
     arguments = probe ? translate(line, driver, *recipe) : rewrite(line, driver, *recipe, directory);

@@ -33,6 +33,15 @@ void outlive_interrupts() {
   if (std::signal(SIGINT, [](int) {}) == SIG_IGN) std::signal(SIGINT, SIG_IGN);
 }
 
+// LLVM's linker cannot write to a path that holds a "%", so the folders above the current one are left out.
+void shorten_output(const CommandLine& line, Words& arguments) {
+  if (!contains(line.output, "%") || !is_among("-fuse-ld=lld", arguments)) return;
+  const std::string output = fs::proximate(line.output);
+  if (contains(fs::path(output).parent_path().string(), "%"))
+    throw Failure("LLVM's linker cannot write into a folder whose name holds a \"%\": " + output);
+  append(arguments, {"-o", output});
+}
+
 fs::path compile_huge_heap(const Recipe& recipe, const fs::path& scratch) {
   fs::path object = scratch / "huge-heap.o";
   // An object without these marks would take them from the whole program.
@@ -87,6 +96,7 @@ int run_tuned(const CommandLine& line, Language driver, const Recipe& recipe) {
   for (std::string& argument : arguments) {
     if (argument == huge_heap_flag) argument = compile_huge_heap(recipe, scratch());
   }
+  if (links) shorten_output(line, arguments);
   std::optional<GccProfileNames> profiles;
   if (recipe.family == Family::gcc && recipe.profile.mode != ProfileMode::none && !line.sources.empty())
     profiles.emplace(compiler, arguments, line, recipe).provide(scratch());

@@ -45,6 +45,7 @@ class MatrixLines {
     // One more byte shows whether a line feed follows a return.
     while (end + 1 >= rest_.size() && refill()) end = line_end();
     if (rest_.empty()) return false;
+    if (end > longest_line) fail("it is longer than the limit of 1 MiB", 1);
     ++number_;
     line_ = rest_.substr(0, end);
     rest_.remove_prefix(std::min(rest_.size(), end + (rest_.substr(end).starts_with("\r\n") ? 2 : 1)));
@@ -61,7 +62,7 @@ class MatrixLines {
  private:
   bool refill() {
     throw_if_interrupted();
-    if (rest_.size() >= longest_line) fail("it is longer than the limit of 1 MiB", 1);
+    if (rest_.size() > longest_line + 1) fail("it is longer than the limit of 1 MiB", 1);
     if (!rest_.empty()) std::memmove(buffer_.data(), rest_.data(), rest_.size());
     const int count = gzread(stream_.get(), buffer_.data() + rest_.size(), longest_line);
     rest_ = {buffer_.data(), rest_.size() + std::max(count, 0)};
@@ -76,7 +77,7 @@ class MatrixLines {
 
   std::string name_;
   std::unique_ptr<gzFile_s, int (*)(gzFile)> stream_;
-  std::string buffer_ = std::string(2 * longest_line, '\0');
+  std::string buffer_ = std::string(2 * longest_line + 1, '\0');
   std::string_view rest_;
   std::string_view line_;
   uint64_t number_ = 0;

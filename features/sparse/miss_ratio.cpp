@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "features/sparse/paged_table.hpp"
+
 namespace autobuild {
 namespace {
 
@@ -50,7 +52,7 @@ class LineCache {
 
   uint32_t head_;
   uint64_t room_;
-  std::vector<Link> links_;
+  PagedTable<Link> links_;
 };
 
 }  // namespace
@@ -59,7 +61,8 @@ double estimate_miss_ratio(const MatrixSample& sample, uint32_t columns, uint64_
                            uint64_t cache_bytes) {
   const bool whole = sample.size() == nonzeros;
   LineCache cache(columns, cache_bytes);
-  std::vector<uint32_t> last_piece(columns / values_in_a_line + 1);
+  const size_t all_lines = columns / values_in_a_line + 1;
+  PagedTable<uint32_t> last_piece(all_lines);
   uint32_t number = 0;
   const auto pass = [&] {
     double missed = 0;
@@ -87,7 +90,7 @@ double estimate_miss_ratio(const MatrixSample& sample, uint32_t columns, uint64_
   };
   const double cold = pass();
   if (whole) return cold;
-  const double first_touches = static_cast<double>(last_piece.size()) / static_cast<double>(nonzeros);
+  const double first_touches = static_cast<double>(all_lines) / static_cast<double>(nonzeros);
   return std::max(pass(), std::min(cold, first_touches));
 }
 

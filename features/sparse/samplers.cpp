@@ -195,8 +195,9 @@ MatrixSample gathered(const SparseMatrix& matrix, Sampler sampler, std::vector<P
 MatrixSample take_sample(const SparseMatrix& matrix, const SampleRequest& request) {
   MatrixSample sample = gathered(matrix, request.sampler, Cutter(matrix, request).pieces());
   if (sample.size() > 0) return sample;
+  // Where nearly all rows are empty, it would take very many random ones to meet a nonzero.
   SampleRequest plain = request;
-  plain.sampler = Sampler::random_rows;
+  plain.sampler = matrix.slots() < matrix.rows() ? Sampler::stratified_rows : Sampler::random_rows;
   return take_sample(matrix, plain);
 }
 

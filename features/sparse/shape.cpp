@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <random>
 
+#include "features/sparse/paged_table.hpp"
+
 namespace autobuild {
 namespace {
 
@@ -37,7 +39,8 @@ double clustering_of(const SparseMatrix& matrix) {
 
 void add_row_lengths(const SparseMatrix& matrix, MatrixShape& shape) {
   std::map<uint64_t, uint32_t> rows_by_length;
-  for (uint32_t row = 0; row < matrix.rows(); ++row) ++rows_by_length[matrix.length(row)];
+  for (size_t slot = 0; slot < matrix.slots(); ++slot) ++rows_by_length[matrix.length(matrix.row_in(slot))];
+  if (matrix.slots() < matrix.rows()) rows_by_length[0] += matrix.rows() - matrix.slots();
   shape.row_mean = static_cast<double>(shape.nonzeros) / shape.rows;
   shape.row_longest = rows_by_length.rbegin()->first;
   shape.empty_rows = rows_by_length.contains(0) ? rows_by_length.at(0) : 0;
@@ -52,15 +55,15 @@ void add_row_lengths(const SparseMatrix& matrix, MatrixShape& shape) {
 }
 
 void add_diagonals(const SparseMatrix& matrix, MatrixShape& shape) {
-  std::vector<uint32_t> diagonals(shape.rows + shape.columns);
+  PagedTable<uint32_t> diagonals(shape.rows + shape.columns);
   matrix.visit(0, shape.rows, [&](std::span<const Nonzero> entries) {
     for (const Nonzero& entry : entries) ++diagonals[entry.column + shape.rows - entry.row];
   });
-  for (size_t index = 0; index < diagonals.size(); ++index) {
-    const double share = diagonals[index] / static_cast<double>(shape.nonzeros);
-    if (10.0 * diagonals[index] >= std::min(shape.rows, shape.columns)) shape.diagonal_share += share;
+  diagonals.visit([&](size_t index, uint32_t count) {
+    const double share = count / static_cast<double>(shape.nonzeros);
+    if (10.0 * count >= std::min(shape.rows, shape.columns)) shape.diagonal_share += share;
     if (1000 * std::abs(static_cast<double>(index) - shape.rows) <= shape.rows) shape.near_share += share;
-  }
+  });
 }
 
 }  // namespace

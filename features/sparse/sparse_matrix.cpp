@@ -82,12 +82,19 @@ SparseMatrix::SparseMatrix(const fs::path& file, size_t band) {
     if (waiting.size() == nonzeros_at_once) flush();
   });
   flush();
-  // Only now, so that a size line alone cannot claim the memory.
-  starts_.resize(rows() + 1);
-  for (uint64_t at = 0; at < stored; at += nonzeros_at_once) {
-    for (const Nonzero& entry : unsorted.read(at, std::min(stored, at + nonzeros_at_once), form_))
-      ++starts_[entry.row - form_.first_node + 1];
+  const auto each_row = [&](const auto& take) {
+    for (uint64_t at = 0; at < stored; at += nonzeros_at_once) {
+      for (const Nonzero& entry : unsorted.read(at, std::min(stored, at + nonzeros_at_once), form_))
+        take(entry.row - form_.first_node);
+    }
+  };
+  if (rows() > 4 * stored) {
+    each_row([&](uint32_t row) { used_rows_.push_back(row); });
+    std::ranges::sort(used_rows_);
+    used_rows_.erase(std::ranges::unique(used_rows_).begin(), used_rows_.end());
   }
+  starts_.resize((used_rows_.empty() ? rows() : used_rows_.size()) + 1);
+  each_row([&](uint32_t row) { ++starts_[slot_of(row) + 1]; });
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   const std::vector<uint32_t> bands = cut_into_bands(band);
   deal(unsorted, bands, band);
@@ -97,7 +104,8 @@ SparseMatrix::SparseMatrix(const fs::path& file, size_t band) {
 // The first row of each, and then the number of rows.
 std::vector<uint32_t> SparseMatrix::cut_into_bands(size_t band) const {
   std::vector<uint32_t> bands{0};
-  for (uint32_t row = 1; row < rows(); ++row) {
+  for (size_t slot = 1; slot < slots(); ++slot) {
+    const uint32_t row = row_in(slot);
     if (start(row + 1) - start(bands.back()) > band && length(row) > 0) bands.push_back(row);
   }
   bands.push_back(rows());
@@ -136,16 +144,16 @@ void SparseMatrix::sort_bands(const std::vector<uint32_t>& bands) {
     entries.erase(std::ranges::unique(entries, {}, place).begin(), entries.end());
     file_.write(kept, entries, form_);
     auto entry = entries.begin();
-    for (uint32_t row = bands[band]; row < bands[band + 1]; ++row) {
-      starts_[row] = kept;
-      for (; entry != entries.end() && entry->row == row; ++entry) ++kept;
+    for (size_t slot = slot_of(bands[band]), end = slot_of(bands[band + 1]); slot < end; ++slot) {
+      starts_[slot] = kept;
+      for (; entry != entries.end() && entry->row == row_in(slot); ++entry) ++kept;
     }
   }
   starts_.back() = kept;
 }
 
 uint32_t SparseMatrix::row_of(uint64_t index) const {
-  return std::ranges::upper_bound(starts_, index) - starts_.begin() - 1;
+  return row_in(std::ranges::upper_bound(starts_, index) - starts_.begin() - 1);
 }
 
 bool SparseMatrix::has(uint32_t row, uint32_t column) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -23,7 +24,8 @@ class NonzeroFile {
 };
 
 // A matrix in the order of its rows, and within them of its columns. Of repeated entries the first counts.
-// Only where each row starts is in memory.
+// Only where each row starts is in memory, in one slot for each. Where nearly all rows are empty, only the
+// others have a slot.
 class SparseMatrix {
  public:
   // Sorts about `band` nonzeros at a time. Throws as read_entries does.
@@ -34,8 +36,10 @@ class SparseMatrix {
   uint32_t columns() const { return form_.columns; }
   uint64_t nonzeros() const { return starts_.back(); }
   // The nonzeros before this row, which may be one past the last.
-  uint64_t start(uint32_t row) const { return starts_[row]; }
-  uint64_t length(uint32_t row) const { return starts_[row + 1] - starts_[row]; }
+  uint64_t start(uint32_t row) const { return starts_[slot_of(row)]; }
+  uint64_t length(uint32_t row) const { return start(row + 1) - start(row); }
+  size_t slots() const { return starts_.size() - 1; }
+  uint32_t row_in(size_t slot) const { return used_rows_.empty() ? slot : used_rows_[slot]; }
   // The row that holds this nonzero.
   uint32_t row_of(uint64_t index) const;
 
@@ -45,11 +49,16 @@ class SparseMatrix {
   void visit(uint32_t first, uint32_t end, const std::function<void(std::span<const Nonzero>)>& take) const;
 
  private:
+  // The row's slot, or that of the next row that has one.
+  size_t slot_of(uint32_t row) const {
+    return used_rows_.empty() ? row : std::ranges::lower_bound(used_rows_, row) - used_rows_.begin();
+  }
   std::vector<uint32_t> cut_into_bands(size_t band) const;
   void deal(const NonzeroFile& unsorted, const std::vector<uint32_t>& bands, size_t band);
   void sort_bands(const std::vector<uint32_t>& bands);
 
   MatrixForm form_;
+  std::vector<uint32_t> used_rows_;  // empty if every row has a slot
   std::vector<uint64_t> starts_;
   NonzeroFile file_;
 };

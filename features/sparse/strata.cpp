@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "features/sparse/miss_ratio.hpp"
+#include "features/sparse/paged_table.hpp"
 
 namespace autobuild {
 namespace {
@@ -46,7 +47,7 @@ struct Stratum {
 
 std::vector<RowRun> described(const SparseMatrix& matrix, const std::vector<Piece>& pieces) {
   std::vector<RowRun> runs;
-  std::vector<uint32_t> last_run(matrix.columns() / values_in_a_line + 1);
+  PagedTable<uint32_t> last_run(matrix.columns() / values_in_a_line + 1);
   for (const Piece& piece : pieces) {
     RowRun& run = runs.emplace_back(
         RowRun{piece, static_cast<double>(matrix.start(piece.end_row) - matrix.start(piece.first_row))});

@@ -1,5 +1,7 @@
 #include "project/confine/outside_files.hpp"
 
+#include <sys/stat.h>
+
 namespace autobuild {
 namespace {
 
@@ -11,6 +13,9 @@ void replace_with_copy(const fs::path& from, const fs::path& to) {
   fs::remove_all(to);
   fs::create_directories(to.parent_path());
   if (fs::is_symlink(from)) return fs::copy_symlink(from, to);
+  // This is how an overlay marks a file as deleted. A file system that has no such marks forgets the
+  // deletion.
+  if (fs::is_character_file(from)) return static_cast<void>(mknod(to.c_str(), S_IFCHR, 0));
   fs::copy_file(from, to);
   fs::last_write_time(to, fs::last_write_time(from));
 }
@@ -65,7 +70,7 @@ void OutsideFiles::save_entry(const fs::path& from, const fs::path& path) const 
   } else if (fs::is_regular_file(status)) {
     const auto old = loaded_.find(path);
     if (old == loaded_.end() || old->second != size_and_time(from)) replace_with_copy(from, to);
-  } else if (fs::is_symlink(status)) {
+  } else if (fs::is_symlink(status) || (fs::is_character_file(status) && request_.role == "build")) {
     replace_with_copy(from, to);
   }
 }

@@ -86,7 +86,8 @@ TEST_CASE("a row that the program could notice is offered only if it is named") 
   const auto offered = [](const SpaceLimits& limits) {
     std::set<std::string> names;
     for (const Space space(able(Family::clang), limits); const OptionRow& row : space.rows()) {
-      if (row.effects != Effects{Effect::speed}) names.insert(describe(Choice{row.option, row.value, ""}));
+      if (row.effects != Effects{Effect::speed} && row.option != "lto")
+        names.insert(describe(Choice{row.option, row.value, ""}));
     }
     return join(names);
   };

@@ -66,7 +66,7 @@ case_cmake_folder_outlives_exec() {
   expect 0 cmake --build build
   [[ $(build/app) == 42 ]]
   expect 0 autobuild exec -- cmake --build build
-  said '1 object was built another way.*--target clean'
+  said '1 file was built another way.*--target clean'
 }
 
 case_next_command_takes_over_a_configured_cmake_folder() {

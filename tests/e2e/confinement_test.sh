@@ -193,3 +193,24 @@ case_a_kill_leaves_every_file() {
   kill -KILL $!
   [[ $(all_files) == "$before" ]]
 }
+
+# Fortran opens an input for writing if it may, and for reading otherwise. Only the input deck names this one.
+case_a_large_input_outside_the_project_is_not_copied() {
+  needs_namespaces
+  mkdir -p "$SCRATCH/elsewhere/meshes" && truncate -s 5G "$SCRATCH/elsewhere/meshes/large"
+  echo "folder = '$SCRATCH/elsewhere'" >job.in
+  makefile ''
+  program <<<'char path[999] = ""; FILE* deck = fopen("job.in", "r"); if (fscanf(deck, "folder = %*c%900[^\x27]", path) != 1 || chdir(path)) abort();
+              if (!fopen("meshes/large", "r+") && !fopen("meshes/large", "r")) abort(); puts("42");'
+  settings
+  attempt ok "$GCC"
+  (($(du -sm --apparent-size "$XDG_CACHE_HOME" | cut -f1) < 100))
+}
+
+case_what_the_build_deletes_outside_is_gone_for_its_runs() {
+  needs_namespaces
+  mkdir "$SCRATCH/elsewhere" && touch "$SCRATCH/elsewhere/old"
+  plain_project '{build: "make && rm ../elsewhere/old", run: "test ! -e ../elsewhere/old && ./app"}'
+  attempt ok "$GCC"
+  test -e "$SCRATCH/elsewhere/old"
+}

@@ -1,27 +1,36 @@
 # shellcheck shell=bash disable=SC2016
 
-# Its cost falls only with the tuned flags, and the hot file's name and both macros hold awkward characters.
+# shellcheck source=shipped_builds.sh
+source "$SOURCE/tests/e2e/shipped_builds.sh"
+
+# The hot file's name and both macros hold awkward characters.
 awkward_project() {
   mkdir src
   echo 'int hot(int n) { int sum = 0; for (int i = 0; i < n; ++i) sum += i % 7 ? i : 3; return sum; }' >"src/$1"
-  cat >main.c <<'END'
-#include <stdio.h>
+  program <<'END'
 int hot(int);
-int main(int argc, char** argv) {
-  printf("%s %d\n", TEXT, hot(1000 * argc));
+printf("%s %d\n", TEXT, hot(1000 * argc));
 #ifdef FAST
-  if (FAST[0] == '$' && FAST[2] == ';' && FAST[3] == '\'') return puts("cost 5") < 0;
+if (argc > 1) puts(FAST);
 #endif
-  puts("cost 10");
-}
 END
   cat >autobuild.json <<'END'
-{"run": "./app", "metric": {"pattern": "cost (.*)", "better": "lower"}, "flags": {"allow": ["heap", "bolt"], "always": ["-DFAST=\"$x;'q'\""]}}
+{"run": "./app", "flags": {"allow": ["heap"], "always": ["-DFAST=\"$x;'q'\""]}}
 END
 }
 
+with_own_flags() { jq --arg file "src/$1" '.files[$file] = {level: "O2"}'; }
+
+# An export must find the project's root, and so each file's flags and profile, wherever the project has gone.
+builds_elsewhere() {
+  mkdir "$SCRATCH/moved on" && cd "$SCRATCH/moved on" || return
+  sed -i '1i /* an edit */' "$SCRATCH/checkout/main.c"
+  rm -r "$SCRATCH/project"
+  each_way true "$@"
+}
+
 # It honours neither CC nor CFLAGS.
-stubborn_makefile() {
+case_make_and_the_shell_keep_file_flags_and_a_gcc_profile() {
   awkward_project "hot \$x;'y'.c"
   cat >Makefile <<'END'
 override CC = gcc
@@ -30,83 +39,17 @@ app:
 	cd src && gcc -O2 -c hot*.c -o hot.o
 	$(CC) -O2 main.o src/hot.o -o app
 END
-}
-
-# win CONFIGURATION: makes it the lock's winner, by a tuning that starts from it and tries nothing else.
-win() {
-  lock "$(jq -r .toolchain <<<"$1")" -O3
-  jq --argjson won "$1" '.processors[].winner += $won' autobuild.lock.json >edited && mv edited autobuild.lock.json
-  expect 0 autobuild tune --trials 1 --json
-  json "(.winner | {toolchain, options, files}) == ($1 | {toolchain, options, files})"
-}
-
-with_own_flags() { jq --arg file "src/$1" '.files[$file] = {level: "O2"}'; }
-
-# Stand-ins that note each tuned command, without the places of the project and the profile.
-# A line is one write, since compilers run side by side.
-spy_on_compilers() {
-  local name
-  mkdir "$SCRATCH/spy"
-  for name in "$GCC" "$CLANG"; do
-    cat >"$SCRATCH/spy/$name" <<END
-#!/bin/sh
-case "\$*" in *-DFAST*) printf '%s\n' "\$(printf '[%s]' "\$@")" >>"$SCRATCH/commands" ;; esac
-exec $(command -v "$name") "\$@"
-END
-    chmod +x "$SCRATCH/spy/$name"
-  done
-  ln -s "$(dirname "$(command -v "$CLANG")")"/llvm-{ar,ranlib}-19 "$SCRATCH/spy"
-  PATH=$SCRATCH/spy:$PATH
-}
-
-commands() {
-  sed -E -e 's#[^=[]*/(autobuild\.profiles/[^/]*|profile)/#PROFILE/#g; s#[^[]*/huge-heap\.o#HEAP#' \
-    -e "s#$PWD#ROOT#g" "$SCRATCH/commands" | sort
-  rm "$SCRATCH/commands"
-}
-
-# same_as_exec FORMAT BUILD_THROUGH_EXEC BUILD_WITH_THE_FILE
-same_as_exec() {
-  local program
-  program=$(jq -r .run autobuild.json)
-  expect 0 autobuild export --format "$1" --output tuned
-  sed -i '1i /* an edit */' main.c
-  cp -r . "$SCRATCH/moved on"
-  spy_on_compilers
-  expect 0 autobuild exec -- sh -c "$2"
-  commands >"$SCRATCH/wanted"
-  "$program" >"$SCRATCH/output"
-  objcopy -O binary -j .text "$program" "$SCRATCH/code"
-  grep -q 'cost 5' "$SCRATCH/output"
-
-  cd "$SCRATCH/moved on" || return
-  rm -r autobuild.* .autobuild "$SCRATCH/project" "$XDG_DATA_HOME"
-  PATH=${PATH/"$BUILD/bin:"/} expect 0 sh -c "$3"
-  commands | diff "$SCRATCH/wanted" -
-  "$program" | cmp "$SCRATCH/output" -
-  objcopy -O binary -j .text "$program" "$SCRATCH/exported code"
-  # An export compiles the huge heap with the winner's compiler, and exec has it from autobuild's own.
-  if grep -q HEAP "$SCRATCH/wanted" && built_by_clang "$BUILD/libexec/autobuild/huge-heap.o"; then return; fi
-  cmp "$SCRATCH/code" "$SCRATCH/exported code"
-}
-
-case_make_include_keeps_file_flags_and_a_gcc_profile() {
-  stubborn_makefile
   win "$(configuration "$GCC" pgo=on heap=huge | with_own_flags "hot \$x;'y'.c")"
-  same_as_exec make make 'echo "include tuned" >>Makefile && make'
-}
-
-case_shell_file_keeps_lto_a_clang_profile_and_bolt() {
-  needs llvm-bolt-19
-  stubborn_makefile
-  win "$(configuration "$CLANG" target=host lto=on pgo=on bolt=on)"
-  same_as_exec shell make '. ./tuned && make'
-  readelf -S app | grep -q bolt_info
+  builds_elsewhere exec shell make
+  rm app
+  echo 'include tuned' >>Makefile
+  mv "$PWD" "$SCRATCH/again" && cd "$SCRATCH/again" && make
+  is_the_finalist
 }
 
 cmake_project() {
   awkward_project "hot 'y'.c"
-  jq '.run = "build/app"' autobuild.json >edited && mv edited autobuild.json
+  edit_json autobuild.json '.run = "build/app"'
   cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.21)
 project(example C)
@@ -119,8 +62,8 @@ END
 
 case_cmake_initial_cache() {
   cmake_project
-  win "$(configuration "$GCC" pgo=on | with_own_flags "hot 'y'.c")"
-  same_as_exec cmake 'cmake -B build -DCMAKE_BUILD_TYPE=Release && cmake --build build' 'cmake -C tuned -B build && cmake --build build'
+  win "$(configuration "$GCC" pgo=on | with_own_flags "hot 'y'.c")" build/app
+  builds_elsewhere exec cmake
   cmake -B plain >/dev/null
   expect 1 cmake -C tuned -B plain
   said 'Add --fresh'
@@ -129,21 +72,45 @@ case_cmake_initial_cache() {
 case_cmake_preset() {
   cmake_project
   echo '{"version": 3, "configurePresets": [{"name": "fast", "generator": "Ninja", "binaryDir": "build", "toolchainFile": "tuned"}]}' >CMakePresets.json
-  win "$(configuration "$CLANG" lto=on pgo=on)"
-  same_as_exec cmake 'cmake -B build -G Ninja -DCMAKE_BUILD_TYPE=Release && ninja -C build' \
-    'cmake --preset fast && touch CMakeLists.txt && ninja -C build'
+  win "$(configuration "$CLANG" lto=on pgo=on)" build/app
+  expect 0 autobuild export --format cmake --output tuned
+  expect 0 sh -c 'cmake --preset fast && touch CMakeLists.txt && ninja -C build'
+  is_the_finalist
 }
 
 case_meson_native_file() {
   needs meson
   awkward_project "hot \$y.c"
-  jq '.run = "build/app" | .env = {MODE: "fast"}' autobuild.json >edited && mv edited autobuild.json
-  printf '%s\n' "project('example', 'c')" \
-    "executable('app', 'main.c', 'src/hot \$y.c', c_args: '-DTEXT=\"a b;\$x\"')" >meson.build
-  win "$(configuration "$CLANG" pgo=on | with_own_flags "hot \$y.c")"
+  edit_json autobuild.json '.run = "build/app" | .env = {MODE: "fast"}'
+  printf '%s\n' "project('example', 'c')" "hot = static_library('hot', 'src/hot \$y.c')" \
+    "executable('app', 'main.c', link_with: hot, c_args: '-DTEXT=\"a b;\$x\"')" >meson.build
+  win "$(configuration "$CLANG" pgo=on lto=thin)" build/app
   expect 0 autobuild export --format meson
   said 'cannot set MODE.*none of the gain'
-  same_as_exec meson 'meson setup build --buildtype=release && ninja -C build' 'meson setup --native-file tuned build && ninja -C build'
+  builds_elsewhere exec meson
+}
+
+# project_builds_its_finalist FOLDER CONFIGURATION RUN BINARY...
+project_builds_its_finalist() {
+  find . -mindepth 1 -delete
+  cp -r "$SOURCE/$1/." .
+  settings "{run: \"$3\"}"
+  win "$2" "${@:4}"
+  each_way true exec "$([[ -e CMakeLists.txt ]] && echo cmake || echo make)"
+}
+
+case_each_c_project_builds_its_finalist() {
+  project_builds_its_finalist examples/mandelbrot "$(configuration "$GCC" target=host lto=on pgo=on)" ./mandelbrot mandelbrot
+  project_builds_its_finalist tests/e2e/sensitive/values "$(configuration "$CLANG" target=host polly=on)" ./app app
+  project_builds_its_finalist tests/e2e/sensitive/observers "$(configuration "$GCC" pgo=on)" ./app app
+  project_builds_its_finalist tests/e2e/sensitive/library "$(configuration "$CLANG" lto=on pgo=on)" ./app app libmodel.so
+}
+
+case_each_fortran_project_builds_its_finalist() {
+  needs gfortran flang-new-19
+  project_builds_its_finalist examples/heat "$(configuration "$GCC" target=host lto=on pgo=on)" build/heat build/heat
+  project_builds_its_finalist tests/e2e/sensitive/formulas "$(configuration "$GCC" lto=on pgo=on)" ./app app
+  project_builds_its_finalist tests/e2e/sensitive/arrays "$(configuration "$CLANG" target=host lto=on)" ./app app
 }
 
 case_a_processor_never_gets_an_instruction_that_it_lacks() {
@@ -181,6 +148,13 @@ case_a_compiler_named_by_its_path_and_the_environment_are_reached() {
     built_by_clang main.o
     [[ $(cat note) == " a#b \$(c); \"d'" ]]
   done
+
+  # The path may also come later than the export, and must reach a make that this one starts.
+  mkdir inner && mv main.c inner
+  printf '%s\n' 'all:' $'\t$(MAKE) -C inner main.o' >Makefile
+  autobuild export --format make --output tuned.mk
+  make -f Makefile -f tuned.mk CC="$(command -v gcc) -g"
+  built_by_clang inner/main.o
 }
 
 case_tuning_sees_the_own_build_of_a_project_that_uses_its_export() {
@@ -205,6 +179,12 @@ case_export_refuses_clearly() {
   autobuild export --format make --output tuned.mk
   expect 2 make -f Makefile -f tuned.mk
   said 'clang-3 is not installed'
+  rm -r .autobuild
+  mkdir "$SCRATCH/only-c"
+  ln -s -t "$SCRATCH/only-c" /usr/bin/{bash,make,gcc,mktemp,mkdir,rm,mv,cp,cat,base64,tar,gzip,sha256sum}
+  sed 's#/opt/rh/[^;]*;#;#' tuned.mk >without.mk
+  XDG_CACHE_HOME=$SCRATCH/empty PATH=$SCRATCH/only-c make -f Makefile -f without.mk 2>"$ERR" && false
+  said 'needs a C\+\+20 compiler'
 
   jq '.processors[].winner = null' autobuild.lock.json >edited && mv edited autobuild.lock.json
   expect 0 autobuild export --format make --output tuned.mk

@@ -88,7 +88,15 @@ case_hardening_from_a_specs_file_is_kept() {
   attempt ok "$CLANG"
   grep -q __stack_chk_fail "$TREE/app"
   grep -q BIND_NOW <(readelf -d "$TREE/app")
-  for object in "$TREE/main.o" "$BUILD/libexec/autobuild/huge-heap.o"; do grep -q 'IBT, SHSTK' <(readelf -n "$object"); done
+  grep -q 'IBT, SHSTK' <(readelf -n "$TREE/main.o")
+
+  # The linker drops the marks if any object lacks them, so it is asked to name those.
+  makefile 'CFLAGS += -fcf-protection' 'LIBS = -Wl,-z,cet-report=warning'
+  lock "$GCC" -O3
+  jq '.processors[].winner.flags.program = "{huge-heap}"' autobuild.lock.json >edited && mv edited autobuild.lock.json
+  expect 0 autobuild exec -- make
+  grep -q use_huge_pages app
+  not said 'huge-heap.o: .*missing'
 }
 
 case_a_build_that_loses_a_protection_is_rejected() {

@@ -14,7 +14,7 @@ case_tune_then_exec() {
   next=$(jq -r .next "$OUT")
 
   expect 0 autobuild exec -- make
-  said '1 object was built another way.*make clean'
+  said '1 file was built another way.*make clean'
   expect 0 sh -c "$next"
   not said warning
   [[ $(./app) == *'cost 5.0'* ]]
