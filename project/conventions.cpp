@@ -1,5 +1,6 @@
 #include "project/conventions.hpp"
 
+#include <functional>
 #include <set>
 
 #include "compilers/wrapper/departures.hpp"
@@ -78,6 +79,7 @@ Words mark_hidden_probes(std::vector<BuildStep>& steps, const fs::path& tree) {
     outputs.insert(step.output);
     step.probe = true;
   }
+  std::erase_if(steps, std::mem_fn(&BuildStep::preprocesses));
   for (BuildStep& step : steps)
     step.probe = step.probe || (step.source.empty() && outputs.contains(step.output));
   return {sources.begin(), sources.end()};
@@ -85,7 +87,8 @@ Words mark_hidden_probes(std::vector<BuildStep>& steps, const fs::path& tree) {
 
 std::vector<BuildStep> units_of(const std::vector<BuildStep>& steps) {
   std::vector<BuildStep> units = steps;
-  std::erase_if(units, [](const BuildStep& step) { return step.probe || step.source.empty(); });
+  std::erase_if(units,
+                [](const BuildStep& step) { return step.probe || step.preprocesses || step.source.empty(); });
   return units;
 }
 

@@ -7,6 +7,7 @@ namespace autobuild {
 
 // Marks the feature tests that a Makefile runs by itself, which no name gives away: their source is gone
 // when the build is over, or they failed where nobody would see it. Gives their sources, relative to `tree`.
+// Takes out the steps that only preprocess.
 Words mark_hidden_probes(std::vector<BuildStep>& steps, const fs::path& tree);
 
 // The compilations of source files that are not probes.

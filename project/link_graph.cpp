@@ -89,8 +89,9 @@ std::vector<StartedProgram> parse_program_log(std::string_view log, std::string_
   for (size_t at = 0; at + 1 < words.size(); at += 2)
     first_starts.emplace(fs::path(words[at + 1]).filename(), std::strtoul(words[at].c_str(), nullptr, 10));
   const std::vector<BuildStep> steps = parse_steps(record);
-  const auto last = std::find_if(steps.rbegin(), steps.rend(),
-                                 [](const BuildStep& step) { return !step.probe && !step.source.empty(); });
+  const auto last = std::find_if(steps.rbegin(), steps.rend(), [](const BuildStep& step) {
+    return !step.probe && !step.preprocesses && !step.source.empty();
+  });
   std::vector<StartedProgram> programs;
   for (const auto& [name, size] : first_starts)
     programs.push_back({name, std::ssize(parse_steps(record.substr(0, size))) < steps.rend() - last});

@@ -44,7 +44,8 @@ int build_winner(Words command, const LockEntry& entry, const fs::path& root, co
   tell("building with " + printable(describe(entry.winner->configuration)));
   const Environment tuned = wrapper_environment(overrides, &toolchain, scratch.path() / recipe_file);
   const int status = run_attached(command, tuned);
-  const std::vector<BuildStep> steps = parse_steps(read_file(recipe.record));
+  std::vector<BuildStep> steps = parse_steps(read_file(recipe.record));
+  std::erase_if(steps, std::mem_fn(&BuildStep::preprocesses));
   const auto warning = ledger.review(steps, split(tuned.at("PATH"), ":").front());
   if (warning && status == 0) tell("warning: " + *warning);
   const std::vector<BuildStep> units = units_of(steps);

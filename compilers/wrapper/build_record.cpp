@@ -17,7 +17,7 @@ constexpr size_t fields = 13;
 std::string marks_of(const BuildStep& step) {
   return std::string(step.failed ? "f" : "") + (step.probe ? "p" : "") + (step.quiet ? "q" : "") +
          (step.lto ? "l" : "") + (step.openmp ? "o" : "") + (step.threads ? "t" : "") +
-         (step.statically_linked ? "s" : "") + (step.untuned ? "u" : "");
+         (step.statically_linked ? "s" : "") + (step.preprocesses ? "e" : "") + (step.untuned ? "u" : "");
 }
 
 }  // namespace
@@ -61,6 +61,7 @@ std::vector<BuildStep> parse_steps(std::string_view text) {
                      .flags = parse_response_text(words[at + 9]),
                      .sources_in_command = std::strtoul(words[at + 10].c_str(), nullptr, 10),
                      .name = words[at + 11],
+                     .preprocesses = marked("e"),
                      .untuned = marked("u"),
                      .inputs = {inputs.begin(), inputs.end()}});
   }

@@ -28,6 +28,7 @@ struct BuildStep {
   Words flags;         // the command's options, as the project gave them
   size_t sources_in_command = 0;
   std::string name;              // as step_name gives it
+  bool preprocesses = false;     // and makes no code; it is recorded only because it may be a feature test
   bool untuned = false;          // it was left as a debug or instrumented build
   std::vector<fs::path> inputs;  // of a link: its objects, archives and the libraries that -L leads to
 };

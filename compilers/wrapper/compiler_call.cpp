@@ -49,6 +49,7 @@ std::vector<BuildStep> steps_of(const CommandLine& line, BuildStep step, const R
   step.openmp = line.has("-fopenmp -fopenmp=*");
   step.threads = step.openmp || line.has("-pthread -lpthread");
   step.statically_linked = line.has(static_linking);
+  step.preprocesses = !line.makes_code();
   step.name = step_name(line, recipe.root, directory);
   step.untuned = departures_of(line, recipe, directory).untuned;
   std::vector<BuildStep> steps;
@@ -69,11 +70,12 @@ std::vector<BuildStep> steps_of(const CommandLine& line, BuildStep step, const R
 // A cache in front of the wrapper knows nothing of the recipe, and takes its key from the preprocessor's
 // output. So that output is made to name a file that has never existed: the key is then new, and the cache
 // cannot keep a list of headers by which to skip the preprocessor next time.
-int preprocess(const Words& argv, const CommandLine& line) {
+int run_past_caches(const Words& argv, const CommandLine& line) {
+  const int status = run_tool(argv);
+  if (!line.has("-E")) return status;
   std::string parent;
   std::getline(std::ifstream("/proc/" + std::to_string(getppid()) + "/comm"), parent);
-  if (!line.has("-E") || !matches_any(parent, "ccache sccache buildcache")) become(argv);
-  const int status = run_tool(argv);
+  if (!matches_any(parent, "ccache sccache buildcache")) return status;
   std::random_device random;
   const std::string marker =
       "# 1 \"/proc/autobuild/" + std::to_string(random()) + "-" + std::to_string(random()) + "\"\n";
@@ -123,15 +125,13 @@ int carry_out(const CompilerCall& call, std::optional<Recipe> recipe) {
   if (contains(variable("TMPDIR"), "%")) unsetenv("TMPDIR");
   const bool is_foreign = is_for_another_machine(line);
   const fs::path own = is_foreign ? find_program(name).value_or(real) : real;
-  if (!recipe) return preprocess(tool_command(own, given), line);
+  if (!recipe) return run_past_caches(tool_command(own, given), line);
 
   require_processor(*recipe);
   const fs::path directory = fs::current_path();
   if (recipe->root.empty()) recipe->root = find_root(recipe->exported.landmarks, line, directory);
   spare_generator(line, *recipe);
-  const bool quiet = diagnostics_are_discarded();
-  // The record tells afterwards which compilations were a Makefile's feature tests. It has no preprocessing.
-  const bool probe = is_foreign || line.mode == CommandLine::Mode::query || (!line.makes_code() && quiet) ||
+  const bool probe = is_foreign || line.mode == CommandLine::Mode::query ||
                      is_probe(line, *recipe, directory) || is_run_by_configure();
   const bool replaces_compiler = recipe->compilers.contains(driver) && !is_foreign;
   const fs::path compiler = replaces_compiler ? recipe->compilers.at(driver) : own;
@@ -141,14 +141,15 @@ int carry_out(const CompilerCall& call, std::optional<Recipe> recipe) {
   } else if (recipe->compilers.empty() && !probe && line.makes_code()) {
     arguments = with_added_flags(given, driver, *recipe);
   }
-  if (!line.makes_code()) return preprocess(tool_command(compiler, arguments), line);
+  const Words argv = tool_command(compiler, arguments);
+  if (line.mode == CommandLine::Mode::query) become(argv);
 
-  const int status = replaces_compiler && !probe ? run_tuned(line, driver, *recipe)
-                                                 : run_tool(tool_command(compiler, arguments));
+  const bool is_tuned = replaces_compiler && !probe && line.makes_code();
+  const int status = is_tuned ? run_tuned(line, driver, *recipe) : run_past_caches(argv, line);
   if (recipe->record.empty()) return status;
   const BuildStep step{.failed = status != 0,
                        .probe = probe,
-                       .quiet = quiet,
+                       .quiet = diagnostics_are_discarded(),
                        .language = driver,
                        .family = family_of(compiler),
                        .compiler = compiler};

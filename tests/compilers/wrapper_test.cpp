@@ -2,10 +2,13 @@
 #include <rapidcheck.h>
 
 #include "compilers/user_options.hpp"
+#include "compilers/wrapper/fat_object.hpp"
+#include "compilers/wrapper/link_inputs.hpp"
 #include "compilers/wrapper/probe_detection.hpp"
 #include "compilers/wrapper/response_file.hpp"
 #include "compilers/wrapper/rewrite.hpp"
 #include "compilers/wrapper/step_name.hpp"
+#include "compilers/wrapper/subprocess.hpp"
 #include "compilers/wrapper/tool_name.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -79,6 +82,83 @@ TEST_CASE("a file that departs from the project's conventions keeps its departur
         "-O3 -march=znver3 -flto -ffast-math -fno-finite-math-only -c a.c");
   recipe.flags.semantics[Language::c] = {"-fstack-protector"};
   CHECK(rewritten("-O0 -c a.c", recipe) == "-fstack-protector -O0 -c a.c");
+}
+
+TEST_CASE("a debug build, a test and a kernel keep their flags, and no library sets the rounding mode") {
+  Recipe recipe = tuned();
+  recipe.flags.program = {"-static"};
+  for (const std::string command :
+       {"-g -c a.c", "-Og -c a.c", "-O2 -fsanitize=address -c a.c", "-O2 -m32 -c a.c"})
+    CHECK(rewritten(command, recipe) == command);
+  CHECK(rewritten("-fsanitize=address a.o", recipe) == "-O3 -flto -fuse-ld=lld -fsanitize=address a.o");
+  CHECK(rewritten("-O2 -fno-lto -c a.c") == "-O3 -march=znver3 -fno-lto -c a.c");
+  CHECK(rewritten("-O2 -fno-lto -flto -c a.c") == "-O3 -march=znver3 -flto -c a.c");
+  CHECK(rewritten("-O2 -S a.c") == "-O3 -march=znver3 -S a.c");
+
+  recipe.conventions.like_debug = {"a.c\na.o"};
+  recipe.conventions.special = {"-m32"};
+  recipe.conventions.own_target = {"kernel.c"};
+  CHECK(rewritten("-g -m32 -c a.c", recipe) == "-O3 -march=znver3 -flto -g -m32 -c a.c");
+  recipe.flags.compile[Language::c] =
+      split("-march=znver3 -Xflang -target-feature -Xflang +avx2 -Xflang -x -ffast-math");
+  CHECK(rewritten("-msse2 -c kernel.c", recipe) == "-Xflang -x -ffast-math -msse2 -c kernel.c");
+  CHECK_FALSE(contains(rewritten("-shared a.o", recipe), "-ffast-math"));
+}
+
+TEST_CASE("each input of a link is found and replaced, however it is named") {
+  const TemporaryDirectory folder;
+  const std::string at = folder.path();
+  for (const char* name : {"a.o", "libone.a", "libtwo.a", "libtwo.so"}) write_file(folder.path() / name, "");
+  const auto linked = [&](const std::string& command) {
+    const CommandLine line = parse_command_line(split(replace_all(command, "@", at)), Language::c);
+    return replace_all(join(substitute_link_inputs(
+                           line, [](const fs::path& file) { return "new-" + file.filename().string(); })),
+                       at, "@");
+  };
+  CHECK(linked("@/a.o -lm -o @/a.o") == "new-a.o -lm -o @/a.o");
+  CHECK(linked("-l one -ltwo -L @") == "-Xlinker new-libone.a -Xlinker new-libtwo.so -L @");
+  CHECK(linked("-L@ -Wl,-Bstatic,-ltwo -Wl,-z,now") ==
+        "-L@ -Xlinker -Bstatic -Xlinker new-libtwo.a -Wl,-z,now");
+  CHECK(linked("-L@ -l:libtwo.a -Xlinker @/a.o") == "-L@ -Xlinker new-libtwo.a -Xlinker new-a.o");
+}
+
+TEST_CASE("the LTO part of each fat object is found in an archive, and no damaged archive is misread") {
+  const Recipe recipe{.compiler_version = "12.2.0"};
+  const TemporaryDirectory folder;
+  const fs::path archive = folder.path() / "all.a";
+  const auto bytes = [](const ObjectPlace& place) {
+    return read_bytes(place.file, place.offset, place.size);
+  };
+  CHECK(rc::check([&](const std::string& ordinary, const std::string& lto, bool thin) {
+    const std::string name = std::string(*rc::gen::inRange(1, 40), 'n') + " .o";
+    write_file(folder.path() / name, fat_object(ordinary, lto, recipe));
+    write_file(folder.path() / "plain.o", ordinary);
+    fs::remove(archive);
+    RC_ASSERT(run_tool({"ar", thin ? "qcST" : "qcS", archive, folder.path() / name,
+                        folder.path() / "plain.o"}) == 0);
+    const std::vector<ObjectPlace> members = archive_members(archive);
+    RC_ASSERT(members.size() == 2U);
+    RC_ASSERT(members[0].name == name);
+    RC_ASSERT(bytes(lto_part(members[0], recipe).value_or(ObjectPlace())) == lto);
+    RC_ASSERT(!lto_part(members[0], {.compiler_version = "12.3.0"}));
+    RC_ASSERT(!lto_part(members[1], recipe));
+    RC_ASSERT(bytes(members[1]) == ordinary);
+    fs::resize_file(archive, *rc::gen::inRange<uintmax_t>(0, fs::file_size(archive)));
+    for (const ObjectPlace& member : archive_members(archive)) RC_ASSERT(bytes(member).size() == member.size);
+  }));
+}
+
+TEST_CASE("an export finds the project's root from a build folder inside or outside it") {
+  const TemporaryDirectory folder;
+  const fs::path root = folder.path() / "project";
+  for (const char* name : {"Makefile", "a.c", "lib/Makefile", "lib/a.c"}) write_file(root / name, "");
+  const auto found = [&](const std::string& source, const fs::path& directory) {
+    return find_root({"Makefile", "a.c", "gone.c", "lib/a.c"},
+                     parse_command_line({"-c", source}, Language::c), directory);
+  };
+  CHECK(found("a.c", root / "lib") == root);
+  CHECK(found("../project/lib/a.c", folder.path() / "build") == root);
+  CHECK(found("../common/b.c", root) == root);
 }
 
 TEST_CASE("whatever is no optimisation choice survives, in order, and a second rewrite changes nothing") {

@@ -52,12 +52,15 @@ END
   each_way side_outputs_are_in_place exec make
 }
 
-case_a_separate_dependency_step_sees_the_target() {
+case_preprocessing_sees_the_target_unless_it_is_a_feature_test() {
   needs_isa avx2
   two_files
-  makefile 'MORE = walk.o' 'all: app' 'walk.d: walk.c' $'\t$(CC) $(CFLAGS) -MM $< >$@' 'include walk.d'
+  makefile 'MORE = walk.o' 'all: app' 'walk.d: walk.c' $'\t$(CC) $(CFLAGS) -MM $< >$@' 'include walk.d' \
+    'main.o: found' 'found:' $'\techo __AVX2__ >test.c && $(CC) -E test.c >$@ && rm test.c'
+  settings '{build: "make 2>/dev/null"}'
   attempt ok "$GCC" target=host
   grep -q wide.h "$TREE/walk.d"
+  grep -q __AVX2__ "$TREE/found"
 }
 
 others_link_the_archive() {
@@ -167,7 +170,7 @@ case_a_cache_that_the_project_turns_on_returns_no_stale_object() {
   needs ccache
   needs_isa avx2
   two_files '{run: "build/app"}'
-  cmake_lists "set(CMAKE_C_COMPILER_LAUNCHER $(command -v ccache))" 'add_executable(app main.c walk.c)'
+  cmake_lists "set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE $(command -v ccache))" 'add_executable(app main.c walk.c)'
   export CCACHE_COMPILERCHECK=none CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime
   win "$(configuration "$GCC" target=host)" build/app
   each_way edit_arrives exec cmake

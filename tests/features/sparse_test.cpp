@@ -79,12 +79,14 @@ std::vector<uint32_t> mixed_row(uint32_t row) {
 
 TEST_CASE("a matrix is the same in any order, with repeats, and however little is sorted at once") {
   CHECK(rc::check([] {
-    const auto index = rc::gen::inRange(0U, 12U);
+    // In the larger matrix nearly all rows are empty.
+    const uint32_t stride = *rc::gen::element(1U, 50U);
+    const auto index = rc::gen::map(rc::gen::inRange(0U, 12U), [=](uint32_t step) { return step * stride; });
     const auto entries = *rc::gen::nonEmpty(
         rc::gen::container<std::vector<std::pair<uint32_t, uint32_t>>>(rc::gen::pair(index, index)));
     const bool symmetric = *rc::gen::arbitrary<bool>();
-    std::string text = fmt::format("%%MatrixMarket matrix coordinate real {}\n12 12 {}\n",
-                                   symmetric ? "symmetric" : "general", entries.size());
+    std::string text = fmt::format("%%MatrixMarket matrix coordinate real {}\n{} {} {}\n",
+                                   symmetric ? "symmetric" : "general", 12 * stride, 12 * stride, entries.size());
     Cellmap expected;
     double value = 0;
     for (const auto& [row, column] : entries) {
@@ -95,7 +97,8 @@ TEST_CASE("a matrix is the same in any order, with repeats, and however little i
     const SparseMatrix matrix(MatrixText(text).path, *rc::gen::inRange(1U, 30U));
     RC_ASSERT(cells_of(matrix) == expected);
     RC_ASSERT(matrix.nonzeros() == expected.size());
-    for (uint32_t row = 0; row < 12; ++row) RC_ASSERT(matrix.has(row, 3) == expected.contains({row, 3}));
+    for (uint32_t row = 0; row < 12 * stride; ++row)
+      RC_ASSERT(matrix.has(row, 3 * stride) == expected.contains({row, 3 * stride}));
   }));
 }
 
