@@ -8,17 +8,15 @@ endforeach()
 file(GLOB wrapper_sources CONFIGURE_DEPENDS wrapper/*.cpp)
 list(FILTER wrapper_sources EXCLUDE REGEX "main\\.cpp$")
 add_library(wrapper STATIC ${wrapper_sources})
-target_link_libraries(wrapper PUBLIC support)
 autobuild_in_batches(wrapper)
 autobuild_strict(wrapper)
 autobuild_sanitized(wrapper)
 
-autobuild_light_companion(autobuild-wrapper wrapper/wrapper_main.cpp)
+autobuild_light_companion(autobuild-wrapper wrapper/wrapper_main.cpp ../support/files.cpp ../support/locations.cpp)
 target_link_libraries(autobuild-wrapper PRIVATE wrapper)
-target_link_options(autobuild-wrapper PRIVATE -Wl,--as-needed)
 autobuild_module(program-log program_log.c)
 
-autobuild_library(compilers wrapper)
+autobuild_library(compilers wrapper support)
 add_dependencies(compilers autobuild-wrapper program-log)
 
 # The wrapper compiles this for users' programs. It is built here for the compiler's warnings.

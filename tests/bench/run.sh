@@ -84,6 +84,22 @@ bench_confinement() {
   done
 }
 
+# The time and the workspace's disk for building and running one candidate, without and with 5 GB of inputs.
+bench_inputs() {
+  SCRATCH=$(mktemp -d -p "$scratch")
+  # shellcheck source=../e2e/helpers.sh
+  source "$top/tests/e2e/helpers.sh"
+  plain_project
+  local files
+  for files in 0 100; do
+    mkdir -p inputs && seq "$files" | xargs -r -I{} fallocate -l 50M inputs/{}
+    attempt ok "$GCC"
+    hyperfine -N --runs 10 --export-json "$SCRATCH/times" 'autobuild replay 1' >/dev/null 2>&1
+    echo "inputs, $files files of 50 MiB: $(jq '.results[0].min * 1000 | round' "$SCRATCH/times") ms and $(du -sk "$XDG_CACHE_HOME" | cut -f1) KiB"
+  done
+  rm -r inputs
+}
+
 bench_startup() { compare 'autobuild --help, cmake --version' 'autobuild --help' 'cmake --version'; }
 
 # Each profile-guided build's time on four paths that its workload never ran, over the own build's.
@@ -168,7 +184,7 @@ source "$top/tests/bench/plans.sh"
 # shellcheck source=large_jobs.sh
 source "$top/tests/bench/large_jobs.sh"
 
-(($#)) || set -- simulated copy budget share wrapper confinement untrained startup memory partial files ranking training plan quick_plan online hybrid \
+(($#)) || set -- simulated copy budget share wrapper confinement inputs untrained startup memory partial files ranking training plan quick_plan online hybrid \
   misses formats big_sample sampled_tuning locality predict
 for name; do
   mkdir "$scratch/$name" && cd "$scratch/$name"

@@ -90,10 +90,13 @@ case_meson_native_file() {
   builds_elsewhere exec meson
 }
 
+shorten_examples() { find . -type f -exec sed -i 's/steps = 7500/steps = 20/; s/HEIGHT = 750/HEIGHT = 8/' {} +; }
+
 # project_builds_its_finalist FOLDER CONFIGURATION RUN BINARY...
 project_builds_its_finalist() {
   find . -mindepth 1 -delete
   cp -r "$SOURCE/$1/." .
+  shorten_examples
   settings "{run: \"$3\"}"
   win "$2" "${@:4}"
   each_way true exec "$([[ -e CMakeLists.txt ]] && echo cmake || echo make)"
@@ -111,6 +114,15 @@ case_each_fortran_project_builds_its_finalist() {
   project_builds_its_finalist examples/heat "$(configuration "$GCC" target=host lto=on pgo=on)" build/heat build/heat
   project_builds_its_finalist tests/e2e/sensitive/formulas "$(configuration "$GCC" lto=on pgo=on)" ./app app
   project_builds_its_finalist tests/e2e/sensitive/arrays "$(configuration "$CLANG" target=host lto=on)" ./app app
+}
+
+case_cmake_with_an_mpi_wrapper_as_its_compiler() {
+  needs mpif90
+  cp "$SOURCE"/examples/heat/{*.f90,CMakeLists.txt} .
+  settings '{run: "build/heat", env: {FC: "mpif90"}}'
+  shorten_examples
+  win "$(configuration "$GCC" lto=on)" build/heat
+  each_way true cmake
 }
 
 case_a_processor_never_gets_an_instruction_that_it_lacks() {

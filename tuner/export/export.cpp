@@ -120,6 +120,10 @@ Exported export_locked(const ExportOptions& options) {
                      "; name one with --processor, or run `autobuild tune` here");
   const fs::path shown = options.output.has_parent_path() ? options.output : "." / options.output;
   result.usage = replace_all(std::string(format.usage), "FILE", shell_quote(shown));
+  for (const std::string makefile : {"GNUmakefile", "makefile"}) {
+    if (fs::exists(root / makefile))
+      result.usage = replace_all(result.usage, "-f Makefile -f", "-f " + makefile + " -f");
+  }
   const std::string why_none = entry->winner ? "The lock has no safe winner" : "The tuning found no gain";
   make_safe(*entry, root, [&](const std::string& text) { result.warnings.push_back(text); });
   result.winner = entry->winner;

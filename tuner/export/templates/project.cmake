@@ -10,10 +10,13 @@ set_property(GLOBAL PROPERTY AUTOBUILD_INCLUDED TRUE)
 set(autobuild_links "${CMAKE_CURRENT_LIST_DIR}/bin")
 set(ENV{PATH} "${autobuild_links}:$ENV{PATH}")
 @VARIABLES@
-# The build's commands, and so the sub-builds of ExternalProject, run in the same environment. This is shell text
-# within a file of Make's or Ninja's.
-string(REPLACE "'" "'\\''" autobuild_file "${CMAKE_CURRENT_LIST_DIR}/environment.sh")
-string(REPLACE "$" "$$" autobuild_file "${autobuild_file}")
-foreach(autobuild_rule IN ITEMS COMPILE LINK CUSTOM)
-  set_property(GLOBAL PROPERTY RULE_LAUNCH_${autobuild_rule} ". '${autobuild_file}' &&")
-endforeach()
+# The build's commands, and so the sub-builds of ExternalProject, run in the same environment. These prefixes are
+# shell text within a file of Make's or Ninja's. Only a link under Make is read by CMake itself, without a shell.
+string(REPLACE "'" "'\\''" autobuild_quoted "${CMAKE_CURRENT_LIST_DIR}")
+string(REPLACE "$" "$$" autobuild_escaped "${autobuild_quoted}")
+set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE ". '${autobuild_escaped}/environment.sh' &&")
+set_property(GLOBAL PROPERTY RULE_LAUNCH_CUSTOM ". '${autobuild_escaped}/environment.sh' &&")
+if(CMAKE_GENERATOR MATCHES Ninja)
+  set(autobuild_quoted "${autobuild_escaped}")
+endif()
+set_property(GLOBAL PROPERTY RULE_LAUNCH_LINK "'${autobuild_quoted}/../autobuild-wrapper' --run")

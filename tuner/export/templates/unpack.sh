@@ -24,7 +24,7 @@ compile_wrapper() {
         "$draft/wrapper" --check 2>>"$home/compiler.log" && return
     done
   done
-  fail "this file needs a C++20 compiler, such as g++ 10 or clang++ 13, to build its wrapper; $(
+  fail "this file needs a C++20 compiler, such as g++ 11 or clang++ 14, to build its wrapper; $(
     [[ -e $home/compiler.log ]] && echo "see $home/compiler.log" || echo 'none is on PATH'
   )"
 }
