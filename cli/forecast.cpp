@@ -47,6 +47,11 @@ void print_forecast(const Forecast& forecast) {
                              forecast.lanes > 1 ? fmt::format("up to {} builds side by side", forecast.lanes)
                                                 : "one build at a time")});
   Words lines;
+  for (const auto& [name, fraction, purpose] : tuning_plan())
+    lines.push_back(fmt::format("{:>8}  {}", format_duration(fraction * forecast.budget), purpose));
+  lines.emplace_back("(each is the most that its step may take; the trials get the rest)");
+  print_section("Budget", lines);
+  lines.clear();
   for (const Pick& pick : forecast.first_picks) lines.push_back(describe(pick.configuration));
   print_section("First", lines);
   lines.clear();
@@ -73,7 +78,10 @@ Json forecast_document(const Forecast& forecast) {
   }
   Json picks = Json::array();
   for (const Pick& pick : forecast.first_picks) picks.push_back(pick.configuration);
+  Json plan;
+  for (const auto& [name, fraction, purpose] : tuning_plan()) plan[std::string(name)] = fraction * forecast.budget.count();
   return {{"status", "dry-run"},
+          {"budget_plan", plan},
           {"space", space},
           {"outlines", forecast.outlines},
           {"hot_files", forecast.hot_files},

@@ -4,12 +4,12 @@
 #include <mutex>
 #include <thread>
 
-#include "tuner/observer.hpp"
+#include "tuner/trial.hpp"
 
 namespace autobuild {
 
 // Progress on standard error: plain lines, and on a terminal one more that stays up to date.
-class Progress : public Observer {
+class Progress : public TrialObserver {
  public:
   explicit Progress(std::optional<Seconds> budget = std::nullopt);
   ~Progress() override;

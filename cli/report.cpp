@@ -14,7 +14,7 @@
 #include "support/files.hpp"
 #include "support/locations.hpp"
 #include "support/template.hpp"
-#include "tuner/journal.hpp"
+#include "project/workspace.hpp"
 
 namespace autobuild {
 namespace {

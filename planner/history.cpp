@@ -5,7 +5,7 @@
 
 #include "support/files.hpp"
 #include "support/hash.hpp"
-#include "tuner/journal.hpp"
+#include "project/workspace.hpp"
 
 namespace autobuild {
 namespace {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "compilers/wrapper/command_line.hpp"
+#include "project/availability.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "tuner/own_build.hpp"
@@ -139,16 +140,17 @@ void KeptBuild::build(ProjectOptions project, const Values& variant) const {
                 [&](const Platform& each) { return each.name != variant.at(platform_variant); });
   declared.constraints.clear();
   for (Input& input : declared.inputs) input.files.clear();
-  project.purpose = purpose_;
   const Words ingredients = stamped_ingredients(project, resolve(project.settings, variant));
-  Observer silent;
-  Session session(project, silent);
-  const BuildOrder order = own_build(session, "kept", variant, Seconds(1e9));
-  const BuildResult result = session.build({order}, now() + order.timeout).front();
+  examine_declarations(project.settings, project.root);
+  Workspace workspace(project.root, project.workspace_base, purpose_);
+  MachineLock machine(project.settings.budget, [](const std::string&) {});
+  Builder builder(project.settings, workspace, project.jobs, true, &machine);
+  const BuildOrder order = own_build(project.settings, workspace, "kept", variant, Seconds(1e9));
+  const BuildResult result = builder.build({order}, now() + order.timeout).front();
   if (!result.failure.empty())
     throw Failure(
         fmt::format("the build {}\n  $ {}\n{}", result.failure, result.command, tail_of(order.log)));
-  session.workspace().activate(order.slot);
+  workspace.activate(order.slot);
   for (const char* spare : {"slots", "spares"}) remove_tree(folder_ / spare);
   write_contents(folder_, result.products, ingredients);
 }

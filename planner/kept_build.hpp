@@ -3,7 +3,7 @@
 // The builds that `run` keeps, each in a workspace of its own.
 
 #include "support/file_lock.hpp"
-#include "tuner/session.hpp"
+#include "tuner/prepare.hpp"
 
 namespace autobuild {
 

@@ -9,7 +9,7 @@
 #include "planner/tree_fitting.hpp"
 #include "support/error.hpp"
 #include "support/file_lock.hpp"
-#include "tuner/journal.hpp"
+#include "project/workspace.hpp"
 #include "tuner/profiling.hpp"
 
 namespace autobuild {
@@ -116,47 +116,59 @@ void settle(PlanResult& result, const std::vector<Values>& variants, const std::
   plan.tree = fit_tree(domain, fit_curves(domain, plan.probes, kept.size()));
 }
 
-// Only platforms are ever recommended, so only their plans need features.
-Features features_of(Session& session, Baseline& baseline, const Budget& budget) {
-  if (session.settings().declared.platforms.size() < 2) return {};
-  session.warm_up(baseline_slot, budget.total() / 30);
-  baseline.run = session.run(baseline_slot, budget.total() / 30);
-  baseline.costs.run = baseline.run.exit.elapsed;
-  if (!baseline.run.exit.ok()) return {};
-  return profile_program(session, baseline, {.allowance = budget.total() / 12}).features;
+// Only platforms are ever recommended, so only their plans need a run of the baseline, for its features.
+PreparedProject prepare_for_plan(ProjectOptions options, Budget& budget, Observer& observer) {
+  share_matrices(options.settings, options.root);
+  const bool has_platforms = options.settings.declared.platforms.size() > 1;
+  return prepare(options,
+                 {.until = has_platforms ? Preparation::Until::run : Preparation::Until::built,
+                  .budget = &budget,
+                  .run_limit = budget.share(Share::plan_baseline_run),
+                  .logs = state_folder(options.root) / "plan"},
+                 observer);
+}
+
+Features features_of(const PreparedProject& project, const Budget& budget, Observer& observer) {
+  if (project.baseline.run.ranks == 0 || !project.baseline.run.exit.ok()) return {};
+  return profile_program(project, {.allowance = budget.share(Share::plan_profiling)}, observer).features;
 }
 
 // A worker's fixed time moves the balance on small inputs, so it is found for a middling and a large one.
-std::vector<Sharing> balance_on(const Domain& domain, Session& session, const Budget& budget) {
+std::vector<Sharing> balance_on(const Domain& domain, const PreparedProject& project, const Budget& budget, Observer& observer) {
   std::vector<Sharing> all;
   const std::set<Values> inputs{domain.at(0.65), domain.at(0.95)};
-  for (const Values& input : inputs)
-    std::ranges::copy(balance_shares(session, input, now() + budget.left() / inputs.size() * 0.6),
-                      std::back_inserter(all));
+  for (const Values& input : inputs) {
+    const Seconds deadline = now() + share_of(budget.left(), Share::plan_work_shares) / inputs.size();
+    std::ranges::copy(balance_shares(project, input, deadline, observer), std::back_inserter(all));
+  }
   return all;
+}
+
+std::vector<Values> variants_with(const std::vector<Sharing>& sharings, Settings settings) {
+  for (const Sharing& found : sharings) add_variant_value(settings, found.variant, found.value);
+  return combinations(settings);
 }
 
 }  // namespace
 
 PlanResult make_plan(const PlanOptions& options, Observer& observer) {
-  const Budget budget(options.project.settings.budget);
+  Budget budget(options.project.settings.budget);
   const fs::path& root = options.project.root;
   require_plannable(options.project.settings);
   read_plans(root);  // A damaged plan is better reported now than after the work.
-  const FileLock project(state_folder(root) / "tuning");
-  if (!project.try_lock()) throw Busy("another tune or plan holds this project; wait for it, or stop it");
+  const FileLock busy(state_folder(root) / "tuning");
+  if (!busy.try_lock()) throw Busy("another tune or plan holds this project; wait for it, or stop it");
   const Domain domain(options.project.settings.declared.inputs,
                       describe_files(options.project.settings, root));
 
-  Session session(sharing_matrices(options.project), observer, state_folder(root) / "plan");
-  Baseline baseline = build_baseline(session, &budget);
-  PlanRecord record{.program = root.filename(), .features = features_of(session, baseline, budget)};
-  PlanResult result{.plan = {.processor = baseline.processor, .settings = options.project.settings},
-                    .sharings = balance_on(domain, session, budget)};
-  const std::vector<Values> variants = combinations(session.settings());
-  ProvingGround ground(session, variants, budget, options.seed);
+  const PreparedProject project = prepare_for_plan(options.project, budget, observer);
+  PlanRecord record{.program = root.filename(), .features = features_of(project, budget, observer)};
+  PlanResult result{.plan = {.processor = project.baseline.processor, .settings = options.project.settings},
+                    .sharings = balance_on(domain, project, budget, observer)};
+  const std::vector<Values> variants = variants_with(result.sharings, project.settings);
+  ProvingGround ground(project, variants, budget, options.seed, observer);
   std::optional<SampledCourse> sampled;
-  if (session.settings().sample) sampled.emplace(ground, session, variants, options.seed);
+  if (project.settings.sample) sampled.emplace(ground, *project.runner, variants, options.seed, observer);
   NarratedCourse course(ground, variants, observer, "input");
   NarratedCourse search(sampled ? static_cast<Course&>(*sampled) : ground, variants, observer,
                         sampled ? "sample" : "input");
@@ -164,7 +176,7 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   if (sampled) result.unconfirmed = confirm_on_full_inputs(found.probes, course);
   std::vector<size_t> kept = proven_variants(found.probes, ground);
   if (kept.empty())
-    budget.refuse_unfinished("run", {.build = baseline.costs.build, .run = budget.total() / 4});
+    budget.refuse_unfinished("run", {.build = project.baseline.costs.build, .run = budget.total() / 4});
   settle(result, variants, kept, found.probes);
   result.plan.verified = ground.coverage().verified;
   write_plan(root, result.plan);
@@ -201,14 +213,14 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
         ground.is_running(variant) ? "far behind wherever it ran, so its output was never seen"
                                    : ground.rejected().at(variant);
   }
-  for (const Platform& platform : session.settings().declared.platforms) {
+  for (const Platform& platform : project.settings.declared.platforms) {
     if (!platform.missing.empty()) result.skipped[platform.name] = platform.missing;
   }
   result.expected_loss = found.expected_loss;
   result.out_of_time = found.out_of_time && kept.size() > 1;
   result.coverage = ground.coverage();
   result.unchecked = ground.unchecked();
-  session.workspace().empty(true);
+  project.workspace->empty(true);
   return result;
 }
 

@@ -37,22 +37,22 @@ Probe probe_of(const Values& input, const std::map<size_t, std::vector<Timing>>&
 
 }  // namespace
 
-ProvingGround::ProvingGround(Session& session, const std::vector<Values>& variants, const Budget& budget,
-                             uint64_t seed)
-    : session_(session), variants_(variants), budget_(budget), random_(seed) {
+ProvingGround::ProvingGround(const PreparedProject& project, const std::vector<Values>& variants, const Budget& budget,
+                             uint64_t seed, Observer& observer)
+    : project_(project), variants_(variants), observer_(observer), budget_(budget), random_(seed) {
   std::map<std::string, size_t> builds;
   std::vector<BuildOrder> orders;
   for (const Values& values : variants) {
-    const auto [build, fresh] = builds.emplace(own_build_key(session.settings(), values), orders.size());
+    const auto [build, fresh] = builds.emplace(own_build_key(project.settings, values), orders.size());
     if (fresh)
       orders.push_back(
-          own_build(session, fmt::format("build-{:02}", orders.size() + 1), values, budget.total()));
+          own_build(project.settings, *project.workspace, fmt::format("build-{:02}", orders.size() + 1), values, budget.total()));
     slots_.push_back(orders[build->second].slot);
   }
-  session.observer().activity("making " + counted(orders.size(), "build"));
-  const std::vector<BuildResult> results = session.build(orders, now() + budget.left());
+  observer.activity("making " + counted(orders.size(), "build"));
+  const std::vector<BuildResult> results = project.builder->build(orders, now() + budget.left());
   for (size_t variant = 0; variant < variants.size(); ++variant) {
-    const size_t build = builds.at(own_build_key(session.settings(), variants[variant]));
+    const size_t build = builds.at(own_build_key(project.settings, variants[variant]));
     const BuildResult& result = results[build];
     if (result.failure.empty()) continue;
     if (result.timed_out) budget.refuse_unfinished("builds", {.build = budget.spent()});
@@ -63,7 +63,7 @@ ProvingGround::ProvingGround(Session& session, const std::vector<Values>& varian
           fmt::format("{}: {}\n{}", printable(describe(variants[0])), reason, tail_of(orders[build].log)));
     reject(variant, reason + "; see " + fs::proximate(orders[build].log).string());
   }
-  session.observer().step("build", fmt::format("{} for {}", counted(orders.size(), "build"),
+  observer.step("build", fmt::format("{} for {}", counted(orders.size(), "build"),
                                                counted(variants.size(), "variant")));
 }
 
@@ -75,27 +75,27 @@ void ProvingGround::measure_thoroughly(int runs) {
 
 void ProvingGround::reject(size_t variant, const std::string& reason) {
   rejected_[variant] = reason;
-  session_.observer().step("rejected", printable(describe(variants_[variant])) + ": " + reason);
+  observer_.step("rejected", printable(describe(variants_[variant])) + ": " + reason);
 }
 
-Subject ProvingGround::subject_of(size_t variant, const Values& input) const {
-  Subject subject(slots_[variant], variants_[variant]);
+Subject ProvingGround::subject_of(size_t variant, const Values& input, const StandIn& stand_in) const {
+  Subject subject{slots_[variant], variants_[variant], "", stand_in};
   subject.values.insert(input.begin(), input.end());
   return subject;
 }
 
 // Nothing if it failed, or the time did not suffice.
-std::optional<Verifier> ProvingGround::run_reference(size_t variant, const Values& input, Runs& runs) {
-  const Subject subject = subject_of(variant, input);
-  const Seconds limit = session_.settings().timeout.value_or(std::max(time_left() / 4, Seconds(0.2)));
-  session_.warm_up(subject, time_left());
-  const RunResult first = session_.run(subject, limit);
+std::optional<Verifier> ProvingGround::run_reference(size_t variant, const Values& input, const StandIn& stand_in, Runs& runs) {
+  const Subject subject = subject_of(variant, input, stand_in);
+  const Seconds limit = project_.settings.timeout.value_or(std::max(time_left() / 4, Seconds(0.2)));
+  project_.runner->warm_up(subject, time_left());
+  const RunResult first = project_.runner->run(subject, limit);
   if (first.exit.timed_out) {
-    if (!session_.settings().metric) runs[variant] = {{limit.count(), limit.count(), true}};
+    if (!project_.settings.metric) runs[variant] = {{limit.count(), limit.count(), true}};
     return std::nullopt;
   }
   try {
-    std::optional<Verifier> verifier(std::in_place, session_, "", first, 1, subject);
+    std::optional<Verifier> verifier(std::in_place, project_, subject, first, 1, observer_);
     coverage_ = verifier->coverage();
     for (const Outcome& run : verifier->first_runs()) runs[variant].push_back({run.cost, run.waited.count()});
     return verifier;
@@ -109,17 +109,17 @@ std::optional<Verifier> ProvingGround::run_reference(size_t variant, const Value
 }
 
 // False if it disagrees with a reference that may itself be the wrong one.
-bool ProvingGround::run_rival(Verifier& verifier, size_t variant, const Values& input, size_t reference,
+bool ProvingGround::run_rival(const Verifier& verifier, size_t variant, const Values& input, size_t reference,
                               Runs& runs, std::optional<Seconds> patience) {
   const Subject subject = subject_of(variant, input);
   const Probe so_far = probe_of(input, runs);
   const Timing best =
       std::ranges::min_element(so_far.timings, {}, [](const auto& each) { return each.second.cost; })->second;
   const bool stoppable =
-      !session_.settings().metric && resolve(session_.settings(), subject.values).launcher.empty();
+      !project_.settings.metric && resolve(project_.settings, subject.values).launcher.empty();
   const Outcome outcome =
-      patience ? verifier.run_within(subject, *patience)
-               : verifier.run(subject, stoppable ? std::optional(Seconds(losing_factor(input) * best.cost))
+      patience ? verifier.run_within(subject.slot, subject.values, *patience)
+               : verifier.run(subject.slot, subject.values, stoppable ? std::optional(Seconds(losing_factor(input) * best.cost))
                                                  : std::nullopt);
   if (outcome.status == TrialStatus::ok) {
     runs[variant].push_back({outcome.cost, outcome.waited.count()});
@@ -131,7 +131,7 @@ bool ProvingGround::run_rival(Verifier& verifier, size_t variant, const Values& 
   } else if (variant == 0) {
     throw Failure(fmt::format("the first variant, {}, failed on {}: {}; see {}",
                               printable(describe(variants_[0])), printable(describe(input)), outcome.reason,
-                              fs::proximate(session_.log(subject.slot)).string()));
+                              fs::proximate(project_.workspace->log(subject.slot)).string()));
   } else {
     const bool rounding = outcome.tolerance_needed.value_or(1) < 1e-3;
     reject(variant,
@@ -146,12 +146,12 @@ bool ProvingGround::run_rival(Verifier& verifier, size_t variant, const Values& 
 }
 
 // The suspects have disagreed, so without a verdict none of them can be trusted.
-Probe ProvingGround::measure_against_the_first(const Values& input, const std::vector<size_t>& variants,
+Probe ProvingGround::measure_against_the_first(const Values& input, const StandIn& stand_in, const std::vector<size_t>& variants,
                                                const std::set<size_t>& suspects) {
   std::vector<size_t> order{0};
   std::ranges::copy_if(variants, std::back_inserter(order),
                        [&](size_t each) { return each != 0 && is_running(each); });
-  Probe probe = measure(input, order);
+  Probe probe = measure_on(input, stand_in, order);
   for (const size_t each : suspects) {
     if (each == 0 || !is_running(each) || (probe.timings.contains(each) && !probe.timings.at(each).stopped))
       continue;
@@ -162,13 +162,13 @@ Probe ProvingGround::measure_against_the_first(const Values& input, const std::v
   return probe;
 }
 
-Probe ProvingGround::measure(const Values& input, const std::vector<size_t>& variants) {
-  session_.observer().activity("measuring " + printable(describe(input)));
+Probe ProvingGround::measure_on(const Values& input, const StandIn& stand_in, const std::vector<size_t>& variants) {
+  observer_.activity("measuring " + printable(describe(input)));
   Runs runs;
   const size_t reference = variants.front();
-  std::optional<Verifier> verifier = run_reference(reference, input, runs);
+  std::optional<Verifier> verifier = run_reference(reference, input, stand_in, runs);
   if (!verifier)
-    return is_running(reference) ? probe_of(input, runs) : measure_against_the_first(input, variants, {});
+    return is_running(reference) ? probe_of(input, runs) : measure_against_the_first(input, stand_in, variants, {});
   std::vector<size_t> field(variants.begin() + 1, variants.end());
   const auto is_alone = [&] {
     return reference != 0 && std::ranges::all_of(runs, [&](const auto& each) {
@@ -180,14 +180,14 @@ Probe ProvingGround::measure(const Values& input, const std::vector<size_t>& var
     for (const size_t variant : field) {
       if (time_left() > Seconds(0) && is_running(variant) &&
           !run_rival(*verifier, variant, input, reference, runs))
-        return measure_against_the_first(input, variants, {reference, variant});
+        return measure_against_the_first(input, stand_in, variants, {reference, variant});
     }
     // A variant may be far ahead because it is wrong.
     if (round == 0 && waits_for_a_second_opinion_ && is_alone()) {
       const auto next = std::ranges::find_if(field, [&](size_t each) { return is_running(each); });
       const size_t second = next != field.end() ? *next : 0;
       if (!run_rival(*verifier, second, input, reference, runs, std::max(time_left() / 8, Seconds(0.01))))
-        return measure_against_the_first(input, variants, {reference, second});
+        return measure_against_the_first(input, stand_in, variants, {reference, second});
       if (is_alone()) unchecked_.push_back(input);
     }
     const Probe probe = probe_of(input, runs);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "planner/exploration.hpp"
-#include "tuner/verifier.hpp"
+#include "tuner/prepare.hpp"
 
 namespace autobuild {
 
@@ -10,9 +10,11 @@ namespace autobuild {
 class ProvingGround : public Course {
  public:
   // Throws Failure if the first variant does not build.
-  ProvingGround(Session& session, const std::vector<Values>& variants, const Budget& budget, uint64_t seed);
+  ProvingGround(const PreparedProject& project, const std::vector<Values>& variants, const Budget& budget, uint64_t seed, Observer& observer);
 
-  Probe measure(const Values& input, const std::vector<size_t>& variants) override;
+  Probe measure(const Values& input, const std::vector<size_t>& variants) override { return measure_on(input, {}, variants); }
+  // The same with something smaller in the input's place.
+  Probe measure_on(const Values& input, const StandIn& stand_in, const std::vector<size_t>& variants);
   bool is_running(size_t variant) const override { return !rejected_.contains(variant); }
   Seconds time_left() const override { return budget_.left() - Seconds(0.5); }
 
@@ -26,16 +28,17 @@ class ProvingGround : public Course {
 
  private:
   using Runs = std::map<size_t, std::vector<Timing>>;
-  Subject subject_of(size_t variant, const Values& input) const;
-  std::optional<Verifier> run_reference(size_t variant, const Values& input, Runs& runs);
-  bool run_rival(Verifier& verifier, size_t variant, const Values& input, size_t reference, Runs& runs,
+  Subject subject_of(size_t variant, const Values& input, const StandIn& stand_in = {}) const;
+  std::optional<Verifier> run_reference(size_t variant, const Values& input, const StandIn& stand_in, Runs& runs);
+  bool run_rival(const Verifier& verifier, size_t variant, const Values& input, size_t reference, Runs& runs,
                  std::optional<Seconds> patience = {});
-  Probe measure_against_the_first(const Values& input, const std::vector<size_t>& variants,
+  Probe measure_against_the_first(const Values& input, const StandIn& stand_in, const std::vector<size_t>& variants,
                                   const std::set<size_t>& suspects);
   void reject(size_t variant, const std::string& reason);
 
-  Session& session_;
+  const PreparedProject& project_;
   const std::vector<Values>& variants_;
+  Observer& observer_;
   Budget budget_;
   std::mt19937_64 random_;
   Words slots_;  // of each variant

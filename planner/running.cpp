@@ -13,7 +13,7 @@
 #include "project/availability.hpp"
 #include "support/error.hpp"
 #include "support/spelling.hpp"
-#include "tuner/journal.hpp"
+#include "project/workspace.hpp"
 #include "tuner/own_build.hpp"
 
 namespace autobuild {

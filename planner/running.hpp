@@ -2,7 +2,7 @@
 
 #include "planner/chain.hpp"
 #include "tuner/locked.hpp"
-#include "tuner/session.hpp"
+#include "tuner/prepare.hpp"
 
 namespace autobuild {
 

@@ -39,21 +39,21 @@ std::vector<size_t> best_first(const Probe& probe) {
 
 }  // namespace
 
-SampledCourse::SampledCourse(Course& full, Session& session, const std::vector<Values>& variants,
-                             uint64_t seed)
+SampledCourse::SampledCourse(ProvingGround& full, Runner& runner, const std::vector<Values>& variants,
+                             uint64_t seed, Observer& observer)
     : full_(full),
-      session_(session),
+      settings_(runner.settings()),
       variants_(variants),
-      wanted_(*session.settings().sample),
-      samples_(session, seed),
+      wanted_(*settings_.sample),
+      samples_(runner, seed, observer),
       kept_(full.time_left() / 2) {
   if (!wanted_.run.empty())
     throw UsageError(
         fmt::format(R"({}: for a plan, "sample" must be a share of a matrix, not a command)", settings_file));
   std::set<std::string> known;
-  for (const Variant& variant : session.settings().declared.variants)
+  for (const Variant& variant : settings_.declared.variants)
     known.insert(variant.values.begin(), variant.values.end());
-  for (const Platform& platform : session.settings().declared.platforms) known.insert(platform.name);
+  for (const Platform& platform : settings_.declared.platforms) known.insert(platform.name);
   for (const auto& [value, sampler] : wanted_.samplers) {
     if (!known.contains(value))
       throw UsageError(fmt::format(R"({}: "sample.samplers" has "{}", which is no variant's value)",
@@ -69,13 +69,13 @@ std::optional<Sampler> SampledCourse::sampler_for(size_t variant) const {
 }
 
 double SampledCourse::workers_of(size_t variant) const {
-  const Platform* platform = platform_of(session_.settings(), variants_[variant]);
+  const Platform* platform = platform_of(settings_, variants_[variant]);
   const PlatformKind kind = platform != nullptr ? platform->kind : PlatformKind::native;
   if (kind == PlatformKind::cuda ||
       (kind == PlatformKind::opencl && !this_processor_in_brief().accelerators.empty()))
     return lanes_of_a_gpu;
   const std::string threads =
-      variable("OMP_NUM_THREADS", resolve(session_.settings(), variants_[variant]).env);
+      variable("OMP_NUM_THREADS", resolve(settings_, variants_[variant]).env);
   return std::max(parse_number(threads).value_or(kind == PlatformKind::native ? 1 : usable_processors()),
                   1.0);
 }
@@ -84,13 +84,12 @@ Probe SampledCourse::measure(const Values& input, const std::vector<size_t>& var
   std::map<const SampledInput*, std::vector<size_t>> groups;
   for (const size_t variant : variants)
     groups[&samples_.sample_of(input, wanted_.fraction, sampler_for(variant))].push_back(variant);
-  const bool rate = session_.settings().metric && session_.settings().metric->higher_is_better;
+  const bool rate = settings_.metric && settings_.metric->higher_is_better;
   Probe probe{input, {}};
   for (auto& [sample, group] : groups) {
     std::erase_if(group, [&](size_t variant) { return !is_running(variant); });
     if (group.empty()) continue;
-    session_.stand_in(sample->stand_in);
-    for (const auto& [variant, timing] : full_.measure(input, group).timings) {
+    for (const auto& [variant, timing] : full_.measure_on(input, sample->stand_in, group).timings) {
       const double factor = sample->scale.factor(workers_of(variant));
       // A rate does not grow with the work, and only the parallelism differs.
       if (is_among(variant, group))
@@ -98,7 +97,6 @@ Probe SampledCourse::measure(const Values& input, const std::vector<size_t>& var
                                   timing.seconds * factor, timing.stopped};
     }
   }
-  session_.stand_in({});
   return probe;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "planner/exploration.hpp"
+#include "planner/proving_ground.hpp"
 #include "tuner/sampled_input.hpp"
 
 namespace autobuild {
@@ -10,7 +10,7 @@ namespace autobuild {
 class SampledCourse : public Course {
  public:
   // Throws UsageError if the settings' "sample" does not suit a plan.
-  SampledCourse(Course& full, Session& session, const std::vector<Values>& variants, uint64_t seed);
+  SampledCourse(ProvingGround& full, Runner& runner, const std::vector<Values>& variants, uint64_t seed, Observer& observer);
 
   Probe measure(const Values& input, const std::vector<size_t>& variants) override;
   bool is_running(size_t variant) const override { return full_.is_running(variant); }
@@ -20,8 +20,8 @@ class SampledCourse : public Course {
   std::optional<Sampler> sampler_for(size_t variant) const;
   double workers_of(size_t variant) const;
 
-  Course& full_;
-  Session& session_;
+  ProvingGround& full_;
+  const Settings& settings_;
   const std::vector<Values>& variants_;
   const SampleSettings& wanted_;
   SampleStore samples_;

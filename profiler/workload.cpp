@@ -75,7 +75,8 @@ Exit run_beside(const Workload& workload, const Words& argv, const fs::path& log
               .timeout = workload.timeout});
 }
 
-RunResult run_workload(const Workload& workload, const fs::path& scratch, const Words& prefix) {
+RunResult run_workload(const RunRequest& request) {
+  const auto& [workload, prefix, scratch] = request;
   const fs::path ranks = scratch / "ranks";
   reset_folder(scratch);
   fs::create_directory(ranks);
@@ -86,7 +87,7 @@ RunResult run_workload(const Workload& workload, const fs::path& scratch, const 
   append(argv, shell(workload.command));
 
   RunResult result{
-      .output = scratch / "stdout", .errors = scratch / "stderr", .launcher_output = scratch / "launcher"};
+      .output = scratch / "stdout", .errors = scratch / "stderr", .launcher_output = scratch / "launcher", .command = std::string(trim(workload.launcher + " " + workload.command))};
   result.exit = run_beside(workload, argv, result.launcher_output);
   int started = 0;
   for (const fs::path& file : list_folder(ranks)) {
@@ -104,6 +105,12 @@ RunResult run_workload(const Workload& workload, const fs::path& scratch, const 
   }
   result.waited = workload.launcher.empty() && result.ranks > 0 ? result.time : result.exit.elapsed;
   return result;
+}
+
+std::string last_words(const RunResult& run) {
+  Words parts{tail_of(run.output, 6), tail_of(run.errors, 10), tail_of(run.launcher_output, 10)};
+  std::erase(parts, "");
+  return join(parts, "\n");
 }
 
 Processor processor_of(const Workload& workload, const fs::path& scratch) {

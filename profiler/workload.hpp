@@ -41,6 +41,13 @@ struct ResourceUsage {
   Seconds cpu_time() const { return user + system; }
 };
 
+// All that one run needs. It can be written to a file as JSON, for autobuild-run to carry out in another process.
+struct RunRequest {
+  Workload workload;
+  Words prefix;      // goes before the command, in each rank
+  fs::path scratch;  // is emptied first, and then holds the record's files
+};
+
 struct RunResult {
   Exit exit;         // its `elapsed` includes the launcher
   Seconds time{};    // of the slowest rank, taken inside the launcher
@@ -51,11 +58,16 @@ struct RunResult {
   fs::path errors;           // standard error, rank after rank
   fs::path launcher_output;  // what the launcher itself said
   std::string command;       // with its launcher, as the user would type it
+  // What it wrote, by the path in the project or else the absolute one. Only a workspace can tell, and the files
+  // last until the next run in their slot.
+  std::map<std::string, fs::path> files;
 };
 
-// Runs `launcher stopwatch prefix... sh -c command`, so `prefix` wraps each rank.
-// Empties `scratch` first, and leaves the result's files there.
-RunResult run_workload(const Workload& workload, const fs::path& scratch, const Words& prefix = {});
+// Runs `launcher stopwatch prefix... sh -c command`.
+RunResult run_workload(const RunRequest& request);
+
+// The end of what a failed run printed.
+std::string last_words(const RunResult& run);
 
 // A prefix that loads `module` into the workload, before whatever it preloads itself.
 Words preloading(const std::string& module);

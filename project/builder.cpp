@@ -67,8 +67,8 @@ std::string last_command_output(const fs::path& log) {
 
 }  // namespace
 
-Builder::Builder(const Settings& settings, Workspace& workspace, int jobs, bool standalone)
-    : workspace_(workspace),
+Builder::Builder(const Settings& settings, Workspace& workspace, int jobs, bool standalone, MachineLock* machine)
+    : workspace_(workspace), machine_(machine),
       jobs_(jobs),
       settings_(settings),
       confinement_(workspace, settings, standalone),
@@ -300,6 +300,7 @@ void Builder::finish(Job& job) {
 
 std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, Seconds deadline,
                                         bool is_baseline) {
+  if (machine_ != nullptr) machine_->take(MachineLock::Work::building);
   std::vector<Job> jobs;
   jobs.reserve(orders.size());
   std::vector<Job*> ready;
@@ -322,6 +323,7 @@ std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, S
   for (Job& job : jobs) {
     finish(job);
     results.push_back(job.result);
+    time_spent_ += job.result.configuring + job.result.building;
   }
   return results;
 }
@@ -329,8 +331,14 @@ std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, S
 Exit Builder::run_in_build(const std::string& slot, const std::string& command, const fs::path& log,
                            Seconds timeout) {
   const Built& built = built_.at(slot);
-  return run(command_for({{slot, built.toolchain, built.recipe, log, timeout}, {}, built.setup}, command,
-                         workspace_.active_layer()));
+  workspace_.activate(slot);
+  workspace_.restore();
+  if (machine_ != nullptr) machine_->take(MachineLock::Work::building);
+  const Exit exit = run(command_for({{slot, built.toolchain, built.recipe, log, timeout}, {}, built.setup}, command,
+                                    workspace_.active_layer()));
+  time_spent_ += exit.elapsed;
+  workspace_.restore();
+  return exit;
 }
 
 // Says whether there were any, which the baseline must then be built again to compile.

@@ -8,8 +8,12 @@
 #include "project/resolution.hpp"
 #include "project/workspace.hpp"
 #include "support/process.hpp"
+#include "tuner/measurement/turns.hpp"
 
 namespace autobuild {
+
+// The slot of the project's own build.
+inline constexpr const char* baseline_slot = "baseline";
 
 struct BuildOrder {
   std::string slot;
@@ -39,8 +43,9 @@ struct BuildResult {
 // Builds a copy of the user's project, under the project's own flags or a recipe.
 class Builder {
  public:
-  // Stages the project in the workspace. `standalone` is as for a Confinement.
-  Builder(const Settings& settings, Workspace& workspace, int jobs, bool standalone = false);
+  // Stages the project in the workspace. `standalone` is as for a Confinement. With a `machine` lock,
+  // no build disturbs the timed runs of another command.
+  Builder(const Settings& settings, Workspace& workspace, int jobs, bool standalone = false, MachineLock* machine = nullptr);
 
   // The project's own build, which comes first. Throws Failure if it fails in time, or compiles nothing.
   BuildResult build_baseline(const std::string& slot, const fs::path& log, Seconds timeout);
@@ -50,10 +55,12 @@ class Builder {
     return build(orders, deadline, false);
   }
 
-  // Runs a command in the active slot, where any compiler that it calls builds as that slot was built.
+  // Runs a command in a slot, where any compiler that it calls builds as that slot was built.
   Exit run_in_build(const std::string& slot, const std::string& command, const fs::path& log,
                     Seconds timeout);
 
+  // The wall time of all builds so far.
+  Seconds time_spent() const { return time_spent_; }
   // How many builds can run side by side.
   int lanes() const { return lanes_; }
   // False once the build tool has ignored what was made stale.
@@ -113,6 +120,8 @@ class Builder {
   void finish(Job& job);
 
   Workspace& workspace_;
+  MachineLock* machine_;
+  Seconds time_spent_{};
   int jobs_;
   std::time_t started_ = std::time(nullptr);
   Settings settings_;

@@ -5,6 +5,7 @@
 
 #include "compilers/wrapper/departures.hpp"
 #include "compilers/wrapper/vocabulary.hpp"
+#include "project/rebuild.hpp"
 
 namespace autobuild {
 namespace {
@@ -116,6 +117,16 @@ std::string skipped_step(const std::vector<BuildStep>& steps, const std::vector<
       return "kept an old " + shown(unit.output, tree) + " instead of compiling " + shown(unit.source, tree);
   }
   return "";
+}
+
+Words separate_sources(const std::vector<BuildStep>& steps, const fs::path& tree) {
+  const std::set<fs::path> links = links_of(steps);
+  std::set<std::string> sources;
+  for (const BuildStep& unit : units_of(steps)) {
+    if (!links.contains(unit.output) && is_within(unit.source, tree))
+      sources.insert(unit.source.lexically_relative(tree));
+  }
+  return {sources.begin(), sources.end()};
 }
 
 Conventions conventions_of(const std::vector<BuildStep>& steps, const fs::path& tree) {

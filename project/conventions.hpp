@@ -19,6 +19,9 @@ std::string failed_step(const std::vector<BuildStep>& steps, const fs::path& tre
 std::string skipped_step(const std::vector<BuildStep>& steps, const std::vector<BuildStep>& baseline,
                          const fs::path& tree);
 
+// The sources that have a command to themselves, relative to the project.
+Words separate_sources(const std::vector<BuildStep>& steps, const fs::path& tree);
+
 // What is usual among the baseline's steps, which include at least one unit, and which of them depart from
 // it.
 Conventions conventions_of(const std::vector<BuildStep>& steps, const fs::path& tree);

@@ -3,28 +3,13 @@
 #include <map>
 #include <optional>
 
+#include "features/sparse/sampler_names.hpp"
 #include "support/json.hpp"
 #include "support/text.hpp"
 
 namespace autobuild {
 
 class Entry;
-
-enum class Sampler {
-  stratified_rows,
-  stride_average,
-  random_tiles,
-  row_crop,
-  random_warp,
-  diagonal_align,
-  random_rows
-};
-
-const Words& sampler_names();
-std::string name_of(Sampler sampler);
-
-// Throws UsageError, which begins with `origin`.
-Sampler sampler_named(const std::string& name, const std::string& origin);
 
 // Reads "0.1" and "10%". Throws UsageError, which begins with `origin`.
 double parse_fraction(const std::string& text, const std::string& origin);

@@ -26,16 +26,23 @@ bool is_unchanged_copy(const std::string& path, const Stamp& stamp) {
 
 fs::path default_workspace_base() { return cache_home() / "workspaces"; }
 
+fs::path state_folder(const fs::path& root) {
+  fs::path folder = root / ".autobuild";
+  if (!fs::exists(folder / ".gitignore")) write_atomically(folder / ".gitignore", "*\n");
+  return folder;
+}
+
 fs::path workspace_folder(const fs::path& root, const fs::path& base, const std::string& purpose) {
   return fs::weakly_canonical(fs::absolute(base)) / hash_of(root.string() + purpose);
 }
 
-Workspace::Workspace(const fs::path& root, const fs::path& base, const std::string& purpose)
-    : project_(root), folder_(workspace_folder(root, base, purpose)), busy_(folder_ / workspace_lock) {
+Workspace::Workspace(const fs::path& root, const fs::path& base, const std::string& purpose, const fs::path& logs)
+    : project_(root), folder_(workspace_folder(root, base, purpose)), logs_(logs.empty() ? folder_ / "logs" : logs), busy_(folder_ / workspace_lock) {
   if (!busy_.try_lock())
     throw Busy("another autobuild command is working on this project; wait for it, or stop it");
   empty(true);
   fs::create_directories(folder_ / "slots");
+  fs::create_directories(logs_);
 }
 
 void Workspace::empty(bool keep_profiles) {

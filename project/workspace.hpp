@@ -22,14 +22,22 @@ class Workspace {
   static constexpr const char* stamp = ".autobuild-slot";
 
   // Takes the project's folder below `base`, emptied but for its profiles. Throws Failure if it is in use.
-  // With a `purpose`, it takes another folder than a tuning's.
-  Workspace(const fs::path& root, const fs::path& base, const std::string& purpose = "");
+  // With a `purpose`, it takes another folder than a tuning's. Logs go to `logs`, or else to the workspace.
+  Workspace(const fs::path& root, const fs::path& base, const std::string& purpose = "",
+            const fs::path& logs = {});
 
   const fs::path& folder() const { return folder_; }
   const fs::path& project() const { return project_; }
   fs::path active_layer() const { return folder_ / active_slot_folder; }
   fs::path tree() const { return in_layer(active_layer(), project_); }
   fs::path profiles() const { return folder_ / "profiles"; }
+  fs::path scratch(const std::string& purpose) const { return folder_ / "scratch" / purpose; }
+  fs::path log(const std::string& name) const { return logs_ / (name + ".log"); }
+  // Makes the slot the active one, and gives the tree in which its files can then be read.
+  fs::path tree_of(const std::string& slot) {
+    activate(slot);
+    return tree();
+  }
   // Where a slot's layer is while it is not active.
   fs::path parked(const std::string& slot) const { return folder_ / "slots" / slot; }
 
@@ -71,12 +79,16 @@ class Workspace {
 
   fs::path project_;
   fs::path folder_;
+  fs::path logs_;
   FileLock busy_;
   std::map<std::string, Slot> slots_;
   std::string active_;
 };
 
 fs::path default_workspace_base();
+
+// The project's .autobuild/ folder, created if need be. It tells git to ignore it.
+fs::path state_folder(const fs::path& root);
 
 // A project's folder below `base`.
 fs::path workspace_folder(const fs::path& root, const fs::path& base, const std::string& purpose = "");

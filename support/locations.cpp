@@ -19,7 +19,9 @@ fs::path xdg_folder(const std::string& name, const fs::path& below_home) {
 }
 
 const fs::path& installation() {
-  static const fs::path prefix = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+  static const fs::path folder = fs::read_symlink("/proc/self/exe").parent_path().parent_path();
+  // A companion lies one folder deeper than the main program.
+  static const fs::path prefix = folder.filename() == "libexec" ? folder.parent_path() : folder;
   return prefix;
 }
 

@@ -18,6 +18,13 @@ struct BuildOutcome {
   Filter dooms;              // picks out the other configurations that would fail in the same way
 };
 
+// The project's own build, as the first runs showed it.
+struct Incumbent {
+  std::string identity;
+  Sample costs;
+  Seconds run_cost{};  // what one run took of the budget
+};
+
 // Where candidates are built and run. Tests and benchmarks have a simulated one.
 class Arena {
  public:

@@ -6,7 +6,6 @@
 #include "project/conventions.hpp"
 #include "project/elf_file.hpp"
 #include "project/staging.hpp"
-#include "tuner/facts.hpp"
 #include "tuner/program_traits.hpp"
 
 namespace autobuild {

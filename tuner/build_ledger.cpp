@@ -9,7 +9,7 @@
 #include "project/snapshot.hpp"
 #include "support/files.hpp"
 #include "support/pattern.hpp"
-#include "tuner/journal.hpp"
+#include "project/workspace.hpp"
 
 namespace autobuild {
 namespace {

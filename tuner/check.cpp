@@ -9,7 +9,7 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "tuner/examiner.hpp"
-#include "tuner/journal.hpp"
+#include "project/workspace.hpp"
 #include "tuner/lock_upgrade.hpp"
 #include "tuner/measurement/upkeep.hpp"
 #include "tuner/project_tests.hpp"
@@ -22,7 +22,6 @@ using Found = CheckResult::Outcome;
 
 constexpr const char* locked_slot = "locked";
 constexpr Entrant locked_build = 1;
-constexpr int more_first_runs = 2;
 
 // Behind a launcher, the workload's processor need not be this one.
 std::string workload_type(const std::vector<LockEntry>& entries, const fs::path& root) {
@@ -73,16 +72,18 @@ bool mentions_mismatch(const fs::path& log) {
 
 class Checker {
  public:
-  Checker(ProjectOptions project, CheckResult& result, Observer& observer, Tell warn)
+  Checker(const ProjectOptions& options, CheckResult& result, Observer& observer, Tell warn)
       : entry_(*result.entry),
         result_(result),
+        observer_(observer),
         warn_(std::move(warn)),
-        budget_(project.settings.budget),
-        recipe_(recipe_of(entry_, project.root)),
-        session_(std::move(project), observer, state_folder(recipe_.root) / "check") {}
+        budget_(options.settings.budget),
+        recipe_(recipe_of(entry_, options.root)),
+        project_(prepare(options, {.budget = &budget_, .logs = state_folder(options.root) / "check"}, observer)) {}
 
   Found run(uint64_t seed) {
-    const Platform* platform = platform_of(session_.settings(), entry_.winner->values);
+    const Baseline& baseline = project_.baseline;
+    const Platform* platform = platform_of(project_.settings, entry_.winner->values);
     if (platform != nullptr && !platform->missing.empty()) {
       result_.reason =
           fmt::format("this machine lacks the platform {}: {}", printable(platform->name), platform->missing);
@@ -90,20 +91,16 @@ class Checker {
     }
     std::optional<Toolchain> toolchain;
     if (platform == nullptr || !platform->is_foreign())
-      toolchain =
-          find_toolchain(*entry_.winner, discover_toolchains(session_.builder().compiler_folders()), warn_);
-    Baseline baseline = build_baseline(session_, &budget_);
-    run_baseline(session_, baseline, &budget_);
-    if (baseline.run.exit.ok()) budget_.require_enough(baseline.costs, more_first_runs);
+      toolchain = find_toolchain(*entry_.winner, baseline.installed, warn_);
     if (baseline.processor.accelerators != entry_.processor.accelerators && platform != nullptr)
       warn_("this machine has other accelerators than the one that made the lock");
-    Examiner examiner(session_, baseline, more_first_runs);
+    const Examiner& examiner = project_.verified.value();
     result_.coverage = examiner.coverage();
     result_.reason = toolchain ? noticeable_option(baseline, *toolchain) : "";
     const Found found = !result_.reason.empty() ? Found::wrong_output
                         : build(toolchain ? &*toolchain : nullptr, baseline) ? measure(examiner, seed)
                                                                              : Found::build_failed;
-    session_.workspace().empty(false);
+    project_.workspace->empty(false);
     return found;
   }
 
@@ -122,13 +119,12 @@ class Checker {
 
   bool build(const Toolchain* toolchain, const Baseline& baseline) {
     const Winner& winner = *entry_.winner;
-    const fs::path log = session_.log(locked_slot);
+    const fs::path log = project_.workspace->log(locked_slot);
     fs::remove(log);
-    session_.observer().activity("building " + printable(describe(winner.configuration)));
+    observer_.activity("building " + printable(describe(winner.configuration)));
     // A slow day is no fault of the lock's.
     const Seconds patience = std::max(budget_.left(), 30 * (baseline.costs.configure + baseline.costs.build));
-    const BuildResult built = session_
-                                  .build({{locked_slot, toolchain, telling_of_mismatches(recipe_), log,
+    const BuildResult built = project_.builder->build({{locked_slot, toolchain, telling_of_mismatches(recipe_), log,
                                            patience, winner.conventions, winner.values}},
                                          now() + patience)
                                   .front();
@@ -136,7 +132,7 @@ class Checker {
       result_.reason = fmt::format("`{}` {}\n{}", printable(built.command), built.failure, tail_of(log));
       return false;
     }
-    session_.observer().step("build", printable(describe(winner.configuration)));
+    observer_.step("build", printable(describe(winner.configuration)));
     // In a project of several programs, some functions never fitted.
     if (!winner.profile.empty() && winner.profiled != baseline.identity && mentions_mismatch(log))
       warn_(
@@ -145,13 +141,13 @@ class Checker {
     return true;
   }
 
-  Found measure(Examiner& examiner, uint64_t seed) {
-    result_.reason = ProjectTests(session_).failure_of({locked_slot, entry_.winner->values});
+  Found measure(const Examiner& examiner, uint64_t seed) {
+    result_.reason = ProjectTests(project_, observer_).failure_of(locked_slot, entry_.winner->values);
     if (!result_.reason.empty()) return Found::wrong_output;
     int runs = 0;
     const auto run = [&](Entrant entrant) -> std::optional<double> {
-      session_.observer().activity(fmt::format("timing, pair {}", runs++ / 2 + 1));
-      const Outcome outcome = entrant == locked_build ? examiner.run({locked_slot, entry_.winner->values})
+      observer_.activity(fmt::format("timing, pair {}", runs++ / 2 + 1));
+      const Outcome outcome = entrant == locked_build ? examiner.run(locked_slot, entry_.winner->values)
                                                       : examiner.run_baseline();
       if (outcome.status == TrialStatus::ok) return outcome.cost;
       result_.reason = fmt::format("{}: {}", name_of(outcome.status), outcome.reason);
@@ -170,10 +166,11 @@ class Checker {
 
   const LockEntry& entry_;
   CheckResult& result_;
+  Observer& observer_;
   Tell warn_;
   Budget budget_;
   Recipe recipe_;
-  Session session_;
+  const PreparedProject project_;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tuner/lock.hpp"
-#include "tuner/session.hpp"
+#include "tuner/prepare.hpp"
 #include "tuner/verification/reference.hpp"
 
 namespace autobuild {

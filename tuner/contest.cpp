@@ -19,7 +19,7 @@ constexpr int duel_pairs = 4 * fewest_pairs;
 constexpr size_t patience = 60;
 
 Seconds kept_for_shrinking(const ContestRules& rules, const Roster& roster, Entrant leader) {
-  return rules.confirms ? std::min(rules.budget / 6, time_to_shrink(roster, leader)) : Seconds(0);
+  return rules.confirms ? std::min(share_of(rules.budget, Share::minimisation), time_to_shrink(roster, leader)) : Seconds(0);
 }
 
 }  // namespace
@@ -34,9 +34,9 @@ Seconds Contest::time_for_the_end() const {
   const Seconds wanted = confirmation_time(pairs_to_confirm(roster_.gain(leader()), roster_.wild_noise()));
   const bool diagnoses = rules_.confirms && std::ranges::any_of(roster_.trials(), &Trial::misbehaved);
   const Seconds duel =
-      is_challenged() ? std::min(confirmation_time(duel_pairs), rules_.budget / 6) : Seconds(0);
-  return std::max(confirmation_time(fewest_pairs + 2), std::min(wanted, rules_.budget / 4)) + duel +
-         2 * roster_.test_cost() + (diagnoses ? rules_.budget / 10 : Seconds(0));
+      is_challenged() ? std::min(confirmation_time(duel_pairs), share(Share::lock_comparison)) : Seconds(0);
+  return std::max(confirmation_time(fewest_pairs + 2), std::min(wanted, share(Share::confirmation))) + duel +
+         2 * roster_.test_cost() + (diagnoses ? share(Share::diagnosis) : Seconds(0));
 }
 
 // What trials must leave. The first few may squeeze the rest to its least.
@@ -44,7 +44,7 @@ Seconds Contest::closing_time() const {
   if (roster_.trials().size() < first_trials)
     return confirmation_time(roster_.trials().empty() ? fewest_pairs : fewest_pairs + 1) +
            roster_.test_cost();
-  const Seconds race = std::min(rules_.budget / 25, 5 * roster_.run_cost(leaders_));
+  const Seconds race = std::min(share(Share::final_race), 5 * roster_.run_cost(leaders_));
   return time_for_the_end() + race + kept_for_shrinking(rules_, roster_, leader());
 }
 
@@ -61,7 +61,7 @@ Allowance Contest::next_allowance() const {
                       }};
   // A larger batch shares the leader's run and fills the lanes, and a smaller one learns sooner.
   const double affordable =
-      done == 0 ? 0 : rules_.budget / 15 / (Seconds(roster_.trials().back().build_seconds) + run);
+      done == 0 ? 0 : share(Share::batch) / (Seconds(roster_.trials().back().build_seconds) + run);
   allowance.trials =
       std::max(std::min<size_t>(lanes_, done == 0 ? 4 : 8), static_cast<size_t>(std::min(affordable, 4.0)));
   if (done < first_trials) allowance.trials = std::min(allowance.trials, first_trials - done);
@@ -118,7 +118,7 @@ void Contest::challenge(Field challengers) {
     const bool proven =
         rounds > 1 && edge_of(first) > 2 * roster_.error(first) && (challengers.size() == 1 || rounds > 2);
     challengers.push_back(leader());
-    const Seconds keep = roster_.trials().size() < first_trials ? rules_.budget * 0.6 : time_for_the_end();
+    const Seconds keep = roster_.trials().size() < first_trials ? rules_.budget - share(Share::early_races) : time_for_the_end();
     if (proven || rounds == challenge_rounds || roster_.run_cost(challengers) > roster_.time_left() - keep) {
       best = first;
       break;
@@ -273,7 +273,8 @@ Verdict Contest::confirm_finalist() {
     };
     const bool diagnoses = std::ranges::any_of(roster_.trials(), &Trial::misbehaved);
     const auto confirmation = confirm(measure, finalist, pairs, rules_.seed + finalist, [&] {
-      return roster_.time_left() > confirmation_time(1) + rules_.budget / (diagnoses ? 12 : 100);
+      // The confirmation may take a little of the time that was kept for a diagnosis.
+      return roster_.time_left() > confirmation_time(1) + share(Share::diagnosis) / (diagnoses ? 1.2 : 10);
     });
     roster_.publish({});
     Verdict verdict{finalist, confirmation.value_or(Confirmation()), worths_, {}};

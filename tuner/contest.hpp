@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tuner/budget_plan.hpp"
 #include "tuner/measurement/confirmation.hpp"
 #include "tuner/shrinking.hpp"
 
@@ -26,7 +27,7 @@ struct Verdict {
 // again for as long as it does, and takes the lead when that is unlikely to be luck.
 class Contest {
  public:
-  Contest(Roster& roster, Strategy& strategy, size_t lanes, ContestRules rules, Observer& observer)
+  Contest(Roster& roster, Strategy& strategy, size_t lanes, ContestRules rules, TrialObserver& observer)
       : roster_(roster), strategy_(strategy), lanes_(lanes), rules_(rules), observer_(observer) {}
 
   void resume(const std::vector<Trial>& earlier);
@@ -41,6 +42,7 @@ class Contest {
   std::optional<Entrant> holder() const { return holder_; }
 
  private:
+  Seconds share(Share which) const { return share_of(rules_.budget, which); }
   Seconds confirmation_time(int pairs) const;
   Seconds time_for_the_end() const;
   Seconds closing_time() const;
@@ -57,7 +59,7 @@ class Contest {
   Strategy& strategy_;
   size_t lanes_;
   ContestRules rules_;
-  Observer& observer_;
+  TrialObserver& observer_;
   Field leaders_{baseline_entrant};  // the leader, then the runners-up that are kept built
   std::optional<Entrant> holder_;
   std::optional<Entrant> shrunk_;  // the trial that the worths were first measured for

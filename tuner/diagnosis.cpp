@@ -16,18 +16,18 @@ bool is_rounding(const Trial& trial) { return trial.tolerance_needed.value_or(1)
 
 class Detective {
  public:
-  Detective(const Trial& trial, Session& session, const Toolbox& toolbox, Workshop& workshop,
-            Examiner& examiner)
+  Detective(const Trial& trial, const PreparedProject& project, const Toolbox& toolbox, Workshop& workshop,
+            Observer& observer)
       : trial_(trial),
-        session_(session),
+        project_(project),
         toolbox_(toolbox),
         workshop_(workshop),
-        examiner_(examiner),
+        examiner_(project.verified.value()), observer_(observer),
         abilities_(toolbox.usable.at(trial.configuration.toolchain)) {}
 
   Diagnosis investigate() {
     Diagnosis diagnosis{.trial = trial_.number};
-    fs::remove(session_.log(log_name));
+    fs::remove(project_.workspace->log(log_name));
     sanitize(diagnosis);
     if (const std::optional<Configuration> guilty = fewest_choices()) name_cause(*guilty, diagnosis);
     const auto in_file = std::ranges::find_if(findings_, [&](const std::string& finding) {
@@ -36,8 +36,8 @@ class Detective {
     if (!findings_.empty())
       diagnosis.undefined_behaviour = in_file != findings_.end() ? *in_file : findings_.front();
     workshop_.release(suspect);
-    fs::remove(session_.log(trial_name(suspect)));
-    for (const char* slot : {"diagnosis-0", "diagnosis-1"}) session_.workspace().discard(slot);
+    fs::remove(project_.workspace->log(trial_name(suspect)));
+    for (const char* slot : {"diagnosis-0", "diagnosis-1"}) project_.workspace->discard(slot);
     return diagnosis;
   }
 
@@ -51,7 +51,7 @@ class Detective {
     std::string slot = "diagnosis-" + std::to_string(builds_++ % 2);
     if (!has_time({toolchain.name(), {}, {}})) return "";
     const BuildResult result =
-        session_.build({{slot, &toolchain, recipe, session_.log(log_name)}}, now() + workshop_.time_left())
+        project_.builder->build({{slot, &toolchain, recipe, project_.workspace->log(log_name)}}, now() + workshop_.time_left())
             .front();
     return result.failure.empty() ? slot : "";
   }
@@ -60,8 +60,8 @@ class Detective {
   std::optional<bool> misbehaves(const Recipe& recipe) {
     const std::string slot = build(abilities_.toolchain, recipe);
     if (slot.empty()) return std::nullopt;
-    const bool wrong = examiner_.run(slot).status != TrialStatus::ok;
-    fs::remove(session_.log(slot));
+    const bool wrong = examiner_.run(slot, {}).status != TrialStatus::ok;
+    fs::remove(project_.workspace->log(slot));
     return wrong;
   }
 
@@ -74,7 +74,7 @@ class Detective {
 
   void sanitize(Diagnosis& diagnosis) {
     static const Pattern report("runtime error: |ERROR: AddressSanitizer");
-    session_.observer().activity("looking for undefined behaviour");
+    observer_.activity("looking for undefined behaviour");
     // GCC's sanitizers come with it, and cover Fortran.
     const auto gcc = std::ranges::find_if(
         toolbox_.usable, [](const auto& each) { return each.second.toolchain.family == Family::gcc; });
@@ -86,10 +86,10 @@ class Detective {
     }
     const std::string slot = build(toolchain, recipe);
     if (slot.empty()) return;
-    for (const WeightedRun& workload : session_.settings().runs()) {
+    for (const WeightedRun& workload : project_.settings.runs()) {
       const RunResult run =
-          session_.run(slot, std::min(workshop_.time_left() / 2, 30 * examiner_.run_cost() + Seconds(5)),
-                       {"env", "ASAN_OPTIONS=detect_leaks=0"}, workload.run);
+          project_.runner->run(project_.subject(slot, {}, workload.run), std::min(workshop_.time_left() / 2, 30 * examiner_.run_cost() + Seconds(5)),
+                       {"env", "ASAN_OPTIONS=detect_leaks=0"});
       diagnosis.sanitized = run.exit.ok();
       for (const fs::path& stream : {run.errors, run.output}) {
         for (LineReader reader(stream); findings_.size() < 100 && reader.next();) {
@@ -97,7 +97,7 @@ class Detective {
           diagnosis.sanitized = true;
           findings_.push_back(
               printable(replace_all(std::string(trim(reader.line())),
-                                    (session_.confinement().policy().directory / "").string(), "")));
+                                    (project_.builder->confinement().policy().directory / "").string(), "")));
         }
       }
       if (!diagnosis.sanitized || !findings_.empty()) return;
@@ -106,7 +106,7 @@ class Detective {
 
   // Takes out each choice that the fault does not need.
   std::optional<Configuration> fewest_choices() {
-    session_.observer().activity("looking for the flag that breaks trial " + std::to_string(trial_.number));
+    observer_.activity("looking for the flag that breaks trial " + std::to_string(trial_.number));
     const Space& space = toolbox_.spaces.at(trial_.configuration.toolchain);
     Configuration guilty = trial_.configuration;
     const Configuration bare{guilty.toolchain, {{"level", guilty.options.at("level")}}, {}};
@@ -150,9 +150,9 @@ class Detective {
 
   // Halves the sources that get the bad flags, for as long as one half is enough.
   std::string guilty_file(const Recipe& bad, const Recipe& good) {
-    session_.observer().activity("looking for the file that breaks trial " + std::to_string(trial_.number));
-    const std::vector<BuildStep>& steps = session_.builder().baseline_steps();
-    const fs::path tree = session_.workspace().tree();
+    observer_.activity("looking for the file that breaks trial " + std::to_string(trial_.number));
+    const std::vector<BuildStep>& steps = project_.builder->baseline_steps();
+    const fs::path tree = project_.workspace->tree();
     if (const auto units = units_of(steps); units.size() == 1)
       return units[0].source.lexically_proximate(tree);
     const auto breaks_alone = [&](const Words& files) {
@@ -176,10 +176,11 @@ class Detective {
   }
 
   const Trial& trial_;
-  Session& session_;
+  const PreparedProject& project_;
   const Toolbox& toolbox_;
   Workshop& workshop_;
-  Examiner& examiner_;
+  const Examiner& examiner_;
+  Observer& observer_;
   const Abilities& abilities_;
   int builds_ = 0;
   Words findings_;  // of the sanitizers
@@ -200,9 +201,9 @@ const Trial* trial_to_diagnose(const std::vector<Trial>& trials) {
   return chosen;
 }
 
-Diagnosis diagnose(const Trial& trial, Session& session, const Toolbox& toolbox, Workshop& workshop,
-                   Examiner& examiner) {
-  return Detective(trial, session, toolbox, workshop, examiner).investigate();
+Diagnosis diagnose(const Trial& trial, const PreparedProject& project, const Toolbox& toolbox, Workshop& workshop,
+                   Observer& observer) {
+  return Detective(trial, project, toolbox, workshop, observer).investigate();
 }
 
 void to_json(Json& json, const Diagnosis& diagnosis) {

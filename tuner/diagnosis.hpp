@@ -22,8 +22,8 @@ bool can_be_diagnosed(const Trial& trial);
 const Trial* trial_to_diagnose(const std::vector<Trial>& trials);
 
 // Builds and runs variants of the trial for as long as the workshop has time left.
-Diagnosis diagnose(const Trial& trial, Session& session, const Toolbox& toolbox, Workshop& workshop,
-                   Examiner& examiner);
+Diagnosis diagnose(const Trial& trial, const PreparedProject& project, const Toolbox& toolbox, Workshop& workshop,
+                   Observer& observer);
 
 void to_json(Json& json, const Diagnosis& diagnosis);
 

@@ -1,8 +1,6 @@
 #include "tuner/dry_run.hpp"
 
-#include "tuner/examiner.hpp"
 #include "tuner/ranking.hpp"
-#include "tuner/sampled_input.hpp"
 
 namespace autobuild {
 namespace {
@@ -22,7 +20,7 @@ std::vector<Forecast::Option> options_of(const Space& space, const Abilities& ab
 // Supposes that candidates build and run as the baseline does. A quarter of them train a profile first.
 void spend(Seconds left, Forecast& forecast) {
   const Costs& costs = forecast.costs;
-  const double affordable = std::max<double>(forecast.budget / 4 / (2 * costs.run), fewest_pairs + 2);
+  const double affordable = std::max<double>(share_of(forecast.budget, Share::confirmation) / (2 * costs.run), fewest_pairs + 2);
   forecast.pairs = static_cast<int>(std::min<double>(affordable, most_pairs));
   const int usual_pairs = std::min(forecast.pairs, 30);
   const Seconds configuring = costs.configure * static_cast<double>(forecast.options.size());
@@ -34,33 +32,28 @@ void spend(Seconds left, Forecast& forecast) {
 }  // namespace
 
 Forecast dry_run(const TuneOptions& options, Observer& observer) {
-  const Budget budget(options.project.settings.budget);
-  Session session(options.project, observer);
+  Budget budget(options.project.settings.budget);
+  require_run(options.project.settings);
   Advisor advisor(options.model.empty() ? default_model() : options.model);
-  Baseline baseline = build_baseline(session, &budget);
-  advisor.wait_until_loaded();
-  if (session.settings().sample) session.stand_in(search_sample(session, options.seed).stand_in);
-  run_baseline(session, baseline, &budget);
-  if (baseline.run.exit.ok()) budget.require_enough(baseline.costs, 2 + experiments_per_round);
-  baseline.costs.run = Examiner(session, baseline, 2).run_cost();
-  const Profile profile = profile_program(session, baseline, {.allowance = budget.total() / 8});
-  const Toolbox toolbox = open_toolbox(session, baseline, baseline.processor, profile);
+  const PreparedProject project = prepare_for_search(options, Preparation::SampleUse::alone, budget, advisor, {}, observer);
+  const Profile profile = profile_program(project, {.allowance = budget.share(Share::profiling)}, observer);
+  const Toolbox toolbox = open_toolbox(project, profile, observer);
 
   Forecast forecast{.dropped = toolbox.dropped,
                     .outlines = toolbox.outlines.size(),
                     .hot_files = toolbox.hot_files,
                     .withheld = toolbox.withheld(),
-                    .first_picks = rank_configurations(advisor, profile.features, baseline.processor, toolbox,
+                    .first_picks = rank_configurations(advisor, profile.features, project.baseline.processor, toolbox,
                                                        Search::opening),
-                    .costs = baseline.costs,
+                    .costs = project.baseline.costs,
                     .budget = budget.total(),
-                    .lanes = session.builder().lanes()};
+                    .lanes = project.builder->lanes()};
   forecast.first_picks.resize(std::min(forecast.first_picks.size(), Search::opening));
   for (const auto& [name, space] : toolbox.spaces)
     forecast.options[name] = options_of(space, toolbox.usable.at(name));
   spend(budget.left(), forecast);
   forecast.trials = std::min(forecast.trials, options.most_trials.value_or(forecast.trials));
-  session.workspace().empty(true);
+  project.workspace->empty(true);
   return forecast;
 }
 

@@ -4,16 +4,18 @@
 
 #include <cmath>
 
+#include "tuner/prepare.hpp"
+
 namespace autobuild {
 
-Examiner::Examiner(Session& session, const Baseline& baseline, int more_runs)
-    : settings_(session.settings()), workloads_(settings_.runs()) {
+Examiner::Examiner(const PreparedProject& project, int more_runs, Observer& observer)
+    : settings_(project.runner->settings()), workloads_(settings_.runs()) {
+  const Baseline& baseline = project.baseline;
   for (const WeightedRun& workload : workloads_) {
+    const Subject subject = project.subject(baseline_slot, {}, workload.run);
     const RunResult first =
-        verifiers_.empty()
-            ? baseline.run
-            : session.run(baseline_slot, settings_.timeout.value_or(settings_.budget), {}, workload.run);
-    const Coverage& own = verifiers_.emplace_back(session, workload.run, first, more_runs).coverage();
+        verifiers_.empty() ? baseline.run : project.runner->run(subject, settings_.timeout.value_or(settings_.budget));
+    const Coverage& own = verifiers_.emplace_back(project, subject, first, more_runs, observer).coverage();
     if (verifiers_.size() == 1) coverage_ = own;
     for (const auto list : {&Coverage::compared, &Coverage::masked}) {
       for (const std::string& item : own.*list) {
@@ -24,10 +26,10 @@ Examiner::Examiner(Session& session, const Baseline& baseline, int more_runs)
   }
   coverage_.open_rounding = baseline.semantics.open_rounding;
   const Sample seconds = first_seconds();
-  session.observer().step(
+  observer.step(
       "baseline",
       fmt::format("{} built in {}; {} in {} (±{:.0f}% over {})",
-                  counted(units_of(session.builder().baseline_steps()).size(), "file"),
+                  counted(units_of(project.builder->baseline_steps()).size(), "file"),
                   format_time(baseline.costs.configure + baseline.costs.build),
                   workloads_.size() == 1 ? "runs" : counted(workloads_.size(), "workload") + " run",
                   format_time(Seconds(median(seconds))), 100 * robust_deviation(seconds) / median(seconds),
@@ -53,16 +55,16 @@ Outcome Examiner::combine(const std::function<Outcome(size_t)>& run_workload) co
   return all;
 }
 
-Outcome Examiner::run(const Subject& subject, std::optional<double> lost_at) {
+Outcome Examiner::run(const std::string& slot, const Values& values, std::optional<double> lost_at) const {
   // A metric is not a time, a launcher may wait in a queue, and one workload may make up for another.
   const bool stoppable = lost_at && !settings_.metric &&
-                         resolve(settings_, subject.values).launcher.empty() && workloads_.size() == 1;
+                         resolve(settings_, values).launcher.empty() && workloads_.size() == 1;
   return combine([&](size_t index) {
-    return verifiers_[index].run(subject, stoppable ? std::optional(Seconds(*lost_at)) : std::nullopt);
+    return verifiers_[index].run(slot, values, stoppable ? std::optional(Seconds(*lost_at)) : std::nullopt);
   });
 }
 
-Outcome Examiner::run_baseline() {
+Outcome Examiner::run_baseline() const {
   return combine([&](size_t index) { return verifiers_[index].run_baseline(); });
 }
 

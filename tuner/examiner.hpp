@@ -10,12 +10,12 @@ namespace autobuild {
 // the same for a short workload as for a long one.
 class Examiner {
  public:
-  // As for Verifier. The baseline's first run is that of the heaviest workload.
-  Examiner(Session& session, const Baseline& baseline, int more_runs);
+  // As for Verifier. The baseline's first run, that of the heaviest workload, must be the latest run.
+  Examiner(const PreparedProject& project, int more_runs, Observer& observer);
 
   // Ends with the first workload that fails, or once the cost is sure to be above `lost_at`.
-  Outcome run(const Subject& subject, std::optional<double> lost_at = std::nullopt);
-  Outcome run_baseline();
+  Outcome run(const std::string& slot, const Values& values, std::optional<double> lost_at = std::nullopt) const;
+  Outcome run_baseline() const;
 
   const Coverage& coverage() const { return coverage_; }
   Sample first_costs() const;

@@ -6,8 +6,7 @@
 namespace autobuild {
 namespace {
 
-BuildFacts build_facts_of(Session& session) {
-  const Builder& builder = session.builder();
+BuildFacts build_facts_of(const Builder& builder, const fs::path& tree) {
   BuildFacts facts{.shims = data_home() / "shims", .started = builder.started(), .ended = std::time(nullptr)};
   std::set<fs::path> compilers;
   for (const BuildStep& unit : units_of(builder.baseline_steps())) {
@@ -19,42 +18,37 @@ BuildFacts build_facts_of(Session& session) {
     facts.banners.push_back(version.substr(0, version.find('\n')));
   }
   for (const std::string& binary : builder.baseline_binaries()) {
-    if (fs::exists(session.workspace().tree() / binary))
-      facts.binaries.push_back(session.workspace().tree() / binary);
+    if (fs::exists(tree / binary))
+      facts.binaries.push_back(tree / binary);
   }
   return facts;
 }
 
 }  // namespace
 
-Outputs outputs_of(Session& session, const RunResult& run) {
-  return {run.output, run.errors, session.workspace().written_files()};
-}
-
 // Nothing can be preloaded into a static executable, so the experiments run on a build that differs only in
 // that.
 void Experimenter::link_dynamically() {
   const std::string slot = subject_.slot + "-dynamic";
-  if (!session_.workspace().holds(slot)) {
-    BuildOrder order = own_build(session_, slot, subject_.values, session_.settings().budget);
+  if (!runner_.workspace().holds(slot)) {
+    BuildOrder order = own_build(runner_.settings(), runner_.workspace(), slot, subject_.values, runner_.settings().budget);
     order.recipe.flags.replaces = static_linking;
-    if (!session_.build({order}, now() + order.timeout).front().failure.empty())
-      return session_.workspace().discard(slot);
+    if (!builder_.build({order}, now() + order.timeout).front().failure.empty())
+      return runner_.workspace().discard(slot);
   }
   subject_.slot = slot;
 }
 
 // Whether the output changed. Nothing if the program did not survive.
 std::optional<bool> Experimenter::run(Experiment experiment, Departure departure) {
-  const fs::path folder = session_.scratch("experiment");
+  const fs::path folder = runner_.workspace().scratch("experiment");
   const Conditions conditions = conditions_of(experiment, departure, run_time_, clock_readings_);
-  const RunResult result = session_.run(
-      subject_, limit_, experiment_prefix(conditions, folder, session_.confinement().policy().directory),
-      command_);
+  const RunResult result = runner_.run(
+      subject_, limit_, experiment_prefix(conditions, folder, runner_.confinement().policy().directory));
   const ExperimentRecord record = read_experiment_record(folder);
   if (experiment == Experiment::slow) clock_readings_ = record.clock_readings;
   if (!result.exit.ok()) return std::nullopt;
-  return reference_.add_experiment(experiment, outputs_of(session_, result), record);
+  return reference_.add_experiment(experiment, outputs_of(result), record);
 }
 
 Experimenter::Round Experimenter::run_round(Departure departure) {
@@ -69,10 +63,9 @@ Experimenter::Round Experimenter::run_round(Departure departure) {
 }
 
 bool Experimenter::learn_masks() {
-  session_.observer().activity("finding what the output says of its own run");
-  reference_.learn_from_build(BuildBanner(build_facts_of(session_)));
+  reference_.learn_from_build(BuildBanner(build_facts_of(builder_, runner_.workspace().tree())));
   const auto is_static = [](const BuildStep& step) { return step.statically_linked && !step.probe; };
-  if (std::ranges::any_of(session_.builder().baseline_steps(), is_static)) link_dynamically();
+  if (std::ranges::any_of(builder_.baseline_steps(), is_static)) link_dynamically();
   const Round first = run_round({});
   if (!first.complete || first.signs.of_time_limit || !reference_.disagreements().are_rounding()) {
     if (!run_round({.gentle = true, .traps_cycle_counter = true}).complete) run_round({.gentle = true});

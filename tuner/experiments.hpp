@@ -1,23 +1,22 @@
 #pragma once
 
-#include "tuner/session.hpp"
+#include "project/builder.hpp"
+#include "tuner/runner.hpp"
 #include "tuner/verification/reference.hpp"
 
 namespace autobuild {
 
-// What a run of the session left in the tree and on its streams.
-Outputs outputs_of(Session& session, const RunResult& run);
+inline Outputs outputs_of(const RunResult& run) { return {run.output, run.errors, run.files}; }
 
 // Runs the experiments of verification/experiment.hpp on one workload, and has the reference learn its masks.
 class Experimenter {
  public:
   // A plain run takes `run_time`, and an experiment may take `limit`.
-  Experimenter(Session& session, Reference& reference, Subject baseline, std::string command,
+  Experimenter(Builder& builder, Runner& runner, Reference& reference, Subject baseline,
                Seconds run_time, Seconds limit)
-      : session_(session),
+      : builder_(builder), runner_(runner),
         reference_(reference),
         subject_(std::move(baseline)),
-        command_(std::move(command)),
         run_time_(run_time),
         limit_(limit) {}
 
@@ -33,10 +32,10 @@ class Experimenter {
   std::optional<bool> run(Experiment experiment, Departure departure);
   void link_dynamically();
 
-  Session& session_;
+  Builder& builder_;
+  Runner& runner_;
   Reference& reference_;
   Subject subject_;
-  std::string command_;
   Seconds run_time_;
   Seconds limit_;
   long clock_readings_ = 0;

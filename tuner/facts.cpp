@@ -47,8 +47,8 @@ void add_binary_facts(const fs::path& binary, Facts& facts) {
 
 }  // namespace
 
-Facts facts_of(Session& session, const Processor& processor, const Profile& profile) {
-  const Settings& settings = session.settings();
+Facts facts_of(const PreparedProject& project, const Processor& processor, const Profile& profile) {
+  const Settings& settings = project.settings;
   Facts facts = processor.isa;
   if (settings.target.starts_with("x86-64") && settings.target != "x86-64-v4")
     std::erase_if(facts, [&](const std::string& set) {
@@ -56,11 +56,10 @@ Facts facts_of(Session& session, const Processor& processor, const Profile& prof
     });
   facts.insert(processor.vendor);
   if (settings.verify.allows_rounding()) facts.insert("tolerance");
-  if (units_of(session.builder().baseline_steps()).size() > 1) facts.insert("several-files");
+  if (units_of(project.builder->baseline_steps()).size() > 1) facts.insert("several-files");
   add_program_facts(profile.features, facts);
-  session.workspace().activate(baseline_slot);
-  for (const std::string& binary : session.builder().baseline_binaries())
-    add_binary_facts(session.workspace().tree() / binary, facts);
+  for (const std::string& binary : project.builder->baseline_binaries())
+    add_binary_facts(project.workspace->tree_of(baseline_slot) / binary, facts);
   return facts;
 }
 
@@ -75,16 +74,6 @@ Facts program_facts_behind(const Configuration& configuration) {
     }
   }
   return needed;
-}
-
-Words separate_sources(const std::vector<BuildStep>& steps, const fs::path& tree) {
-  const std::set<fs::path> links = links_of(steps);
-  std::set<std::string> sources;
-  for (const BuildStep& unit : units_of(steps)) {
-    if (!links.contains(unit.output) && is_within(unit.source, tree))
-      sources.insert(unit.source.lexically_relative(tree));
-  }
-  return {sources.begin(), sources.end()};
 }
 
 HotFiles hot_files_of(const std::vector<BuildStep>& steps, const fs::path& tree, const Profile& profile) {

@@ -53,12 +53,6 @@ void to_json(Json& json, const Trial& trial) {
   if (trial.tolerance_needed) json["tolerance_needed"] = *trial.tolerance_needed;
 }
 
-fs::path state_folder(const fs::path& root) {
-  fs::path folder = root / ".autobuild";
-  if (!fs::exists(folder / ".gitignore")) write_atomically(folder / ".gitignore", "*\n");
-  return folder;
-}
-
 std::optional<Journal> read_journal(const fs::path& root) {
   const fs::path file = journal_file(root);
   if (!fs::exists(file)) return std::nullopt;
@@ -77,13 +71,13 @@ std::optional<Journal> read_journal(const fs::path& root) {
   }
 }
 
-void write_journal(const fs::path& root, const Journal& journal) {
+void write_journal(const fs::path& root, const Journal& journal, const std::vector<Trial>& trials) {
   Json document{{"version", journal_version},
                 {"fingerprint", journal.fingerprint},
                 {"finished", journal.finished},
                 {"settings", journal.settings},
                 {"trials", Json::array()}};
-  for (const Trial& trial : journal.trials) document["trials"].emplace_back(trial)["stored"] = trial.stored;
+  for (const Trial& trial : trials) document["trials"].emplace_back(trial)["stored"] = trial.stored;
   write_atomically(journal_file(root), dump_json(document, -1) + "\n");
 }
 

@@ -12,15 +12,12 @@ struct Journal {
       fingerprint;  // of all that makes its measurements hold: binaries, settings, compilers, processor
   bool finished = false;
   Settings settings;
-  std::vector<Trial> trials;
+  std::vector<Trial> trials;  // as they were read
 };
-
-// .autobuild/, created if need be, and ignoring itself in git.
-fs::path state_folder(const fs::path& root);
 
 // Nothing if there is none. Throws UsageError for one that cannot be read.
 std::optional<Journal> read_journal(const fs::path& root);
-void write_journal(const fs::path& root, const Journal& journal);
+void write_journal(const fs::path& root, const Journal& journal, const std::vector<Trial>& trials);
 
 void to_json(Json& json, const Trial& trial);
 

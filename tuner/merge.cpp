@@ -8,7 +8,7 @@
 #include "support/file_lock.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
-#include "tuner/journal.hpp"
+#include "project/workspace.hpp"
 
 namespace autobuild {
 namespace {

@@ -2,8 +2,6 @@
 
 #include <string>
 
-#include "tuner/trial.hpp"
-
 namespace autobuild {
 
 // Hears what a long command is doing. This one ignores it all.
@@ -15,9 +13,6 @@ class Observer {
   // A step is done.
   virtual void step(const std::string& /*name*/, const std::string& /*result*/) {}
   virtual void note(const std::string& /*text*/) {}
-  virtual void trial(const Trial& /*trial*/) {}
-  // The best trial so far. Null when none beats the baseline.
-  virtual void leader(const Trial* /*trial*/) {}
 };
 
 }  // namespace autobuild

@@ -2,9 +2,9 @@
 
 namespace autobuild {
 
-BuildOrder own_build(Session& session, const std::string& slot, const Values& values, Seconds timeout) {
-  BuildOrder order{.slot = slot, .log = session.log(slot), .timeout = timeout, .values = values};
-  const Settings resolved = resolve(session.settings(), values);
+BuildOrder own_build(const Settings& settings, const Workspace& workspace, const std::string& slot, const Values& values, Seconds timeout) {
+  BuildOrder order{.slot = slot, .log = workspace.log(slot), .timeout = timeout, .values = values};
+  const Settings resolved = resolve(settings, values);
   for (const std::string& flag : resolved.always_flags) {
     for (const Language language : all_languages) {
       Words& flags = order.recipe.flags.compile[language];

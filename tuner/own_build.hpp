@@ -2,11 +2,11 @@
 
 // A variant as the project's own compilers and flags build it, with "flags.always".
 
-#include "tuner/session.hpp"
+#include "project/builder.hpp"
 
 namespace autobuild {
 
-BuildOrder own_build(Session& session, const std::string& slot, const Values& values, Seconds timeout);
+BuildOrder own_build(const Settings& settings, const Workspace& workspace, const std::string& slot, const Values& values, Seconds timeout);
 
 // Equal for variants that can share such a build.
 std::string own_build_key(const Settings& settings, const Values& values);

@@ -3,7 +3,7 @@
 #include "features/costs.hpp"
 #include "features/execution_counts.hpp"
 #include "features/features.hpp"
-#include "tuner/baseline.hpp"
+#include "tuner/prepare.hpp"
 
 namespace autobuild {
 
@@ -24,6 +24,6 @@ struct ProfileOptions {
 };
 
 // Runs every source that is available. None that fails is an error.
-Profile profile_program(Session& session, const Baseline& baseline, const ProfileOptions& options);
+Profile profile_program(const PreparedProject& project, const ProfileOptions& options, Observer& observer);
 
 }  // namespace autobuild

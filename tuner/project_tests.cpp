@@ -8,34 +8,39 @@
 
 namespace autobuild {
 
-ProjectTests::ProjectTests(Session& session) : session_(session) {
-  const std::string& command = session.settings().verify.tests;
+Exit ProjectTests::run_in(const std::string& slot, const Values& values, Seconds timeout) const {
+  const std::string command = project_.runner->settings_for(project_.subject(slot, values)).verify.tests;
+  return project_.builder->run_in_build(slot, command, project_.workspace->log(slot), timeout);
+}
+
+ProjectTests::ProjectTests(const PreparedProject& project, Observer& observer) : project_(project) {
+  const std::string& command = project.settings.verify.tests;
   if (command.empty()) return;
-  session.observer().activity("running the project's tests on its own build");
-  const Exit exit = session.run_tests(baseline_slot, session.settings().budget / 3);
+  observer.activity("running the project's tests on its own build");
+  const Exit exit = run_in(baseline_slot, {}, share_of(project.settings.budget, Share::project_tests));
   constexpr int not_found = 127;
   if (exit.status == not_found || exit.timed_out) {
     throw UsageError(fmt::format("autobuild.json: \"verify.tests\" {}\n{}",
                                  exit.timed_out
                                      ? "takes more than a third of the budget; give a larger --budget"
                                      : "names a command that was not found",
-                                 tail_of(session.log(baseline_slot), 3)));
+                                 tail_of(project.workspace->log(baseline_slot), 3)));
   }
   required_ = exit.ok();
   duration_ = exit.elapsed;
-  session.observer().step(
+  observer.step(
       "tests", required_ ? fmt::format("`{}` passes in {}", printable(command), format_time(duration_))
                          : fmt::format("`{}` {} on your own build, so no candidate need pass it; see {}",
                                        printable(command), exit.describe(),
-                                       fs::proximate(session.log(baseline_slot)).string()));
+                                       fs::proximate(project.workspace->log(baseline_slot)).string()));
 }
 
-std::string ProjectTests::failure_of(const Subject& subject) {
+std::string ProjectTests::failure_of(const std::string& slot, const Values& values) const {
   if (!required_) return "";
-  const Exit exit = session_.run_tests(subject, 10 * duration_ + Seconds(30));
+  const Exit exit = run_in(slot, values, 10 * duration_ + Seconds(30));
   return exit.ok() ? ""
                    : fmt::format("{}: `{}` {}", failed_tests_reason,
-                                 printable(session_.settings().verify.tests, 60), exit.describe());
+                                 printable(project_.settings.verify.tests, 60), exit.describe());
 }
 
 std::string find_test_command(const fs::path& tree) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tuner/session.hpp"
+#include "tuner/prepare.hpp"
 
 namespace autobuild {
 
@@ -8,16 +8,18 @@ namespace autobuild {
 class ProjectTests {
  public:
   // Runs it on the baseline, if the settings have one. Throws UsageError if there is no such command.
-  explicit ProjectTests(Session& session);
+  ProjectTests(const PreparedProject& project, Observer& observer);
 
   bool are_required() const { return required_; }
   // Zero unless they are required.
   Seconds duration() const { return required_ ? duration_ : Seconds(0); }
   // Why the build fails them. Empty if it passes, or need not. What they print goes to the slot's log.
-  std::string failure_of(const Subject& subject);
+  std::string failure_of(const std::string& slot, const Values& values) const;
 
  private:
-  Session& session_;
+  Exit run_in(const std::string& slot, const Values& values, Seconds timeout) const;
+
+  const PreparedProject& project_;
   bool required_ = false;
   Seconds duration_{};
 };

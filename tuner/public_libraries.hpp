@@ -3,7 +3,7 @@
 // A library that the project installs, or that it loads as a plugin, meets programs of other compilers.
 
 #include "compilers/wrapper/toolchain.hpp"
-#include "tuner/session.hpp"
+#include "project/builder.hpp"
 
 namespace autobuild {
 
@@ -14,8 +14,8 @@ struct PublicLibrary {
   bool has_fortran = false;
 };
 
-// Those of the baseline, which must be the active slot.
-std::vector<PublicLibrary> find_public_libraries(Session& session);
+// Those of the baseline.
+std::vector<PublicLibrary> find_public_libraries(const Builder& builder, Workspace& workspace);
 
 // Why the users of one of these could not link or load it if this toolchain built it. Empty if they could.
 std::string obstacle_for(const std::vector<PublicLibrary>& libraries, const Toolchain& toolchain);

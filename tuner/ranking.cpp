@@ -4,7 +4,6 @@
 #include "selector/model.hpp"
 #include "selector/similarity.hpp"
 #include "tuner/lock.hpp"
-#include "tuner/sampled_input.hpp"
 
 namespace autobuild {
 
@@ -50,32 +49,30 @@ Survey survey_project(const ProjectOptions& options, const fs::path& model, cons
     for (const LockEntry& entry : read_lock(options.root)) known.push_back(entry.processor);
     survey.processor = processor_named(processor, known);
   }
-  Session session(options, observer);
   std::optional<Advisor> advisor;
   if (picks > 0) advisor.emplace(model);
-  Baseline baseline = build_baseline(session, nullptr);
-  if (advisor) advisor->wait_until_loaded();
+  const auto wait_for_model = [&] {
+    if (advisor) advisor->wait_until_loaded();
+  };
   // Platforms are ranked by the full input's time, so only a profile can do with the sample.
-  if (picks == 0 && options.settings.sample) {
-    const SampledInput sample = search_sample(session, 1);
-    observer.step("sample", "profiling on " + sample.description);
-    session.stand_in(sample.stand_in);
-  }
-  run_baseline(session, baseline, nullptr);
-  if (!baseline.run.exit.ok()) report_failed_baseline(session, baseline.run);
-  survey.settings = session.settings();
-  survey.run_time = baseline.run.waited;
+  const auto sample = picks == 0 ? Preparation::SampleUse::alone : Preparation::SampleUse::none;
+  const PreparedProject project =
+      prepare(options, {.until = Preparation::Until::run, .sample = sample, .before_timing = wait_for_model}, observer);
+  if (!project.baseline.run.exit.ok())
+    report_failed_baseline(*project.runner, project.subject(baseline_slot), project.baseline.run, project.builder->baseline_binaries());
+  survey.settings = project.settings;
+  survey.run_time = project.baseline.run.waited;
   survey.profile =
-      profile_program(session, baseline, {.locality = picks == 0 || uses_locality(survey.model)});
-  const bool elsewhere = !processor.empty() && survey.processor.type() != baseline.processor.type();
-  if (!elsewhere) survey.processor = baseline.processor;
+      profile_program(project, {.locality = picks == 0 || uses_locality(survey.model)}, observer);
+  const bool elsewhere = !processor.empty() && survey.processor.type() != project.baseline.processor.type();
+  if (!elsewhere) survey.processor = project.baseline.processor;
   set_machine_features(survey.profile.features, stored_machine(survey.processor.type()));
   if (!features_in_use(survey.profile.features, survey.model).empty())
     survey.similar =
         nearest_programs(trained.inputs, survey.profile.features, trained.places, similar_programs);
   if (!advisor) return survey;
 
-  Toolbox toolbox = open_toolbox(session, baseline, survey.processor, survey.profile);
+  Toolbox toolbox = open_toolbox(project, survey.profile, observer, {.processor = survey.processor});
   survey.picks = rank_configurations(*advisor, survey.profile.features, survey.processor, toolbox, picks);
   survey.picks.resize(std::min(picks, survey.picks.size()));
   for (const Pick& pick : survey.picks) {

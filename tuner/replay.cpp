@@ -26,20 +26,17 @@ Replay replay(ProjectOptions options, int number, bool explain, Observer& observ
   options.unverified = true;
 
   const Budget unlimited(Seconds(1e9));
-  Session session(options, observer);
-  Baseline baseline = build_baseline(session, nullptr);
-  run_baseline(session, baseline, nullptr);
-  Examiner examiner(session, baseline, 2);
-  Toolbox toolbox = open_toolbox(session, baseline, baseline.processor, {});
-  Workshop workshop(session, baseline, toolbox, examiner, unlimited);
-  session.workspace().forget_profiles();
+  const PreparedProject project = prepare(options, {}, observer);
+  Toolbox toolbox = open_toolbox(project, {}, observer);
+  Workshop workshop(project, toolbox, unlimited, observer);
+  project.workspace->forget_profiles();
 
   const BuildOutcome built = workshop.build({{number, trial.configuration}}, unlimited.left()).at(number);
   Outcome outcome = built.failure.empty()
                         ? workshop.run(number, std::nullopt)
                         : Outcome{.status = TrialStatus::build_failed, .reason = built.failure};
   if (outcome.status == TrialStatus::ok) {
-    ProjectTests tests(session);
+    const ProjectTests tests(project, observer);
     workshop.require(tests);
     outcome.reason = workshop.test(number);
     if (!outcome.reason.empty()) outcome.status = TrialStatus::wrong_output;
@@ -48,13 +45,13 @@ Replay replay(ProjectOptions options, int number, bool explain, Observer& observ
   trial.reason = outcome.reason;
   trial.tolerance_needed = outcome.tolerance_needed;
   Replay result{trial,
-                session.workspace().tree(),
-                session.log(trial_name(number)),
+                project.workspace->tree(),
+                project.workspace->log(trial_name(number)),
                 {},
-                shell_join(session.confinement().prefix(Role::run))};
+                shell_join(project.builder->confinement().prefix(Role::run))};
   if (explain && can_be_diagnosed(trial))
-    result.diagnosis = diagnose(trial, session, toolbox, workshop, examiner);
-  if (session.workspace().holds(trial_name(number))) session.workspace().activate(trial_name(number));
+    result.diagnosis = diagnose(trial, project, toolbox, workshop, observer);
+  if (project.workspace->holds(trial_name(number))) project.workspace->activate(trial_name(number));
   return result;
 }
 

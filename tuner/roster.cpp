@@ -21,7 +21,7 @@ Configuration as_proposed(const Configuration& configuration) {
 }  // namespace
 
 Roster::Roster(Arena& arena, const Spaces& spaces, const Incumbent& baseline, uint64_t seed,
-               Observer& observer, Save save)
+               TrialObserver& observer, Save save)
     : arena_(arena),
       spaces_(spaces),
       baseline_identity_(baseline.identity),
@@ -128,7 +128,7 @@ void Roster::round(Field& field) {
 Field Roster::heat(const Field& field, const std::function<bool(const Field&, int)>& go_on) {
   Field left = race_.heat(field, go_on);
   update_estimates();
-  save_(trials_);
+  save();
   return left;
 }
 
@@ -208,7 +208,7 @@ Field Roster::repair(const Field& field, Seconds limit) {
   Field again;
   for (const Entrant entrant : field) {
     Trial& each = edit(entrant);
-    const Entrant judged = histories_.at(entrant).twin.value_or(entrant);
+    const Entrant judged = twin_of(entrant);
     const auto repaired = space_of(each.configuration).without_contraction(each.configuration);
     if (!repaired || judged == baseline_entrant || trial(judged).status != TrialStatus::wrong_output)
       continue;
@@ -244,10 +244,24 @@ void Roster::first_round(const Field& newcomers, Entrant leader) {
 }
 
 Field Roster::screen(const Field& newcomers, Entrant leader, Seconds limit) {
+  return run_and_repair(newcomers, limit, [&](const Field& field) {
+    first_round(field, is_running(leader) ? leader : baseline_entrant);
+  });
+}
+
+Field Roster::verify(const Field& newcomers, Seconds limit) {
+  return run_and_repair(newcomers, limit, [&](const Field& field) {
+    for (const Entrant entrant : field) {
+      if (is_running(entrant)) run(entrant);
+    }
+  });
+}
+
+Field Roster::run_and_repair(const Field& newcomers, Seconds limit, const std::function<void(const Field&)>& run_once) {
   const Seconds left = arena_.time_left();
-  first_round(newcomers, leader);
+  run_once(newcomers);
   const Field repaired = repair(newcomers, limit - (left - arena_.time_left()));
-  first_round(repaired, is_running(leader) ? leader : baseline_entrant);
+  run_once(repaired);
   if (std::ranges::any_of(repaired, [&](Entrant each) { return is_running(each); }) &&
       !std::exchange(needs_repair_, true))
     observer_.note(
@@ -263,13 +277,29 @@ Field Roster::screen(const Field& newcomers, Entrant leader, Seconds limit) {
 
 bool Roster::passes_tests(Entrant entrant) {
   const std::string failure = arena_.test(entrant);
-  if (failure.empty()) return true;
+  if (!failure.empty()) reject(entrant, TrialStatus::wrong_output, failure);
+  return failure.empty();
+}
+
+void Roster::reject(Entrant entrant, TrialStatus status, const std::string& reason) {
   Trial& failed = edit(entrant);
-  failed.status = TrialStatus::wrong_output;
-  failed.reason = failure;
+  failed.status = status;
+  failed.reason = reason;
   failed.speedup.reset();
   publish({entrant});
-  return false;
+}
+
+std::vector<Trial> Roster::take_unstored() {
+  std::vector<Trial> unstored;
+  for (Trial& each : trials_) {
+    if (!std::exchange(each.stored, true)) unstored.push_back(each);
+  }
+  return unstored;
+}
+
+void Roster::save() {
+  published_ = trials_.size();
+  save_(trials_);
 }
 
 bool Roster::rebuild(Entrant entrant, Seconds limit) {
@@ -291,11 +321,12 @@ void Roster::publish(const Field& field) {
     edit(entrant).at_seconds = arena_.time_spent().count();
     observer_.trial(trial(entrant));
   }
-  save_(trials_);
+  save();
 }
 
 Field Roster::resume(const std::vector<Trial>& earlier, size_t count, Seconds limit) {
   trials_ = earlier;
+  published_ = trials_.size();
   Field best;
   for (const Trial& each : trials_) {
     histories_[each.number] = {};

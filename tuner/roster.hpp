@@ -2,23 +2,16 @@
 
 #include "tuner/arena.hpp"
 #include "tuner/measurement/standings.hpp"
-#include "tuner/observer.hpp"
+#include "tuner/trial.hpp"
 #include "tuner/search/point.hpp"
 
 namespace autobuild {
-
-// The project's own build, as the first runs showed it.
-struct Incumbent {
-  std::string identity;
-  Sample costs;
-  Seconds run_cost{};  // what one run took of the budget
-};
 
 // The trials of one tuning: it builds them, runs them, and keeps what is known of each. It decides nothing.
 class Roster {
  public:
   using Save = std::function<void(const std::vector<Trial>&)>;  // hears whenever the trials change
-  Roster(Arena& arena, const Spaces& spaces, const Incumbent& baseline, uint64_t seed, Observer& observer,
+  Roster(Arena& arena, const Spaces& spaces, const Incumbent& baseline, uint64_t seed, TrialObserver& observer,
          Save save);
 
   // Takes over the trials of a tuning that was cut short, and builds the `count` best again.
@@ -29,6 +22,8 @@ class Roster {
   Field enter(const std::vector<Pick>& picks, Seconds limit, std::optional<Entrant> only_twin = std::nullopt);
   // Runs newcomers once beside the leader, which verifies them. Gives those that are still in the running.
   Field screen(const Field& newcomers, Entrant leader, Seconds limit);
+  // The same without a leader, so that none is stopped for being slow.
+  Field verify(const Field& newcomers, Seconds limit);
   // Runs each once. Those that fail leave the field.
   void round(Field& field);
   // As Race::heat.
@@ -46,6 +41,15 @@ class Roster {
   // Tells the observer of the trials, and saves them.
   void publish(const Field& field);
 
+  // Rejects a trial for what a run showed that was not this set's.
+  void reject(Entrant entrant, TrialStatus status, const std::string& reason);
+  // After an interruption: forgets the trials that were entered and never published.
+  void drop_unpublished() { trials_.resize(std::min(trials_.size(), published_)); }
+  // Gives the trials that are not yet in the user's dataset, and marks them as being there.
+  std::vector<Trial> take_unstored();
+
+  // The trial whose runs count for a duplicate, or else the entrant itself.
+  Entrant twin_of(Entrant entrant) const { return histories_.at(entrant).twin.value_or(entrant); }
   const std::vector<Trial>& trials() const { return trials_; }
   const Trial& trial(Entrant entrant) const { return trials_.at(entrant - 1); }
   bool is_running(Entrant entrant) const {
@@ -80,17 +84,20 @@ class Roster {
   void look_for_twin(Trial& fresh, std::optional<Entrant> only_twin);
   Field repair(const Field& field, Seconds limit);
   void first_round(const Field& newcomers, Entrant leader);
+  Field run_and_repair(const Field& newcomers, Seconds limit, const std::function<void(const Field&)>& run_once);
   void update_estimates();
+  void save();
 
   Arena& arena_;
   const Spaces& spaces_;
   std::string baseline_identity_;
-  Observer& observer_;
+  TrialObserver& observer_;
   Save save_;
   Race race_;
   Standings standings_;
   double noise_;
   std::vector<Trial> trials_;
+  size_t published_ = 0;
   std::map<Entrant, History> histories_;
   std::vector<Filter> doomed_;
   std::map<Entrant, double> lost_at_;  // in the round that is being run

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "project/availability.hpp"
+#include "project/builder.hpp"
+#include "tuner/budget_plan.hpp"
 #include "support/error.hpp"
 #include "support/hash.hpp"
 
@@ -46,44 +48,41 @@ std::string matrix_of(const Settings& settings, const Values& input, const fs::p
   return std::ranges::max(words, {}, [&](const std::string& word) { return fs::file_size(root / word); });
 }
 
-ProjectOptions sharing_matrices(ProjectOptions options) {
-  Settings& settings = options.settings;
-  if (!settings.sample || !settings.sample->run.empty()) return options;
+void share_matrices(Settings& settings, const fs::path& root) {
+  if (!settings.sample || !settings.sample->run.empty()) return;
   const Input* declared = file_input(settings);
-  for (const fs::path file : declared != nullptr ? files_of(*declared, options.root)
-                                                 : Words{matrix_of(settings, {}, options.root)}) {
-    const fs::path inside = (options.root / file).lexically_normal().lexically_relative(options.root);
+  for (const fs::path file : declared != nullptr ? files_of(*declared, root)
+                                                 : Words{matrix_of(settings, {}, root)}) {
+    const fs::path inside = (root / file).lexically_normal().lexically_relative(root);
     const auto holds_it = [&](const std::string& data) { return is_within(inside, data); };
     if (!is_within(inside, "..") && std::ranges::none_of(settings.data, holds_it))
       settings.data.push_back(inside);
   }
-  return options;
 }
 
 const SampledInput& SampleStore::sample_of(const Values& input, double fraction,
                                            std::optional<Sampler> sampler) {
   if (sampler) return make(input, fraction, sampler);
   if (!needs_square_) {
-    const StandIn before = session_.stand_in(make(input, fraction, {}).stand_in);
-    const Exit exit = session_.run({baseline_slot, input}, session_.settings().budget / 10).exit;
-    session_.stand_in(before);
-    const MatrixShape& shape = shapes_.at(matrix_of(session_.settings(), input, session_.options().root));
+    const Subject subject{baseline_slot, input, "", make(input, fraction, {}).stand_in};
+    const Exit exit = runner_.run(subject, share_of(runner_.settings().budget, Share::sample_check)).exit;
+    const MatrixShape& shape = shapes_.at(matrix_of(runner_.settings(), input, runner_.workspace().project()));
     needs_square_ = !exit.ok() && shape.rows == shape.columns && shape.sampler() != Sampler::diagonal_align;
     if (*needs_square_)
-      session_.observer().note("the run " + exit.describe() +
+      observer_.note("the run " + exit.describe() +
                                " on a sample that is not square, so diagonal-align takes a square one");
   }
   return make(input, fraction, *needs_square_ ? std::optional(Sampler::diagonal_align) : std::nullopt);
 }
 
 const SampledInput& SampleStore::make(const Values& input, double fraction, std::optional<Sampler> sampler) {
-  const Settings& settings = session_.settings();
-  const std::string file = matrix_of(settings, input, session_.options().root);
+  const Settings& settings = runner_.settings();
+  const std::string file = matrix_of(settings, input, runner_.workspace().project());
   const auto open = [&] {
     if (open_file_ == file) return;
-    session_.observer().activity("reading " + printable(file));
+    observer_.activity("reading " + printable(file));
     matrix_.reset();
-    matrix_ = std::make_unique<SparseMatrix>(fs::proximate(session_.options().root / file));
+    matrix_ = std::make_unique<SparseMatrix>(fs::proximate(runner_.workspace().project() / file));
     open_file_ = file;
   };
   if (!shapes_.contains(file)) open(), shapes_[file] = shape_of(*matrix_);
@@ -95,7 +94,7 @@ const SampledInput& SampleStore::make(const Values& input, double fraction, std:
 
   open();
   const MatrixSample sample = take_sample(*matrix_, request);
-  const fs::path path = session_.scratch("samples") / key / fs::path(file).filename();
+  const fs::path path = runner_.workspace().scratch("samples") / key / fs::path(file).filename();
   write_sample(path, matrix_->form(), sample);
   const Input* declared = file_input(settings);
   return made_[key] = {declared != nullptr ? StandIn{.inputs = {{declared->name, path}}}
@@ -105,12 +104,12 @@ const SampledInput& SampleStore::make(const Values& input, double fraction, std:
                                    printable(file), name_of(sample.sampler))};
 }
 
-SampledInput search_sample(Session& session, uint64_t seed) {
-  const SampleSettings& wanted = *session.settings().sample;
-  if (session.settings().workloads.size() > 1)
+SampledInput search_sample(Runner& runner, uint64_t seed, Observer& observer) {
+  const SampleSettings& wanted = *runner.settings().sample;
+  if (runner.settings().workloads.size() > 1)
     throw UsageError(fmt::format(R"({}: "sample" needs one "run" command, not a list)", settings_file));
   if (!wanted.run.empty()) return {{.run = wanted.run}, {}, "`" + printable(wanted.run) + "`"};
-  return SampleStore(session, seed).sample_of({}, wanted.fraction, wanted.sampler);
+  return SampleStore(runner, seed, observer).sample_of({}, wanted.fraction, wanted.sampler);
 }
 
 }  // namespace autobuild

@@ -3,7 +3,8 @@
 #include <memory>
 
 #include "features/sparse/matrix_sample.hpp"
-#include "tuner/session.hpp"
+#include "tuner/observer.hpp"
+#include "tuner/runner.hpp"
 
 namespace autobuild {
 
@@ -17,13 +18,13 @@ struct SampledInput {
 // file that the command names. Throws UsageError if there is none.
 std::string matrix_of(const Settings& settings, const Values& input, const fs::path& root);
 
-// With the matrices among the "data", so that no trial has to copy them.
-ProjectOptions sharing_matrices(ProjectOptions options);
+// Adds the matrices that are to be sampled to the settings' "data", so that no trial has to copy them.
+void share_matrices(Settings& settings, const fs::path& root);
 
-// Makes samples in the session's workspace, each once.
+// Makes samples in the runner's workspace, each once.
 class SampleStore {
  public:
-  SampleStore(Session& session, uint64_t seed) : session_(session), seed_(seed) {}
+  SampleStore(Runner& runner, uint64_t seed, Observer& observer) : runner_(runner), seed_(seed), observer_(observer) {}
 
   // Without a sampler, the matrix's shape decides, unless the baseline, which must be built, fails on the
   // first such sample.
@@ -32,8 +33,9 @@ class SampleStore {
  private:
   const SampledInput& make(const Values& input, double fraction, std::optional<Sampler> sampler);
 
-  Session& session_;
+  Runner& runner_;
   uint64_t seed_;
+  Observer& observer_;
   std::map<std::string, SampledInput> made_;
   std::optional<bool> needs_square_;
   std::string open_file_;
@@ -42,6 +44,6 @@ class SampleStore {
 };
 
 // What the settings' "sample" asks for, on the usual input.
-SampledInput search_sample(Session& session, uint64_t seed);
+SampledInput search_sample(Runner& runner, uint64_t seed, Observer& observer);
 
 }  // namespace autobuild

@@ -10,21 +10,20 @@ namespace {
 
 constexpr const char* sharing_slot = "shares";
 
-std::optional<Sharing> balance_one(Session& session, const Variant& variant, Subject subject,
-                                   Seconds deadline) {
+std::optional<Sharing> balance_one(const PreparedProject& project, const Variant& variant, Subject subject, Seconds deadline, Observer& observer) {
   const auto give_up = [&](const std::string& reason) {
-    session.observer().note(
+    observer.note(
         fmt::format("no balance for {}: {}", printable(describe(subject.values)), reason));
     return std::nullopt;
   };
-  session.observer().activity("balancing " + variant.name);
+  observer.activity("balancing " + variant.name);
   const BuildResult built =
-      session.build({own_build(session, sharing_slot, subject.values, deadline - now())}, deadline).front();
+      project.builder->build({own_build(project.settings, *project.workspace, sharing_slot, subject.values, deadline - now())}, deadline).front();
   if (!built.failure.empty()) return give_up("the build " + built.failure);
-  session.warm_up(subject, deadline - now());
-  const RunResult first = session.run(subject, (deadline - now()) / 6);
+  project.runner->warm_up(subject, deadline - now());
+  const RunResult first = project.runner->run(subject, (deadline - now()) / 6);
   if (!first.exit.ok()) return give_up("the run " + first.exit.describe());
-  Verifier verifier(session, "", first, 1, subject);
+  const Verifier verifier(project, subject, first, 1, observer);
 
   const auto count = static_cast<double>(variant.workers.size());
   std::vector<SharedRun> known;
@@ -34,7 +33,7 @@ std::optional<Sharing> balance_one(Session& session, const Variant& variant, Sub
   std::optional<Balance> balance = find_balance(known, [&](const Vector& shares) -> std::optional<double> {
     if (now() > deadline) return std::nullopt;
     subject.values[variant.name] = shares_text(shares);
-    const Outcome outcome = verifier.run(subject, std::nullopt);
+    const Outcome outcome = verifier.run(subject.slot, subject.values, std::nullopt);
     if (outcome.status == TrialStatus::ok) return outcome.cost;
     failure = fmt::format("{}: {}", name_of(outcome.status), outcome.reason);
     return std::nullopt;
@@ -49,11 +48,17 @@ std::optional<Sharing> balance_one(Session& session, const Variant& variant, Sub
 
 }  // namespace
 
-std::vector<Sharing> balance_shares(Session& session, const Values& input, Seconds deadline) {
+void add_variant_value(Settings& settings, const std::string& variant, const std::string& value) {
+  for (Variant& each : settings.declared.variants) {
+    if (each.name == variant && !each.workers.empty() && !is_among(value, each.values)) each.values.push_back(value);
+  }
+}
+
+std::vector<Sharing> balance_shares(const PreparedProject& project, const Values& input, Seconds deadline, Observer& observer) {
   std::vector<Sharing> found;
-  for (const Variant& variant : session.settings().declared.variants) {
+  for (const Variant& variant : project.settings.declared.variants) {
     if (variant.workers.empty()) continue;
-    const std::vector<Values> all = combinations(session.settings());
+    const std::vector<Values> all = combinations(project.settings);
     const auto first = std::ranges::find_if(all, [&](const Values& each) {
       return each.contains(variant.name) &&
              (variant.platform.empty() || each.at(platform_variant) == variant.platform);
@@ -61,11 +66,10 @@ std::vector<Sharing> balance_shares(Session& session, const Values& input, Secon
     if (first == all.end()) continue;
     Values values = *first;
     values.insert(input.begin(), input.end());
-    const std::optional<Sharing> sharing = balance_one(session, variant, {sharing_slot, values}, deadline);
-    session.workspace().discard(sharing_slot);
+    const std::optional<Sharing> sharing = balance_one(project, variant, project.subject(sharing_slot, values), deadline, observer);
+    project.workspace->discard(sharing_slot);
     if (!sharing) continue;
-    session.add_value(variant, sharing->value);
-    session.observer().step(
+    observer.step(
         "balance",
         fmt::format("{}={} for {}, {:.2f}× as fast as equal shares, from {} runs{}", variant.name,
                     sharing->value, join(variant.workers, ", "), sharing->equal_cost / sharing->balance.cost,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tuner/measurement/balance.hpp"
-#include "tuner/session.hpp"
+#include "tuner/prepare.hpp"
 
 namespace autobuild {
 
@@ -13,8 +13,11 @@ struct Sharing {
   double equal_cost = 0;
 };
 
-// For each variant that is shares of the work, finds the balance on this input, and adds it to the variant's
-// values. Every run is verified against one with equal shares.
-std::vector<Sharing> balance_shares(Session& session, const Values& input, Seconds deadline);
+// For each variant that is shares of the work, finds the balance on this input.
+// Every run is verified against one with equal shares.
+std::vector<Sharing> balance_shares(const PreparedProject& project, const Values& input, Seconds deadline, Observer& observer);
+
+// Gives a variant one more value to choose from.
+void add_variant_value(Settings& settings, const std::string& variant, const std::string& value);
 
 }  // namespace autobuild

@@ -8,20 +8,21 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "tuner/flag_settings.hpp"
+#include "tuner/sharing.hpp"
 #include "tuner/variants.hpp"
 
 namespace autobuild {
 namespace {
 
 // Compilers are asked where the workload runs, which behind a launcher may be another machine.
-CompilerQuery compiler_query(Session& session, const Processor& processor) {
+CompilerQuery compiler_query(const PreparedProject& project, const Processor& processor) {
   if (processor.type() == this_processor().type()) return ask_here;
-  return [&session](const Words& argv) {
-    const fs::path answer = session.scratch("target") / "answer";
+  return [&project](const Words& argv) {
+    const fs::path answer = project.workspace->scratch("target") / "answer";
     reset_folder(answer.parent_path());
     Words line{"sh", "-c", R"("$@" > "$0.$$" 2>&1 && mv "$0.$$" "$0")", answer};
     append(line, argv);
-    return run_beside(session.workload(), line, answer.parent_path() / "log").ok() ? read_file(answer) : "";
+    return run_beside(project.runner->workload({}), line, answer.parent_path() / "log").ok() ? read_file(answer) : "";
   };
 }
 
@@ -59,52 +60,54 @@ std::map<std::string, Words> Toolbox::withheld() const {
   return names;
 }
 
-Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor& processor,
-                     const Profile& profile, const Configuration& locked) {
-  session.observer().activity("probing the compilers");
-  const Settings& settings = session.settings();
-  const CompilerQuery query = compiler_query(session, baseline.processor);
+Toolbox open_toolbox(const PreparedProject& project, const Profile& profile, Observer& observer, const SpaceRequest& request) {
+  observer.activity("probing the compilers");
+  const Processor processor = request.processor.value_or(project.baseline.processor);
+  const Configuration& locked = request.locked;
+  Settings settings = project.settings;
+  for (const auto& [variant, value] : request.variant_values) add_variant_value(settings, variant, value);
+  const CompilerQuery query = compiler_query(project, project.baseline.processor);
   const bool named = !settings.target.empty();
   // The project's own `native` would mean another processor wherever the lock is used next.
-  const bool native = session.builder().conventions().arch == "-march=native";
+  const bool native = project.builder->conventions().arch == "-march=native";
   Toolbox toolbox{.hot_files =
-                      hot_files_of(session.builder().baseline_steps(), session.workspace().tree(), profile)};
-  toolbox.harmless = baseline.semantics.harmless_effects(settings);
+                      hot_files_of(project.builder->baseline_steps(), project.workspace->tree(), profile)};
+  toolbox.harmless = project.baseline.semantics.harmless_effects(settings);
   if (profile.reach.blocks == 0 || 10 * profile.reach.reached < 9 * profile.reach.blocks)
     toolbox.harmless.erase(Effect::untrained_speed);
-  const Conventions& own = session.builder().conventions();
+  const Conventions& own = project.builder->conventions();
   const bool vectorises = level_number(own.level) >= (own.family == Family::gcc ? 3 : 2);
-  const std::vector<Toolchain> toolchains = choose_toolchains(baseline.installed, settings.compilers);
-  SpaceLimits limits{.facts = facts_of(session, processor, profile),
+  const std::vector<Toolchain> toolchains = choose_toolchains(project.baseline.installed, settings.compilers);
+  SpaceLimits limits{.facts = facts_of(project, processor, profile),
                      .harmless = toolbox.harmless,
                      .allowed = settings.allowed_flags,
                      .never = settings.never_flags,
                      .tried = settings.tried_flags};
   limits.facts.merge(program_facts_behind(locked));
   add_variants(settings, limits);
-  if (!toolchains.empty()) limits.facts.merge(installed_facts(baseline.installed.front()));
+  if (!toolchains.empty()) limits.facts.merge(installed_facts(project.baseline.installed.front()));
   for (const Toolchain& toolchain : toolchains) {
     const auto missing = std::ranges::find_if(
-        baseline.languages, [&](Language language) { return !toolchain.compiles(language); });
-    if (missing != baseline.languages.end()) {
+        project.baseline.languages, [&](Language language) { return !toolchain.compiles(language); });
+    if (missing != project.baseline.languages.end()) {
       toolbox.dropped[toolchain.name()] = fmt::format("it has no {} compiler", name_of(*missing));
       continue;
     }
-    const KeptSemantics kept = keep_semantics(baseline.semantics, toolchain, baseline.languages, settings);
+    const KeptSemantics kept = keep_semantics(project.baseline.semantics, toolchain, project.baseline.languages, settings);
     if (!kept.obstacle.empty()) {
       toolbox.dropped[toolchain.name()] = kept.obstacle;
       continue;
     }
-    if (const std::string obstacle = obstacle_for(baseline.public_libraries, toolchain);
+    if (const std::string obstacle = obstacle_for(project.baseline.public_libraries, toolchain);
         !obstacle.empty() && settings.compilers.empty()) {
       toolbox.dropped[toolchain.name()] = obstacle;
       continue;
     }
-    const bool arm = baseline.processor.isa.contains("asimd");
+    const bool arm = project.baseline.processor.isa.contains("asimd");
     Abilities abilities{toolchain,
                         named ? named_target(toolchain.family, settings.target)
                               : resolve_native_target(toolchain, arm, query),
-                        baseline.languages,
+                        project.baseline.languages,
                         {},
                         kept.flags,
                         vectorises};
@@ -117,7 +120,7 @@ Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor
       toolbox.dropped[toolchain.name()] = "it does not know the \"target\" " + printable(settings.target);
       continue;
     }
-    if (named && !arm && toolbox.usable.empty() && processor.type() == baseline.processor.type())
+    if (named && !arm && toolbox.usable.empty() && processor.type() == project.baseline.processor.type())
       require_runnable(toolchain, settings.target, query);
     limits.fixed_target = named || (native && offers_target(abilities));
     toolbox.usable.emplace(toolchain.name(), abilities);
@@ -126,9 +129,9 @@ Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor
       toolbox.outlines.push_back(outline);
   }
   if (!toolbox.outlines.empty()) {
-    check_flag_settings(settings, toolbox, session.observer());
+    check_flag_settings(settings, toolbox, observer);
     if (named)
-      session.observer().note("\"target=host\" stands for your target, " + printable(settings.target));
+      observer.note("\"target=host\" stands for your target, " + printable(settings.target));
     return toolbox;
   }
   std::string reasons;

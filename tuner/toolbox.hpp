@@ -19,9 +19,14 @@ struct Toolbox {
   std::map<std::string, Words> withheld() const;
 };
 
-// `processor` is the one to choose options for. Throws UsageError if no configuration is left.
-// `locked` stays within reach, though the profile has shifted or a newer compiler has come.
-Toolbox open_toolbox(Session& session, const Baseline& baseline, const Processor& processor,
-                     const Profile& profile, const Configuration& locked = {});
+// What a tuning adds to the project's own settings.
+struct SpaceRequest {
+  std::optional<Processor> processor;  // to choose options for, if not the one that the workload runs on
+  Configuration locked;  // stays available, though the profile has shifted or a newer compiler has come
+  std::vector<std::pair<std::string, std::string>> variant_values;  // more values, such as balanced work shares
+};
+
+// Throws UsageError if no configuration is left.
+Toolbox open_toolbox(const PreparedProject& project, const Profile& profile, Observer& observer, const SpaceRequest& request = {});
 
 }  // namespace autobuild

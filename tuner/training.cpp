@@ -42,9 +42,9 @@ std::vector<Training::Stage> stages_of(const Configuration& configuration) {
   return stages;
 }
 
-bool has_threads(const Session& session, const Baseline& baseline) {
-  const RunResult& run = baseline.run;
-  return std::ranges::any_of(session.builder().baseline_steps(),
+bool has_threads(const PreparedProject& project) {
+  const RunResult& run = project.baseline.run;
+  return std::ranges::any_of(project.builder->baseline_steps(),
                              [](const BuildStep& step) { return step.threads && !step.probe; }) ||
          run.usage.user > 1.2 * run.ranks * run.time;
 }
@@ -61,25 +61,25 @@ std::string merge_into(const fs::path& result, Words command, const Words& files
 }  // namespace
 
 fs::path Training::folder_of(const Stage& stage) const {
-  return session_.workspace().profiles() /
+  return project_.workspace->profiles() /
          hash_of(describe(stage.configuration) + std::to_string(static_cast<int>(stage.kind)));
 }
 
 Recipe Training::recipe_of(const Configuration& configuration) const {
   Abilities abilities = toolbox_.usable.at(configuration.toolchain);
   // Such a platform is built by the project's own compilers.
-  if (is_foreign(session_.settings(), values_of(configuration))) abilities.semantics = {};
+  if (is_foreign(project_.settings, values_of(configuration))) abilities.semantics = {};
   Recipe recipe{.flags = abilities.spell(configuration)};
   if (configuration.has("target"))
-    recipe.instruction_sets.assign(baseline_.processor.isa.begin(), baseline_.processor.isa.end());
-  const Words always = resolve(session_.settings(), values_of(configuration)).always_flags;
+    recipe.instruction_sets.assign(project_.baseline.processor.isa.begin(), project_.baseline.processor.isa.end());
+  const Words always = resolve(project_.settings, values_of(configuration)).always_flags;
   for (const std::string& flag : always) {
     // A variant's flag takes the place of the project's own.
-    if (!is_among(flag, session_.settings().always_flags))
+    if (!is_among(flag, project_.settings.always_flags))
       recipe.flags.replaces += " " + user_row(flag).replaces;
   }
   const auto adapt = [&](Words& flags) {
-    if (baseline_.has_thunks) std::erase(flags, gcc_numbered_functions);
+    if (project_.baseline.has_thunks) std::erase(flags, gcc_numbered_functions);
     append(flags, always);
   };
   for (auto& [language, flags] : recipe.flags.compile) adapt(flags);
@@ -113,7 +113,7 @@ Recipe Training::begin(const Stage& stage) const {
     recipe.context_profile = raw;
   }
   Words more;
-  if (has_threads(session_, baseline_) || !stage.configuration.variants().empty())
+  if (has_threads(project_) || !stage.configuration.variants().empty())
     more.emplace_back("-fprofile-update=atomic");
   // This leaves the flow graphs, which smoothing the profile needs.
   if (stage.configuration.family() == Family::gcc) more.emplace_back("-ftest-coverage");
@@ -162,21 +162,21 @@ Training::Result Training::finish(const Stage& stage, const std::string& slot, S
   for (const fs::path& file : list_folder(raw_folder_of(stage))) {
     if (file.extension() != ".gcno" && file != gcc_counts_folder(raw_folder_of(stage))) remove_tree(file);
   }
-  const Settings& settings = session_.settings();
+  const Settings& settings = project_.settings;
   const Seconds deadline = now() + timeout;
   for (const WeightedRun& workload :
        settings.pgo_run.empty() ? settings.runs() : std::vector<WeightedRun>{{settings.pgo_run}}) {
-    const RunResult run = session_.run({slot, values_of(stage.configuration)}, deadline - now(),
-                                       {"env", "-u", "GCOV_PREFIX", "-u", "LLVM_PROFILE_FILE"}, workload.run);
+    const RunResult run = project_.runner->run(project_.subject(slot, values_of(stage.configuration), workload.run), deadline - now(),
+                                       {"env", "-u", "GCOV_PREFIX", "-u", "LLVM_PROFILE_FILE"});
     if (run.exit.ok()) continue;
-    session_.workspace().require_space();
+    project_.workspace->require_space();
     return {"the profile's training run " +
                 (settings.pgo_run.empty() ? "" : "(\"pgo_run\": `" + printable(workload.run, 60) + "`) ") +
                 run.exit.describe() + (run.exit.timed_out ? "; a shorter \"pgo_run\" would help" : ""),
             run.exit.timed_out};
   }
   Result result{merge(stage)};
-  if (!result.failure.empty()) session_.workspace().require_space();
+  if (!result.failure.empty()) project_.workspace->require_space();
   return result;
 }
 

@@ -16,8 +16,8 @@ class Training {
     auto operator<=>(const Stage&) const = default;
   };
 
-  Training(Session& session, const Baseline& baseline, const Toolbox& toolbox)
-      : session_(session), baseline_(baseline), toolbox_(toolbox) {}
+  Training(const PreparedProject& project, const Toolbox& toolbox)
+      : project_(project), toolbox_(toolbox) {}
 
   // The flags and the profiles that the configuration is built with.
   Recipe recipe_of(const Configuration& configuration) const;
@@ -43,8 +43,7 @@ class Training {
   fs::path raw_folder_of(const Stage& stage) const { return folder_of(stage) += ".raw"; }
   std::string merge(const Stage& stage) const;
 
-  Session& session_;
-  const Baseline& baseline_;
+  const PreparedProject& project_;
   const Toolbox& toolbox_;
   mutable std::set<Stage> done_;
   mutable CodeReach reach_;

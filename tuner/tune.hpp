@@ -1,5 +1,6 @@
 #pragma once
 
+#include "selector/advisor.hpp"
 #include "support/error.hpp"
 #include "tuner/contest.hpp"
 #include "tuner/diagnosis.hpp"
@@ -23,6 +24,12 @@ struct FlagWorth {
   Choice choice;
   std::string flags;
   std::optional<double> factor;  // nothing if it was not measured
+};
+
+// Wall time inside the project's builds and runs. The rest is autobuild's own.
+struct Accounts {
+  Seconds building{};
+  Seconds running{};
 };
 
 struct TuneResult {
@@ -59,6 +66,10 @@ struct TuneResult {
   }
 };
 
-TuneResult tune(const TuneOptions& options, Observer& observer);
+TuneResult tune(const TuneOptions& options, TrialObserver& observer);
+
+// The steps that `tune` and its dry run begin with. The model loads while the baseline builds.
+PreparedProject prepare_for_search(const TuneOptions& options, Preparation::SampleUse sample, Budget& budget,
+                                   Advisor& advisor, const fs::path& logs, Observer& observer);
 
 }  // namespace autobuild

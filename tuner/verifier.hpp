@@ -1,28 +1,31 @@
 #pragma once
 
 #include "support/statistics.hpp"
-#include "tuner/baseline.hpp"
+#include "tuner/observer.hpp"
+#include "tuner/outcome.hpp"
+#include "tuner/runner.hpp"
 #include "tuner/verification/reference.hpp"
 
 namespace autobuild {
 
+struct PreparedProject;
+
 // Runs candidates on one workload, and judges every run: its exit status, its output and its metric.
 class Verifier {
  public:
-  // Learns what to expect from the baseline's first run, which must be the session's last, and `more_runs`
+  // Learns what to expect from the baseline's first run, which must be the latest run, and `more_runs`
   // others. Throws Failure if the baseline fails or disagrees with itself, and UsageError if there is nothing
   // to verify.
-  Verifier(Session& session, std::string command, const RunResult& first, int more_runs,
-           Subject baseline = baseline_slot);
+  Verifier(const PreparedProject& project, Subject baseline, const RunResult& first, int more_runs, Observer& observer);
 
-  // A rejected run is described at the end of the slot's log. One that outlasts `lost_at` is stopped.
-  Outcome run(const Subject& subject, std::optional<Seconds> lost_at);
+  // Runs a slot with these values, on the baseline's workload. A rejected run is described at the end of the slot's log. One that outlasts `lost_at` is stopped.
+  Outcome run(const std::string& slot, const Values& values, std::optional<Seconds> lost_at) const;
 
   // Likewise, for one that may take this long, however quick the baseline is.
-  Outcome run_within(const Subject& subject, Seconds limit);
+  Outcome run_within(const std::string& slot, const Values& values, Seconds limit) const;
 
   // Throws Failure, as the constructor does.
-  Outcome run_baseline();
+  Outcome run_baseline() const;
 
   const Coverage& coverage() const { return coverage_; }
   const std::vector<Outcome>& first_runs() const { return first_runs_; }
@@ -33,13 +36,12 @@ class Verifier {
  private:
   std::optional<std::string> oversized(const Outputs& outputs) const;
   std::optional<double> cost_of(const RunResult& run) const;
-  std::optional<std::string> checker_objection(const RunResult& run, const Values& values);
+  std::optional<std::string> checker_objection(const RunResult& run, const Subject& subject) const;
   void learn_from(const RunResult& run);
-  Outcome judge(const RunResult& run, const Values& values);
+  Outcome judge(const RunResult& run, const Subject& subject) const;
   Seconds timeout(double times_the_baseline) const;
 
-  Session& session_;
-  std::string command_;
+  Runner& runner_;
   Subject baseline_;
   Reference reference_;
   Coverage coverage_;

@@ -37,52 +37,50 @@ Configuration shared_by_objects(const Configuration& configuration) {
 
 std::string trial_name(Entrant entrant) { return fmt::format("trial-{:02}", entrant); }
 
-Workshop::Workshop(Session& session, const Baseline& baseline, Toolbox& toolbox, Examiner& examiner,
-                   const Budget& budget, const Profile& profile)
-    : session_(session),
-      baseline_(baseline),
+Workshop::Workshop(const PreparedProject& project, Toolbox& toolbox, const Budget& budget, Observer& observer, const Profile& profile)
+    : project_(project),
       toolbox_(toolbox),
-      examiner_(examiner),
+      examiner_(project.verified.value()), observer_(observer),
       budget_(budget),
-      training_(session, baseline, toolbox),
+      training_(project, toolbox),
       hot_functions_(hot_function_names(profile.functions)) {}
 
 // A compiler can hang, as Polly does on some loops, and must not take the budget with it.
 Seconds Workshop::patience_for(const Configuration& configuration) const {
-  const int lanes = std::min(session_.builder().lanes(), 8);
-  const Seconds alone = baseline_.costs.configure + baseline_.costs.build * lanes;
+  const int lanes = std::min(project_.builder->lanes(), 8);
+  const Seconds alone = project_.baseline.costs.configure + project_.baseline.costs.build * lanes;
   const Seconds most = 30 * alone + Seconds(20);
   // The baseline's build says nothing of another platform's.
-  if (values_of(configuration).contains(platform_variant)) return std::max(most, budget_.total() / 4);
+  if (values_of(configuration).contains(platform_variant)) return std::max(most, budget_.share(Share::platform_build));
   if (!build_times_.contains({configuration.toolchain, configuration.has("lto"), false}))
-    return std::clamp(budget_.total() / 12, 10 * alone + Seconds(3), most);
-  return std::max(std::min(budget_.total() / 30, most),
-                  3 * std::max(longest_build_, baseline_.costs.build) + Seconds(1));
+    return std::clamp(budget_.share(Share::first_build), 10 * alone + Seconds(3), most);
+  return std::max(std::min(budget_.share(Share::later_build), most),
+                  3 * std::max(longest_build_, project_.baseline.costs.build) + Seconds(1));
 }
 
 BuildOrder Workshop::order_for(const Step& step) const {
   const Values values = values_of(step.configuration);
   const Toolchain& toolchain = toolbox_.usable.at(step.configuration.toolchain).toolchain;
   return {.slot = trial_name(step.entrant),
-          .toolchain = is_foreign(session_.settings(), values) ? nullptr : &toolchain,
+          .toolchain = is_foreign(project_.settings, values) ? nullptr : &toolchain,
           .recipe = step.stage ? training_.begin(*step.stage) : recipe_of(step.configuration),
-          .log = session_.log(trial_name(step.entrant)),
+          .log = project_.workspace->log(trial_name(step.entrant)),
           .timeout = patience_for(step.configuration),
           .values = values};
 }
 
 // Equal binaries are two candidates if they are run in two ways.
 std::string Workshop::identity_of(const Step& step, const BuildResult& result) const {
-  const std::string key = run_key(resolve(session_.settings(), values_of(step.configuration)));
-  return key == run_key(resolve(session_.settings(), {})) ? result.identity : hash_of(result.identity + key);
+  const std::string key = run_key(resolve(project_.settings, values_of(step.configuration)));
+  return key == run_key(resolve(project_.settings, {})) ? result.identity : hash_of(result.identity + key);
 }
 
 std::string Workshop::hot_identity_of(const Step& step, const BuildResult& result) {
   // The profile knows only where the baseline's variant spends its time.
   if (!values_of(step.configuration).empty()) return "";
   std::vector<fs::path> binaries;
-  for (const std::string& binary : result.binaries) binaries.push_back(session_.workspace().tree() / binary);
-  session_.workspace().activate(trial_name(step.entrant));
+  const fs::path tree = project_.workspace->tree_of(trial_name(step.entrant));
+  for (const std::string& binary : result.binaries) binaries.push_back(tree / binary);
   std::string identity = hot_code_identity(binaries, hot_functions_);
   if (identity.empty()) return identity;
   // These can change the speed of the same code, or the data that it works on.
@@ -98,17 +96,16 @@ std::string Workshop::lacking_in_binaries(const Step& step) {
   const auto may_lose_it = [](const OptionRow* row) { return row->effects.contains(Effect::hardening); };
   if (std::ranges::any_of(rows_of(step.configuration), may_lose_it) ||
       !Configuration{"", step.configuration.options, {}}.is_general() ||
-      parse_command_line(session_.settings().always_flags, Language::c).has("-static -no-pie -Wl,* -z"))
+      parse_command_line(project_.settings.always_flags, Language::c).has("-static -no-pie -Wl,* -z"))
     return "";
-  session_.workspace().activate(trial_name(step.entrant));
-  return baseline_.semantics.lacking_in_binaries(session_.workspace().tree());
+  return project_.baseline.semantics.lacking_in_binaries(project_.workspace->tree_of(trial_name(step.entrant)));
 }
 
 std::vector<BuildOutcome> Workshop::compile(const std::vector<Step>& steps, Seconds deadline) {
   std::vector<BuildOrder> orders;
   orders.reserve(steps.size());
   for (const Step& step : steps) orders.push_back(order_for(step));
-  const std::vector<BuildResult> results = session_.build(orders, deadline);
+  const std::vector<BuildResult> results = project_.builder->build(orders, deadline);
   std::vector<BuildOutcome> outcomes;
   for (size_t index = 0; index < steps.size(); ++index) {
     const BuildResult& result = results[index];
@@ -137,7 +134,7 @@ std::vector<BuildOutcome> Workshop::compile(const std::vector<Step>& steps, Seco
 void Workshop::train(const Step& step, Seconds deadline, BuildOutcome& outcome) {
   if (outcome.failure.empty()) {
     const Seconds run = examiner_.run_cost();
-    const Seconds slow = std::min(40 * run + Seconds(5), std::max(budget_.total() / 8, 4 * run));
+    const Seconds slow = std::min(40 * run + Seconds(5), std::max(budget_.share(Share::training_run), 4 * run));
     const Seconds left = deadline - now();
     const Training::Result result =
         training_.finish(*step.stage, trial_name(step.entrant), std::min(slow, left));
@@ -173,7 +170,7 @@ std::map<Entrant, BuildOutcome> Workshop::build(const Entries& entries, Seconds 
   for (const auto& [entrant, configuration] : entries) {
     objects_.erase(entrant);
     values_[entrant] = values_of(configuration);
-    write_file(session_.log(trial_name(entrant)), "# " + describe(configuration) + "\n");
+    write_file(project_.workspace->log(trial_name(entrant)), "# " + describe(configuration) + "\n");
   }
   std::map<Entrant, BuildOutcome> done;
   std::map<Training::Stage, BuildOutcome> failed;
@@ -187,7 +184,7 @@ std::map<Entrant, BuildOutcome> Workshop::build(const Entries& entries, Seconds 
         wave.push_back({entrant, configuration, stage});
     }
     if (wave.empty()) break;
-    session_.observer().activity(
+    observer_.activity(
         fmt::format("trial {}: building {}{}", wave[0].entrant,
                     wave.size() > 1 ? fmt::format("{} more, and ", wave.size() - 1) : "",
                     describe(wave[0].configuration)));
@@ -211,19 +208,19 @@ std::map<Entrant, BuildOutcome> Workshop::build(const Entries& entries, Seconds 
 Outcome Workshop::run(Entrant entrant, std::optional<double> lost_at) {
   if (entrant == baseline_entrant) return examiner_.run_baseline();
   const Values& values = values_.at(entrant);
-  Outcome outcome = examiner_.run({trial_name(entrant), values}, lost_at);
+  Outcome outcome = examiner_.run(trial_name(entrant), values, lost_at);
   if (outcome.status != TrialStatus::ok && !outcome.lost && !values.empty())
     outcome.reason += " (with " + printable(describe(values)) + ")";
   return outcome;
 }
 
 std::string Workshop::test(Entrant entrant) {
-  return tests_ != nullptr ? tests_->failure_of({trial_name(entrant), values_.at(entrant)}) : "";
+  return tests_ != nullptr ? tests_->failure_of(trial_name(entrant), values_.at(entrant)) : "";
 }
 
 void Workshop::release(Entrant entrant) {
   objects_.erase(entrant);
-  session_.workspace().discard(trial_name(entrant));
+  project_.workspace->discard(trial_name(entrant));
 }
 
 Seconds Workshop::usual_time(const Configuration& configuration, bool partial) const {
@@ -233,15 +230,15 @@ Seconds Workshop::usual_time(const Configuration& configuration, bool partial) c
     return Seconds(mean(known->second));
   if (partial) return (lto ? 0.7 : 0.25) * usual_time(configuration, false);
   const auto other = build_times_.find({configuration.toolchain, !lto, false});
-  return other != build_times_.end() ? Seconds(mean(other->second)) : 1.2 * baseline_.costs.build;
+  return other != build_times_.end() ? Seconds(mean(other->second)) : 1.2 * project_.baseline.costs.build;
 }
 
 Seconds Workshop::build_estimate(const Configuration& configuration) const {
   const Configuration shared = shared_by_objects(configuration);
-  const bool partial = session_.builder().rebuilds_in_part() &&
+  const bool partial = project_.builder->rebuilds_in_part() &&
                        std::ranges::any_of(objects_, [&](const auto& each) { return each.second == shared; });
   Seconds total = usual_time(configuration, partial) +
-                  (proven_.contains(configuration.toolchain) ? Seconds(0) : baseline_.costs.configure);
+                  (proven_.contains(configuration.toolchain) ? Seconds(0) : project_.baseline.costs.configure);
   for (const Training::Stage& stage : training_.stages_left(configuration))
     total +=
         usual_time(stage.configuration, stage.kind == Training::Kind::layout) + 1.5 * examiner_.run_cost();

@@ -7,11 +7,10 @@
 
 namespace autobuild {
 
-// The real arena: builds configurations in the session's workspace, training profiles as they are needed.
+// The real arena: builds configurations in the project's workspace, training profiles as they are needed.
 class Workshop : public Arena {
  public:
-  Workshop(Session& session, const Baseline& baseline, Toolbox& toolbox, Examiner& examiner,
-           const Budget& budget, const Profile& profile = {});
+  Workshop(const PreparedProject& project, Toolbox& toolbox, const Budget& budget, Observer& observer, const Profile& profile = {});
 
   std::map<Entrant, BuildOutcome> build(const Entries& entries, Seconds limit) override;
   Outcome run(Entrant entrant, std::optional<double> lost_at) override;
@@ -19,11 +18,14 @@ class Workshop : public Arena {
   Seconds test_estimate() const override { return tests_ != nullptr ? tests_->duration() : Seconds(0); }
   void release(Entrant entrant) override;
   Seconds build_estimate(const Configuration& configuration) const override;
-  size_t lanes() const override { return session_.builder().lanes(); }
+  size_t lanes() const override { return project_.builder->lanes(); }
   Seconds time_spent() const override { return budget_.spent(); }
   Seconds time_left() const override { return budget_.left(); }
 
-  void require(ProjectTests& tests) { tests_ = &tests; }
+  Incumbent baseline_runs() const {
+    return {project_.baseline.identity, examiner_.first_costs(), examiner_.run_cost()};
+  }
+  void require(const ProjectTests& tests) { tests_ = &tests; }
   Recipe recipe_of(const Configuration& configuration) const { return training_.recipe_of(configuration); }
   const CodeReach& training_reach() const { return training_.reach(); }
 
@@ -44,13 +46,13 @@ class Workshop : public Arena {
   std::string lacking_in_binaries(const Step& step);
   Seconds usual_time(const Configuration& configuration, bool partial) const;
 
-  Session& session_;
-  const Baseline& baseline_;
+  const PreparedProject& project_;
   Toolbox& toolbox_;
-  Examiner& examiner_;
+  const Examiner& examiner_;
+  Observer& observer_;
   const Budget& budget_;
   Training training_;
-  ProjectTests* tests_ = nullptr;
+  const ProjectTests* tests_ = nullptr;
   Seconds longest_build_{};
   std::set<std::string> hot_functions_;
   std::map<Entrant, Values> values_;

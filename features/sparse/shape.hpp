@@ -1,7 +1,8 @@
 #pragma once
 
 #include "features/sparse/sparse_matrix.hpp"
-#include "project/sample_settings.hpp"
+#include "features/sparse/sampler_names.hpp"
+#include "support/json.hpp"
 
 namespace autobuild {
 

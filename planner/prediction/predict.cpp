@@ -29,16 +29,16 @@ Machine machine_named(const std::string& name) {
   }
 }
 
-Machine machine_for(const Processor& processor, Session& session, const Budget& budget) {
+Machine machine_for(const Processor& processor, const fs::path& folder, const Budget& budget, Observer& observer) {
   if (std::optional<Machine> stored = stored_machine(processor.type())) return *stored;
   if (processor.type() != this_processor_in_brief().type())
     throw UsageError(
         fmt::format("the workload runs on {}, which was never measured; run `autobuild machine` there",
                     processor.type()));
-  session.observer().activity("measuring this machine, once");
+  observer.activity("measuring this machine, once");
   Machine machine =
-      measure_machine(std::min(usual_machine_budget, budget.total() / 4), session.workspace().folder());
-  session.observer().step("machine", "measured, and stored for next time");
+      measure_machine(std::min(usual_machine_budget, budget.share(Share::machine_measurement)), folder);
+  observer.step("machine", "measured, and stored for next time");
   return machine;
 }
 
@@ -64,20 +64,20 @@ void add_notes(RunTimePrediction& result) {
 }  // namespace
 
 RunTimePrediction predict_run_time(const PredictOptions& options, Observer& observer) {
-  const Budget budget(options.project.settings.budget);
-  ProjectOptions project = options.project;
-  examine_declarations(project.settings, project.root);
-  require_run(project.settings);
-  if (project.settings.workloads.size() > 1)
+  Budget budget(options.project.settings.budget);
+  ProjectOptions given = options.project;
+  examine_declarations(given.settings, given.root);
+  require_run(given.settings);
+  if (given.settings.workloads.size() > 1)
     throw UsageError(fmt::format(R"({}: a prediction needs one "run" command)", settings_file));
-  const SizeQuestion question = parse_question(options.assignments, project.settings);
+  const SizeQuestion question = parse_question(options.assignments, given.settings);
   const std::optional<Machine> elsewhere =
       options.processor.empty() ? std::nullopt : std::optional(machine_named(options.processor));
-  if (question.size_input.empty() && (!project.settings.sample || !project.settings.sample->run.empty()))
-    project.settings.sample.emplace();
-  if (question.size_input.empty() && project.settings.declared.inputs.empty()) {
+  if (question.size_input.empty() && (!given.settings.sample || !given.settings.sample->run.empty()))
+    given.settings.sample.emplace();
+  if (question.size_input.empty() && given.settings.declared.inputs.empty()) {
     try {
-      matrix_of(project.settings, {}, project.root);
+      matrix_of(given.settings, {}, given.root);
     } catch (const UsageError&) {
       throw UsageError(fmt::format(
           R"(a prediction needs a size to vary: a matrix in the command, or in {} an input, as in "run": "./app {{n}}", "inputs": {{"n": {{"min": 1000, "max": 1e9}}}})",
@@ -85,17 +85,17 @@ RunTimePrediction predict_run_time(const PredictOptions& options, Observer& obse
     }
   }
 
-  Session session(question.size_input.empty() ? sharing_matrices(project) : project, observer);
-  const Baseline baseline = build_baseline(session, &budget);
-  Ladder ladder(session, question, options.seed);
-  const Machine here = machine_for(baseline.processor, session, budget);
+  if (question.size_input.empty()) share_matrices(given.settings, given.root);
+  const PreparedProject project = prepare(given, {.until = Preparation::Until::built, .budget = &budget}, observer);
+  Ladder ladder(*project.runner, question, options.seed, observer);
+  const Machine here = machine_for(project.baseline.processor, project.workspace->folder(), budget, observer);
   RunTimePrediction result{
       question.input, ladder.unit(), {ladder.full_size(), elsewhere.value_or(here), question.threads}};
   if (options.memory_bytes) result.scenario.machine.memory_bytes = static_cast<double>(*options.memory_bytes);
   for (const Values& variant : question.variants) {
     const SmallRuns small =
-        make_small_runs(session, baseline, question, variant, ladder,
-                        budget.left() / (question.variants.size() - result.variants.size()));
+        make_small_runs(project, question, variant, ladder,
+                        budget.left() / (question.variants.size() - result.variants.size()), observer);
     Values shown = variant;
     if (question.threads > 0) shown.erase(question.threads_variant);
     result.variants.push_back(
@@ -109,7 +109,7 @@ RunTimePrediction predict_run_time(const PredictOptions& options, Observer& obse
   std::ranges::stable_sort(result.variants, {},
                            [](const VariantForecast& each) { return each.time.parts.total(); });
   add_notes(result);
-  session.workspace().empty(true);
+  project.workspace->empty(true);
   return result;
 }
 

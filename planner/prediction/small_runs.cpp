@@ -21,11 +21,11 @@ constexpr double runs_in_the_budget = 50;
 
 class Climber {
  public:
-  Climber(Session& session, const SizeQuestion& question, const Values& variant, Seconds time)
-      : session_(session), question_(question), subject_("variant", variant), time_(time) {
+  Climber(const PreparedProject& project, const SizeQuestion& question, const Values& variant, Seconds time, Observer& observer)
+      : project_(project), observer_(observer), question_(question), subject_{"variant", variant}, time_(time) {
     subject_.values.insert(question.input.begin(), question.input.end());
-    const BuildOrder order = own_build(session, subject_.slot, variant, time);
-    const BuildResult built = session.build({order}, now() + time).front();
+    const BuildOrder order = own_build(project.settings, *project.workspace, subject_.slot, variant, time);
+    const BuildResult built = project.builder->build({order}, now() + time).front();
     if (!built.failure.empty())
       throw Failure(fmt::format("`{}` {}\n{}", printable(built.command), built.failure, tail_of(order.log)));
   }
@@ -36,9 +36,8 @@ class Climber {
       const Ladder::Rung rung = ladder.rung(index);
       if (!steps_.empty() && rung.size <= steps_.back().rung.size) continue;
       const Seconds before = steps_.empty() ? Seconds(1) : steps_.back().runs.front().time;
-      session_.observer().activity(fmt::format("running {} = {}", ladder.unit(), number_text(rung.size)));
-      session_.stand_in(rung.stand_in);
-      session_.warm_up(subject_, left());
+      observer_.activity(fmt::format("running {} = {}", ladder.unit(), number_text(rung.size)));
+      project_.runner->warm_up({subject_.slot, subject_.values, "", rung.stand_in}, left());
       RunResult first = run(rung, 1);
       // A slow moment must not end the climb.
       if (4 * first.time > enough) first = std::ranges::min(first, run(rung, 1), {}, &RunResult::time);
@@ -64,18 +63,18 @@ class Climber {
   }
 
   // Gives the reason if it could not.
-  std::string count(const Baseline& baseline) {
-    const Subject counting("counting", subject_.values);
-    if (std::string reason = build_instrumented(session_, baseline, counting, reuse_flags(), now() + left());
+  std::string count() {
+    Subject counting{"counting", subject_.values};
+    if (std::string reason = build_instrumented(project_, counting, reuse_flags(), now() + left());
         !reason.empty())
       return reason;
     for (Step& step : steps_) {
-      session_.observer().activity("measuring reuse distances at size " + number_text(step.rung.size));
-      session_.stand_in(step.rung.stand_in);
+      observer_.activity("measuring reuse distances at size " + number_text(step.rung.size));
+      counting.stand_in = step.rung.stand_in;
       const RunResult run =
-          run_instrumented(session_, counting, std::max(left(), Seconds(0.1)), prefix_for(1));
+          run_instrumented(project_, counting, std::max(left(), Seconds(0.1)), prefix_for(1));
       if (!run.exit.ok()) return "the instrumented run " + run.exit.describe();
-      step.locality = read_locality(reports_folder(session_));
+      step.locality = read_locality(reports_folder(project_));
       if (step.locality.accesses == 0) return "the run left no counts";
     }
     return "";
@@ -120,19 +119,20 @@ class Climber {
     Subject subject = subject_;
     if (question_.threads > 0 && subject.values.contains(question_.threads_variant))
       subject.values[question_.threads_variant] = number_text(threads);
-    session_.stand_in(rung.stand_in);
-    RunResult result = session_.run(
-        subject, session_.settings().timeout.value_or(std::max(left(), Seconds(1))), prefix_for(threads));
-    if (result.exit.timed_out && !session_.settings().timeout) {
+    subject.stand_in = rung.stand_in;
+    RunResult result = project_.runner->run(
+        subject, project_.settings.timeout.value_or(std::max(left(), Seconds(1))), prefix_for(threads));
+    if (result.exit.timed_out && !project_.settings.timeout) {
       throw UsageError(fmt::format(
           R"(the budget is too short: `{}` {}; give a larger --budget, or a smaller "min" for the size)",
           printable(result.command), result.exit.describe()));
     }
-    if (!result.exit.ok()) report_failed_baseline(session_, result);
+    if (!result.exit.ok()) report_failed_baseline(*project_.runner, subject, result, project_.builder->baseline_binaries());
     return result;
   }
 
-  Session& session_;
+  const PreparedProject& project_;
+  Observer& observer_;
   const SizeQuestion& question_;
   Subject subject_;
   Seconds time_;
@@ -143,9 +143,9 @@ class Climber {
 
 }  // namespace
 
-Ladder::Ladder(Session& session, const SizeQuestion& question, uint64_t seed)
-    : session_(session), question_(question), samples_(session, seed) {
-  const Settings& settings = session.settings();
+Ladder::Ladder(Runner& runner, const SizeQuestion& question, uint64_t seed, Observer& observer)
+    : settings_(runner.settings()), question_(question), samples_(runner, seed, observer) {
+  const Settings& settings = settings_;
   if (question.size_input.empty()) {
     for (size_t halvings = most_sizes; halvings-- > 0;)
       steps_.push_back(settings.sample.value_or(SampleSettings()).fraction / std::exp2(halvings));
@@ -168,18 +168,18 @@ Ladder::Rung Ladder::rung(size_t index) {
   if (!question_.size_input.empty())
     return {steps_[index], {.inputs = {{question_.size_input, number_text(steps_[index])}}}};
   const SampledInput& sample = samples_.sample_of(
-      question_.input, steps_[index], session_.settings().sample.value_or(SampleSettings()).sampler);
+      question_.input, steps_[index], settings_.sample.value_or(SampleSettings()).sampler);
   full_size_ = sample.scale.whole.nonzeros;
   return {sample.scale.sample.nonzeros, sample.stand_in};
 }
 
-SmallRuns make_small_runs(Session& session, const Baseline& baseline, const SizeQuestion& question,
-                          const Values& variant, Ladder& ladder, Seconds time) {
+SmallRuns make_small_runs(const PreparedProject& project, const SizeQuestion& question,
+                          const Values& variant, Ladder& ladder, Seconds time, Observer& observer) {
   const double threads = std::min<double>(question.threads, usable_processors());
-  Climber climber(session, question, variant, time);
+  Climber climber(project, question, variant, time, observer);
   climber.climb(ladder);
   climber.repeat(threads);
-  return climber.result(threads, climber.count(baseline));
+  return climber.result(threads, climber.count());
 }
 
 }  // namespace autobuild

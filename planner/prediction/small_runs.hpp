@@ -2,7 +2,7 @@
 
 #include "planner/prediction/question.hpp"
 #include "planner/prediction/time_model.hpp"
-#include "tuner/baseline.hpp"
+#include "tuner/prepare.hpp"
 #include "tuner/sampled_input.hpp"
 
 namespace autobuild {
@@ -15,7 +15,7 @@ class Ladder {
     StandIn stand_in;
   };
 
-  Ladder(Session& session, const SizeQuestion& question, uint64_t seed);
+  Ladder(Runner& runner, const SizeQuestion& question, uint64_t seed, Observer& observer);
 
   double full_size() const { return full_size_; }
   // The input's name, or "nonzeros".
@@ -24,7 +24,7 @@ class Ladder {
   Rung rung(size_t index);
 
  private:
-  Session& session_;
+  const Settings& settings_;
   const SizeQuestion& question_;
   SampleStore samples_;
   double full_size_ = 0;
@@ -38,7 +38,7 @@ struct SmallRuns {
 };
 
 // Climbs for as long as the time allows. Throws Failure if a build or a run fails.
-SmallRuns make_small_runs(Session& session, const Baseline& baseline, const SizeQuestion& question,
-                          const Values& variant, Ladder& ladder, Seconds time);
+SmallRuns make_small_runs(const PreparedProject& project, const SizeQuestion& question,
+                          const Values& variant, Ladder& ladder, Seconds time, Observer& observer);
 
 }  // namespace autobuild

@@ -35,7 +35,7 @@ void time_partial_builds(const ProjectOptions& options) {
 }
 
 void measure_tuning(const ProjectOptions& options) {
-  Observer silent;
+  TrialObserver silent;
   const size_t trials = tune({.project = options, .most_trials = 2}, silent).trials.size();
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);

@@ -93,7 +93,7 @@ class Machine : public Arena {
     Incumbent baseline{.run_cost = Seconds(0.5)};
     for (int first = 0; first < 3; ++first)
       baseline.costs.push_back(run(baseline_entrant, std::nullopt).cost);
-    Observer silent;
+    TrialObserver silent;
     Roster roster(*this, spaces(), baseline, seed_, silent,
                   [this](const std::vector<Trial>& all) { trials = all; });
     Search search(spaces(), outlines(), {}, seed_);

@@ -5,7 +5,7 @@
 #include "datasets/store.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "tuner/journal.hpp"
+#include "project/workspace.hpp"
 
 namespace autobuild {
 namespace {

@@ -2,13 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "datasets/store.hpp"
 #include "selector/advisor.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "tuner/collection/panel.hpp"
+#include "tuner/measurement/drift.hpp"
+#include "tuner/roster.hpp"
+#include "tuner/workshop.hpp"
 #include "tuner/collection/sampling.hpp"
 #include "tuner/profiling.hpp"
 
@@ -27,6 +30,78 @@ std::vector<Configuration> choose_configurations(const Toolbox& toolbox, const P
   return chosen;
 }
 
+// Times all the trials in the same shuffled rounds. The first half of the rounds is one set of runs, and the rest
+// is the other. Gives a row for each trial.
+std::vector<Measurement> time_trials(Roster& roster, int rounds, uint64_t seed, Sample& baseline_seconds) {
+  std::vector<TimedRun> runs;
+  std::map<Entrant, Sample> seconds;
+  Race race(
+      [&](Entrant entrant) -> std::optional<double> {
+        const std::optional<Outcome> outcome = roster.run(entrant);
+        if (!outcome) return std::nullopt;
+        seconds[entrant].push_back(outcome->time.count());
+        runs.push_back({entrant, std::log(outcome->cost)});
+        return outcome->cost;
+      },
+      seed);
+  Field field{baseline_entrant};
+  for (const Trial& trial : roster.trials()) {
+    if (roster.is_running(trial.number)) field.push_back(trial.number);
+  }
+  size_t first_set = 0;
+  for (int round = 0; round < rounds; ++round) {
+    if (round == rounds / 2) first_set = runs.size();
+    race.round(field);
+  }
+
+  baseline_seconds = seconds[baseline_entrant];
+  const auto all = costs_without_drift(runs);
+  const auto first = costs_without_drift(std::span(runs).first(first_set));
+  const auto second = costs_without_drift(std::span(runs).subspan(first_set));
+  std::vector<Measurement> rows;
+  for (const Trial& trial : roster.trials()) {
+    const Entrant timed = roster.twin_of(trial.number);
+    Measurement& row = rows.emplace_back();
+    row.configuration = trial.configuration;
+    row.build_seconds = trial.build_seconds;
+    row.seconds = seconds[trial.number];
+    row.status = is_among(timed, field) ? trial.status : roster.trial(timed).status;
+    if (!is_among(timed, field)) continue;
+    const auto speedup = [&](const std::map<Entrant, double>& costs) {
+      return std::exp(costs.at(baseline_entrant) - costs.at(timed));
+    };
+    row.speedup = speedup(all);
+    row.runs = rounds;
+    if (rounds >= 2) row.sets = Sets{speedup(first), speedup(second)};
+  }
+  return rows;
+}
+
+void measure_configurations(const PreparedProject& project, const Profile& profile, const CollectOptions& options,
+                            ProgramRecord& record, Observer& observer) {
+  Toolbox toolbox = open_toolbox(project, profile, observer);
+  const Budget unlimited(Seconds(1e9));
+  Workshop workshop(project, toolbox, unlimited, observer);
+  project.workspace->forget_profiles();
+  TrialObserver silent;
+  Roster roster(workshop, toolbox.spaces, workshop.baseline_runs(), options.seed, silent, [](const auto&) {});
+  const std::vector<Configuration> chosen = choose_configurations(toolbox, record, options.configurations);
+  size_t common = 0;  // the common configurations come first
+  // A few at a time, since each batch shows which compilers fail and whether contraction must be off.
+  for (size_t index = 0; index < chosen.size();) {
+    std::vector<Pick> batch;
+    for (; index < chosen.size() && batch.size() < 2 * workshop.lanes(); ++index) {
+      if (toolbox.dropped.contains(chosen[index].toolchain)) continue;
+      batch.push_back({chosen[index]});
+      if (index < common_count) ++common;
+    }
+    roster.verify(roster.enter(batch, unlimited.left()), unlimited.left());
+  }
+  observer.activity("timing " + record.program);
+  record.measurements = time_trials(roster, options.rounds, options.seed, record.baseline_seconds);
+  for (size_t row = 0; row < record.measurements.size(); ++row) record.measurements[row].common = row < common;
+}
+
 Collected collect_project(const fs::path& root, const CollectOptions& options, const Dataset& existing,
                           Observer& observer) {
   const std::string name = root.filename();
@@ -37,35 +112,14 @@ Collected collect_project(const fs::path& root, const CollectOptions& options, c
   const Settings settings = load_settings(root);
   if (const std::string type = this_processor().type(); settings.launcher.empty() && is_known(type))
     return {name, "skipped", 0, known, type};
-  Session session({root, settings, options.workspace_base, options.jobs}, observer);
-  Baseline baseline = build_baseline(session, nullptr);
-  const std::string type = baseline.processor.type();
+  const PreparedProject project = prepare({root, settings, options.workspace_base, options.jobs}, {}, observer);
+  const std::string type = project.baseline.processor.type();
   if (is_known(type)) return {name, "skipped", 0, known, type};
-  run_baseline(session, baseline, nullptr);
-  Examiner examiner(session, baseline, 2);
-  const Profile profile = profile_program(session, baseline, {.simulate = true, .locality = true});
-  ProgramRecord record{name, baseline.processor, profile.features, {}, {}, settings.origin};
-  if (!options.profile_only) {
-    Toolbox toolbox = open_toolbox(session, baseline, baseline.processor, profile);
-    const Budget unlimited(Seconds(1e9));
-    Workshop workshop(session, baseline, toolbox, examiner, unlimited);
-    session.workspace().forget_profiles();
-    Panel panel(workshop, toolbox.spaces, baseline.identity);
-    const std::vector<Configuration> chosen = choose_configurations(toolbox, record, options.configurations);
-    // A few at a time, since each batch learns which compilers fail and whether contraction must be off.
-    for (size_t index = 0; index < chosen.size();) {
-      std::vector<Panel::Pick> batch;
-      for (; index < chosen.size() && batch.size() < 2 * workshop.lanes(); ++index) {
-        if (!toolbox.dropped.contains(chosen[index].toolchain))
-          batch.push_back({chosen[index], index < common_count});
-      }
-      panel.add(batch);
-    }
-    observer.activity("timing " + name);
-    panel.time(options.rounds, options.seed, record);
-  }
+  const Profile profile = profile_program(project, {.simulate = true, .locality = true}, observer);
+  ProgramRecord record{name, project.baseline.processor, profile.features, {}, {}, settings.origin};
+  if (!options.profile_only) measure_configurations(project, profile, options, record, observer);
   store_record(options.dataset, record);
-  session.workspace().empty(false);
+  project.workspace->empty(false);
   return {name, "measured", record.measurements.size(), "", type};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tuner/session.hpp"
+#include "tuner/prepare.hpp"
 
 namespace autobuild {
 

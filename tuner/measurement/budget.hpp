@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/time.hpp"
+#include "tuner/budget_plan.hpp"
 
 namespace autobuild {
 
@@ -19,6 +19,7 @@ class Budget {
   Seconds total() const { return total_ - reserved_; }
   Seconds spent() const { return now() - started_; }
   Seconds left() const { return total() - spent(); }
+  Seconds share(Share which) const { return share_of(total(), which); }
   // Takes this much out of the total, in place of any earlier reserve.
   void reserve(Seconds time) { reserved_ = time; }
 

@@ -13,6 +13,7 @@ inline constexpr int fewest_pairs = 8;
 // A full input may be too long for those. Fewer are judged by Student's t, which takes the noise to be
 // normal.
 inline constexpr int fewest_long_pairs = 3;
+inline constexpr int most_long_pairs = 12;
 inline constexpr int most_pairs = 200;
 // A gain is claimed only if the whole 99% interval is above this.
 inline constexpr double smallest_gain = 1.01;

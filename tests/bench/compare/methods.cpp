@@ -7,12 +7,6 @@
 namespace autobuild::bench {
 namespace {
 
-Baseline built_and_run(Session& session) {
-  Baseline baseline = build_baseline(session, nullptr);
-  run_baseline(session, baseline, nullptr);
-  return baseline;
-}
-
 // Takes what `next` gives, as far as it fits.
 class Sequence : public Strategy {
  public:
@@ -78,7 +72,7 @@ Sequence random_search(const Toolbox& toolbox, uint64_t seed) {
   });
 }
 
-class Diary : public Observer {
+class Diary : public TrialObserver {
  public:
   void leader(const Trial* trial) override {
     attempt.leads.push_back(
@@ -95,13 +89,11 @@ class Diary : public Observer {
 
 Stage::Stage(const ProjectOptions& options, Seconds time, bool profiles)
     : budget(time),
-      session(options, silent),
-      baseline(built_and_run(session)),
-      examiner(session, baseline, 2),
-      profile(profiles ? profile_program(session, baseline, {.allowance = time / 8}) : Profile()),
-      toolbox(open_toolbox(session, baseline, baseline.processor, profile)),
-      workshop(session, baseline, toolbox, examiner, budget, profile) {
-  session.workspace().forget_profiles();
+      project(prepare(options, {}, silent)),
+      profile(profiles ? profile_program(project, {.allowance = budget.share(Share::profiling)}, silent) : Profile()),
+      toolbox(open_toolbox(project, profile, silent)),
+      workshop(project, toolbox, budget, silent, profile) {
+  project.workspace->forget_profiles();
 }
 
 Attempt attempt(const std::string& method, const ProjectOptions& options, uint64_t seed) {
@@ -117,7 +109,7 @@ Attempt attempt(const std::string& method, const ProjectOptions& options, uint64
     Sequence strategy =
         method == "random" ? random_search(stage.toolbox, seed) : standard_recipes(stage.toolbox);
     Roster roster(stage.workshop, stage.toolbox.spaces,
-                  {stage.baseline.identity, stage.examiner.first_costs(), stage.examiner.run_cost()}, seed,
+                  stage.workshop.baseline_runs(), seed,
                   diary, [](const auto&) {});
     Contest(roster, strategy, stage.workshop.lanes(),
             {.budget = options.settings.budget, .seed = seed, .confirms = false}, diary)

@@ -10,9 +10,7 @@ struct Stage {
 
   Observer silent;
   Budget budget;
-  Session session;
-  Baseline baseline;
-  Examiner examiner;
+  const PreparedProject project;
   Profile profile;
   Toolbox toolbox;
   Workshop workshop;

@@ -85,7 +85,7 @@ Json retime(const std::map<std::string, Attempt>& attempts, const ProjectOptions
       json["curve"].push_back({share, speedup_of(entrants.at(lead_at(attempt, share, budget)))});
   }
   return {{"program", options.root.filename()},
-          {"processor", stage.baseline.processor.type()},
+          {"processor", stage.project.baseline.processor.type()},
           {"budget", budget.count()},
           {"rounds", race.rounds().size()},
           {"methods", methods}};

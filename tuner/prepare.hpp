@@ -1,0 +1,82 @@
+#pragma once
+
+// Every command that measures a project starts here.
+
+#include <memory>
+#include <set>
+
+#include "project/builder.hpp"
+#include "tuner/baseline_semantics.hpp"
+#include "tuner/examiner.hpp"
+#include "tuner/measurement/budget.hpp"
+#include "tuner/public_libraries.hpp"
+
+namespace autobuild {
+
+struct ProjectOptions {
+  fs::path root;  // without links
+  Settings settings;
+  fs::path workspace_base;
+  int jobs = 1;
+  bool unverified = false;  // go on even if the run leaves nothing to compare
+};
+
+// How far a command needs its project prepared.
+struct Preparation {
+  enum class Until { built, run, verified };
+  // What to do if the settings have a "sample": nothing, run it in place of the full input, or learn both.
+  enum class SampleUse { none, alone, with_full_input };
+
+  Until until = Until::verified;
+  SampleUse sample = SampleUse::none;
+  Budget* budget = nullptr;  // without one, each step may take as long as it likes
+  // A search follows. The baseline then runs more often if that is cheap, to show more of how it varies.
+  bool for_search = false;
+  std::optional<Seconds> run_limit;  // for a run that the command can do without
+  uint64_t seed = 1;                 // of the sample
+  fs::path logs;                     // empty for the workspace
+  std::function<void()> before_timing = [] {};  // waits for whatever the command started beside the build
+};
+
+// The project's own build, and its first run.
+struct Baseline {
+  std::string identity;
+  std::set<Language> languages;
+  Processor processor;
+  std::vector<Toolchain> installed;  // those that the project names by path come first
+  RunResult run;
+  Costs costs;
+  bool has_thunks = false;
+  BaselineSemantics semantics;
+  std::vector<PublicLibrary> public_libraries;
+};
+
+// What prepare() found, which stays as it is, and the means to build and run the project further.
+struct PreparedProject {
+  Settings settings;  // with the platforms tested
+  bool unverified = false;
+  std::unique_ptr<Workspace> workspace;
+  std::unique_ptr<MachineLock> machine;
+  std::unique_ptr<Builder> builder;
+  std::unique_ptr<Runner> runner;
+  Baseline baseline;
+  StandIn sample;                      // what runs in place of the full input, if anything
+  std::string sample_description;      // empty without a sample
+  std::optional<Examiner> verified;    // knows what a right run gives
+  std::optional<Examiner> full_input;  // the same for the full input, beside a sample
+
+  // A run of the slot on the input that was prepared.
+  Subject subject(std::string slot, Values values = {}, std::string command = "") const {
+    return {std::move(slot), std::move(values), std::move(command), sample};
+  }
+};
+
+// Stages the project in its workspace, builds and runs the baseline, and learns which parts of its output to
+// compare. Throws Failure if the project's own build fails, or its run where that is to be verified. Throws
+// UsageError for settings or a budget that cannot work.
+PreparedProject prepare(ProjectOptions options, const Preparation& preparation, Observer& observer);
+
+// Throws UsageError if the settings have no run command.
+void require_run(const Settings& settings);
+
+}  // namespace autobuild
