@@ -6,12 +6,12 @@
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "tuner/cluster/campaign.hpp"
-#include "tuner/session.hpp"
+#include "project/confinement.hpp"
 
 namespace autobuild {
 namespace {
 
-Json sample_with_flags(const Arguments& arguments, const Json& written) {
+Json sample_with_flags(const ProjectArguments& arguments, const Json& written) {
   Json sample = written.is_object() ? written : Json::object();
   if (arguments.sample) {
     if (is_among(*arguments.sample, sampler_names()))
@@ -28,24 +28,55 @@ Json sample_with_flags(const Arguments& arguments, const Json& written) {
 
 }  // namespace
 
-ProjectOptions project_options(const Arguments& arguments, const fs::path& root) {
-  // A flag is checked as its key is, so they are merged as settings.
+void WorkspaceArguments::add_to(CLI::App& command) {
+  command.add_option("--jobs,-j", jobs, "Compilations at once (default: all processors)")->check(between(1, 4096));
+  command.add_option("--workspace", folder, "Where to build (default: the cache folder)")->type_name("DIR");
+  command.add_flag_callback("--unconfined", [] { setenv(unconfined_variable, "1", 1); }, "Go on where the kernel cannot keep candidates out of your files");
+}
+
+fs::path WorkspaceArguments::base() const { return folder.empty() ? default_workspace_base() : fs::path(folder); }
+
+void ProjectArguments::add_commands(CLI::App& command) {
+  command.add_option("--run", run, "The workload, as shell text")->type_name("CMD");
+  command.add_option("--build", build, "The build command, if it is not the detected one")->type_name("CMD");
+}
+
+void ProjectArguments::add_settings(CLI::App& command) {
+  add_commands(command);
+  command.add_option("--configure", configure, "The configure command, if it is not the detected one")->type_name("CMD");
+  command.add_option("--launcher", launcher, "What starts the workload, such as \"mpirun -n 4\"")->type_name("CMD");
+  command.add_option("--pin", pin, "Processors to run on, such as 0-3")->type_name("LIST");
+  command.add_option("--compilers", compilers, "Only these, such as gcc-12,clang-19")->type_name("LIST");
+  workspace.add_to(command);
+}
+
+void ProjectArguments::add_budget(CLI::App& command, const std::string& description) {
+  command.add_option("--budget", budget, description)->type_name("TIME");
+}
+
+void ProjectArguments::add_verification(CLI::App& command) {
+  command.add_option("--tolerance", tolerance, "Let numbers in the output differ by this, relative or absolute");
+  command.add_flag("--unverified", unverified, "Go on even if the run leaves nothing to compare");
+}
+
+ProjectOptions ProjectArguments::options(const fs::path& root) const {
+  // The options are merged into the settings as JSON, so that each is checked exactly as its key is.
   Json merged = load_settings(root);
   const auto put = [&](const char* key, const std::optional<std::string>& value) {
     if (!value) return;
     parse_settings({{key, *value}}, std::string("--") + key);
     merged[key] = *value;
   };
-  put("run", arguments.run);
-  put("build", arguments.build);
-  put("configure", arguments.configure);
-  put("budget", arguments.budget);
-  put("launcher", arguments.launcher);
-  put("pin", arguments.pin);
-  if (arguments.sample || arguments.sampler)
-    merged["sample"] = sample_with_flags(arguments, merged.value("sample", Json()));
-  if (!arguments.compilers.empty()) merged["compilers"] = arguments.compilers;
-  if (const auto tolerance = arguments.tolerance) {
+  put("run", run);
+  put("build", build);
+  put("configure", configure);
+  put("budget", budget);
+  put("launcher", launcher);
+  put("pin", pin);
+  if (sample || sampler)
+    merged["sample"] = sample_with_flags(*this, merged.value("sample", Json()));
+  if (!compilers.empty()) merged["compilers"] = compilers;
+  if (tolerance) {
     if (!std::isfinite(*tolerance) || *tolerance < 0)
       throw UsageError("--tolerance must be a number, zero or more");
     merged["verify"]["tolerance"] = *tolerance;
@@ -53,14 +84,45 @@ ProjectOptions project_options(const Arguments& arguments, const fs::path& root)
   return {.root = root,
           .settings = parse_settings(merged, "the command line"),
           .workspace_base =
-              arguments.workspace.empty() ? default_workspace_base() : fs::path(arguments.workspace),
-          .jobs = arguments.jobs.value_or(usable_processors()),
-          .unverified = arguments.unverified};
+              workspace.base(),
+          .jobs = workspace.jobs.value_or(usable_processors()),
+          .unverified = unverified};
 }
 
-ClusterOptions cluster_options(const Arguments& arguments) {
-  return {placements_of(arguments.partitions, arguments.constraints), arguments.forwarded,
-          arguments.workspace};
+void CiFileArguments::add_to(CLI::App& command) {
+  command.add_option("--summary", summary, "Write the result there as Markdown")->type_name("FILE");
+  command.add_option("--junit", junit, "Write the result there as JUnit XML")->type_name("FILE");
 }
+
+CLI::Option* ClusterArguments::add_to(CLI::App& command, const std::string& description) {
+  owner = &command;
+  CLI::Option* flag = command.add_flag("--slurm", slurm, description);
+  command.add_option("--partition", partitions, "One for each processor type, such as zen4,icelake")->type_name("LIST")->allow_extra_args(false)->needs(flag);
+  command.add_option("--constraint", constraints, "Node features that make one processor type; can be repeated")->type_name("TEXT")->allow_extra_args(false)->needs(flag);
+  return flag;
+}
+
+ClusterOptions ClusterArguments::options(const WorkspaceArguments& workspace) const {
+  Words forwarded;
+  for (const CLI::Option* option : owner->get_options()) {
+    const std::string name = option->get_name();
+    if (!option->nonpositional() || matches_any(name, "--slurm --partition --constraint --json --workspace --output --summary --junit")) continue;
+    for (const std::string& value : option->results())
+      append(forwarded, option->get_expected_min() == 0 ? Words{name + "=" + value} : Words{name, value});
+  }
+  return {placements_of(partitions, constraints), forwarded, workspace.folder};
+}
+
+void add_model_option(CLI::App& command, std::string& model) {
+  command.add_option("--model", model, "A model that `train` wrote")->type_name("FILE");
+}
+
+void add_sampler_option(CLI::App& command, std::optional<std::string>& sampler) {
+  command.add_option("--sampler", sampler, join(sampler_names(), ", ") + " (default: by the matrix)")->type_name("NAME");
+}
+
+void add_seed_option(CLI::App& command, uint64_t& seed) { command.add_option("--seed", seed, "Seeds the random choices"); }
+
+CLI::Validator between(int least, int most) { return CLI::Range(least, most).description(""); }
 
 }  // namespace autobuild

@@ -1,72 +1,68 @@
 #pragma once
 
-#include <optional>
+// The groups of options that several commands have. Each struct holds them as they were typed.
 
-#include "support/paths.hpp"
-#include "support/text.hpp"
+#include "cli/parser.hpp"
+#include "tuner/cluster/campaign.hpp"
+#include "tuner/prepare.hpp"
 
 namespace autobuild {
 
-struct ClusterOptions;
-struct ProjectOptions;
+struct WorkspaceArguments {
+  std::optional<int> jobs;
+  std::string folder;
 
-// The flags of all commands, as they were typed.
-struct Arguments {
-  bool json = false;
+  void add_to(CLI::App& command);
+  fs::path base() const;
+};
+
+// The options that override a project's settings.
+struct ProjectArguments {
   std::optional<std::string> run;
   std::optional<std::string> build;
   std::optional<std::string> configure;
   std::optional<std::string> budget;
   std::optional<std::string> launcher;
   std::optional<std::string> pin;
+  std::optional<std::string> sample;
+  std::optional<std::string> sampler;
   std::optional<double> tolerance;
-  std::optional<int> trials;
-  std::optional<int> jobs;
   Words compilers;
-  uint64_t seed = 1;
-  std::string workspace;
   bool unverified = false;
-  bool dry_run = false;
-  bool explain = false;
-  std::string model;  // empty: the default one
-  std::string processor;
-  int top = 5;
-  int trial = 0;
-  Words paths;
-  std::string output;
-  int configurations = 36;
-  int rounds = 10;
-  bool profile_only = false;
-  bool force = false;
-  std::string test;
+  WorkspaceArguments workspace;
+
+  // Adds --run and --build.
+  void add_commands(CLI::App& command);
+  // Adds those two, the other options that say how to build and run, and the workspace's.
+  void add_settings(CLI::App& command);
+  void add_budget(CLI::App& command, const std::string& description);
+  void add_verification(CLI::App& command);
+  // The project's settings, with these options on top.
+  ProjectOptions options(const fs::path& root = fs::current_path()) const;
+};
+
+struct CiFileArguments {
+  std::string summary;
+  std::string junit;
+
+  void add_to(CLI::App& command);
+};
+
+struct ClusterArguments {
   bool slurm = false;
   Words partitions;
   Words constraints;
-  std::string results;
-  std::string format;
-  std::string summary;
-  std::string junit;
-  int test_inputs = 0;
-  bool explore = false;
-  bool rebuild = false;
-  bool plans = false;
-  std::string end = "host";
-  std::string prefix = "autobuild_plan";
-  std::optional<std::string> sample;
-  std::string fraction = "0.1";
-  std::optional<std::string> sampler;
-  std::optional<std::string> cache;
-  std::optional<std::string> memory;
-  std::optional<int> workers;
-  bool exact = false;
-  Words forwarded;  // the flags that each task on a cluster gets too
+  const CLI::App* owner = nullptr;  // The command, whose other options each task gets too.
 
-  Words command;  // what follows "--"
+  // Returns the option --slurm, which has this description.
+  CLI::Option* add_to(CLI::App& command, const std::string& description);
+  ClusterOptions options(const WorkspaceArguments& workspace) const;
 };
 
-// The project's settings, with the flags on top.
-ProjectOptions project_options(const Arguments& arguments, const fs::path& root = fs::current_path());
-
-ClusterOptions cluster_options(const Arguments& arguments);
+void add_model_option(CLI::App& command, std::string& model);
+void add_sampler_option(CLI::App& command, std::optional<std::string>& sampler);
+void add_seed_option(CLI::App& command, uint64_t& seed);
+// Checks that an option's number is within these limits.
+CLI::Validator between(int least, int most);
 
 }  // namespace autobuild

@@ -15,9 +15,9 @@ Summary failure_of(const std::string& command, const std::string& message) {
 
 }  // namespace
 
-int with_ci_files(const Arguments& arguments, const std::string& command,
+int with_ci_files(const CiFileArguments& arguments, const std::string& command,
                   const std::function<int(Summary&)>& body) {
-  // Not by a rename: a runner may have opened its summary file already.
+  // The files are written in place, because a CI runner may have opened its summary file already.
   const auto write = [&](const Summary& summary) {
     if (!arguments.summary.empty()) write_file(arguments.summary, as_markdown(summary));
     if (!arguments.junit.empty()) write_file(arguments.junit, as_junit(summary));

@@ -1,6 +1,6 @@
 #pragma once
 
-// The man page and the shells' completions, written from the parser's own tables so that they cannot drift.
+// Writes the man page and the shells' completions from the parser's own tables, so that they always match it.
 
 #include "support/text.hpp"
 

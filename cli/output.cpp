@@ -38,8 +38,8 @@ Words at_most(Words lines, size_t count) {
 
 Words flag_lines(const Flags& flags, const Configuration& configuration) {
   const auto shown = [&](Words words) {
-    // What only keeps a profile usable, or repeats a flag for the linker, is in the lock. It would hide what
-    // matters.
+    // Flags that only keep PGO data usable, or repeat a flag for the linker, would hide the ones that matter.
+    // They are in the lock.
     std::erase_if(words, [](const std::string& word) {
       return matches_any(
           word, "-Wno-* --param=profile-func-internal-id=1 --param=hot-bb-count-ws-permille=* -Wl,-mllvm,*");
@@ -61,14 +61,14 @@ Words flag_lines(const Flags& flags, const Configuration& configuration) {
     lines.push_back(languages.size() == 1 ? text : join(names, ", ") + ": " + text);
   for (const auto& [file, words] : flags.files) lines.push_back(printable(file) + ": " + shown(words));
   if (is_among(huge_heap_flag, flags.program))
-    lines.emplace_back("and an object of ours that puts the heap on huge pages");
+    lines.emplace_back("and a small object from autobuild that puts the heap on huge pages");
   for (const char* option : {"heap", "blas"}) {
     if (configuration.has(option) && !configuration.has(option, "huge"))
       lines.push_back(fmt::format("lib{} must be installed wherever the program runs",
                                   printable(configuration.options.at(option))));
   }
   if (!flags.bolt.empty())
-    lines.emplace_back("and BOLT after the link; do not strip the result, which would break it");
+    lines.emplace_back("and BOLT, which lays out the code after the link");
   return lines;
 }
 

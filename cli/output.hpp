@@ -12,10 +12,10 @@ struct Profile;
 // Prints the command's one JSON document, with its version first.
 void print_document(const Json& fields);
 
-// A line on standard error that says who is speaking.
+// Prints a line on standard error, after "autobuild: ".
 void tell(const std::string& text);
 
-// Tells of the error, also as a document if one is expected, and gives `status` back.
+// Reports an error, also as a JSON document if one is expected, and returns `status`.
 int report_error(const std::string& message, int status, bool json);
 
 // A label in the margin, and its lines beside it. Nothing if there are no lines.
@@ -24,7 +24,8 @@ void print_section(std::string_view label, const Words& lines);
 // The first `count` lines, and how many more there are.
 Words at_most(Words lines, size_t count);
 
-// "-O3 -flto", or one line for each language if they differ. Then what files and the link have besides.
+// The flags as lines such as "-O3 -flto": one for each language if they differ, and then those of single
+// files and of the link.
 Words flag_lines(const Flags& flags, const Configuration& configuration);
 
 Words diagnosis_lines(const Diagnosis& diagnosis);

@@ -14,7 +14,7 @@ namespace {
 
 constexpr size_t drawn_inputs = 500;
 
-// As the curves give it: the mean gain over the best single variant.
+// The mean gain over the best single variant, as the cost curves predict it.
 std::string gain_line(const Plan& plan) {
   const Domain domain = plan.domain();
   const std::vector<CostCurve> curves = fit_curves(domain, plan.probes, plan.variants.size());

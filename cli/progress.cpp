@@ -59,7 +59,7 @@ void Progress::step(const std::string& name, const std::string& result) {
 void Progress::note(const std::string& text) { step("note", text); }
 
 void Progress::trial(const Trial& trial) {
-  // The summary has the error, once for all the trials that it stopped.
+  // The summary shows a build error once for all the trials that it stopped, so it is left out here.
   const std::string result =
       trial.status == TrialStatus::build_failed ? std::string(name_of(trial.status)) : result_of(trial);
   step(fmt::format("trial {}", trial.number),

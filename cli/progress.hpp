@@ -8,7 +8,7 @@
 
 namespace autobuild {
 
-// Progress on standard error: plain lines, and on a terminal one more that stays up to date.
+// Shows progress on standard error as plain lines. On a terminal, a status line below them stays up to date.
 class Progress : public TrialObserver {
  public:
   explicit Progress(std::optional<Seconds> budget = std::nullopt);

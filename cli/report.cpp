@@ -4,8 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/commands.hpp"
-#include "cli/output.hpp"
 #include "cli/plan_summary.hpp"
 #include "features/features.hpp"
 #include "profiler/machine.hpp"
@@ -37,7 +35,7 @@ std::string page_of(Json record) {
   for (const FeatureSpec& feature : feature_schema())
     record["meanings"][std::string(feature.name)] = feature.meaning;
   const auto part = [](const char* name) { return read_file(shipped("report") / name); };
-  // Without a "<", no text can end the script element that holds it.
+  // With every "<" escaped, no text in the data can end the script element that holds it.
   return fill(part("page.html"),
               {{"STYLE", part("page.css")},
                {"DATA", replace_all(dump_json(record, -1), "<", "\\u003c")},
@@ -53,7 +51,7 @@ void keep_for_report(const fs::path& root, const Summary& summary, const Json& r
   write_atomically(root / record_file, dump_json(record, -1) + "\n");
 }
 
-int report_command(const Arguments& arguments) {
+std::string report_page() {
   require_companion();
   const std::string here = this_processor_in_brief().type();
   if (!fs::exists(record_file) && !fs::exists(plan_file) && !fs::exists(machine_file(here)))
@@ -62,12 +60,7 @@ int report_command(const Arguments& arguments) {
   if (fs::exists(plan_file)) record["plan"] = plan_picture(find_plan(".", "", this_processor_in_brief()));
   if (const auto machine = stored_machine(record.value(Json::json_pointer("/result/processor/type"), here)))
     record["machine"] = *machine;
-  const fs::path file = arguments.output.empty() ? state_folder(".").lexically_normal() / "report.html"
-                                                 : fs::path(arguments.output);
-  if (fs::is_directory(file)) throw UsageError(file.string() + " is a folder; --output names a file");
-  write_atomically(file, page_of(record));
-  arguments.json ? print_document({{"file", file}}) : fmt::print("Wrote {}.\n", file.string());
-  return 0;
+  return page_of(record);
 }
 
 }  // namespace autobuild

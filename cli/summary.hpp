@@ -1,6 +1,7 @@
 #pragma once
 
-// What a command has to say, in a form that the terminal, a CI job and the report each show their own way.
+// The result of a command, in a form from which the terminal, a CI job and the report each make their own
+// text.
 
 #include "support/json.hpp"
 #include "support/text.hpp"
@@ -23,7 +24,7 @@ struct Summary {
   std::string command;
   std::string headline;
   std::vector<Section> sections;
-  std::string next;  // what to do now; may be empty
+  std::string next;  // What the user should do next. It may be empty.
   std::vector<Case> cases;
   double seconds = 0;
 

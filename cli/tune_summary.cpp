@@ -153,7 +153,7 @@ std::string lock_line(const TuneResult& result) {
                          : "");
 }
 
-// A rejected trial is no failure of the job's.
+// The JUnit cases. A rejected trial is shown as skipped, since it is no failure of the CI job.
 std::vector<Summary::Case> cases_of(const TuneResult& result) {
   using State = Summary::Case::State;
   std::vector<Summary::Case> cases{
@@ -175,7 +175,7 @@ Json profile_document(const Profile& profile) {
   return document;
 }
 
-// As the user knows them: in seconds, or in their metric.
+// Turns costs back into the figures that the user knows: seconds, or their own metric.
 Sample figures_of(Sample costs, const Settings& settings) {
   if (settings.metric && settings.metric->higher_is_better) {
     for (double& cost : costs) cost = 1 / cost;

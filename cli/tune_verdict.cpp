@@ -30,7 +30,7 @@ std::string with_budget(Seconds budget) {
 }
 
 struct Failures {
-  std::string cause;  // ends "N of M trials ..."
+  std::string cause;  // Completes the sentence "N of M trials ...".
   std::string next;
 };
 
@@ -63,7 +63,7 @@ Failures failures_like(const Trial& trial, const TuneResult& result) {
                   round_tolerance(needed))};
 }
 
-// Nothing unless most trials failed. Then the most common way is the cause.
+// If most trials failed, the verdict names the most common kind of failure.
 std::optional<VerdictText> verdict_on_failures(const TuneResult& result) {
   std::map<std::string, std::vector<const Trial*>> by_cause;
   size_t failed = 0;

@@ -6,7 +6,7 @@ namespace autobuild {
 
 // How a tuning ended, in the words of the summary's first and last lines.
 struct VerdictText {
-  std::string reason;  // for programs, beside the status
+  std::string reason;  // A fixed word for scripts, which the JSON document has beside the status.
   std::string headline;
   std::string next;
 };

@@ -8,7 +8,7 @@
 namespace autobuild {
 namespace {
 
-// Functions are not split, which would put a jump before each block that the workload never ran.
+// BOLT does not split functions, because that would put a jump before each block that the workload never ran.
 constexpr std::string_view bolt_options =
     "-reorder-blocks=ext-tsp -reorder-functions=cdsort -update-debug-sections";
 
@@ -23,14 +23,15 @@ std::vector<OptionRow> all_rows_of(const Configuration& configuration) {
 
 bool is_for_linker(const std::string& flag) { return matches_any(flag, "-Wl,* -L*"); }
 
-// The semantics come after the level, which resets some of them, and before the rows that may relax them.
+// The flags that keep the semantics come after the -O level, which resets some of them, and before the
+// options that may relax them.
 Words compile_flags(const Abilities& abilities, const std::vector<OptionRow>& rows, Language language,
                     const std::string& file = "") {
   Words words;
   for (const OptionRow& row : rows) {
     if (row.option == "level") append(words, abilities.flags_of(row, language));
   }
-  // GCC's -O2 leaves most loops scalar, which would slow those that the workload never ran.
+  // GCC's -O2 leaves most loops scalar, which would slow the loops that the workload never ran.
   const bool has_profile = std::ranges::count(rows, "pgo", &OptionRow::option) > 0;
   if (abilities.baseline_vectorises && abilities.toolchain.family == Family::gcc && is_among("-O2", words) &&
       !has_profile)
@@ -43,7 +44,7 @@ Words compile_flags(const Abilities& abilities, const std::vector<OptionRow>& ro
   }
   for (const OptionRow& row : rows) {
     if (row.reach != Reach::link && row.option != "level") append(words, abilities.flags_of(row, language));
-    // BOLT cannot put together again a function that GCC has split.
+    // BOLT cannot rejoin a function that GCC has split into hot and cold parts.
     if (row.option == "bolt" && abilities.toolchain.family == Family::gcc)
       words.emplace_back("-fno-reorder-blocks-and-partition");
   }
@@ -51,12 +52,12 @@ Words compile_flags(const Abilities& abilities, const std::vector<OptionRow>& ro
   return words;
 }
 
-// With LTO the linker makes the code, and Clang's driver does not tell it of -mllvm.
+// With LTO the linker generates the code, and Clang's driver does not pass -mllvm options on to it.
 Words flags_for_lto(const Words& flags, bool thin) {
   Words words{"-fuse-ld=lld"};
   for (size_t at = 0; at + 1 < flags.size(); ++at) {
     if (flags[at] != "-mllvm") continue;
-    // Profiles are read before the link. Polly too has run by then, unless the LTO is thin.
+    // PGO data is read before the link. Polly has also run by then, unless the LTO is thin.
     const std::string& option = flags[at + 1];
     if (option.starts_with("-static-func") || (!thin && option.starts_with("-polly"))) continue;
     // -Wl would split it at its commas.

@@ -8,20 +8,22 @@
 
 namespace autobuild {
 
-// What a toolchain makes of the option table, for one project's languages and one target.
+// Which rows of the option table a toolchain supports, and how it spells them, for one project's languages
+// and one target.
 struct Abilities {
   Toolchain toolchain;
   Words target;
   std::set<Language> languages;
-  std::set<std::pair<Choice, Language>> rejected;  // C stands for C++ too, as their drivers are one program
+  // The choices that probing found it to reject. C stands for C++ too, as their drivers are one program.
+  std::set<std::pair<Choice, Language>> rejected;
   Flags semantics;  // what every configuration needs in order to build the same program as the baseline
   bool baseline_vectorises = false;
 
-  // Empty if the driver lacks it.
+  // The flags of one row for one language. They are empty if the compiler lacks the option.
   Words flags_of(const OptionRow& row, Language language) const;
   bool offers(const OptionRow& row) const;
   Flags spell(const Configuration& configuration) const;
-  // One choice as a user would type it, or else in a few words.
+  // One choice as a user would type it, or a few words if it is no plain flag.
   std::string flag_for(const Choice& choice) const;
 };
 

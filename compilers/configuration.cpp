@@ -15,7 +15,7 @@ std::vector<Choice> Configuration::choices() const {
   std::vector<Choice> all;
   all.reserve(options.size());
   for (const auto& [option, value] : options) all.push_back({option, value, ""});
-  // The table's order. Those that it lacks come last.
+  // They are sorted in the table's order, and those that are not in the table come last.
   const auto place = [](const Choice& choice) {
     const OptionRow* row = find_row(choice.option, choice.value);
     return row != nullptr ? row - option_table().data() : std::ssize(option_table());
@@ -64,7 +64,7 @@ Options Configuration::variants() const {
 
 std::string describe(const Choice& choice) {
   const auto& [option, value, file] = choice;
-  // In braces, since a variant may be named as one of our options is.
+  // A variant's name is put in braces, since it may be the same as an option's.
   if (option.starts_with(variant_option)) return "{" + option.substr(variant_option.size()) + "}=" + value;
   const bool speaks_for_itself = (option == "level" || option.starts_with(user_option)) && value != left_out;
   return (speaks_for_itself ? value

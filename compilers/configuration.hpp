@@ -9,20 +9,20 @@
 
 namespace autobuild {
 
-// Option -> value. One that is absent is left alone.
+// The value of each option. An option that is absent is left at the compiler's default.
 using Options = std::map<std::string, std::string>;
 
-// An option of the user's own is named with this, and its value is the flags themselves.
+// The name of an option from "flags.try" begins with this, and its value is the flags themselves.
 inline constexpr std::string_view user_option = "try:";
 
-// A variant that the settings declare is an option named with this. It is absent where it has its first
-// value.
+// A variant that the settings declare is an option whose name begins with this. The option is absent when the
+// variant has its first value.
 inline constexpr std::string_view variant_option = "variant:";
 
-// As one file's value: without the option, though the other files have it.
+// The value that turns an option off for one file, though the other files have it.
 inline constexpr std::string_view left_out = "default";
 
-// One option's value, for one source file or, if that is empty, for the project.
+// One option's value, for one source file or, if `file` is empty, for the whole project.
 struct Choice {
   std::string option;
   std::string value;
@@ -30,11 +30,12 @@ struct Choice {
   auto operator<=>(const Choice&) const = default;
 };
 
-// One way to build a project. It holds nothing of one processor.
+// One way to build a project. It names no particular processor, so it means the same on any machine.
 struct Configuration {
   std::string toolchain;  // family and major version: "gcc-12", "clang-19"
   Options options;
-  std::map<std::string, Options> files;  // where a source, relative to the project, departs from `options`
+  // The options in which single sources differ from `options`, by their path in the project.
+  std::map<std::string, Options> files;
 
   auto operator<=>(const Configuration&) const = default;
   Family family() const { return family_named(toolchain); }

@@ -20,14 +20,14 @@ enum class Effect {
   memory,          // peak memory, and what fresh or freed memory holds
   libraries,       // which libraries must be installed, and whether their updates arrive
   hardening,
-  linked_code,      // rewrites the executable without its source, and may misread code that never ran
-  own_objects,      // takes the machine code and the .dwo files from a project that asks for them
-  untrained_speed,  // takes an optimisation from all the code, though another input may need it
+  linked_code,  // It rewrites the executable without its source, and may misread code that never ran.
+  own_objects,  // It takes away the plain object files or .dwo files that the project asks for.
+  untrained_speed,  // It turns an optimisation off for all code, though another input may need it.
 };
 
 using Effects = std::set<Effect>;
 
-// As the end of "It can change ...".
+// Completes the sentence "It can change ...".
 constexpr std::string_view name_of(Effect effect) {
   constexpr std::array names{"speed",
                              "what you chose",

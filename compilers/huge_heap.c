@@ -11,7 +11,8 @@
 extern char __bss_start[];
 extern char _end[];
 
-// Address space only: a page takes memory when it is first touched. What does not fit is allocated as usual.
+// This reserves only address space, and a page takes memory when it is first touched. What does not fit is
+// allocated as usual.
 static const size_t reserve = (size_t)1 << 30;
 
 static void advise(char* start, const char* end) {

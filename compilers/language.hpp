@@ -23,7 +23,7 @@ constexpr std::string_view name_of(Family family) {
   return names.at(static_cast<size_t>(family));
 }
 
-// Whether its C and C++ drivers are Clang's, and so take Clang's flags and profiles.
+// Whether its C and C++ drivers are Clang's, and so take Clang's flags and PGO data.
 constexpr bool is_clang_based(Family family) { return family != Family::gcc && family != Family::nvhpc; }
 
 constexpr std::optional<Language> language_named(std::string_view name) {

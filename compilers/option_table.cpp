@@ -10,10 +10,11 @@ namespace {
 using Rows = std::vector<OptionRow>;
 using enum Effect;
 
-// These options change nothing else, because each candidate is also given the baseline's semantics.
+// An option with this effect changes nothing else, because each candidate is also given the baseline's
+// semantics.
 const Effects only_speed{speed};
 
-// Most options do nothing for most programs, and of the rest more harm than help.
+// Most options do nothing for most programs, and the others do harm more often than good.
 constexpr Odds slight{-0.003, 0.015};
 constexpr Odds fair{-0.006, 0.035};
 constexpr Odds bold{-0.025, 0.07};
@@ -22,11 +23,11 @@ constexpr Odds likely{0.02, 0.06};
 // The table is laid out by hand, one row to a value.
 // clang-format off
 
-// For these the mean comes from the network. The spread says how unlike two configurations are that differ here.
+// For these rows the network gives the mean. The spread says how much two configurations that differ here may differ in speed.
 Rows outline() {
-  // The wrapper adds the profile's path. These flags let a profile survive a move and an edit:
-  // by default both compilers identify a static function by its file's full path.
-  // The rest keep code that the workload never ran from being optimised for size.
+  // The wrapper adds the path of the PGO data. By default both compilers identify a static function by its file's
+  // full path, so the first flags let the data survive a move and an edit. The others keep code that the
+  // workload never ran from being optimised for size.
   const std::string gcc_profile = std::string(gcc_numbered_functions) + " -Wno-coverage-mismatch -Wno-missing-profile -fprofile-partial-training --param=hot-bb-count-ws-permille=1000";
   const std::string llvm_profile = "-mllvm -static-func-full-module-prefix=false -mllvm -pgso=false -mllvm -profile-summary-cold-count=0 -mllvm -inline-cold-callsite-threshold=250";
   const std::string clang_profile = llvm_profile + " -Wno-backend-plugin";
@@ -53,7 +54,7 @@ Rows outline() {
       {"lto", "on", {own_objects}, {.gcc = "-flto=auto", .llvm = "-flto", .ifx = "-flto"}, {0, 0.06}, "", "-fuse-ld=*", "inlining", Use::outline, Reach::program, 10},
       {"lto", "thin", {own_objects}, {.clang = "-flto=thin"}, fair, "+several-files", "-fuse-ld=*", "inlining", Use::refinement, Reach::program},
       {"polly", "on", only_speed, {.llvm = "-mllvm -polly"}, {0, 0.15}, "", "", "loop-nests", Use::outline},
-      // Before inlining and the other passes, Polly sees other loops. Flang's it often sees only there.
+      // Before inlining and the other passes, Polly sees different loops. It often sees Flang's loops only there.
       {"polly", "early", only_speed, {.llvm = "-mllvm -polly -mllvm -polly-position=early"}, {0, 0.15}, "+nests", "", "loop-nests"},
       {"pgo", "on", only_speed, {.gcc = gcc_profile, .clang = clang_profile, .flang = llvm_profile}, {0, 0.1}, "", "", "branches", Use::outline, Reach::program, 11},
       {"pgo", "context", only_speed, {.clang = clang_profile}, {0.005, 0.03}, "+calls", "", "branches", Use::refinement, Reach::program},
@@ -109,7 +110,7 @@ Rows vectors() {
   };
 }
 
-// These decide which loops are transformed at all, so they may work where no tiling option has.
+// These options decide which loops are transformed at all, so they may help where no tiling option has.
 Rows loop_nests() {
   return {
       {"graphite", "on", only_speed, {.gcc = "-floop-nest-optimize"}, {-0.03, 0.1}, "+nests"},
@@ -209,7 +210,7 @@ Rows linking() {
   const auto at_link = [](const std::string& option, const std::string& value, const Effects& effects, const std::string& flags, Odds odds, const std::string& needs) {
     return OptionRow{option, value, effects, {.all = flags, .ifx = flags, .nvhpc = flags}, odds, needs, "", "", Use::refinement, Reach::link};
   };
-  // A library that comes first stands in for the one that the project names.
+  // A library that comes first in the link takes the place of the one that the project names.
   const auto library = [&](const std::string& option, const std::string& name, const Effects& effects, Odds odds, const std::string& needs) {
     return at_link(option, name, effects, "-Wl,--push-state,--no-as-needed,-l" + name + ",--pop-state", odds, "+lib" + name + " !static " + needs);
   };

@@ -10,6 +10,12 @@
 
 namespace autobuild {
 
+// The table of every option that a tuning can try, with one row for each value. To add an option, add a row
+// in option_table.cpp.
+//
+// A configuration's outline is its few main choices: compiler, level, target, LTO, PGO and the like. The
+// network ranks all outlines. Every other option is a refinement, which the search tries as a change to a
+// good configuration.
 enum class Use {
   required,    // every configuration has one value of this option
   outline,     // the network ranks every combination of these and the required ones
@@ -17,7 +23,7 @@ enum class Use {
   repair,      // added only when a candidate's output differs
 };
 
-// What must be done again when an option changes.
+// What must be done again when an option's value changes.
 enum class Reach {
   file,     // compiling; one file can have it alone
   project,  // compiling every file
@@ -28,8 +34,8 @@ enum class Reach {
   variant,  // whatever the settings use it for
 };
 
-// How each compiler driver spells a value. One that has no entry takes that of the compiler it is built on,
-// and what it then rejects is found by probing. "{target}" stands for the resolved target.
+// How each compiler driver spells a value. A driver without an entry uses that of the compiler it is built
+// on, and probing finds out what it rejects. "{target}" stands for the resolved target.
 struct Spellings {
   std::string all;  // for every driver but Intel's Fortran and NVIDIA's
   std::string gcc;
@@ -45,7 +51,7 @@ struct Spellings {
   const std::string& of(Family family, Language language) const;
 };
 
-// What a value is expected to do to the logarithm of the speed, before this program has shown anything.
+// The expected effect of a value on the logarithm of the speed, before any trial of this program.
 struct Odds {
   double mean = 0;
   double spread = 0;
@@ -55,18 +61,19 @@ struct Odds {
 struct OptionRow {
   std::string option;
   std::string value;
-  Effects effects;  // all that it can change; a row that declares nothing is never offered
+  Effects effects;  // Everything that it can change. A row that declares no effect is never offered.
   Spellings flags;
   Odds odds;
-  // Words that must all hold. Another option, as "polly" or "lto=thin"; a fact about the processor, the
-  // machine, the program or the settings, as "+avx512f"; or either with "!" in front. "a|b" is one or the
-  // other.
+  // Conditions that must all hold, separated by spaces. Each is another option, such as "polly" or
+  // "lto=thin", or a condition of the processor, the machine, the program or the settings, such as
+  // "+avx512f". A "!" in front negates one, and "a|b" means either.
   std::string needs;
   std::string replaces;  // the project's flags that conflict with it, as for matches_any
   std::string group;     // options that are changed together
   Use use = Use::refinement;
   Reach reach = Reach::file;
-  int since_gcc = 0;  // for what older versions accept, and do not do
+  // The first version of GCC that implements it. Older ones accept the flag and ignore it.
+  int since_gcc = 0;
 };
 
 std::span<const OptionRow> option_table();
@@ -77,11 +84,12 @@ const OptionRow* find_row(const std::string& option, const std::string& value);
 // The rows that a configuration selects for the project, in the table's order.
 std::vector<const OptionRow*> rows_of(const Configuration& configuration);
 
-// Has GCC's profiles know a function by its number in the file. GCC crashes on reading a thunk's profile that
-// way.
+// Makes GCC's PGO data identify a function by its number in the file. GCC crashes when it reads a thunk's
+// data that way, so programs with thunks go without it.
 inline constexpr std::string_view gcc_numbered_functions = "--param=profile-func-internal-id=1";
 
-// The project's flags that go under every configuration, because leaving these options out means "off".
+// The project's own flags that are removed under every configuration, because leaving these options out means
+// "off".
 inline constexpr std::string_view always_replaced =
     "-flto -flto=* -fno-lto -flto-partition=* -ffat-lto-objects -fno-fat-lto-objects -fuse-linker-plugin "
     "-funroll-loops -funroll-all-loops -mprefer-vector-width=* -fprofile-use -fprofile-use=* "

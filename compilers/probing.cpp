@@ -46,7 +46,7 @@ class Prober {
     return is_among(verdict + join(flags_of(row)), answers_);
   }
 
-  // Nothing if the driver takes them all in silence.
+  // Compiles with all the rows' flags. Returns the driver's output if it fails or warns about a flag.
   std::optional<std::string> complaint_about(const Rows& rows) const {
     const TemporaryDirectory scratch;
     const bool fortran = language_ == Language::fortran;
@@ -64,8 +64,8 @@ class Prober {
     return result.exit.ok() && !doubted ? std::nullopt : std::optional(result.text);
   }
 
-  // Usually one compilation shows that all are accepted. Otherwise those that the complaint names are
-  // tried alone, or failing that, each half.
+  // Usually one compilation shows that all rows are accepted. Otherwise the rows that the error names are
+  // tried alone, or, if it names none, the list is bisected.
   void ask(const Rows& rows) {
     const std::optional<std::string> complaint = rows.empty() ? std::nullopt : complaint_about(rows);
     if (!complaint) {
@@ -92,7 +92,7 @@ class Prober {
   Language language_;
   bool links_;
   fs::path memory_;
-  Words answers_;  // flags, after "+" or "-"
+  Words answers_;  // The cached answers: flags after a "+" if they are accepted, and after a "-" if not.
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
-// The dynamic linker loads this into each program that the baseline's build starts, as LD_AUDIT tells it to.
-// If the build has made that program, its path is noted in the file "programs" beside the recipe, after the
-// size that the record of compilations has at that moment. Each of the two ends in a zero byte.
+// The dynamic linker loads this library into each program that the baseline's build starts, because LD_AUDIT
+// names it. If the build itself has made that program, the library appends two items to the file "programs"
+// beside the recipe: the current size of the record of compilations, and the program's path. Each ends in a
+// zero byte.
 
 #include <limits.h>
 #include <stdio.h>
@@ -28,7 +29,7 @@ static void note_program(const char* recipe) {
   fclose(log);
 }
 
-// The answer 0 has the dynamic linker unload this library again, before the program starts.
+// Returning 0 makes the dynamic linker unload this library again before the program starts.
 unsigned la_version(unsigned version) {
   (void)version;
   const char* recipe = getenv("AUTOBUILD_RECIPE");

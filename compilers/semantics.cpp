@@ -15,7 +15,8 @@ constexpr std::string_view fast_math_flags =
     "-Ofast -ffast-math -funsafe-math-optimizations -fassociative-math -freciprocal-math -fp-model=fast* "
     "-ffp-model=fast* -ffp-model=aggressive -fast -Mfprelaxed*";
 
-// A specs file or a distribution can add these, and the compiler proper is then told of them.
+// A specs file or a distribution's defaults can add these flags, which then appear in the command of the
+// compiler proper.
 constexpr std::string_view implied_protections =
     "-fstack-protector -fstack-protector-strong -fstack-protector-all -fstack-clash-protection "
     "-ftrivial-auto-var-init=* -fzero-call-used-regs=* -fwrapv -fno-strict-aliasing -fno-strict-overflow "
@@ -80,7 +81,7 @@ Words fusing_flags(Fusing fusing, Family family, Language language) {
   const bool never = fusing == Fusing::never;
   if (family == Family::nvhpc) return {never ? "-Mnofma" : "-Mfma"};
   if (family == Family::intel && language == Language::fortran) return {never ? "-no-fma" : "-fma"};
-  // Flang has no mode between the two.
+  // Flang has no mode between "off" and "fast".
   const bool between = fusing == Fusing::within_expressions && language != Language::fortran;
   return {never ? "-ffp-contract=off" : between ? "-ffp-contract=on" : "-ffp-contract=fast"};
 }
@@ -93,7 +94,7 @@ Words fortran_flags(const Semantics& baseline, Family family, const ProgramTrait
     if (baseline.family != family) flags.emplace_back("-frecursive");
     if (allows_rounding) return flags;
     if (traits.calls_maths && !traits.calls_vector_maths) flags.emplace_back(no_vector_maths);
-    // This would put loops of its own in place of the library's MATMUL.
+    // GFortran's front-end optimisation would replace the library's MATMUL with its own loops.
     if (!baseline.optimised) flags.emplace_back("-fno-frontend-optimize");
     return flags;
   }
@@ -104,7 +105,7 @@ Words fortran_flags(const Semantics& baseline, Family family, const ProgramTrait
   return split("-mmlir -fdynamic-heap-array -mmlir -fstack-array-size=8192");
 }
 
-// Compilers put other functions in the place of pow, and those round differently.
+// Compilers replace pow with other functions, which round differently.
 Words pow_flags(const Semantics& baseline, Family family) {
   if (family == Family::nvhpc || baseline.fast_math) return {};
   if (!baseline.optimised) return {"-fno-builtin-pow", "-fno-builtin-powf"};

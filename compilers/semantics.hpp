@@ -1,8 +1,8 @@
 #pragma once
 
-// A semantics is what a compiler and its flags let a program rely on. The project's explicit flags reach
-// every candidate unchanged. This is the rest: what follows from the compiler's defaults, the target or a
-// specs file, and would be lost with another compiler or another target.
+// The semantics of a build are what its compiler and flags let the program rely on. The project's explicit
+// flags reach every candidate unchanged. This file handles the rest: what follows from the compiler's
+// defaults, the target or a specs file, and would be lost with another compiler or another target.
 
 #include <optional>
 #include <set>
@@ -21,10 +21,12 @@ struct Semantics {
   Fusing fusing = Fusing::never;
   bool fast_math = false;
   bool optimised = true;
-  bool interposable = false;  // a preloaded library can stand in for the file's own exported functions
+  bool interposable = false;  // Whether a preloaded library can replace the file's own exported functions.
   bool position_independent = false;
-  std::set<std::string> protections;    // the flags that ask for them: "-fstack-protector-strong"
-  std::set<std::string> target_macros;  // those by which sources choose floating-point code: "__FMA__"
+  // The hardening in effect, as the flags that ask for it, such as "-fstack-protector-strong".
+  std::set<std::string> protections;
+  // The macros by which sources choose floating-point code, such as "__FMA__".
+  std::set<std::string> target_macros;
   bool operator==(const Semantics&) const = default;
 };
 
@@ -39,8 +41,10 @@ struct ProgramTraits {
   bool calls_vector_maths = false;
   bool has_simd_reductions = false;
   bool has_reductions = false;
-  bool tests_target_macros = false;   // for floating-point code, as Eigen does
-  bool has_fusing_functions = false;  // with a target attribute of their own
+  // Whether it chooses floating-point code by target macros, as Eigen does.
+  bool tests_target_macros = false;
+  // Whether it has functions whose own target attribute allows fused multiply-add.
+  bool has_fusing_functions = false;
   // Each Fortran compiler has its own run-time library for these.
   bool uses_random_numbers = false;
   bool uses_rounding_intrinsics = false;
@@ -58,7 +62,7 @@ Words flags_of_semantics(const Words& flags);
 std::optional<Semantics> probe_semantics(const fs::path& compiler, Language language, const Words& flags,
                                          const fs::path& directory = {});
 
-// One that promises all that either does.
+// The semantics that promise everything that either of the two does.
 Semantics stricter_of(const Semantics& a, const Semantics& b);
 
 // The flags that give the baseline's semantics to a compiler whose defaults are `candidate`.

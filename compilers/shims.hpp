@@ -5,11 +5,12 @@
 
 namespace autobuild {
 
-// The ways in to a build that names its compiler by an absolute path, which PATH cannot catch.
-// Each such path becomes a bare name, and the shim of that name leads to it.
+// Handles builds that name their compiler by an absolute path, which shims on PATH cannot intercept. Each
+// such path is replaced by a bare name, and the shim of that name leads to the path.
 class CompilerOverrides {
  public:
-  // Looks at CC and its kin in `environment` and our own, and at what the MPI wrappers call.
+  // Looks at CC and similar variables in `environment` and in our own, and at the compilers that the MPI
+  // wrappers call.
   explicit CompilerOverrides(const Environment& environment);
 
   // Asks the Makefile in `directory`, if there is one, for its compilers. `prefix` goes before `make`.
@@ -32,11 +33,12 @@ class CompilerOverrides {
   std::map<std::string, fs::path> compilers_;
 };
 
-// The environment in which a build's compilers are the wrapper, following the file `recipe`.
-// Without a toolchain they lead to the project's own compilers.
+// The environment in which a build's compilers are the wrapper, which follows the file `recipe`. Without a
+// toolchain, the wrapper calls the project's own compilers.
 //
-// The shims live under the data folder and are never removed, because CMake remembers their paths.
-// Each set leads to one toolchain for good, so a build folder stays true to how it was configured.
+// The shims live under the data folder and are never removed, because CMake remembers their paths. Each set
+// of shims always leads to the same toolchain, so a build folder keeps the compiler that it was configured
+// with.
 Environment wrapper_environment(const CompilerOverrides& overrides, const Toolchain* toolchain,
                                 const fs::path& recipe);
 

@@ -5,7 +5,8 @@
 namespace autobuild {
 namespace {
 
-// Whether one word of a row's `needs` holds. Without `options`, whatever depends on them does.
+// Whether one word of a row's `needs` holds. Without `options`, every word that depends on options is taken
+// to hold.
 bool holds(std::string_view need, const Facts& facts, const Options* options) {
   if (const size_t bar = need.find('|'); bar != std::string_view::npos)
     return holds(need.substr(0, bar), facts, options) || holds(need.substr(bar + 1), facts, options);
@@ -131,7 +132,7 @@ bool Space::admits(const Configuration& configuration, const Choice& choice) con
   if (foreign_reach(configuration) != (is_foreign ? std::optional(chosen->reach) : std::nullopt))
     return false;
   if (choice.file.empty()) return chosen != nullptr && needs_hold(*chosen, configuration.options);
-  // With LTO, code is made at the link, where one file's flags no longer count.
+  // With LTO, the code is generated at the link, where one file's own flags no longer count.
   if (configuration.has("lto") || configuration.has(choice.option, choice.value)) return false;
   if (choice.value != left_out) {
     return chosen != nullptr && chosen->reach == Reach::file &&
@@ -158,7 +159,8 @@ Configuration Space::settle(Configuration configuration) const {
   return configuration;
 }
 
-// The nearest combination that has the value, since a constraint may tie other variants to it.
+// Changes a variant. It takes the nearest allowed combination with that value, since a constraint may tie
+// other variants to it.
 Configuration Space::vary(Configuration configuration, const Choice& choice) const {
   const Options present = configuration.variants();
   Options wanted = configuration.with(choice).variants();

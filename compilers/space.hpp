@@ -6,29 +6,30 @@
 
 namespace autobuild {
 
-using Facts = std::set<std::string>;  // as a row's `needs` names them, without the "+"
+// The conditions that hold, as a row's `needs` names them but without the "+".
+using Facts = std::set<std::string>;
 
 struct SpaceLimits {
   Facts facts;
   bool fixed_target = false;  // every configuration has the target
   bool outlines_only = false;
-  // A row with another effect must be named in `allowed`.
+  // A row with any other effect is offered only if `allowed` names it.
   Effects harmless{Effect::speed, Effect::chosen, Effect::own_objects};
   Words allowed;
-  Words never;  // the user's: no configuration may need one of these flags
-  Words tried;  // the user's own options
-  // The combinations of variants that may be tried. One on a foreign platform takes only the options of that
-  // reach.
+  Words never;  // From "flags.never": no configuration may need one of these flags.
+  Words tried;  // From "flags.try": the user's own options.
+  // The combinations of variants that may be tried. One on a JVM or CUDA platform takes only the options of
+  // that scope.
   std::map<Options, std::optional<Reach>> combinations{{Options(), std::nullopt}};
 };
 
 // Whether one of the user's words names the row: as its option, or as one of its flags.
 bool is_named(const OptionRow& row, const Abilities& abilities, const Words& names);
 
-// Likewise for "flags.allow", where a row of several flags is known by the first.
+// The same for "flags.allow", where a row of several flags is named by its first flag.
 bool is_allowed(const OptionRow& row, const Abilities& abilities, const Words& allowed);
 
-// Likewise for "flags.never", where -ffast-math stands for each of its parts too.
+// The same for "flags.never", where -ffast-math also stands for each of its parts.
 bool is_forbidden(const OptionRow& row, const Abilities& abilities, const Words& never);
 
 // The rows that the limits leave, before any compiler is asked.
@@ -49,10 +50,11 @@ class Space {
   // Every configuration that has no refinement.
   std::vector<Configuration> outlines() const;
 
-  // Leaves out the choices that are not offered here, or that the others make pointless.
+  // Removes the choices that are not offered here, or that the other choices make pointless.
   Configuration settle(Configuration configuration) const;
 
-  // With the choice, and without those that it conflicts with. Unchanged if the choice would be pointless.
+  // Adds a choice, and removes those that conflict with it. The configuration is unchanged if the choice
+  // would be pointless.
   Configuration apply(const Configuration& configuration, const Choice& choice) const;
 
   // The same configuration with fused multiply-add kept from changing its results, if that could matter.
@@ -73,7 +75,7 @@ class Space {
   std::map<Options, std::optional<Reach>> combinations_;
 };
 
-// Whether it is one of the ten that a user who knows GCC and Clang would try.
+// Whether it is one of the ten configurations that a user who knows GCC and Clang would try.
 bool is_standard_recipe(const Configuration& configuration);
 
 // The configuration without its refinements, as the network knows it: thin LTO counts as LTO.

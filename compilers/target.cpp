@@ -5,7 +5,8 @@
 namespace autobuild {
 namespace {
 
-// The extensions that a compiler uses unasked, or that libraries test for. The rest are for kernels.
+// The instruction set extensions that a compiler uses by itself, or that libraries test for. The others
+// matter only to the operating system.
 constexpr std::string_view code_features =
     "avx* sse2 sse3 ssse3 sse4.1 sse4.2 sse4a fma fma4 xop bmi bmi2 tbm f16c popcnt lzcnt movbe adx aes vaes "
     "pclmul vpclmulqdq gfni sha cx16 evex512";

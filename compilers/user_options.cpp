@@ -18,7 +18,7 @@ OptionRow user_row(const std::string& flags) {
   Words replaces;
   Words spelled;
   for (const std::string& flag : split(flags)) {
-    // Our flags come before the objects, where a linker would drop a library as not needed.
+    // Our flags come before the objects, where the linker would otherwise drop a library as not needed.
     spelled.push_back(flag.starts_with("-l") ? "-Wl,--push-state,--no-as-needed," + flag + ",--pop-state"
                                              : flag);
     const std::string subject = subjects.emplace_back(subject_of(flag));

@@ -149,8 +149,7 @@ DatasetLine parse_dataset_line(std::string_view text, const std::string& origin)
   } catch (const UsageError& error) {
     throw UsageError(origin + ": " + error.what());
   } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    throw UsageError(origin + ": " + printable(message.substr(message.find("] ") + 2)));
+    throw UsageError(origin + ": " + message_of(error));
   }
 }
 

@@ -31,7 +31,8 @@ std::string format_record(const ProgramRecord& record);
 // Throws UsageError, which begins with `origin`, for a line that is damaged or from a newer release.
 DatasetLine parse_dataset_line(std::string_view text, const std::string& origin);
 
-// To five significant digits: far below the noise of any measurement, and a third of the bytes.
+// Rounds to five significant digits, which is far below the noise of any measurement and takes a third of the
+// bytes.
 double rounded(double value);
 std::vector<double> rounded(std::vector<double> values);
 

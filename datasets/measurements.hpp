@@ -25,14 +25,15 @@ using Sets = std::array<double, 2>;
 struct Measurement {
   Configuration configuration;
   TrialStatus status = TrialStatus::ok;
-  // Over the project's own build, from paired runs. A duplicate has its twin's. Absent if it was not timed.
+  // The speedup over the project's own build, from paired runs. A duplicate has the speedup of the trial that
+  // it duplicates. It is absent if the configuration was not timed.
   std::optional<double> speedup;
   int runs = 0;                 // the pairs behind `speedup`
   std::vector<double> seconds;  // those runs' times
   double build_seconds = 0;
-  bool common = false;       // among those that `collect` measures for every program
-  std::optional<Sets> sets;  // the speed-up in each
-  // False if it was built with whatever arithmetic its compiler and target chose.
+  bool common = false;  // Whether it is one of the configurations that `collect` measures for every program.
+  std::optional<Sets> sets;  // The speedup in each of two independent sets of runs.
+  // False if it was built without the flags that keep the baseline's arithmetic.
   bool keeps_semantics = true;
 };
 
@@ -46,7 +47,8 @@ struct ProgramRecord {
   std::vector<Measurement> measurements;
   Origin origin;
 
-  // A program that names no family belongs to its suite, or else stands alone.
+  // The group of related programs that this one belongs to: its named family, or else its suite, or else
+  // itself.
   std::string family() const;
 };
 

@@ -25,7 +25,7 @@ Evidence evidence_of(const Measurement& measurement) {
   }
 }
 
-// Like is joined with like, so that the two stay independent.
+// First sets are merged with first sets and second with second, so that the two stay independent.
 std::optional<Sets> merge_sets(const std::vector<Measurement>& repeats) {
   std::array<Sample, 2> logs;
   for (const Measurement& repeat : repeats) {
@@ -37,7 +37,8 @@ std::optional<Sets> merge_sets(const std::vector<Measurement>& repeats) {
 }
 
 Measurement merge_repeats(std::vector<Measurement> repeats) {
-  // A row without the baseline's semantics is of another build, so it gives way to one that has them.
+  // A row without the baseline's semantics describes a different build, so it is dropped if a row with them
+  // exists.
   if (std::ranges::any_of(repeats, &Measurement::keeps_semantics))
     std::erase_if(repeats, std::not_fn(&Measurement::keeps_semantics));
   Measurement merged = *std::ranges::max_element(repeats, {}, evidence_of);

@@ -1,6 +1,6 @@
 #pragma once
 
-// What several runs of one program on one processor type say together.
+// Merges what several collections say about one program on one processor type.
 
 #include <vector>
 

@@ -53,8 +53,8 @@ std::vector<fs::path> files_of(const std::vector<fs::path>& sources) {
   return files;
 }
 
-// The next line, without what editors add around it. Of an overlong line it holds only a little more
-// than the limit, however long the line is.
+// Reads the next line, without a byte-order mark or surrounding space. Of a line that is too long, only a
+// little more than the limit is kept in memory.
 std::optional<std::string_view> next_line(std::istream& stream, std::string& buffer) {
   stream.getline(buffer.data(), static_cast<std::streamsize>(buffer.size()));
   const auto size = static_cast<size_t>(stream.gcount());
@@ -129,7 +129,7 @@ class Loader {
   void add(std::string_view text, const std::string& origin) {
     if (text.size() > longest_line) throw UsageError(origin + ": longer than the limit of 1 MiB");
     const DatasetLine line = parse_dataset_line(text, origin);
-    // A file that was copied twice, under any name, tells no more than it did once.
+    // A line that appears twice, as when a file was copied, counts once.
     if (!line_hashes_.insert(hash_of(text)).second) return;
     Pile& pile =
         piles_.try_emplace({line.program, line.processor_type}, Pile{.origin = origin}).first->second;

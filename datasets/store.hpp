@@ -19,10 +19,10 @@ fs::path store_record(const fs::path& dataset, const ProgramRecord& record);
 
 struct Dataset {
   // One for each program and processor type, in name order, with all its files merged.
-  // Real counts take the place of simulated ones.
+  // Real hardware counts take the place of simulated ones.
   std::vector<ProgramRecord> records;
   std::vector<std::string> warnings;  // damaged lines, by file and number; the rest still loads
-  std::string digest;                 // of the content, wherever it lies
+  std::string digest;  // A hash of the content, which does not depend on the files that hold it.
 
   // Only rows that were built with the baseline's semantics count.
   bool has_rows(const std::string& program, const std::string& processor_type) const;

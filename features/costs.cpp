@@ -12,8 +12,8 @@ MissCosts price_misses(const std::vector<Reuses>& reuses, const Machine& machine
     const MemoryCosts there = machine.at(distance);
     costs.streamed += 1e-9 * each.streaming * std::max(64 / there.stream_gbs - 64 / hit.stream_gbs, 0.0);
     costs.chased += 1e-9 * each.chained * std::max(there.latency_ns - hit.latency_ns, 0.0);
-    // Random reads come back after any part of their working set, so one distance's price is the slope of
-    // their total.
+    // A random read returns to a line after any fraction of its working set. So the cost at one reuse
+    // distance is the slope of the total cost over the size of the working set.
     const auto total = [&](double share) { return share * machine.at(share * distance).gather_ns; };
     costs.gathered +=
         1e-9 * each.scattered * std::max((total(1.25) - total(0.75)) / 0.5 - hit.gather_ns, 0.0);
@@ -25,7 +25,7 @@ double price_files(double bytes_read, double bytes_written, const Machine& machi
   return 1e-9 * (bytes_read / machine.disk.cached_gbs + bytes_written / machine.disk.cached_write_gbs);
 }
 
-// A barrier is taken to be a tree.
+// A barrier is assumed to be implemented as a tree.
 double price_synchronisation(double atomics, double barriers, double threads, const Machine& machine) {
   const double depth = std::log2(threads) / std::log2(std::max(machine.threads, 2.0));
   return 1e-9 * (atomics * machine.atomic_ns / threads + barriers * machine.barrier_ns * depth);
@@ -35,7 +35,7 @@ Bound bound_of(const RunResult& run, const Locality& locality, const Machine& ma
   const ResourceUsage& usage = run.usage;
   double wall = run.time.count();
   const double busy = std::max(usage.cpu_time().count() / wall, 1.0);
-  // Waiting for a processor that another program holds is not this one's doing.
+  // Time spent waiting for a processor that another program holds does not count.
   const auto chosen_waits = static_cast<double>(usage.voluntary_switches + 1);
   const double idle = std::max(wall - usage.cpu_time().count(), 0.0) * chosen_waits /
                       (chosen_waits + static_cast<double>(usage.involuntary_switches));
@@ -60,7 +60,7 @@ Bound bound_of(const RunResult& run, const Locality& locality, const Machine& ma
       {"io", std::max(files, kernel_waits ? 0 : in_kernel) / busy + (disk_waits ? idle : 0)}};
   double explained = 0;
   for (const auto& [name, part] : seconds) explained += part;
-  // What the instructions cannot have taken is likelier to be scattered loads that fail to overlap.
+  // Time that the instructions cannot explain most likely went to scattered loads that failed to overlap.
   const double most_compute =
       locality.accesses > 0 ? 4e-9 * locality.instructions * machine.operation_ns / busy : wall;
   const double waiting = std::clamp(wall - explained - most_compute, 0.0, 10 * misses.gathered / busy);

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a program's counts come to, in seconds, at a machine's prices.
+// Turns a program's counts into seconds, using the costs that were measured on a machine.
 
 #include <map>
 
@@ -10,7 +10,7 @@
 
 namespace autobuild {
 
-// For each kind of access, beyond what hits in the first cache would take.
+// The seconds that each kind of access takes beyond a hit in the first-level cache.
 struct MissCosts {
   double streamed = 0;
   double gathered = 0;
@@ -19,7 +19,7 @@ struct MissCosts {
 
 MissCosts price_misses(const std::vector<Reuses>& reuses, const Machine& machine);
 
-// Of data that stays in the page cache.
+// The seconds spent on file data that stays in the page cache.
 double price_files(double bytes_read, double bytes_written, const Machine& machine);
 
 double price_synchronisation(double atomics, double barriers, double threads, const Machine& machine);
@@ -29,7 +29,7 @@ struct Bound {
   std::map<std::string, double> shares;  // of the run's time, for each of those
 };
 
-// Compute is what the others leave.
+// Estimates what limits a run's speed. The time that nothing else explains counts as compute.
 Bound bound_of(const RunResult& run, const Locality& locality, const Machine& machine);
 
 }  // namespace autobuild

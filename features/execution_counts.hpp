@@ -1,6 +1,7 @@
 #pragma once
 
-// The LLVM pass plugin makes a program count what it executes. This is how to ask for that and read it.
+// An LLVM pass plugin makes a program count what it executes. These functions turn that on and read the
+// counts.
 
 #include <map>
 #include <vector>
@@ -14,7 +15,8 @@ namespace autobuild {
 // The plugin loads only into the Clang and Flang of this major version.
 int plugin_llvm_version();
 
-// For compiling and linking with Clang or Flang, optimisation level included.
+// The flags that load the plugin into Clang or Flang, for compiling and linking. They include the
+// optimisation level.
 Words counting_flags();
 
 // Makes each process of the instrumented program leave its counts in `folder`, which must exist.

@@ -7,7 +7,7 @@
 namespace autobuild {
 namespace {
 
-// What is unknown travels through the arithmetic as NaN, as does 0 / 0, and `set` leaves it out.
+// An unknown value is NaN, like 0 / 0, so it passes through the arithmetic and `set` leaves the feature out.
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
 void set(Features& features, const std::string& name, double value, bool simulated = false) {

@@ -1,6 +1,7 @@
 #pragma once
 
-// Each source fills its own columns of the schema.
+// Turns each source's measurements into the features of features.cpp. To add a feature, add its row there and
+// set its value here.
 
 #include <map>
 
@@ -14,7 +15,8 @@
 
 namespace autobuild {
 
-// How the project builds itself. Gains are measured against this, so it says how much is left to gain.
+// How the project builds itself. Gains are measured against that build, so this says how much is left to
+// gain.
 struct BuildSummary {
   std::map<Language, int> units;  // compiled source files
   int level = 0;                  // the usual -O level, 0 to 3
@@ -29,12 +31,13 @@ void add_kernel_features(Features& features, const RunResult& run);
 // `cpu_time` is that of a plain run.
 void add_counter_features(Features& features, const EventCounts& counts, Seconds cpu_time, bool simulated);
 void add_llvm_features(Features& features, const ExecutionCounts& counts);
-// How Clang's build differs from the project's own. Call it after the two above.
+// The features that compare Clang's instrumented build with the project's own. Call this after the two
+// functions above.
 void add_contrast_features(Features& features, const ExecutionCounts& counts, Seconds cpu_time,
                            Seconds counted_cpu_time);
 void add_sample_features(Features& features, double library_share, const std::vector<HotLoop>& loops);
 void add_locality_features(Features& features, const Locality& locality);
-// In place of any that they have.
+// Replaces any machine features that are already set.
 void set_machine_features(Features& features, const std::optional<Machine>& machine);
 
 }  // namespace autobuild

@@ -25,7 +25,7 @@ const FeatureSpec* find_feature(std::string_view name);
 
 // What is known of one program on one workload.
 struct Features {
-  std::map<std::string, double> values;  // what no source gave is absent, never zero
+  std::map<std::string, double> values;  // A feature that no source gave is absent, and never zero.
   std::set<std::string> simulated;       // the names whose values came from Cachegrind
 };
 

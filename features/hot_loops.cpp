@@ -63,14 +63,12 @@ Words hottest_functions(const fs::path& binary, const Hits& hits) {
   return names;
 }
 
-std::optional<std::string> ask_llvm(const std::string& tool, Words arguments, const fs::path& scratch) {
+std::optional<std::string> ask_llvm(const std::string& tool, Words arguments) {
   const auto program = find_program(fmt::format("{}-{}", tool, plugin_llvm_version()));
   if (!program) return std::nullopt;
   arguments.insert(arguments.begin(), *program);
-  const fs::path answer = scratch / tool;
-  write_file(answer, "");
-  const Exit exit = run({.argv = arguments, .output = answer, .errors = "/dev/null", .timeout = Seconds(10)});
-  return exit.ok() ? std::optional(read_file(answer)) : std::nullopt;
+  const Streams answer = capture_apart({.argv = arguments, .timeout = Seconds(10)});
+  return answer.exit.ok() ? std::optional(answer.output) : std::nullopt;
 }
 
 }  // namespace
@@ -110,7 +108,7 @@ std::vector<HotLoop> analyse_hot_loops(const fs::path& binary, const Hits& hits,
   if (functions.empty()) return {};
   const auto listing =
       ask_llvm("llvm-objdump",
-               {"--no-show-raw-insn", "--disassemble-symbols=" + join(functions, ","), binary}, scratch);
+               {"--no-show-raw-insn", "--disassemble-symbols=" + join(functions, ","), binary});
   std::vector<HotLoop> loops = find_hot_loops(listing.value_or(""), hits);
   if (loops.empty()) return {};
 
@@ -121,8 +119,7 @@ std::vector<HotLoop> analyse_hot_loops(const fs::path& binary, const Hits& hits,
   const auto report =
       ask_llvm("llvm-mca",
                {"-mcpu=native", "-iterations=30", "-json", "-instruction-info=false",
-                "-resource-pressure=false", "-skip-unsupported-instructions=any", scratch / "loops.s"},
-               scratch);
+"-resource-pressure=false", "-skip-unsupported-instructions=any", scratch / "loops.s"});
   if (!report) return {};
   const Json regions = Json::parse(*report).at("CodeRegions");
   if (regions.size() != loops.size()) return {};

@@ -9,13 +9,14 @@ struct HotLoop {
   int hits = 0;
   Words instructions;  // as assembly, without calls
   // As llvm-mca models this processor: every load hits the cache, and every branch is predicted.
-  double cycles = 0;        // of one trip
-  double least_cycles = 0;  // if no instruction waited for another
+  double cycles = 0;  // The cycles of one iteration.
+  double least_cycles = 0;  // The cycles of one iteration if no instruction had to wait for another.
 
   double vector_share() const;
 };
 
-// The innermost loop around each hit in llvm-objdump's listing: the hottest few, in order, and not yet timed.
+// Finds the innermost loop around each program-counter hit in llvm-objdump's listing. Returns the hottest
+// few, in order, without their cycles.
 std::vector<HotLoop> find_hot_loops(const std::string& listing, const Hits& hits);
 
 // Empty without LLVM's tools, or for a stripped binary.

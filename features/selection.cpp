@@ -30,21 +30,10 @@ Sample ranks_of(const Sample& values) {
 }
 
 double rank_correlation(const Sample& first, const Sample& second) {
-  const auto dot = [](const Sample& a, const Sample& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-  };
   const Sample x = ranks_of(first);
   const Sample y = ranks_of(second);
   const double scale = std::sqrt(dot(x, x) * dot(y, y));
   return scale > 0 ? dot(x, y) / scale : 0;
-}
-
-double standard_error(const Sample& values) {
-  const double centre = mean(values);
-  const auto count = static_cast<double>(values.size());
-  double squares = 0;
-  for (const double value : values) squares += (value - centre) * (value - centre);
-  return std::sqrt(squares / std::max(count - 1, 1.0) / count);
 }
 
 class Pass {
@@ -99,7 +88,7 @@ class Pass {
     std::erase(open_, name);
   }
 
-  // Twins are taken only if the source has nothing else.
+  // Two features that correlate strongly are both taken only if the source has nothing else.
   void keep_best_of(Source source, size_t count) {
     const std::string prefix = std::string(name_of(source)) + ".";
     Words best;
@@ -140,7 +129,8 @@ class Pass {
     return std::nullopt;
   }
 
-  // Among dozens of useless features one always helps a little, so the gain must hold across programs.
+  // Among dozens of useless features, one always helps a little by chance. So the improvement must hold
+  // across programs.
   std::optional<std::string> most_relevant() const {
     if (open_.empty()) return std::nullopt;
     const Sample before = scorer_(selection_.kept);

@@ -1,7 +1,7 @@
 #pragma once
 
-// The pass that decides which features a model takes. With few programs, every feature that carries no
-// signal is one more way to learn noise.
+// Feature selection, which decides what a model takes as input. With few training programs, every feature
+// that carries no signal is one more way to overfit.
 
 #include <functional>
 #include <map>
@@ -23,12 +23,12 @@ struct FeatureRow {
 using FeatureScorer = std::function<std::vector<double>(const std::vector<std::string>& features)>;
 
 struct SelectionRules {
-  size_t fewest_programs = 30;          // that must have a feature
+  size_t fewest_programs = 30;  // A feature is usable only if this many programs have it.
   double redundant_correlation = 0.95;  // Spearman's, of either sign
   // A feature is relevant if it lowers the mean loss by this share, and by this many standard errors.
   double least_improvement = 0.01;
   double least_standard_errors = 1.5;
-  std::vector<std::string> wanted;  // kept wherever they are usable
+  std::vector<std::string> wanted;  // Features that are kept whenever they are usable.
 };
 
 struct FeatureSelection {
@@ -37,8 +37,8 @@ struct FeatureSelection {
   std::map<std::string, std::string> dropped;
 };
 
-// Whatever the scorer says, the best usable feature of each source is kept, and the best two counters:
-// a user's machine may have only the sources that training could do without.
+// The best usable feature of each source, and the best two counters, are kept whatever the scorer says. A
+// user's machine may have only those sources that training could have done without.
 FeatureSelection select_features(const std::vector<FeatureRow>& rows, const FeatureScorer& scorer,
                                  const SelectionRules& rules = {});
 

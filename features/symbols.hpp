@@ -10,7 +10,8 @@ namespace autobuild {
 // As the programmer wrote it, for C++ ("grid::step(int)") and for Flang ("grid::step").
 std::string demangle(const std::string& symbol);
 
-// What C++ makes for an override under multiple or virtual inheritance, outside the standard library.
+// Whether this is a thunk, which C++ compilers make for an override under multiple or virtual inheritance,
+// outside the standard library.
 bool is_own_thunk(std::string_view symbol);
 
 bool is_allocator(std::string_view symbol);

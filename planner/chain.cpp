@@ -56,8 +56,8 @@ Chain plan_chain(const Plan& plan, Values input, const Words& calls, const std::
     }
     best = next;
   }
-  // What a call at the end pays more for data that lies elsewhere is the transfer. With no platform there,
-  // the way back is taken to cost what the way out does.
+  // The cost of delivering the result is how much more a call at `end` costs when the data lies elsewhere. If
+  // no platform is at `end`, the way back is taken to cost as much as the way out.
   const size_t at_end = std::ranges::find(places, end) - places.begin();
   for (auto& [place, chain] : best) {
     const size_t last = chain.steps.back().variant;

@@ -1,9 +1,10 @@
 #pragma once
 
-// Calls that follow each other on the same data.
+// Plans a chain: calls that follow each other on the same data, where moving the data between platforms costs
+// time.
 //
-// The input `call` says which one it is, and `place` where the data lies before it. A call's measured time
-// includes fetching the data from there, and it leaves the data at its platform's place.
+// The input `call` says which call it is, and `place` says where the data lies before it. A call's measured
+// time includes fetching the data from there, and the call leaves the data at its platform's place.
 
 #include "planner/plan.hpp"
 
@@ -11,7 +12,7 @@ namespace autobuild {
 
 struct ChainStep {
   std::string call;
-  std::string place;  // of the data, before it
+  std::string place;  // Where the data is before the call.
   size_t variant = 0;
   double cost = 0;
 };
@@ -22,8 +23,8 @@ struct Chain {
   double total() const;
 };
 
-// The variants with the least total cost. `input` has the first place, and `end` is where the result must be.
-// Throws UsageError if the plan lacks the inputs.
+// Chooses the variants with the least total cost, by dynamic programming. `input` has the data's first place,
+// and `end` is where the result must be. Throws UsageError if the plan lacks the inputs of a chain.
 Chain plan_chain(const Plan& plan, Values input, const Words& calls, const std::string& end);
 
 }  // namespace autobuild

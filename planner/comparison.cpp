@@ -12,7 +12,7 @@ constexpr size_t fewest_tests = 20;
 constexpr size_t most_training = 50;
 constexpr size_t runs_between_tries = 8;
 
-// Each of `count` scores has the same weight.
+// Adds one of `count` equally weighted scores to their mean.
 void add_share(Score& mean, const Score& score, size_t count) {
   const auto share = 1 / static_cast<double>(count);
   mean = {mean.inputs + score.inputs, mean.near_best + share * score.near_best,
@@ -25,8 +25,9 @@ std::vector<Values> inputs_between(const std::vector<Probe>& probes, size_t firs
   return inputs;
 }
 
-// It sees only the time of what it ran. It begins with each variant twice, learns again whenever its runs
-// have grown by half, and runs a random variant now and then. All of that counts against it.
+// Simulates online learning, where the learner sees only the time of the variant that it ran. It starts by
+// running each variant twice, learns again whenever its runs have grown by half, and runs a random variant
+// now and then. All of those runs count in its score.
 Score learn_online(const Learner& learner, const PlanRecord& record, uint64_t seed) {
   const std::vector<Probe>& stream = record.tests;
   const size_t variants = record.plan.variants.size();
@@ -71,7 +72,8 @@ void compare_on(const PlanRecord& record, uint64_t seed, PlanEvaluation& evaluat
   note([single = best_single_variant(seen)](size_t) { return single; }, training);
 }
 
-// By kind of platform, against the curves of the program's own plan.
+// Ranks one program's kinds of platform from the other programs' plans, and scores that against its own
+// plan's curves.
 void rank_unseen(const PlanRecord& record, std::vector<PlanRecord> others, PlanEvaluation& evaluation) {
   std::erase_if(others, [&](const PlanRecord& other) { return other.program == record.program; });
   const Plan& plan = record.plan;

@@ -1,26 +1,27 @@
 #pragma once
 
-// `eval --plans`. docs/plans.md has the method.
+// `eval --plans`, which compares ways to learn a plan. docs/plans.md describes the method.
 
 #include "planner/records.hpp"
 #include "planner/scoring.hpp"
 
 namespace autobuild {
 
-// Means over the plans.
+// One learner's scores, as means over the plans.
 struct LearnerResult {
   std::string name;
   std::string readable;
   Score offline;
   std::optional<Score> online;
-  double measured_inputs = 0;  // offline
+  double measured_inputs = 0;  // How many inputs it learned from offline.
   double learning_seconds = 0;
 };
 
 struct PlanEvaluation {
-  size_t plans = 0;  // with a test of their own
+  size_t plans = 0;  // How many plans have test measurements.
   std::vector<LearnerResult> learners;
-  size_t ranked_programs = 0;  // with platforms, each forecast from the others
+  // How many programs have platforms. Each one's platforms are ranked from the other programs' plans.
+  size_t ranked_programs = 0;
   std::optional<Score> ranking;
   std::optional<Score> baseline_platform;
   Words warnings;

@@ -8,7 +8,8 @@ namespace autobuild {
 namespace {
 
 constexpr double unknown_cost = 100;
-// A stopped run would have taken about this much longer, give or take as much.
+// A stopped run would have taken about this much longer, as a logarithm. This is also the error of that
+// guess.
 constexpr double beyond_the_stop = 0.35;
 
 }  // namespace
@@ -22,9 +23,10 @@ CostCurve::CostCurve(const Domain& domain, const std::vector<Probe>& probes, siz
       if (timing == timings.end() || timing->second.stopped != stopped) continue;
       const Vector& place = places_.emplace_back(domain.coordinates(input));
       double value = std::log(timing->second.*figure);
-      double doubt = 0.0002 / timing->second.seconds;  // starting a process
+      // The noise of starting a process matters in a short run.
+      double doubt = 0.0002 / timing->second.seconds;
       if (stopped) {
-        // It is only a lower bound, so a trend that lies above it stands.
+        // A stopped run gives only a lower bound, so a higher estimate from the finished runs is kept.
         const double bound = value + beyond_the_stop;
         value = finished.is_known() ? std::max(bound, finished.mean(place)) : bound;
         doubt = beyond_the_stop + (value - bound) / 2;
@@ -45,44 +47,26 @@ double CostCurve::covariance(const Vector& a, const Vector& b) const {
   return 4 + 25 * along + 9 * along * along + shape_.bends * shape_.bends * matern;
 }
 
-Vector CostCurve::whitened(Vector values) const {
-  for (size_t row = 0; row < factor_.size(); ++row) {
-    for (size_t column = 0; column < row; ++column) values[row] -= factor_[row][column] * values[column];
-    values[row] /= factor_[row][row];
-  }
-  return values;
-}
 
-// Gives the logarithm of the likelihood.
+// Fits the curve with this shape, and returns the log likelihood.
 double CostCurve::fit(const Shape& shape) {
   shape_ = shape;
-  factor_.clear();
-  double likelihood = 0;
+  Matrix covariances(places_.size());
   for (size_t row = 0; row < places_.size(); ++row) {
-    Vector line;
-    for (size_t column = 0; column < row; ++column) line.push_back(covariance(places_[row], places_[column]));
-    line = whitened(line);
-    const double own =
-        covariance(places_[row], places_[row]) + shape.noise * shape.noise + doubts_[row] * doubts_[row];
-    line.push_back(std::sqrt(std::max(own - dot(line, line), 1e-9)));
-    likelihood -= std::log(line.back());
-    factor_.push_back(line);
+    for (size_t column = 0; column <= row; ++column) covariances[row].push_back(covariance(places_[row], places_[column]));
+    covariances[row][row] += shape.noise * shape.noise + doubts_[row] * doubts_[row];
   }
-  weights_ = values_;
-  for (double& weight : weights_) weight -= centre_;
-  weights_ = whitened(weights_);
-  likelihood -= dot(weights_, weights_) / 2;
-  for (size_t row = factor_.size(); row-- > 0;) {
-    weights_[row] /= factor_[row][row];
-    for (size_t column = 0; column < row; ++column) weights_[column] -= factor_[row][column] * weights_[row];
-  }
-  return likelihood;
+  factor_ = Cholesky(covariances);
+  Vector centred = values_;
+  for (double& value : centred) value -= centre_;
+  weights_ = factor_.solve(centred);
+  return -(dot(centred, weights_) + factor_.log_determinant()) / 2;
 }
 
 void CostCurve::fit_best() {
   centre_ = autobuild::mean(values_);
   std::pair<double, Shape> best{-HUGE_VAL, {}};
-  // A few points always look smooth, so the smoothest shapes must wait for more.
+  // A few points always look smooth, so the smoothest shapes are tried only when there are more.
   for (const Shape& smooth : {Shape{1, 0.9}, {1, 0.45}, {0.4, 0.25}, {0.4, 0.9}}) {
     if (smooth.bends / smooth.reach < 1 && places_.size() < 10) continue;
     for (const double noise : {0.035, 0.1}) {
@@ -106,7 +90,7 @@ Belief CostCurve::estimate(const Vector& coordinates) const {
   Vector shared;
   shared.reserve(places_.size());
   for (const Vector& place : places_) shared.push_back(covariance(coordinates, place));
-  const Vector explained = whitened(shared);
+  const Vector explained = factor_.whiten(shared);
   return {centre_ + dot(weights_, shared),
           std::sqrt(std::max(covariance(coordinates, coordinates) - dot(explained, explained), 1e-8))};
 }

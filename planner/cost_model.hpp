@@ -1,14 +1,14 @@
 #pragma once
 
-// What a variant costs anywhere in the domain: a Gaussian process over the logarithm of its measured costs.
-// It expects a power law in each input, and bends where the measurements say so.
+// Estimates what a variant costs anywhere in the domain, with a Gaussian process over the logarithm of its
+// measured costs. The prior is a power law in each input, and the curve bends where the measurements say so.
 
 #include "planner/domain.hpp"
 
 namespace autobuild {
 
 struct Belief {
-  double mean = 0;    // of the logarithm
+  double mean = 0;  // The mean of the log cost.
   double spread = 0;  // its standard deviation
 };
 
@@ -23,21 +23,21 @@ class CostCurve {
 
  private:
   struct Shape {
-    double bends = 0;  // how far it departs from a power law
-    double reach = 1;  // over what distance
+    // The amplitude of the Matérn kernel, which is how far the curve departs from a power law.
+    double bends = 0;
+    double reach = 1;  // The kernel's length scale.
     double noise = 0;
   };
   double covariance(const Vector& a, const Vector& b) const;
-  Vector whitened(Vector values) const;
   double fit(const Shape& shape);
   void fit_best();
 
   Matrix places_;
   Vector values_;
-  Vector doubts_;  // the standard error that each has besides the noise
+  Vector doubts_;  // The standard error that each value has besides the noise.
   double centre_ = 0;
   Shape shape_;
-  Matrix factor_;  // Cholesky's
+Cholesky factor_;  // Of the covariance among the measured places.
   Vector weights_;
 };
 

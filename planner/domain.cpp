@@ -39,6 +39,22 @@ double number_in(const Values& input, const std::string& name) {
   return *number;
 }
 
+Timing typical_timing(const std::vector<Timing>& runs) {
+  Vector costs;
+  Vector seconds;
+  for (const Timing& run : runs) {
+    if (run.stopped) continue;
+    costs.push_back(run.cost);
+    seconds.push_back(run.seconds);
+  }
+  // Noise mostly makes a run slower, so of two middle runs the quicker one counts.
+  const auto lower_median = [](Vector values) {
+    std::ranges::sort(values);
+    return values[(values.size() - 1) / 2];
+  };
+  return costs.empty() ? runs.back() : Timing{lower_median(costs), lower_median(seconds)};
+}
+
 double Probe::least_cost() const {
   double least = HUGE_VAL;
   for (const auto& [variant, timing] : timings) least = std::min(least, timing.cost);

@@ -1,20 +1,20 @@
 #pragma once
 
-// The inputs that a plan covers. One input is a value for each that the settings declare. A file comes with
-// its properties, as "matrix.rows".
+// The inputs that a plan covers. One input has a value for each name that the settings declare under
+// "inputs". A file comes with its properties, such as "matrix.rows".
 
 #include <random>
 
 #include "project/declarations.hpp"
-#include "selector/matrix.hpp"
+#include "support/linear_algebra.hpp"
 
 namespace autobuild {
 
-// The inputs of a chain.
+// The names of the two inputs that a chain needs.
 inline constexpr const char* call_input = "call";
 inline constexpr const char* place_input = "place";
 
-// One thing that a plan can ask about an input.
+// One dimension of the domain: a number with its range, or a choice among categories.
 struct Axis {
   std::string name;
   std::optional<Range> range;
@@ -30,11 +30,12 @@ class Domain {
 
   Values draw(std::mt19937_64& random) const;
   std::vector<Values> draw(size_t count, uint64_t seed) const;
-  // With every range at that share of its way, the first category and a file of that rank in size.
+  // The input that lies at this fraction of every range, with the first of each list of categories and a file
+  // of that rank in size.
   Values at(double share) const;
 
-  // Numbers from -0.5 to 0.5 within the domain. Run time is nearer to linear in logarithms, so they are used
-  // where they can be. Throws UsageError if the input lacks an axis.
+  // An input as numbers, which are between -0.5 and 0.5 within the domain. They are logarithmic where
+  // possible, since run time is closer to linear in logarithms. Throws UsageError if the input lacks an axis.
   Vector coordinates(const Values& input) const;
 
   // "n=9000 is outside the planned range, 16 to 4096", for each such value.
@@ -52,12 +53,15 @@ double number_in(const Values& input, const std::string& name);
 
 // One variant on one input.
 struct Timing {
-  double cost = 0;       // its time, or the user's metric turned so that less is better
-  double seconds = 0;    // as a user would wait, with the launcher
-  bool stopped = false;  // it had lost, and would have taken longer
+  double cost = 0;  // Its time, or the user's metric, inverted if necessary so that less is better.
+  double seconds = 0;  // The time that a user would wait, including the launcher.
+  bool stopped = false;  // Whether it was stopped for being far behind, so that it would have taken longer.
 };
 
-// The variants that were run on one input, by their number.
+// The median of several runs. Stopped runs count only if no run finished.
+Timing typical_timing(const std::vector<Timing>& runs);
+
+// The timings of the variants that were run on one input, by the variant's number.
 struct Probe {
   Values input;
   std::map<size_t, Timing> timings;

@@ -3,29 +3,29 @@
 #include <cmath>
 #include <numbers>
 
+#include "support/statistics.hpp"
+
 namespace autobuild {
 namespace {
 
 constexpr size_t candidates = 250;
 constexpr size_t most_contenders = 8;
 constexpr double tolerable_loss = 0.0008;
-// Nearer than this, two variants are as good as each other.
+// Two variants whose log costs differ by less than this count as equally good.
 constexpr double indifference = 0.02;
 constexpr double runs_of_each = 3.5;
 
-// The mean of how far `rival` is ahead, counting behind as nothing.
+// The expected amount by which `rival` is ahead, where being behind counts as zero.
 double expected_lead(const Belief& best, const Belief& rival) {
-  const double spread = std::hypot(best.spread, rival.spread);
-  const double z = (best.mean - rival.mean - indifference) / spread;
-  return spread * (z * std::erfc(-z / std::numbers::sqrt2) / 2 +
-                   std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi));
+  return expected_excess(best.mean - rival.mean - indifference, std::hypot(best.spread, rival.spread));
 }
 
 struct Prospect {
   Values input;
   std::vector<size_t> variants;
   double loss = 0;
-  double doubt = 0;  // of a chain's costs, which all count, whichever variant wins
+  // The uncertainty of the costs. It matters only in a chain, where every variant's cost is needed.
+  double doubt = 0;
   Seconds time{};
 };
 
@@ -38,7 +38,7 @@ class Explorer {
     const size_t axes = domain_.axes().size();
     for (const Values& input : spread_inputs(axes == 0 ? 1 : std::min(2 * axes + 3, most_inputs))) {
       const Prospect prospect = assess(input, true);
-      // Two points say too little of a curve to go by.
+      // Two points say too little about a curve to estimate what the next one will cost.
       if (result_.probes.size() < 3 ? course_.time_left() > Seconds(0) : is_affordable(prospect))
         measure(prospect);
     }
@@ -62,7 +62,7 @@ class Explorer {
     });
   }
 
-  // Each as far as can be from those before it.
+  // Chooses each input as far as possible from those before it.
   std::vector<Values> spread_inputs(size_t count) {
     std::vector<Values> chosen{domain_.at(0)};
     std::vector<Values> pool = domain_.draw(candidates, random_());
@@ -103,7 +103,8 @@ class Explorer {
     if (!costs_.empty()) std::ranges::stable_sort(field.begin() + 1, field.end(), std::greater(), lead_of);
     for (const auto& each : field) {
       const size_t place_in_field = prospect.variants.size();
-      // One that is slow to start is stopped on all small inputs, which says nothing of the large ones.
+      // A variant that is slow to start is stopped on all small inputs, which says nothing about the large
+      // ones.
       const bool unknown =
           costs_.empty() || (opening ? !has_finished(each.second) : !costs_[each.second].is_known());
       const double lead = unknown || place_in_field == 0 ? 0 : lead_of(each);

@@ -10,7 +10,8 @@ std::string uppercase(std::string text) {
   return text;
 }
 
-// Whatever could end a string or a comment, in either language's preprocessor, goes in as a number.
+// Any character that could end a string or a comment, in either language's preprocessor, is written as an
+// octal escape.
 std::string c_string(const std::string& text) {
   std::string result = "\"";
   for (const unsigned char c : text)
@@ -74,7 +75,7 @@ class HeaderWriter {
   }
 
  private:
-  // Fortran takes 63 characters, and does not tell letter case.
+  // Makes a unique name. Fortran allows 63 characters, and ignores letter case.
   std::string fresh_name(std::string wanted) {
     std::ranges::replace_if(wanted, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
     wanted = join(split(wanted, "_"), "_").substr(0, 56);
@@ -108,7 +109,7 @@ class HeaderWriter {
                        statements(node.branches[1], indent + "  ", fortran));
   }
 
-  // 0 for a variant that lacks it.
+  // The value of a numeric variant in each combination, or 0 where a combination lacks it.
   Words column_of(const std::string& name, char exponent) const {
     Words numbers;
     for (const Values& variant : plan_.variants)

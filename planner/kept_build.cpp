@@ -16,7 +16,8 @@
 namespace autobuild {
 namespace {
 
-// Its words: the products, an empty one, and then each ingredient with its stamp.
+// This file lists the products, then an empty word, and then each file that the build depends on with its
+// stamp.
 constexpr const char* contents_file = "products";
 
 std::string purpose_of(const ProjectOptions& project, const Values& variant) {

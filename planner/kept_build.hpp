@@ -7,7 +7,7 @@
 
 namespace autobuild {
 
-// While it lasts, nothing removes the build or makes it again.
+// While a KeptBuild exists, no other command removes or rebuilds its files.
 class KeptBuild {
  public:
   // Builds the variant if there is no such build, if a source has changed since, or if asked to.
@@ -18,16 +18,18 @@ class KeptBuild {
   // Whether the variant has been built on this machine, however long ago.
   static bool exists(const ProjectOptions& project, const Values& variant);
 
-  // The same command for the project's folder, with the paths of what was built leading here. Nothing if it
-  // names none of them, or finds them in a way that only holds in tree().
+  // Rewrites the run command so that it can run in the project's folder, with the paths of the built files
+  // pointing into this build. Returns nothing if the command names none of them, or finds them in a way that
+  // works only inside tree().
   std::optional<std::string> from_the_project(const Settings& resolved) const;
   const fs::path& tree() const { return tree_; }
 
   bool is_new() const { return is_new_; }
 
-  // For a run in tree(): brings over the files that are new in the project, or newer.
+  // Before a run in tree(), copies the files that are new or newer in the project.
   void refresh_copy(const ProjectOptions& project) const;
-  // After a run. A file that the build names may be the program's output, which is no reason to build again.
+  // After a run, stops watching the files that the run changed. A file that the build names may be the
+  // program's output, and its change is no reason to build again.
   void forget_outputs(const fs::path& root) const;
 
  private:
@@ -39,7 +41,7 @@ class KeptBuild {
   fs::path tree_;
   std::optional<FileLock> use_;
   Words products_;
-  Words ingredients_;  // each with its stamp after it
+  Words ingredients_;  // The files that the build depends on, each followed by its size and time.
   bool is_new_ = false;
 };
 

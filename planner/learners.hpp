@@ -11,7 +11,7 @@ namespace autobuild {
 struct Learner {
   std::string name;
   std::string readable;  // what a person would have to read to follow its choice
-  // A variant for each query. Every variant has been measured in some probe.
+  // Returns a variant for each query. Every variant must have been measured in some probe.
   std::function<std::vector<size_t>(const Domain&, const std::vector<Probe>&, size_t variants,
                                     const std::vector<Values>& queries)>
       choose;

@@ -18,7 +18,7 @@ constexpr size_t most_items = 1000;
 
 double rounded(double value) { return *parse_number(fmt::format("{:.4g}", value)); }
 
-// Numbers go in as numbers, where that gives the same text back.
+// A value is written as a JSON number if reading it back gives the same text.
 Json values_document(const Values& values) {
   Json json = Json::object();
   for (const auto& [name, value] : values) {
@@ -92,7 +92,7 @@ std::string origin_of(const std::string& machine) {
   return fmt::format("{}, entry \"{}\"", plan_file, printable(machine));
 }
 
-// What fits on a line stays on one, and so does each item of a list.
+// Lays out JSON so that whatever fits on a line stays on one, as does each item of a list.
 std::string laid_out(const Json& json, const std::string& indent) {
   std::string line = dump_json(json, -1);
   if (!json.is_structured() || (line.size() + indent.size() <= 90 && !json.contains("then"))) return line;

@@ -29,8 +29,8 @@ std::string machine_name(const Processor& processor);
 // Empty if the project has none. Throws UsageError for a file that cannot be read.
 std::vector<Plan> read_plans(const fs::path& root);
 
-// That of `machine`, or a unique beginning of its name; if that is empty, this machine's or else the nearest.
-// Throws UsageError if there is none.
+// The plan of `machine`, which may be a unique prefix of its name. If `machine` is empty, this machine's
+// plan, or else the nearest one. Throws UsageError if there is none.
 Plan find_plan(const fs::path& root, const std::string& machine, const Processor& here);
 
 // Replaces its machine's plan, and leaves the others.

@@ -8,9 +8,9 @@
 #include "planner/sampled_course.hpp"
 #include "planner/tree_fitting.hpp"
 #include "support/error.hpp"
-#include "support/file_lock.hpp"
 #include "project/workspace.hpp"
 #include "tuner/profiling.hpp"
+#include "project/project_lock.hpp"
 
 namespace autobuild {
 namespace {
@@ -34,7 +34,7 @@ void require_plannable(const Settings& settings) {
   }
 }
 
-// Tells the observer of each input.
+// Passes measurements on to another executor, and reports each one to the observer.
 class NarratedCourse : public Course {
  public:
   NarratedCourse(Course& course, const std::vector<Values>& variants, Observer& observer, std::string noun)
@@ -68,7 +68,8 @@ class NarratedCourse : public Course {
   int count_ = 0;
 };
 
-// A variant whose every run was stopped has never shown its output.
+// The variants that finished at least one run. One whose every run was stopped has never had its output
+// verified.
 std::vector<size_t> proven_variants(const std::vector<Probe>& probes, const Course& course) {
   std::set<size_t> proven;
   for (const Probe& probe : probes) {
@@ -79,7 +80,7 @@ std::vector<size_t> proven_variants(const std::vector<Probe>& probes, const Cour
   return {proven.begin(), proven.end()};
 }
 
-// Numbers the variants as `kept` does.
+// Keeps only the timings of the `kept` variants, and renumbers them by their position in that list.
 std::vector<Probe> among(const std::vector<size_t>& kept, const std::vector<Probe>& probes) {
   std::vector<Probe> result;
   for (const auto& [input, timings] : probes) {
@@ -116,7 +117,8 @@ void settle(PlanResult& result, const std::vector<Values>& variants, const std::
   plan.tree = fit_tree(domain, fit_curves(domain, plan.probes, kept.size()));
 }
 
-// Only platforms are ever recommended, so only their plans need a run of the baseline, for its features.
+// `recommend` ranks only platforms, so only a plan with platforms needs a run of the baseline for its
+// features.
 PreparedProject prepare_for_plan(ProjectOptions options, Budget& budget, Observer& observer) {
   share_matrices(options.settings, options.root);
   const bool has_platforms = options.settings.declared.platforms.size() > 1;
@@ -133,7 +135,8 @@ Features features_of(const PreparedProject& project, const Budget& budget, Obser
   return profile_program(project, {.allowance = budget.share(Share::plan_profiling)}, observer).features;
 }
 
-// A worker's fixed time moves the balance on small inputs, so it is found for a middling and a large one.
+// A worker's fixed time shifts the balance on small inputs, so the balance is found for both a medium and a
+// large input.
 std::vector<Sharing> balance_on(const Domain& domain, const PreparedProject& project, const Budget& budget, Observer& observer) {
   std::vector<Sharing> all;
   const std::set<Values> inputs{domain.at(0.65), domain.at(0.95)};
@@ -156,8 +159,7 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   const fs::path& root = options.project.root;
   require_plannable(options.project.settings);
   read_plans(root);  // A damaged plan is better reported now than after the work.
-  const FileLock busy(state_folder(root) / "tuning");
-  if (!busy.try_lock()) throw Busy("another tune or plan holds this project; wait for it, or stop it");
+  const ProjectLock busy(root);
   const Domain domain(options.project.settings.declared.inputs,
                       describe_files(options.project.settings, root));
 
@@ -185,7 +187,7 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   ground.measure_thoroughly(test_runs);
   NarratedCourse examination(ground, variants, observer, "test");
   const std::vector<Probe> tests = measure_all(domain, result.plan, kept, options, examination);
-  // The test may have caught a variant out.
+  // The test may have shown that a variant is wrong.
   if (std::erase_if(kept, [&](size_t variant) { return !ground.is_running(variant); }) > 0) {
     if (kept.empty()) throw Failure("no variant that the plan had is left");
     settle(result, variants, kept, found.probes);
@@ -204,7 +206,7 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   try {
     store_plan_record(root, record);
   } catch (const std::runtime_error& error) {
-    observer.note(fmt::format("the plan did not reach your collected ones: {}", error.what()));
+    observer.note(fmt::format("the plan could not be added to your collected plans: {}", error.what()));
   }
 
   for (size_t variant = 0; variant < variants.size(); ++variant) {

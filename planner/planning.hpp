@@ -10,7 +10,7 @@ namespace autobuild {
 struct PlanOptions {
   ProjectOptions project;
   size_t most_inputs = 50;
-  size_t test_inputs = 0;  // measured with every variant afterwards, outside the budget
+  size_t test_inputs = 0;  // How many inputs to measure afterwards with every variant, outside the budget.
   uint64_t seed = 1;
 };
 

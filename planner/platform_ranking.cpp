@@ -12,25 +12,22 @@ namespace {
 constexpr size_t points_of_a_line = 120;
 constexpr double another_machine = 0.3;
 
-struct Line {
-  double fixed = 0;
-  double slope = 0;
-};
 
-// The least squares of the relative errors, since the times span orders of magnitude.
+// Minimises the relative errors, since the times span orders of magnitude.
 Line fit_line(const std::vector<std::pair<double, double>>& points) {
-  double aa = 0, ab = 0, bb = 0, a = 0, b = 0;
-  for (const auto& [x, y] : points) {
-    aa += 1 / (y * y), ab += x / (y * y), bb += x * x / (y * y);
-    a += 1 / y, b += x / y;
+  Vector x;
+  Vector y;
+  for (const auto& [baseline, time] : points) {
+    x.push_back(baseline);
+    y.push_back(time);
   }
-  const double determinant = aa * bb - ab * ab;
-  const Line line{(a * bb - b * ab) / determinant, (b * aa - a * ab) / determinant};
-  if (determinant < 1e-9 * aa * bb || line.fixed < 0) return {0, b / bb};
-  return line.slope > 0 ? line : Line{a / aa, 0};
+  // If the baseline's time never varies, nothing shows a fixed time.
+  if (std::ranges::max(x) - std::ranges::min(x) > 1e-4 * x.front()) return fit_rising_line(x, y, y);
+  return {0, median(y) / x.front()};
 }
 
-// As shares of their spans among the plans, over the features that tell of the code and not of its size.
+// The distance between two programs, over the features that describe their code and not its size. Each
+// feature is scaled by its span among the plans.
 double distance(const Features& features, const PlanRecord& record, const std::vector<PlanRecord>& records) {
   Sample squares;
   for (const auto& [name, value] : features.values) {
@@ -78,7 +75,7 @@ PlatformForecaster::PlatformForecaster(const std::vector<PlanRecord>& records, c
                           (theirs.cores == processor.cores ? 1 : another_machine) *
                           (theirs.type() == processor.type() ? 1 : another_machine);
     for (const auto& [kind, own] : points) {
-      // What a GPU did says nothing of OpenCL on the processor, nor the other way round.
+      // A GPU's times say nothing about OpenCL on the processor, and the reverse.
       const bool on_device = kind == PlatformKind::opencl || kind == PlatformKind::cuda;
       if (on_device && theirs.accelerators.empty() != processor.accelerators.empty()) continue;
       const auto [fixed, slope] = fit_line(own);

@@ -1,10 +1,10 @@
 #pragma once
 
-// Which platform to expect most of, for a program that was never planned.
+// Ranks the platforms of a program that was never planned.
 //
-// Each collected plan shows, for a kind of platform, a fixed time and a time for each second of the
-// baseline's work. A new program gets the weighted mean of those, where plans weigh more the more alike the
-// programs' features are. The size of its input enters as the time that its baseline takes on it.
+// Each collected plan gives, for a kind of platform, a fixed time and a time for each second of the
+// baseline's work. A new program gets the weighted mean of those, where a plan weighs more the more similar
+// its program's features are. The size of the input enters as the time that the baseline takes on it.
 
 #include "planner/records.hpp"
 
@@ -12,7 +12,7 @@ namespace autobuild {
 
 struct PlatformForecast {
   double speedup = 1;  // over the baseline's platform
-  size_t plans = 0;    // that it rests on
+  size_t plans = 0;  // How many plans the forecast rests on.
 };
 
 class PlatformForecaster {
@@ -20,7 +20,7 @@ class PlatformForecaster {
   PlatformForecaster(const std::vector<PlanRecord>& records, const Features& features,
                      const Processor& processor, PlatformKind baseline);
 
-  // For the baseline's kind, and each that some plan compares with it.
+  // A forecast for the baseline's kind of platform, and for each kind that some plan compares with it.
   std::map<PlatformKind, PlatformForecast> forecast(double baseline_seconds) const;
 
  private:

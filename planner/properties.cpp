@@ -31,7 +31,7 @@ Values properties_of_object(const Json& object) {
 Values properties_of_lines(std::string_view text, const std::string& origin) {
   Values properties;
   for (const std::string& line : split(text, "\r\n")) {
-    // "n=5 m=6" is two.
+    // A line such as "n=5 m=6" holds two properties.
     const Words words = split(line, " \t,;");
     const bool several =
         std::ranges::all_of(words, [](const std::string& word) { return contains(word, "="); });
@@ -47,7 +47,7 @@ Values properties_of_lines(std::string_view text, const std::string& origin) {
   return properties;
 }
 
-// Kept in the cache, since `run` asks each time and the file may take minutes to read.
+// The result is cached, since `run` needs it every time and a large matrix takes minutes to read.
 Values properties_of_matrix(const fs::path& file) {
   const fs::path kept =
       cache_home() / "matrices" /

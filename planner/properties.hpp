@@ -4,8 +4,8 @@
 
 namespace autobuild {
 
-// What a command printed: a JSON object, or lines such as "rows 100", "rows = 100" and "rows: 100".
-// Throws UsageError, which begins with `origin`.
+// Parses what a "properties" command printed: a JSON object, or lines such as "rows 100", "rows = 100" and
+// "rows: 100". Throws UsageError, whose message begins with `origin`.
 Values parse_properties(const std::string& text, const std::string& origin);
 
 // The input's value and its properties: "bytes", and those that its command prints in the project's folder.

@@ -14,24 +14,10 @@ namespace {
 constexpr double is_near = 1.6;
 constexpr double short_run = 0.02;
 
-Timing typical(const std::vector<Timing>& runs) {
-  Sample costs;
-  Sample seconds;
-  for (const Timing& run : runs) {
-    if (run.stopped) continue;
-    costs.push_back(run.cost);
-    seconds.push_back(run.seconds);
-  }
-  // Noise mostly adds, so of two middle runs the quicker counts.
-  const auto lower_median = [](Sample values) {
-    return std::ranges::sort(values), values[(values.size() - 1) / 2];
-  };
-  return costs.empty() ? runs.back() : Timing{lower_median(costs), lower_median(seconds)};
-}
 
 Probe probe_of(const Values& input, const std::map<size_t, std::vector<Timing>>& runs) {
   Probe probe{input, {}};
-  for (const auto& [variant, own] : runs) probe.timings[variant] = typical(own);
+  for (const auto& [variant, own] : runs) probe.timings[variant] = typical_timing(own);
   return probe;
 }
 
@@ -84,7 +70,7 @@ Subject ProvingGround::subject_of(size_t variant, const Values& input, const Sta
   return subject;
 }
 
-// Nothing if it failed, or the time did not suffice.
+// Runs the variant that the others will be verified against. Returns nothing if it failed or ran out of time.
 std::optional<Verifier> ProvingGround::run_reference(size_t variant, const Values& input, const StandIn& stand_in, Runs& runs) {
   const Subject subject = subject_of(variant, input, stand_in);
   const Seconds limit = project_.settings.timeout.value_or(std::max(time_left() / 4, Seconds(0.2)));
@@ -108,7 +94,8 @@ std::optional<Verifier> ProvingGround::run_reference(size_t variant, const Value
   }
 }
 
-// False if it disagrees with a reference that may itself be the wrong one.
+// Runs a variant against the reference. Returns false if they disagree and the reference may be the wrong
+// one.
 bool ProvingGround::run_rival(const Verifier& verifier, size_t variant, const Values& input, size_t reference,
                               Runs& runs, std::optional<Seconds> patience) {
   const Subject subject = subject_of(variant, input);
@@ -145,7 +132,8 @@ bool ProvingGround::run_rival(const Verifier& verifier, size_t variant, const Va
   return true;
 }
 
-// The suspects have disagreed, so without a verdict none of them can be trusted.
+// Measures again with the first variant as the reference. The `suspects` have disagreed with each other, so
+// each is rejected unless it now agrees with the first.
 Probe ProvingGround::measure_against_the_first(const Values& input, const StandIn& stand_in, const std::vector<size_t>& variants,
                                                const std::set<size_t>& suspects) {
   std::vector<size_t> order{0};
@@ -175,14 +163,14 @@ Probe ProvingGround::measure_on(const Values& input, const StandIn& stand_in, co
              return each.first == reference || each.second.back().stopped;
            });
   };
-  const int rounds = rounds_ + (typical(runs[reference]).seconds < short_run ? 2 : 0);
+  const int rounds = rounds_ + (typical_timing(runs[reference]).seconds < short_run ? 2 : 0);
   for (int round = 0; round < rounds; ++round) {
     for (const size_t variant : field) {
       if (time_left() > Seconds(0) && is_running(variant) &&
           !run_rival(*verifier, variant, input, reference, runs))
         return measure_against_the_first(input, stand_in, variants, {reference, variant});
     }
-    // A variant may be far ahead because it is wrong.
+    // A variant may be far ahead because it is wrong, so one other variant is allowed to finish.
     if (round == 0 && waits_for_a_second_opinion_ && is_alone()) {
       const auto next = std::ranges::find_if(field, [&](size_t each) { return is_running(each); });
       const size_t second = next != field.end() ? *next : 0;

@@ -5,25 +5,27 @@
 
 namespace autobuild {
 
-// The real course. It builds each variant with the project's own flags, and verifies every run against
-// another variant's on the same input. Where two disagree, the first variant that the settings list is right.
+// Builds and times the variants of a real project. Each variant is built with the project's own flags, and
+// every run is verified against another variant's output on the same input. If two variants disagree, the
+// first one that the settings list is taken to be right.
 class ProvingGround : public Course {
  public:
   // Throws Failure if the first variant does not build.
   ProvingGround(const PreparedProject& project, const std::vector<Values>& variants, const Budget& budget, uint64_t seed, Observer& observer);
 
   Probe measure(const Values& input, const std::vector<size_t>& variants) override { return measure_on(input, {}, variants); }
-  // The same with something smaller in the input's place.
+  // The same, with a sample in place of the input.
   Probe measure_on(const Values& input, const StandIn& stand_in, const std::vector<size_t>& variants);
   bool is_running(size_t variant) const override { return !rejected_.contains(variant); }
   Seconds time_left() const override { return budget_.left() - Seconds(0.5); }
 
-  // From now on there is no budget, and those near the best get this many runs.
+  // From now on there is no budget, and the variants near the best get this many runs.
   void measure_thoroughly(int runs);
 
   const std::map<size_t, std::string>& rejected() const { return rejected_; }
   const Coverage& coverage() const { return coverage_; }
-  // The inputs on which only one variant finished, and it was not the first.
+  // The inputs on which only one variant finished, and not the first one, so that its output was never
+  // verified.
   const std::vector<Values>& unchecked() const { return unchecked_; }
 
  private:

@@ -14,10 +14,10 @@ struct PlanRecord {
   std::vector<Probe> tests;  // every variant, on inputs that the plan never saw
 };
 
-// The folders of the shipped ones and the user's, as far as they exist.
+// The folders of the shipped plans and of the user's, if they exist.
 std::vector<fs::path> collected_plans();
 
-// In place of an earlier one from the same project and machine.
+// Replaces any earlier record of the same project and machine.
 void store_plan_record(const fs::path& root, const PlanRecord& record);
 
 // Each source is a file or a folder of them. One that cannot be read becomes a warning.

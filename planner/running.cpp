@@ -31,7 +31,7 @@ std::string checked_value(const Input& input, const std::string& value) {
   const double number = number_in({{input.name, value}}, input.name);
   if (input.range->whole && number != std::round(number))
     throw UsageError(fmt::format("{}={}: this input is a whole number", input.name, printable(value)));
-  // The program may not read 1e6 as the million that the plan does.
+  // The plan reads 1e6 as a million, but the program may not, so whole numbers are written out.
   return number == std::round(number) && std::abs(number) < 1e15 ? number_text(number) : value;
 }
 
@@ -41,7 +41,8 @@ bool is_chain(const Plan& plan, const Values& input) {
          !is_among(input.at(call_input), call->categories);
 }
 
-// The program is given the whole chain, so its calls' variants must be those of one command.
+// The program is given the whole chain at once, so each variant's value becomes a list with one item for each
+// call.
 Values chain_values(const Plan& plan, const Chain& chain) {
   std::map<std::string, Words> lists;
   for (const ChainStep& step : chain.steps) {
@@ -83,7 +84,7 @@ void choose(Decision& decision, size_t variant) {
   decision.values.insert(decision.input.begin(), decision.input.end());
 }
 
-// The plan may come from a machine that has more.
+// The plan may come from a machine with platforms that this one lacks.
 void avoid_missing_platforms(Decision& decision, const fs::path& root, const Tell& tell) {
   const Plan& plan = decision.plan;
   std::vector<size_t> order{decision.variant};
@@ -100,7 +101,7 @@ void avoid_missing_platforms(Decision& decision, const fs::path& root, const Tel
   throw UsageError("this machine has none of the platforms that the plan needs here");
 }
 
-// A shell takes a millisecond to start, and a path with plain words needs none.
+// Starting a shell takes a millisecond, and a command that is an absolute path with plain words needs none.
 Words words_to_start(const std::string& command) {
   const Words words = split(command, " ");
   const bool plain =

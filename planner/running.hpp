@@ -7,7 +7,8 @@
 namespace autobuild {
 
 struct RunOptions {
-  ProjectOptions project;  // the plan's own settings count
+  // Its settings are only compared with the plan's, which are the ones that are used.
+  ProjectOptions project;
   Words assignments;       // "n=5000"
   std::string end = "host";
   bool explore = false;
@@ -17,18 +18,20 @@ struct RunOptions {
 struct Decision {
   Plan plan;
   Values input;
-  size_t variant = 0;  // of a chain, the first call's
+  size_t variant = 0;  // For a chain, the variant of the first call.
   std::optional<Chain> chain;
-  Values values;        // for the commands; those of a chain's calls are joined by commas
+  Values values;  // The values to put into the commands. For a chain, the calls' values are joined by commas.
   bool is_ours = true;  // the plan was made on this kind of machine
 };
 
-// "n=5000" for each declared input. Throws UsageError for another name, or a value that is not of its kind.
+// Parses NAME=VALUE words for the declared inputs. Throws UsageError for another name, or for a value of the
+// wrong kind.
 Values parse_assignments(const Words& assignments, const std::vector<Input>& inputs, bool all_needed);
 
 Decision choose_variant(const RunOptions& options, const Tell& tell);
 
-// Builds the variant if need be, runs it on our streams, and learns from its time. Gives its exit status.
+// Builds the variant if necessary, runs it on our own streams, and learns from its time. Returns its exit
+// status.
 int run_variant(const RunOptions& options, Decision decision, const Tell& tell);
 
 }  // namespace autobuild

@@ -12,7 +12,7 @@ constexpr double lanes_of_a_gpu = 50000;
 // The reference's three runs, and the rival's.
 constexpr double runs_to_confirm = 6;
 
-// One for each input, with the median of each variant's timings.
+// Merges the probes of the same input into one.
 std::vector<Probe> joined(const std::vector<Probe>& probes) {
   std::map<Values, std::map<size_t, std::vector<Timing>>> repeats;
   for (const auto& [input, timings] : probes) {
@@ -21,10 +21,7 @@ std::vector<Probe> joined(const std::vector<Probe>& probes) {
   std::vector<Probe> result;
   for (auto& [input, variants] : repeats) {
     Probe& probe = result.emplace_back(Probe{input, {}});
-    for (auto& [variant, timings] : variants) {
-      std::ranges::sort(timings, {}, &Timing::cost);
-      probe.timings[variant] = timings[(timings.size() - 1) / 2];
-    }
+    for (const auto& [variant, timings] : variants) probe.timings[variant] = typical_timing(timings);
   }
   return result;
 }

@@ -5,8 +5,8 @@
 
 namespace autobuild {
 
-// Runs each variant on a sample of the input's matrix, and gives the timings that the whole would have.
-// It leaves half of the time for confirm_on_full_inputs.
+// Runs each variant on a sample of the input's matrix, and scales the timings up to the whole matrix. It
+// leaves half of the time for confirm_on_full_inputs.
 class SampledCourse : public Course {
  public:
   // Throws UsageError if the settings' "sample" does not suit a plan.
@@ -28,8 +28,8 @@ class SampledCourse : public Course {
   Seconds kept_;
 };
 
-// Measures the two best variants of each input in full, the quickest inputs first and as far as the time
-// goes. The others keep their distance from the best. Gives the inputs that it did not reach.
+// Measures the two best variants on each full input, starting with the quickest inputs, for as long as the
+// time lasts. The other variants keep their ratio to the best. Returns the inputs that were not reached.
 std::vector<Values> confirm_on_full_inputs(std::vector<Probe>& probes, Course& full);
 
 }  // namespace autobuild

@@ -6,13 +6,13 @@
 
 namespace autobuild {
 
-// How a way of choosing did, on inputs where every variant was measured. A stopped run counts as the time at
-// which it was stopped.
+// How well a way of choosing variants did, on inputs where every variant was measured. A stopped run counts
+// as the time at which it was stopped.
 struct Score {
   size_t inputs = 0;
   double near_best = 0;  // the share of inputs where the pick is within 5% of the best
-  double regret = 0;     // the geometric mean of the pick's cost over the best's, less one
-  double total = 0;      // the picks' total cost over the bests'
+  double regret = 0;  // The geometric mean of the pick's cost divided by the best cost, minus one.
+  double total = 0;  // The total cost of the picks, divided by the total of the best costs.
 };
 
 // `pick` is given the number of the probe.

@@ -6,11 +6,12 @@
 
 namespace autobuild {
 
-// A question about the input and its two answers, or a variant.
+// A decision tree. A node asks a question about the input and has a branch for each answer. A leaf names a
+// variant.
 struct Tree {
   std::string subject;                  // an axis, or two that are joined by "*" or "/"
-  std::optional<std::string> category;  // asks whether it is that
-  double below = 0;                     // or else whether it is less than this
+  std::optional<std::string> category;  // If set, the question is whether the subject is this category.
+  double below = 0;  // Otherwise the question is whether the subject is less than this.
   std::vector<Tree> branches;           // for yes and for no
   size_t variant = 0;
 

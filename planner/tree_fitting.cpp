@@ -1,9 +1,9 @@
-// The tree is fitted to the curves at many drawn inputs, not to the few that were measured, so that a
-// threshold falls where two curves cross.
+// The tree is fitted to the cost curves at many random inputs, and not to the few that were measured, so that
+// a threshold falls where two curves cross.
 //
-// It is grown as a regression tree over each variant's regret, which finds a winner's island even where no
-// one question helps yet. Each question is then chosen again for the least regret, given the subtrees below
-// it, and those that earn too little are cut.
+// It is first grown as a regression tree over each variant's regret. That finds a region where one variant
+// wins even if no single question helps yet. Each question is then chosen again for the least regret, given
+// the subtrees below it, and the questions that gain too little are pruned.
 
 #include "planner/tree_fitting.hpp"
 
@@ -21,7 +21,7 @@ constexpr size_t most_leaves = 24;
 constexpr size_t most_paired_axes = 5;
 // A leaf must lower the mean regret by this. Less would be noise, and not worth reading.
 constexpr double price_of_a_leaf = 0.0012;
-// Of two that are level, the first variant stays.
+// Of two equally fast variants, the first one is preferred by this margin.
 constexpr double head_start = 0.01;
 // A question about two inputs is harder to read, so it must be this much better.
 constexpr double price_of_a_pair = 0.0005;
@@ -42,7 +42,7 @@ struct Node {
 
 using Rows = std::vector<size_t>;
 
-// With as few digits as the gap allows.
+// A threshold between two values, with as few digits as the gap allows.
 double round_between(double low, double high, bool whole) {
   const double middle = (low + high) / 2;
   for (int digits = 2; digits <= 6; ++digits) {
@@ -88,7 +88,7 @@ class Fitter {
   }
 
  private:
-  // Mostly each input counts the same. The long ones count for more, since they make up the total time.
+  // Each input has mostly the same weight, but long runs get more, since they make up most of the total time.
   void weigh_regrets(const Matrix& costs) {
     double total = 0;
     for (const Vector& row : costs) total += std::exp(std::ranges::min(row));
@@ -147,8 +147,8 @@ class Fitter {
                                  : regret(node.branches[side_of(node, row)], row);
   }
 
-  // Puts into `node` the question with the highest score. `score` sees the sum of `terms` over the rows that
-  // say yes, and their number.
+  // Gives `node` the question with the highest score. `score` gets the sum of `terms` over the rows that
+  // answer yes, and the number of those rows.
   template <class Score>
   bool ask_best(Node& node, Rows rows, const Matrix& terms, double pair_price, const Score& score) const {
     double best = -HUGE_VAL;
@@ -202,7 +202,7 @@ class Fitter {
     for (const size_t side : {0, 1}) improve(node.branches[side], sides.at(side));
   }
 
-  // Gives the regret, with the price of the leaves.
+  // Prunes the tree, and returns its regret plus the price of its leaves.
   double prune(Node& node, const Rows& rows, double price) const {
     const auto [variant, loss] = best_leaf(rows);
     std::pair<double, Node> best{loss + price, {.variant = variant}};
@@ -211,7 +211,7 @@ class Fitter {
       const double whole =
           prune(node.branches[0], sides[0], price) + prune(node.branches[1], sides[1], price);
       if (whole < best.first) best = {whole, node};
-      // One branch may do for both sides.
+      // One branch alone may be good enough for both sides.
       for (const Node& branch : node.branches) {
         double alone = price * static_cast<double>(tree_of(branch).leaves());
         for (const size_t row : rows) alone += regret(branch, row);
@@ -233,7 +233,7 @@ class Fitter {
 
   std::vector<size_t> variants_;
   Matrix regrets_;   // for each input and variant; weighted, so that a sum over inputs is a mean
-  Matrix likeness_;  // unweighted, and blind to how badly a loser loses
+  Matrix likeness_;  // The unweighted regrets, capped so that it does not matter how badly a variant loses.
   std::vector<Topic> subjects_;
 };
 

@@ -5,8 +5,8 @@
 
 namespace autobuild {
 
-// A small tree that loses little against the curves' best variant, over the whole domain. `factors` multiply
-// the variants' costs, if there are any.
+// Fits a small tree that loses little against the curves' best variant, over the whole domain. If there are
+// `factors`, they multiply the variants' costs.
 Tree fit_tree(const Domain& domain, const std::vector<CostCurve>& curves, const Vector& factors = {});
 
 }  // namespace autobuild

@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t runs_judged = 7;
 constexpr int runs_agreeing = 6;
-// A shared machine drifts by a fifth for minutes on end.
+// A shared machine can be a fifth slower or faster for minutes at a time.
 constexpr double least_change = 0.3;
 constexpr double start_of_a_process = 0.002;
 constexpr double near = 0.4;

@@ -24,12 +24,13 @@ EventCounts read_rank(const fs::path& file) {
 struct Pass {
   double instructions = 0;
   EventCounts per_instruction;
-  int passes = 0;  // that the hardware needs for all events
+  int passes = 0;  // How many passes the hardware needs to count all events.
 };
 
 Pass read_pass(const fs::path& folder) {
   Pass pass;
-  // Ranks on unlike processors may count unlike events. Each is set against the ranks that counted it.
+  // Ranks on different processors may count different events. Each event is related to the instructions of
+  // the ranks that counted it.
   EventCounts instructions_beside;
   for (const fs::path& file : list_folder(folder)) {
     EventCounts rank = read_rank(file);

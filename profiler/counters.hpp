@@ -13,10 +13,10 @@ using EventCounts = std::map<std::string, double>;
 
 struct CounterSupport {
   bool works = false;
-  std::string reason;  // why not, and what would help; one line
+  std::string reason;  // Why counting does not work, and what would help, in one line.
 };
 
-// Decides by really counting a small loop, where the workload runs.
+// Finds out whether counters work by counting a small loop on the machine that runs the workload.
 CounterSupport probe_counters(const Workload& workload, const fs::path& scratch);
 
 // Counts the unmodified program with PAPI. The events that do not fit the hardware at once take further

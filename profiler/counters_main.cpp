@@ -23,7 +23,7 @@
 namespace autobuild {
 namespace {
 
-// Process numbers repeat between the nodes of a cluster, so they cannot name the file.
+// Process ids repeat between the nodes of a cluster, so the file gets a random name.
 bool leave_report(const std::string& folder, const std::string& text) {
   std::string name = folder + "/rank-XXXXXX";
   const int file = mkstemp(name.data());
@@ -95,7 +95,8 @@ class WaitingChild {
 };
 
 int count_rank(const std::string& folder, size_t index, char** command) {
-  // Before PAPI starts, so that the command inherits none of its descriptors or settings.
+  // The child is forked before PAPI starts, so that the command inherits none of PAPI's descriptors or
+  // settings.
   const WaitingChild child(command);
   std::optional<int> status;
   std::string report;
@@ -112,7 +113,7 @@ int count_rank(const std::string& folder, size_t index, char** command) {
       report += pass.presets[at] + " " + std::to_string(counts[at]) + "\n";
     }
   } catch (const Failure&) {
-    // The other ranks would wait for ever for one that never ran.
+    // The command runs even if counting failed, or the other ranks would wait for it for ever.
     if (!status) status = child.run();
   }
   leave_report(folder, report);

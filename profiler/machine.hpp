@@ -14,8 +14,8 @@ namespace autobuild {
 struct MemoryCosts {
   std::string name;  // "L2" or "node 0"; empty on the curve
   double bytes = 0;
-  double latency_ns = 0;  // of a load that waits for the one before
-  double gather_ns = 0;   // of a load at a random place that waits for none
+  double latency_ns = 0;  // The time of a load that depends on the one before.
+  double gather_ns = 0;  // The time of an independent load from a random address.
   double stream_gbs = 0;
 };
 
@@ -52,7 +52,7 @@ struct Machine {
   std::vector<DeviceCosts> devices;
   std::vector<std::string> notes;
 
-  // Between the curve's points, and level beyond them.
+  // Interpolates between the curve's points, and is constant beyond them.
   MemoryCosts at(double bytes) const;
 };
 

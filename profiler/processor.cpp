@@ -14,8 +14,8 @@
 namespace autobuild {
 namespace {
 
-// Flags for mitigations and kernel features are left out: they change with every update.
-// Adding a name here renames processor types, and so orphans users' locks.
+// Flags for mitigations and kernel features are left out, because they change with every update. Adding a
+// name here renames processor types, so that users' locks would no longer match their machines.
 constexpr std::string_view instruction_sets =
     "sse2 pni ssse3 sse4_1 sse4_2 sse4a popcnt abm movbe cx16 aes pclmulqdq sha_ni gfni vaes vpclmulqdq adx "
     "bmi1 bmi2 tbm f16c fma fma4 xop avx avx2 avx_vnni avx512f avx512cd avx512er avx512dq avx512bw avx512vl "
@@ -79,7 +79,7 @@ std::vector<std::string> find_accelerators(const fs::path& system) {
 
 Processor this_processor_in_brief() {
   static const Processor here = [] {
-    // The kernel writes the file processor by processor, and the first will do.
+    // The file lists every processor, and the first one is enough.
     std::ifstream cpuinfo("/proc/cpuinfo");
     std::string text;
     for (std::string line; std::getline(cpuinfo, line) && !line.empty();) text += line + "\n";

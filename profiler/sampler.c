@@ -1,5 +1,5 @@
-// Preloaded into the unmodified program, to note where it is at each tick of its processor time.
-// At exit it writes a line for each sample: the address within a binary, and that binary's path.
+// This library is preloaded into the unmodified program, to record the program counter at each tick of its
+// CPU time. At exit it writes a line for each tick, with the address within a binary and that binary's path.
 
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -16,7 +16,7 @@ enum { most_samples = 1 << 16, interval_ns = 1000000 };
 
 static uintptr_t samples[most_samples];
 static unsigned taken;
-static pid_t sampled_process;  // a forked child has a copy of the samples, but no timer
+static pid_t sampled_process;  // A forked child has a copy of the recorded addresses, but no timer.
 
 static void take_sample(int signal, siginfo_t* info, void* context) {
   (void)signal;

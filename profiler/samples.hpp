@@ -6,7 +6,7 @@
 
 namespace autobuild {
 
-using Hits = std::map<uint64_t, int>;  // by address within a binary
+using Hits = std::map<uint64_t, int>;  // How often the program counter was found at each address of a binary.
 
 // Where one plain run spent its processor time, by binary.
 using Samples = std::map<fs::path, Hits>;

@@ -1,9 +1,9 @@
 // autobuild-stopwatch FOLDER LIMIT STAMP NAME COMMAND...
 //
-// Runs one rank of a workload, inside the launcher, so that neither a queue nor the start of MPI is timed.
-// Leaves the rank's streams, time and kernel accounts in FOLDER. No file can grow far past LIMIT bytes.
-// The file STAMP, unless that is empty, must hold NAME.
-// This process is small because a child's peak memory starts from its parent's.
+// Runs one rank of a workload. It runs inside the launcher, so that neither a queue nor the start of MPI is
+// timed. It leaves the rank's output, time and resource usage in FOLDER. No file can grow far past LIMIT
+// bytes. The file STAMP, unless that name is empty, must hold NAME. This process is kept small, because a
+// child's peak memory starts from its parent's.
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -21,7 +21,7 @@
 
 namespace {
 
-// Sorts by rank, and differs between processes whose launcher gives them none.
+// A name that sorts by rank. If the launcher gives no rank, it still differs between processes.
 std::string rank_name() {
   std::string rank;
   for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PALS_RANKID", "SLURM_PROCID"}) {
@@ -43,7 +43,7 @@ void lower_limit(decltype(RLIMIT_CORE) resource, rlim_t most) {
   setrlimit(resource, &limit);
 }
 
-// Trees are swapped by renaming, and a network file system may still show another node the last one.
+// Trees are swapped by renaming, and on another node a network file system may still show the previous tree.
 bool enter_tree(const std::string& stamp, const std::string& name) {
   const auto holds_name = [&](const std::string& file) {
     std::string content;
@@ -79,7 +79,8 @@ int time_rank(const std::string& stem, rlim_t file_limit, char** command) {
   }
   const double wall = (autobuild::now() - start).count();
 
-  // The kernel has added the child's reads and writes to ours: bytes of each, then calls of each.
+  // The kernel has added the child's I/O to ours. These are the bytes read and written, and then the numbers
+  // of calls.
   std::array<long, 4> io{};
   std::ifstream accounts("/proc/self/io");
   for (long& count : io) accounts.ignore(16, ':') >> count;

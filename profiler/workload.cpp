@@ -50,7 +50,8 @@ void append_stream(const fs::path& part, const fs::path& whole) {
 }  // namespace
 
 Words preloading(const std::string& module) {
-  // Through a descriptor if need be, because LD_PRELOAD cannot hold a path with a space or a colon.
+  // The module is passed through a descriptor if necessary, because LD_PRELOAD cannot hold a path with a
+  // space or a colon.
   const bool plain = module.find_first_of(" :") == std::string::npos;
   Words prefix = shell(plain ? R"(exec env LD_PRELOAD="$0 $LD_PRELOAD" "$@")"
                              : R"(exec env LD_PRELOAD="/dev/fd/9 $LD_PRELOAD" "$@" 9<"$0")");

@@ -7,7 +7,7 @@
 
 namespace autobuild {
 
-// For each stream and each file.
+// The size limit for each stream and each file that a run writes.
 inline constexpr uintmax_t output_limit = 1ULL << 30U;
 
 struct Workload {
@@ -17,13 +17,15 @@ struct Workload {
   fs::path directory;
   Environment environment;
   std::optional<Seconds> timeout;
-  // A file in `directory` whose content names the tree. Every rank must read the same there as we do.
+  // A file in `directory` whose content identifies the tree. Every rank must read the same content as we do.
   std::string stamp;
-  Words confinement;       // goes before the launcher
-  Words rank_confinement;  // goes before each rank, which a launcher's daemon may start outside the first
+  Words confinement;  // The command prefix that confines the launcher.
+  // The command prefix that confines each rank, which a launcher's daemon may start outside the first
+  // confinement.
+  Words rank_confinement;
 };
 
-// The kernel's accounts, over all ranks and their children.
+// The resource usage that the kernel reports, over all ranks and their children.
 struct ResourceUsage {
   Seconds user{};
   Seconds system{};
@@ -45,21 +47,21 @@ struct ResourceUsage {
 struct RunRequest {
   Workload workload;
   Words prefix;      // goes before the command, in each rank
-  fs::path scratch;  // is emptied first, and then holds the record's files
+  fs::path scratch;  // This folder is emptied first, and then holds the record's files.
 };
 
 struct RunResult {
   Exit exit;         // its `elapsed` includes the launcher
-  Seconds time{};    // of the slowest rank, taken inside the launcher
-  Seconds waited{};  // that, or all that it took if there is a launcher or the run did not end
+  Seconds time{};  // The time of the slowest rank, measured inside the launcher.
+  Seconds waited{};  // That time, or the whole elapsed time if there is a launcher or the run did not finish.
   ResourceUsage usage;
   int ranks = 0;
   fs::path output;           // standard output, rank after rank
   fs::path errors;           // standard error, rank after rank
   fs::path launcher_output;  // what the launcher itself said
   std::string command;       // with its launcher, as the user would type it
-  // What it wrote, by the path in the project or else the absolute one. Only a workspace can tell, and the files
-  // last until the next run in their slot.
+  // The files that the run wrote, by their path in the project or else their absolute path. Only a Runner
+  // fills this in, and the files last until the next run in their slot.
   std::map<std::string, fs::path> files;
 };
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t most_files = 1000;
 
-// Each says what it lacks.
+// The command that tests for a kind of platform. If it fails, it prints what is missing.
 std::string usual_test(PlatformKind kind) {
   const auto need = [](const std::string& command, const std::string& lack) {
     return fmt::format("{} >/dev/null 2>&1 || {{ echo '{}'; exit 1; }}\n", command, lack);

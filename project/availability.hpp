@@ -1,6 +1,6 @@
 #pragma once
 
-// What this machine and this project have of what the settings declare.
+// Checks which of the platforms and input files that the settings declare exist on this machine.
 
 #include "project/settings.hpp"
 

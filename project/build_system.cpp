@@ -31,8 +31,8 @@ bool mentions_folder(const std::string& command, const fs::path& folder) {
          contains(command, "./" + name + " ");
 }
 
-// The folder, at most two levels down, that holds `marker`: the one that the commands name, else "build",
-// else the top one.
+// The folder, at most two levels down, that holds `marker`. If several do, the one that the commands name is
+// preferred, then "build", and then the top one.
 std::optional<fs::path> configured_folder(const fs::path& root, const char* marker,
                                           const std::string& commands) {
   std::optional<fs::path> named;
@@ -50,8 +50,8 @@ std::optional<fs::path> configured_folder(const fs::path& root, const char* mark
   return has_any(root / "build", marker) ? std::optional<fs::path>("build") : std::nullopt;
 }
 
-// Where to configure when the user has not: the folder that their commands give to the build tool,
-// or one like "builddir/" that they run from, or else "build".
+// The folder to configure in if the user has none yet. It is the one that their commands give to the build
+// tool, or one such as "builddir/" that they run the program from, or else "build".
 fs::path new_folder(const fs::path& root, const std::string& commands) {
   static const Pattern given(
       R"((?:cmake[^;&|]* -B ?|cmake --build |(?:ninja|meson compile) -C |meson setup )([\w.][\w./-]*))");
@@ -77,7 +77,7 @@ BuildCommands cmake_commands(const fs::path& root, const std::string& commands) 
   BuildCommands result{BuildSystem::cmake, configure, "cmake --build " + folder + selection,
                        choices.initial_cache};
   if (configured) {
-    // CMake must meet the new compiler afresh, and the user's options must survive that.
+    // CMake must detect the new compiler from scratch, and the user's options must survive that.
     result.reconfigure =
         replace_all(configure.substr(configure.find("cmake -S")), "cmake -S", "cmake --fresh -S");
     if (!choices.initial_cache.empty()) result.reconfigure += std::string(" -C ") + cmake_options_file;
@@ -121,7 +121,8 @@ BuildCommands autotools_commands(const fs::path& root, const std::string& comman
           true};
 }
 
-// Many projects ship several. The one meant is the one whose products the commands name.
+// Many projects ship several build systems. The one that is meant is the one whose products the commands
+// name.
 BuildSystem choose_system(const fs::path& root, const Settings& settings, const std::string& commands) {
   const Words build = split(settings.build);
   const std::string tool = build.empty() ? "" : build[0];

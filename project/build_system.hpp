@@ -17,9 +17,9 @@ struct BuildCommands {
   std::string configure;  // empty if there is no such step
   std::string build;
   std::string initial_cache;  // the options of the user's CMake folder, to add to `configure` with -C
-  bool plain_make = false;    // `build` is our own call of make, so we may add -j
+  bool plain_make = false;  // Whether `build` is our own call of make, to which we may add -j.
 
-  // What the user runs in their own tree, where things may have been built already, before `build`.
+  // What the user must run before `build` in their own tree, where files may have been built already.
   std::string clean;
   std::string reconfigure;
 
@@ -32,7 +32,7 @@ BuildCommands detect_build(const fs::path& root, const Settings& settings);
 // Whether CMake or Meson has been run in this folder.
 bool is_configured_folder(const fs::path& folder);
 
-// Whether this entry of such a folder ties it to one compiler and one place.
+// Whether this entry of such a folder ties the folder to one compiler and one path.
 bool is_generated_state(const fs::path& entry);
 
 // The command that removes the objects below `folder`, as seen from the current folder.

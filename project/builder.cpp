@@ -40,7 +40,7 @@ Environment build_environment(Environment environment) {
   return environment;
 }
 
-// A command of the user's that is parallel by itself would take too much of the machine twice over.
+// If the user's build command is parallel by itself, running several at once would overload the machine.
 int lanes_for(const Settings& settings, int jobs) {
   static const Pattern parallel(R"((^|\s)(-j|--jobs|--parallel|-P|ninja|meson))");
   std::string builds = settings.build;
@@ -56,7 +56,8 @@ Seconds run_step(Command command, Seconds deadline, BuildResult& result) {
   return std::max(exit.elapsed, Seconds(1e-6));
 }
 
-// A failed parallel build is tried again in order, and the log then holds the error twice.
+// A failed parallel build is retried serially, so the log holds the error twice. This returns the last
+// command's part.
 std::string last_command_output(const fs::path& log) {
   Words lines = split(tail_of(log), "\n");
   const auto command = std::find_if(lines.rbegin(), lines.rend(),
@@ -100,7 +101,8 @@ Command Builder::command_for(const Job& job, const std::string& text, const fs::
                 job.setup->overrides.redirect(text)});
   Environment environment = wrapper_environment(job.setup->overrides, job.toolchain, folder / recipe_file);
   if (job.is_baseline) environment["LD_AUDIT"] = companion("program-log.so");
-  // A server of sccache's that is running already would compile in the user's own tree.
+  // An sccache server that is already running would compile in the user's own tree, so ours gets its own
+  // port.
   environment["SCCACHE_SERVER_PORT"] = std::to_string(free_port());
   if (!variable("SCCACHE_SERVER_UDS", environment).empty())
     environment["SCCACHE_SERVER_UDS"] = folder / "sccache";
@@ -129,7 +131,7 @@ void Builder::configure(Job& job) {
   result.configuring =
       run_step(command_for(probing, result.command, workspace_.active_layer()), job.deadline, result);
   result.configure_failed = !result.failure.empty();
-  // The objects of a dependency that is built at once need each candidate's flags too.
+  // A dependency that is built during the configure step needs each candidate's flags too.
   if (job.is_baseline && !result.configure_failed) {
     builds_while_configuring_ = std::ranges::any_of(units_of(recorded_steps(job)), [](const BuildStep& unit) {
       return is_among("-c", unit.flags) && fs::is_regular_file(unit.output);
@@ -148,7 +150,7 @@ std::vector<BuildStep> Builder::recorded_steps(const Job& job) const {
   return steps;
 }
 
-// The slot whose objects leave the least to compile, if any will do.
+// Starts a build from the slot whose objects leave the least to compile, if there is a suitable one.
 void Builder::start_from_relative(Job& job) {
   std::erase_if(built_,
                 [&](const auto& each) { return each.first == job.slot || !workspace_.holds(each.first); });
@@ -268,7 +270,7 @@ void Builder::finish(Job& job) {
   }
   if (job.setup->commands.plain_make && job.compilers > 1 && contains(result.command, " -j") &&
       deserves_retry()) {
-    // Many a Makefile lacks a dependency, above all on a Fortran module, and builds only in order.
+    // Many Makefiles lack a dependency, most often on a Fortran module, and work only when built serially.
     const bool was_serial = std::exchange(serial_, true);
     compile_afresh(job);
     serial_ = was_serial || result.failure.empty();
@@ -341,7 +343,8 @@ Exit Builder::run_in_build(const std::string& slot, const std::string& command, 
   return exit;
 }
 
-// Says whether there were any, which the baseline must then be built again to compile.
+// Makes old objects outside the project stale. Returns whether there were any, in which case the baseline
+// must be built again.
 bool Builder::outdate_outside_products() {
   const std::vector<fs::path> products = old_outside_products(baseline_, confinement_.policy());
   if (products.empty()) return false;

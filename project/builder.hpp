@@ -18,10 +18,10 @@ inline constexpr const char* baseline_slot = "baseline";
 struct BuildOrder {
   std::string slot;
   const Toolchain* toolchain = nullptr;  // null for the project's own compilers and flags
-  Recipe recipe;                         // needs only its flags and profiles
+  Recipe recipe;  // Only its flags and PGO data need to be set.
   fs::path log;
-  Seconds timeout{1e9};                    // of each command
-  std::optional<Conventions> conventions;  // in place of those that the baseline showed
+  Seconds timeout{1e9};  // The time limit of each command.
+  std::optional<Conventions> conventions;  // If set, these replace the conventions that the baseline showed.
   Values values;                           // of the variants
 };
 
@@ -33,24 +33,26 @@ struct BuildResult {
   bool partial = false;  // it reused another slot's objects
 
   Words binaries;         // executables and shared libraries, relative to the tree
-  Words products;         // those, and all else that it made but objects
+  Words products;  // The binaries, and everything else that the build made apart from objects.
   std::string identity;   // equal for builds whose binaries are equal
-  Seconds configuring{};  // paid once for each toolchain
-  Seconds building{};     // of builds side by side, its share of the wall time
+  Seconds configuring{};  // This time is needed only once for each toolchain.
+  Seconds building{};  // For builds that ran side by side, this build's share of the wall time.
   Seconds lasted{};
 };
 
 // Builds a copy of the user's project, under the project's own flags or a recipe.
 class Builder {
  public:
-  // Stages the project in the workspace. `standalone` is as for a Confinement. With a `machine` lock,
-  // no build disturbs the timed runs of another command.
+  // Stages the project in the workspace. See Confinement for `standalone`. With a `machine` lock, no build
+  // disturbs the timed runs of another command.
   Builder(const Settings& settings, Workspace& workspace, int jobs, bool standalone = false, MachineLock* machine = nullptr);
 
-  // The project's own build, which comes first. Throws Failure if it fails in time, or compiles nothing.
+  // Makes the project's own build, which must come first. Throws Failure if it fails before its time limit,
+  // or compiles nothing.
   BuildResult build_baseline(const std::string& slot, const fs::path& log, Seconds timeout);
 
-  // Leaves each slot sealed. Whatever is still going at `deadline` times out.
+  // Makes the builds, several at a time, and seals each slot. Any build that is still running at `deadline`
+  // times out.
   std::vector<BuildResult> build(const std::vector<BuildOrder>& orders, Seconds deadline) {
     return build(orders, deadline, false);
   }
@@ -63,7 +65,8 @@ class Builder {
   Seconds time_spent() const { return time_spent_; }
   // How many builds can run side by side.
   int lanes() const { return lanes_; }
-  // False once the build tool has ignored what was made stale.
+  // Whether partial rebuilds work. This turns false once the build tool has ignored files that were made
+  // stale.
   bool rebuilds_in_part() const { return rebuilds_in_part_; }
 
   const BuildCommands& commands() const { return usual_.commands; }
@@ -71,7 +74,7 @@ class Builder {
   const Confinement& confinement() const { return confinement_; }
   std::vector<fs::path> compiler_folders() const { return usual_.overrides.folders(); }
 
-  // Before any build.
+  // The time before the first build.
   std::time_t started() const { return started_; }
 
   // What the baseline showed.
@@ -80,7 +83,7 @@ class Builder {
   const Conventions& conventions() const { return conventions_; }
 
  private:
-  // What variants may change about a build, the flags aside.
+  // The parts of a build, other than its flags, that variants may change.
   struct Setup {
     std::string key;
     BuildCommands commands;
@@ -92,10 +95,10 @@ class Builder {
     Seconds deadline{};
     Setup* setup = nullptr;
     bool is_baseline = false;
-    bool is_copy = false;        // of an equal build
+    bool is_copy = false;  // Whether it is a copy of an identical build.
     std::string origin;          // the configured slot
-    std::optional<Stale> stale;  // if it starts from another's tree
-    int compilers = 1;           // at once
+    std::optional<Stale> stale;  // What to rebuild, if it starts from another build's tree.
+    int compilers = 1;  // How many compilers it may run at once.
     std::vector<BuildStep> steps;
     BuildResult result;
   };

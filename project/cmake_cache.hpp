@@ -15,7 +15,7 @@ struct CMakeChoices {
 
 CMakeChoices parse_cmake_cache(std::string_view text);
 
-// One argument for CMake that means exactly `text`, less a line end that it begins with.
+// One CMake argument that means exactly `text`, without any line end at its start.
 std::string cmake_text(const std::string& text);
 
 }  // namespace autobuild

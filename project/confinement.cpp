@@ -99,7 +99,7 @@ Confinement::Confinement(const Workspace& workspace, const Settings& settings, b
   save();
 }
 
-// Tries the method on an empty layer, and leaves it chosen.
+// Tries a method on an empty layer, and leaves it selected. Returns why it does not work, if so.
 std::string Confinement::obstacle_to(ConfinementMethod method) {
   policy_.method = method;
   save();
@@ -120,7 +120,7 @@ std::string Confinement::obstacle_to(ConfinementMethod method) {
   return obstacle;
 }
 
-// These start a process through a daemon, which would run it among the user's real files.
+// Blocks the programs that start a process through a daemon, which would run it among the user's real files.
 void Confinement::refuse_remote_starts() const {
   for (const auto& [role, programs] :
        {std::pair("build", "srun sbatch salloc"), {"run", "srun sbatch salloc ssh"}}) {

@@ -15,14 +15,14 @@ enum class Role { build, run, launcher, rank };
 // Keeps the project's builds and runs out of the user's files, by the best means that the kernel offers.
 class Confinement {
  public:
-  // With `standalone`, each tree is whole and is built for its own path, so that it also runs unconfined.
-  // Throws Failure if the kernel offers nothing, unless the user has accepted that.
+  // With `standalone`, each tree is a complete copy that is built for its own path, so that it also runs
+  // unconfined. Throws Failure if the kernel offers no confinement, unless the user has accepted that.
   Confinement(const Workspace& workspace, const Settings& settings, bool standalone);
 
-  // Takes note of the inputs that are too large to be copied. Comes before any command.
+  // Records the inputs that are too large to be copied. Call it before any command.
   void share_inputs(const std::vector<fs::path>& inputs);
 
-  // Goes before a command that is to run in the tree of `layer`.
+  // The words to put before a command that is to run in the tree of `layer`.
   Words prefix(Role role, const fs::path& layer) const;
   Words prefix(Role role) const { return prefix(role, workspace_.active_layer()); }
 
@@ -33,7 +33,8 @@ class Confinement {
   // Where we find the file that a command in the active tree knows by this absolute path.
   fs::path our_path(const fs::path& seen) const;
 
-  // A line of advice if these last words of a failed command may be due to the confinement, or else nothing.
+  // A line of advice if a failed command's last output suggests that the confinement was the cause. Otherwise
+  // empty.
   std::string advice(const std::string& last_words) const;
 
  private:

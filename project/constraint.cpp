@@ -13,7 +13,7 @@ namespace autobuild {
 namespace {
 
 constexpr size_t longest_constraint = 1000;
-// The loosest first.
+// In order of precedence, the lowest first.
 constexpr std::array binary_operators{"||", "&&", "== != < <= > >=", "+ -", "/ % *"};
 
 Words tokens_of(std::string_view text) {

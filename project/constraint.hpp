@@ -11,7 +11,8 @@ class Constraint {
   // Throws UsageError, which begins with `origin`.
   Constraint(const std::string& text, const Words& names, const Words& words, const std::string& origin);
 
-  // It holds for a platform that lacks one of its variants. Throws UsageError for arithmetic on text.
+  // A constraint holds on a platform that lacks one of its variants. Throws UsageError for arithmetic on
+  // text.
   bool holds(const Values& values, int cores) const;
 
  private:

@@ -10,7 +10,7 @@
 namespace autobuild {
 namespace {
 
-// Of equally common values, the last in order.
+// The most common value. Of equally common ones, it is the last in sort order.
 template <class Value>
 Value most_common(const std::map<Value, int>& counts) {
   return std::max_element(counts.rbegin(), counts.rend(),
@@ -34,8 +34,8 @@ Words common_special_flags(const std::vector<BuildStep>& units) {
   return common;
 }
 
-// The sources that ask for more instruction sets than most do, or that are compiled for several. The project
-// chooses among such kernels when it runs, and often names them by the target's macros.
+// The sources that ask for more instruction sets than most do, or that are compiled for several. The program
+// chooses among such kernels at run time, and often names their functions after the target's macros.
 Words kernel_sources(const std::vector<BuildStep>& units, const fs::path& tree) {
   using Sets = std::set<std::string>;
   std::map<std::pair<ptrdiff_t, Sets>, int> counts;  // of equally common choices, the shortest is the last
@@ -56,7 +56,8 @@ Words kernel_sources(const std::vector<BuildStep>& units, const fs::path& tree) 
   return sources;
 }
 
-// A unit at -O0 or -Og is left as it is. One that only lacks a level is more likely forgotten, and is tuned.
+// A unit at -O0 or -Og is left as it is. One that merely lacks an -O option was more likely overlooked, and
+// is tuned.
 Words steps_like_debug(const std::vector<BuildStep>& steps) {
   std::set<std::string> names;
   for (const BuildStep& step : steps) {
@@ -137,7 +138,7 @@ Conventions conventions_of(const std::vector<BuildStep>& steps, const fs::path& 
     return special_flags(options_of(unit)).size() > special.size();
   };
   if (!std::ranges::all_of(units, is_special)) std::erase_if(units, is_special);
-  // Where any file is optimised, -O0 is the exception, however many files have it.
+  // If any file is optimised, -O0 is the exception, however many files have it.
   const bool optimises =
       std::ranges::any_of(units, [](const BuildStep& unit) { return level_number(unit.level) > 0; });
   std::map<std::pair<int, std::string>, int> levels;

@@ -58,7 +58,7 @@ Range parse_range(const Entry& entry) {
     throw UsageError(fmt::format(R"({} is an empty range: "min" is {}, and "max" is {})", entry.place(),
                                  number_text(range.min), number_text(range.max)));
   }
-  // 1e6 is a whole number, and 0 to 1 would hardly be a range of them.
+  // A range such as 1 to 1e6 has whole numbers, but 0 to 1 is hardly meant to.
   const auto is_whole = [](const Entry& end) {
     const double number = number_of(end);
     return number == std::round(number) && (!end.value().is_number_float() || std::abs(number) >= 1000);

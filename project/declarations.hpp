@@ -1,6 +1,6 @@
 #pragma once
 
-// What the settings leave open: the ways to run the program, and what it is run on.
+// What the settings leave open: the variants and platforms to choose among, and the inputs to choose for.
 
 #include <memory>
 #include <optional>
@@ -29,8 +29,8 @@ struct Range {
 struct Variant {
   std::string name;
   Words values;          // the baseline has the first
-  Words workers;         // if a value is their shares of the work, as in "0.25,0.75"
-  std::string platform;  // empty: every platform whose commands name it
+  Words workers;  // If not empty, each value is these workers' shares of the work, as in "0.25,0.75".
+  std::string platform;  // If empty, the variant applies to every platform whose commands name it.
 };
 
 struct Input {
@@ -38,9 +38,9 @@ struct Input {
   std::optional<Range> range;
   Words categories;
   Words files;               // patterns, relative to the project
-  std::string properties;    // the command that prints a file's
-  std::string usual;         // for commands that need one value; empty for files that name no default
-  bool has_default = false;  // the settings gave that
+  std::string properties;  // The command that prints a file's properties.
+  std::string usual;  // The value for commands that need just one. It is empty for files without a default.
+  bool has_default = false;  // Whether the settings gave that value.
 };
 
 enum class PlatformKind { native, openmp, opencl, cuda, jvm };
@@ -55,7 +55,8 @@ struct Platform {
   std::string run;
   std::optional<std::string> launcher;
   Environment env;
-  std::string test;     // succeeds where the platform is available; empty for that of its kind
+  // A command that succeeds where the platform is available. If empty, the usual test for its kind is used.
+  std::string test;
   std::string place;    // where a call leaves its data
   int warmup = 0;       // runs of a new build that are not timed
   std::string missing;  // why this machine lacks it, once that has been tested
@@ -69,7 +70,7 @@ struct Declarations {
   std::vector<Platform> platforms;
   std::vector<Constraint> constraints;
   std::vector<Input> inputs;
-  std::shared_ptr<const Json> source;  // those keys as they were written; null if there is none
+  std::shared_ptr<const Json> source;  // The keys as they were written, or null if there are none.
 
   bool has_choices() const { return !variants.empty() || !platforms.empty(); }
 };
@@ -77,7 +78,7 @@ struct Declarations {
 // Throws UsageError, which names the key.
 Declarations parse_declarations(const Entry& settings);
 
-// "0.25,0.75": in thousandths that add up to one.
+// Shares as text, such as "0.25,0.75", rounded to thousandths that add up to one.
 std::string shares_text(const std::vector<double>& shares);
 
 }  // namespace autobuild

@@ -12,7 +12,7 @@
 
 namespace autobuild {
 
-// A value with the key that leads to it, so that every complaint can name both.
+// A JSON value together with the key that leads to it, so that every error message can name both.
 class Entry {
  public:
   Entry(const Json& value, std::string origin, std::string key)

@@ -40,8 +40,8 @@ struct StartedProgram {
 // From what compilers/program_log.c wrote, and the record of the same build.
 std::vector<StartedProgram> parse_program_log(std::string_view log, std::string_view record);
 
-// The names of the steps that compile nothing but generators. A generator is a program that the build starts
-// before it compiles some file, and that the workload's commands do not name.
+// The names of the steps that compile only generators. A generator is a program that the build starts before
+// it has compiled everything, and that the workload's commands do not name.
 Words generator_steps(const LinkGraph& graph, const std::vector<StartedProgram>& started,
                       const std::string& workload);
 

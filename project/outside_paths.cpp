@@ -47,7 +47,8 @@ bool is_layered(const fs::path& path, const ConfinementPolicy& policy) {
          !holds_it(policy.project) && !holds_it(policy.workspace);
 }
 
-// The nearest of two folders above a product that has a makefile, unless it is also above the project.
+// The nearer of the two folders above a product that has a makefile, unless that folder is also above the
+// project.
 std::optional<fs::path> make_folder_of(const fs::path& product, const fs::path& project) {
   for (const fs::path& folder : {product.parent_path(), product.parent_path().parent_path()}) {
     if (is_within(project, folder)) break;

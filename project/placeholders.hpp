@@ -9,7 +9,7 @@
 
 namespace autobuild {
 
-// Variant or input -> its value.
+// The value of each variant or input.
 using Values = std::map<std::string, std::string>;
 
 // "method=counting threads=2"
@@ -27,10 +27,10 @@ enum class Syntax { plain, shell };
 
 struct Placeholder {
   std::string name;
-  bool quoted = false;  // between single quotes, where it may as well be awk's
+  bool quoted = false;  // Whether it stands between single quotes, where the braces may belong to awk.
 };
 
-// The shell's own `${name}` is none.
+// The shell's own `${name}` is not a placeholder.
 std::vector<Placeholder> placeholders_in(std::string_view text, Syntax syntax);
 
 // Replaces those that have a value. In shell text the value stays one word, whatever quotes stand around it.

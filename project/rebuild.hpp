@@ -1,8 +1,8 @@
 #pragma once
 
-// A candidate that differs from an earlier one only in some files' flags, or in how it is linked, starts from
-// a copy of that one's tree. What the change affects is made stale, and the project's build tool does the
-// rest.
+// Partial rebuilds. A candidate that differs from an earlier one only in some files' flags, or in how it is
+// linked, starts from a copy of the earlier one's tree. The files that the change affects are made stale, and
+// the project's build tool does the rest.
 
 #include <optional>
 #include <set>
@@ -18,18 +18,18 @@ struct Stale {
   std::set<fs::path> links;
 };
 
-// The sources that two recipes compile differently. Nothing if that is all of them.
+// The sources that two recipes compile differently. Returns nothing if all sources differ.
 std::optional<std::set<fs::path>> affected_sources(const Recipe& before, const Recipe& after,
                                                    const fs::path& tree);
 
 std::set<fs::path> links_of(const std::vector<BuildStep>& steps);
 
-// Makes the sources new, and removes what was linked or archived from them. `origin` is the tree before any
-// build. False if that would mean touching a file outside `tree`. In the upper layer of an overlay, the
-// user's own file must not show in the place of one that is removed.
+// Touches the sources, and removes what was linked or archived from them. `origin` is the tree before any
+// build. Returns false if that would mean touching a file outside `tree`. In the upper layer of an overlay, a
+// removed file is hidden so that the user's own file does not show in its place.
 bool make_stale(const Stale& stale, const fs::path& tree, const fs::path& origin, bool is_overlay);
 
-// Whether the build tool took the hint.
+// Whether the build tool really rebuilt the stale files.
 bool was_remade(const Stale& stale, const std::vector<BuildStep>& steps);
 
 }  // namespace autobuild

@@ -46,7 +46,7 @@ Settings on_platform(Settings settings, const Platform* platform) {
   return settings;
 }
 
-// One null stands for settings without any.
+// Settings without platforms give a list of one null.
 std::vector<const Platform*> platforms_of(const Settings& settings) {
   std::vector<const Platform*> all;
   all.reserve(settings.declared.platforms.size());
@@ -58,7 +58,7 @@ bool belongs_to(const Variant& variant, const Platform* platform) {
   return variant.platform.empty() || variant.platform == platform->name;
 }
 
-// Those that make a difference there.
+// The variants that make a difference on a platform.
 std::vector<const Variant*> variants_on(const Settings& settings, const Platform* platform) {
   std::set<std::string> used;
   Settings own = on_platform(settings, platform);
@@ -177,7 +177,7 @@ void check_placeholders(const Settings& settings, const std::string& origin) {
   if (count > most_combinations)
     throw UsageError(fmt::format("{}: the variants make more than the limit of {} combinations", origin,
                                  most_combinations));
-  // The run command may yet come from a flag.
+  // The run command may still be given with --run.
   if (on_platform(settings, platforms_of(settings).front()).run.empty()) return;
   const auto refuse = [&](const char* kind, const std::string& name) {
     throw UsageError(fmt::format("{0}: the {1} \"{2}\" changes nothing; put {{{2}}} in a command{3}", origin,

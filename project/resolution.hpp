@@ -1,12 +1,13 @@
 #pragma once
 
-// From settings that declare variants, platforms and inputs to those of one build and one run.
+// Turns settings that declare variants, platforms and inputs into the settings of one build and one run.
 
 #include "project/settings.hpp"
 
 namespace autobuild {
 
-// Among the values, these hold options for `java` and for `nvcc`. No declared name has a space.
+// These names hold the options for `java` and for `nvcc` among the values. They cannot clash, since no
+// declared name has a space.
 inline constexpr const char* jvm_options = "jvm options";
 inline constexpr const char* nvcc_options = "nvcc options";
 
@@ -18,19 +19,21 @@ void check_placeholders(const Settings& settings, const std::string& origin);
 // is the baseline's, and there is always one. Throws UsageError otherwise.
 std::vector<Values> combinations(const Settings& settings);
 
-// With what `values` lacks: the first combination of its platform, and the inputs' usual values.
+// Adds whatever `values` lacks, from the first combination of its platform and from the inputs' usual values.
 Values completed(const Settings& settings, const Values& values);
 
-// That of `values`, or else the baseline's. Null if the settings declare none.
+// The platform of `values`, or else the baseline's. Null if the settings declare none.
 const Platform* platform_of(const Settings& settings, const Values& values);
 bool is_foreign(const Settings& settings, const Values& values);
 
-// With the platform's commands, and no placeholder. `run` stands in for the settings' own.
+// The settings with the platform's commands, and with every placeholder filled in. `run` replaces the
+// settings' own run command.
 Settings resolve(const Settings& settings, const Values& values, const std::string& run = "");
 
-// Of resolved settings. Equal where their configure and build steps are, the flags aside.
+// A key of resolved settings that is equal if their configure and build steps are equal, apart from the
+// flags.
 std::string build_key(const Settings& resolved);
-// Likewise for all that their runs depend on, besides the build.
+// The same for everything that their runs depend on, apart from the build.
 std::string run_key(const Settings& resolved);
 
 }  // namespace autobuild

@@ -16,7 +16,7 @@ namespace autobuild {
 
 inline constexpr const char* settings_file = "autobuild.json";
 
-// Two numbers agree if they are within either.
+// Two numbers agree if they are within either tolerance.
 struct Tolerance {
   double relative = 0;
   double absolute = 0;
@@ -46,14 +46,14 @@ struct WeightedRun {
 
 // Commands are shell text, with placeholders until they are resolved. An empty one was not given.
 struct Settings {
-  std::optional<std::string> configure;  // absent: detected; empty: there is none
+  std::optional<std::string> configure;  // If absent, it is detected. If empty, there is no configure step.
   std::string build;
-  std::string run;                     // of several workloads, the heaviest
+  std::string run;  // If there are several workloads, this is the one with the largest weight.
   std::vector<WeightedRun> workloads;  // heaviest first; empty if `run` is one command
   std::string pgo_run;
   std::optional<Seconds> timeout;
   Words data;
-  Words writable;  // absolute paths that builds and runs really change
+  Words writable;  // Absolute paths that builds and runs may really change.
   std::string launcher;
   std::string pin;
   Environment env;

@@ -7,7 +7,8 @@
 
 namespace autobuild {
 
-// Enough to tell that an entry was touched. A folder has only its type, and a size of 1 if it is opaque.
+// Enough about a file to tell that it was touched. A folder has only its type, and a size of 1 if it is
+// opaque.
 struct Stamp {
   fs::file_type type = fs::file_type::none;
   long size = 0;

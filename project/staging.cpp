@@ -86,7 +86,7 @@ class Stager {
   }
 
   void file(const fs::path& from, const fs::path& place) {
-    if (access(from.c_str(), R_OK) != 0) return;  // Nor could the user's own build read it.
+    if (access(from.c_str(), R_OK) != 0) return;  // The user's own build could not read it either.
     const uintmax_t size = fs::file_size(from);
     if (size > largest_output) inputs.push_back(from);
     if (!is_worth_copying(from, size)) return share(place);
@@ -94,8 +94,8 @@ class Stager {
     fs::last_write_time(destination_ / place, time_for(from));
   }
 
-  // Sources become newer than any old product, and objects older than any source, wherever that lies. The
-  // rest keep their order, or Autotools would regenerate itself.
+  // Sources are made newer than any old product, and objects older than any source. All other files keep
+  // their order, or Autotools would regenerate its files.
   fs::file_time_type time_for(const fs::path& from) const {
     if (is_compiled(from)) return now_;
     if (from.extension() == ".o") return now_ - age_of_old_objects;
@@ -110,7 +110,8 @@ class Stager {
     const fs::path to = destination_ / place;
     if (error) return;  // a loop of links
     if (is_within(target, root)) {
-      // One step at a time where we can, as the build may replace the middle of libz.so -> libz.so.1 -> ...
+      // A chain of links is kept step by step where possible, as the build may replace the middle of libz.so
+      // -> libz.so.1 -> ...
       const fs::path step =
           (fs::weakly_canonical(written.parent_path()) / written.filename()).lexically_normal();
       const fs::path inside = (is_within(step, root) ? step : target).lexically_relative(root);

@@ -12,7 +12,7 @@
 namespace autobuild {
 namespace {
 
-// No run needs these, so they are not worth a spare copy.
+// No run needs intermediate files, so no spare copy is kept of them.
 bool is_intermediate(const fs::path& file) {
   return matches_any(file.extension().string(), ".o .a .d .mod .gch .pch");
 }
@@ -114,7 +114,7 @@ void Workspace::take_changed_inputs() const {
   }
 }
 
-// Later runs get this copy, so that they are not timed making another.
+// Later runs get this copy, so that their time does not include making another.
 void Workspace::keep_opened_input(const std::string& path, const Stamp& stamp) const {
   constexpr long least_size = 1 << 16;
   if (stamp.size < least_size || !is_unchanged_copy(path, stamp)) return;
@@ -145,7 +145,7 @@ void Workspace::restore() {
   for (const std::string& path : touched) keep_opened_input(path, present.at(path));
   for (const std::string& path : touched) {
     remove_tree(active_layer() / path);
-    // All that lay below it has gone too. Those paths follow one another in the snapshot.
+    // Everything below it has gone too. Those paths are consecutive in the snapshot.
     present.erase(present.lower_bound(path + "/"), present.lower_bound(path + static_cast<char>('/' + 1)));
   }
   for (const std::string& path : touched_entries(present, slot.sealed)) {

@@ -21,8 +21,9 @@ class Workspace {
   // Holds the slot's name, at the top of each sealed tree.
   static constexpr const char* stamp = ".autobuild-slot";
 
-  // Takes the project's folder below `base`, emptied but for its profiles. Throws Failure if it is in use.
-  // With a `purpose`, it takes another folder than a tuning's. Logs go to `logs`, or else to the workspace.
+  // Takes the project's folder below `base`, and empties it apart from its PGO data. Throws Failure if it is
+  // in use. With a `purpose`, it takes a different folder than a tuning does. Logs go to `logs`, or else to
+  // the workspace.
   Workspace(const fs::path& root, const fs::path& base, const std::string& purpose = "",
             const fs::path& logs = {});
 
@@ -43,8 +44,8 @@ class Workspace {
 
   // Makes `slot` the active one, as a copy of `origin`, or of that slot as it was sealed.
   void fork(const std::string& origin, const std::string& slot);
-  // Takes the active slot's present state as the one to return to. Gives the files made since the fork,
-  // relative to the tree.
+  // Records the active slot's present state as the one that `restore` returns to. Returns the files that were
+  // made since the fork, relative to the tree.
   Words seal();
   void activate(const std::string& slot);
   // Leaves no slot active.
@@ -52,7 +53,7 @@ class Workspace {
   bool holds(const std::string& slot) const { return slots_.contains(slot); }
   void discard(const std::string& slot);
 
-  // For a start that owes nothing to an earlier tuning.
+  // Removes the PGO data of earlier tunings.
   void forget_profiles() const;
 
   // Frees the disk of every slot.
@@ -93,12 +94,12 @@ fs::path state_folder(const fs::path& root);
 // A project's folder below `base`.
 fs::path workspace_folder(const fs::path& root, const fs::path& base, const std::string& purpose = "");
 
-// In a workspace. Whoever uses the workspace locks it.
+// The lock file in a workspace, which whoever uses the workspace holds.
 inline constexpr const char* workspace_lock = "autobuild-workspace";
 
 bool is_workspace(const fs::path& folder);
 
-// Gives the bytes freed, or nothing if it is in use.
+// Returns the bytes freed, or nothing if the workspace is in use.
 std::optional<uintmax_t> remove_workspace(const fs::path& folder);
 
 }  // namespace autobuild

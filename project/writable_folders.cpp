@@ -16,7 +16,7 @@ constexpr size_t most_overlays = 48;
 constexpr int most_folders_searched = 3000;
 constexpr int search_depth = 3;
 
-// One of these may be huge, or may hang.
+// Searching a network file system could take very long, or hang.
 bool is_remote(const std::vector<Mount>& mounts, const fs::path& folder) {
   return std::ranges::any_of(mounts, [&](const Mount& mount) {
     return mount.folder == folder &&
@@ -35,7 +35,7 @@ bool can_take_overlay(const std::vector<Mount>& mounts, const fs::path& folder) 
 std::vector<fs::path> find_writable_folders(const std::vector<fs::path>& hints) {
   std::vector<fs::path> resolved;
   for (const fs::path& hint : hints) {
-    // This also mounts what is mounted on demand, so it comes before the table is read.
+    // This also triggers automounts, so it comes before the mount table is read.
     std::error_code unreachable;
     if (hint.is_absolute()) resolved.push_back(fs::weakly_canonical(hint, unreachable));
   }

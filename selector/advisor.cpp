@@ -19,7 +19,7 @@
 
 namespace autobuild {
 
-// Unlike a file, a pipe tells when its writer has gone, so a companion that dies is never waited for.
+// Unlike a file, a pipe shows when its writer has gone, so we never wait for a companion that has died.
 class NamedPipe {
  public:
   explicit NamedPipe(const fs::path& path)

@@ -34,7 +34,7 @@ struct ModelInfo {
   std::string dataset_digest;
   uint64_t seed = 0;
 
-  // The type that is used in place of one without rows. Empty if it has some.
+  // The nearest processor type that has rows, if this one has none. Otherwise empty.
   std::string stand_in_for(const Processor& processor) const;
 };
 

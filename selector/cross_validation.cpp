@@ -30,7 +30,7 @@ struct Question {
     }
   }
 
-  // Each set chooses once, and the other says what that choice is worth.
+  // Each set of runs chooses once, and the other set scores that choice.
   double best_of(std::vector<size_t> picks, size_t count) const {
     picks.resize(std::min(picks.size(), count));
     const auto chosen_by = [&](size_t set) {
@@ -59,7 +59,7 @@ Examples rows_for(Method::Rows rows, const Processor& processor, Examples traini
   if (others.empty()) return {};
   const std::string own = processor.type();
   const std::string other = nearest_processor(processor, others).type();
-  std::map<std::string, int> types;  // of these two, that have each program
+  std::map<std::string, int> types;  // For each program, how many of these two processor types have it.
   for (const Example& example : training)
     types[example.program] += example.processor.type() == own || example.processor.type() == other ? 1 : 0;
   // Otherwise the type with more programs would win, whatever its processor.

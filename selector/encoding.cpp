@@ -9,7 +9,7 @@ namespace autobuild {
 namespace {
 
 constexpr size_t quantile_steps = 10;
-// A smaller value needs a larger weight, so penalties bear harder on pairs than on single options.
+// A smaller value needs a larger weight, so the penalties restrain pairs more than single options.
 constexpr double pair_value = 0.5;
 constexpr double effect_penalty = 0.5;
 

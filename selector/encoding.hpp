@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "selector/examples.hpp"
-#include "selector/matrix.hpp"
+#include "support/linear_algebra.hpp"
 
 namespace autobuild {
 
@@ -16,8 +16,8 @@ using NamedValues = std::map<std::string, double>;
 // A program's features, and the processor's description as one more source, "processor".
 NamedValues inputs_of(const Features& features, const Processor& processor);
 
-// An input is read as its rank among the training programs. That needs no knowledge of its unit or skew,
-// and clips whatever lies outside their range.
+// An input is encoded as its rank among the training programs. That needs no knowledge of its unit or skew,
+// and clips any value outside their range.
 struct InputScale {
   std::string name;
   Vector quantiles;  // evenly spaced, from the least value to the greatest

@@ -36,7 +36,7 @@ struct Evaluation {
   int programs = 0;
   int families = 0;
   int folds = 0;
-  double oracle = 1;  // had every measured configuration been tried
+  double oracle = 1;  // The speedup if every measured configuration had been tried.
   std::vector<MethodResult> methods;
   std::vector<std::string> warnings;
 

@@ -19,7 +19,8 @@ Configuration without_repairs(Configuration configuration) {
   return configuration;
 }
 
-// Whether the row may owe its speed to fused multiply-add, which a new target no longer brings with it.
+// Whether the row may owe its speed to fused multiply-add, which a tuning does not turn on along with a new
+// target.
 bool may_owe_to_fusing(const Measurement& measurement, const Features& features) {
   const Configuration& configuration = measurement.configuration;
   const auto floats = features.values.find("llvm.float_share");
@@ -62,7 +63,8 @@ Example example_of(const ProgramRecord& record) {
 }  // namespace
 
 Examples examples_of(const std::vector<ProgramRecord>& records) {
-  // Reuse distances are the program's own, and what a machine measures is the processor type's.
+  // Reuse distances belong to a program, whatever the processor, and machine features belong to a processor
+  // type.
   std::map<std::string, std::map<std::string, double>> shared;
   for (const ProgramRecord& record : records) {
     for (const auto& [name, value] : record.features.values) {

@@ -26,17 +26,17 @@ struct Example {
 
 using Examples = std::vector<Example>;
 
-// A repair such as contract=off is never ranked: it follows a pick whose output was wrong. So the repaired
-// measurement becomes the outcome of that pick, and repairs appear in no example.
-// Records that rank nothing (fewer than two outcomes, or none timed) are left out.
+// Turns records into examples. A repair such as contract=off is never ranked, because it only follows a pick
+// whose output was wrong. So the repaired measurement becomes the outcome of that pick. Records that rank
+// nothing (with fewer than two outcomes, or none timed) are left out.
 Examples examples_of(const std::vector<ProgramRecord>& records);
 
 size_t count_programs(const Examples& examples);
 
 size_t count_families(const Examples& examples);
 
-// For each example a number below `folds`. All examples of one family share theirs or, if the families are
-// fewer than the folds, all of one program.
+// Gives each example a fold below `folds`. The examples of one family share a fold. If there are fewer
+// families than folds, those of one program do.
 std::vector<size_t> assign_folds(const Examples& examples, size_t folds, uint64_t seed);
 
 // What a model should learn, in the order of `gains`. A failure is a little worse than the slowest success.

@@ -10,9 +10,9 @@ namespace autobuild {
 namespace {
 
 constexpr size_t fold_count = 7;
-constexpr double penalty = 10;   // as strong as ten programs without any effect
+constexpr double penalty = 10;  // This is as strong as ten programs in which no option has any effect.
 constexpr double outlier = 0.2;  // in logarithms of the speed-up
-// A program's mean gain changes no order, but it is part of what users are shown.
+// A program's mean gain does not affect the ranking, but it is part of the prediction that users see.
 constexpr double offset_weight = 0.02;
 
 double huber(double error) {

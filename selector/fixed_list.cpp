@@ -10,8 +10,8 @@ namespace autobuild {
 namespace {
 
 // Programs need not have measured the same configurations. So a candidate is credited with what it adds
-// beyond a program's average candidate, and one that few have measured is pulled towards that average.
-// Where all have measured all, this orders as the plain mean does.
+// beyond a program's average candidate, and one that few programs have measured is shrunk towards that
+// average. If all programs have measured all candidates, the order is that of the plain mean.
 Sample merits(const Examples& examples, const std::vector<Configuration>& candidates, const Sample& best) {
   constexpr double doubt = 2;  // in programs
   Sample sums(candidates.size());

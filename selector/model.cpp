@@ -140,8 +140,7 @@ Model read_model(const fs::path& file) {
   } catch (const UsageError& error) {
     throw UsageError(error.what() + remedy);
   } catch (const Json::exception& error) {
-    const std::string_view message = error.what();
-    flaw = printable(message.substr(message.find("] ") + 2));
+    flaw = message_of(error);
   }
   throw UsageError(fmt::format("{}: damaged, or not a model: {}{}", file.string(), flaw, remedy));
 }

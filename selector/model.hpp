@@ -23,7 +23,7 @@ struct Model {
   int members = 0;
   int hidden_units = 0;
   std::map<std::string, Vector> weights;  // flattened from the shapes below
-  Matrix surprises;                       // for each scenario, an effect for each column
+  Matrix surprises;  // For each scenario, an effect for each column. See Prediction::surprises.
   std::map<std::string, Vector> places;   // each training program's rank in each input
   std::set<std::string> seen;             // a key for each example that it was trained on
 };

@@ -16,7 +16,7 @@ std::vector<std::string> feature_names(const Examples& examples);
 // At most `count`, each judged without the others.
 std::vector<std::string> best_features_alone(const Examples& examples, size_t count, uint64_t seed);
 
-// As Model::seen holds it. It changes when the program gains rows.
+// The key of an example in Model::seen. It changes when the program gains rows.
 std::string key_of(const Example& example);
 
 }  // namespace autobuild

@@ -65,8 +65,8 @@ void require_companion() {
 
 Command model_command(const Words& arguments, const fs::path& folder) {
   require_companion();
-  // Thread pools start while the libraries load, before the companion could decline them. One thread is
-  // also the fastest for so small a network, and adds in one order.
+  // The libraries start their thread pools while they load, so only the environment can prevent that. One
+  // thread is also the fastest for so small a network, and always adds in the same order.
   Command command{.argv = {companion("autobuild-model")},
                   .environment = {{"OMP_NUM_THREADS", "1"}, {"OPENBLAS_NUM_THREADS", "1"}},
                   .output = folder / "output",

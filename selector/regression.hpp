@@ -2,7 +2,7 @@
 
 // A small network from numbers to numbers, trained and asked in one call of the companion.
 
-#include "selector/matrix.hpp"
+#include "support/linear_algebra.hpp"
 #include "support/json.hpp"
 
 namespace autobuild {

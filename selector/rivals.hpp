@@ -14,8 +14,8 @@ Picker learn_neighbours(const Examples& training, uint64_t seed);
 // A ridge regression from the selected features to each option's effect.
 Picker learn_linear(const Examples& training, uint64_t seed);
 
-// For a learner that only predicts gains, whose runners-up would be near copies of its first pick. Spreads
-// the picks as the network's are, across the ways in which the training programs differ.
+// A picker for a learner that only predicts gains, whose later picks would otherwise be near copies of its
+// first. It spreads the picks as order_picks does for the network.
 Picker diverse_picker(const Examples& training, size_t features,
                       const std::function<Vector(const PredictionRequest&)>& gains_of);
 

@@ -13,8 +13,8 @@ Vector ranks_of(const std::vector<InputScale>& scales, const Features& features)
 std::vector<std::string> nearest_programs(const std::vector<InputScale>& scales, const Features& features,
                                           const std::map<std::string, Vector>& places, size_t count);
 
-// Its own type if that is known. Else the vendor counts first, then the instruction sets, then the
-// generation. `known` is not empty.
+// The known processor that is most like this one. That is its own type if it is known. Otherwise the vendor
+// counts first, then the instruction sets, and then the generation. `known` must not be empty.
 Processor nearest_processor(const Processor& processor, const std::vector<Processor>& known);
 
 }  // namespace autobuild

@@ -13,8 +13,8 @@ class Tally {
 
   size_t programs() const;
 
-  // Needs a gain. Programs of one family are not independent, so the interval resamples whole families,
-  // unless they are too few to show a spread.
+  // The geometric mean with a bootstrap interval. There must be at least one gain. Programs of one family are
+  // not independent, so whole families are resampled, unless there are too few of them.
   Estimate speedup() const;
 
  private:

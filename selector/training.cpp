@@ -29,7 +29,8 @@ bool is_readable(const fs::path& model) {
   }
 }
 
-// Nothing if the data is the old model's own, or too little to hold any out.
+// There is no comparison if the old model was trained on this very data, or if there is too little to hold
+// any out.
 std::optional<Comparison> compare_with(const fs::path& old, const std::vector<fs::path>& sources,
                                        uint64_t seed) {
   const Evaluation evaluation = ask_companion({"compare", std::to_string(seed), old}, sources);

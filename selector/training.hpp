@@ -32,7 +32,8 @@ struct TrainingSummary {
 // Throws UsageError if fewer than two programs have measurements.
 TrainingSummary train_model(const std::vector<fs::path>& sources, const fs::path& output, uint64_t seed);
 
-// As train_model, unless the model `old` does better on held-out rows. One that cannot be read has lost.
+// Like train_model, but keeps the model `old` if that does better on held-out rows. An unreadable old model
+// is replaced.
 TrainingSummary train_successor(const std::vector<fs::path>& sources, const fs::path& old,
                                 const fs::path& output, uint64_t seed);
 

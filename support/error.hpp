@@ -4,7 +4,7 @@
 
 namespace autobuild {
 
-// The project's own build or run failed, or the machine let us down. Exit status 1.
+// The project's own build or run failed, or something went wrong on the machine. Exit status 1.
 struct Failure : std::runtime_error {
   using std::runtime_error::runtime_error;
 };

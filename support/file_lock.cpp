@@ -14,7 +14,8 @@ namespace autobuild {
 
 FileLock::FileLock(const fs::path& file, bool is_for_all) {
   fs::create_directories(file.parent_path());
-  // NFS wants write access for an exclusive lock. Another user's file is still good for a local one.
+  // NFS needs write access for an exclusive lock. On a local disk, read access to another user's file is
+  // enough.
   descriptor_ = open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
   if (descriptor_ < 0 && errno == EACCES) descriptor_ = open(file.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
   if (descriptor_ < 0) throw Failure(fmt::format("cannot open {}: {}", file.string(), std::strerror(errno)));

@@ -14,20 +14,29 @@
 namespace autobuild {
 namespace {
 
+bool write_all(int descriptor, std::string_view content) {
+  while (!content.empty()) {
+    const ssize_t written = write(descriptor, content.data(), content.size());
+    if (written < 0 && errno != EINTR) return false;
+    content.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+  return true;
+}
+
 // Returns errno, or 0.
-int write_whole(const fs::path& file, std::string_view content, bool durable) {
+int write_whole(const fs::path& file, const std::function<bool(int)>& write, bool durable) {
   if (file.has_parent_path()) fs::create_directories(file.parent_path());
   const int descriptor = open(file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (descriptor < 0) return errno;
   int error = 0;
-  while (!content.empty() && error == 0) {
-    const ssize_t written = write(descriptor, content.data(), content.size());
-    if (written >= 0) content.remove_prefix(written);
-    if (written < 0 && errno != EINTR) error = errno;
-  }
-  if (error == 0 && durable && fsync(descriptor) != 0) error = errno;
+  if (!write(descriptor) || (durable && fsync(descriptor) != 0)) error = errno != 0 ? errno : EIO;
   if (close(descriptor) != 0 && error == 0) error = errno;
   return error;
+}
+
+// /dev/stdout and /dev/fd/3 lead to a regular file if the shell has redirected them, but must not be replaced.
+bool is_stream(const fs::path& file) {
+  return fs::exists(file) && (!fs::is_regular_file(file) || file.parent_path() == "/dev" || is_within(file, "/dev/fd") || is_within(file, "/proc"));
 }
 
 [[noreturn]] void cannot(const std::string& verb, const fs::path& file, int error) {
@@ -45,13 +54,22 @@ std::string read_file(const fs::path& file) {
 }
 
 void write_file(const fs::path& file, std::string_view content) {
-  if (const int error = write_whole(file, content, false)) cannot("write", file, error);
+  const auto write = [&](int descriptor) { return write_all(descriptor, content); };
+  if (const int error = write_whole(file, write, false)) cannot("write", file, error);
 }
 
 void write_atomically(const fs::path& file, std::string_view content) {
-  // Random, because process numbers repeat between the nodes that share a file system.
+  write_atomically(file, [&](int descriptor) { return write_all(descriptor, content); });
+}
+
+void write_atomically(const fs::path& file, const std::function<bool(int)>& write) {
+  if (is_stream(file)) {
+    if (const int error = write_whole(file, write, false)) cannot("write", file, error);
+    return;
+  }
+  // The name is random, because process ids repeat between the nodes that share a file system.
   const fs::path draft = file.string() + "." + std::to_string(std::random_device()()) + ".tmp";
-  int error = write_whole(draft, content, true);
+  int error = write_whole(draft, write, true);
   if (error == 0 && rename(draft.c_str(), file.c_str()) != 0) error = errno;
   if (error == 0) return;
   unlink(draft.c_str());

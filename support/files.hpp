@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <functional>
 
 #include "support/paths.hpp"
 
@@ -16,8 +17,10 @@ std::string read_file(const fs::path& file);
 // Creates the folders that it needs.
 void write_file(const fs::path& file, std::string_view content);
 
-// After a crash or a full disk the file holds either its old content or all of the new.
+// Replaces a file so that, after a crash or a full disk, it holds either its old content or all of the new. A device or a pipe, such as /dev/stdout, is written in place.
 void write_atomically(const fs::path& file, std::string_view content);
+// The same for content that is too large for memory. `write` gets the open descriptor, and returns false, with errno set, if it failed.
+void write_atomically(const fs::path& file, const std::function<bool(int descriptor)>& write);
 
 // The last lines of a log, indented and safe to print.
 std::string tail_of(const fs::path& file, size_t lines = 15);

@@ -14,7 +14,7 @@ namespace {
 
 constexpr int deepest = 64;
 constexpr uintmax_t largest = 4 << 20;
-// Objects that keep their order search their keys one by one.
+// An ordered object looks up its keys by linear search, so their number is limited.
 constexpr size_t most_keys = 10000;
 
 // Enforces the limits in one linear pass, before any tree is built.
@@ -47,9 +47,8 @@ class Limits : public nlohmann::json_sax<Json> {
     return true;
   }
   bool parse_error(size_t /*at*/, const std::string& /*token*/, const Json::exception& error) override {
-    const std::string_view message = error.what();
-    refuse(printable(message.substr(message.find("] ") + 2), 300));
-  }
+refuse(message_of(error));
+}
 
  private:
   [[noreturn]] void refuse(const std::string& reason) const { throw UsageError(origin_ + ": " + reason); }
@@ -80,6 +79,11 @@ void require_version(const Json& document, int newest, const std::string& origin
         fmt::format("{}: has format version {}, and this autobuild reads up to {}; upgrade autobuild", origin,
                     document["version"].dump(), newest));
   }
+}
+
+std::string message_of(const std::exception& error) {
+  const std::string_view message = error.what();
+  return printable(message.substr(message.find("] ") + 2), 300);
 }
 
 std::string dump_json(const Json& document, int indent) {

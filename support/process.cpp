@@ -115,7 +115,7 @@ void Process::send(std::string_view input) {
 }
 
 Exit Process::wait() {
-  // The supervisor's end of the lifeline closes when it exits.
+  // The lifeline is a socket to the supervisor, whose end of it closes when it exits.
   for (pollfd watch{lifeline_, POLLIN, 0};;) {
     const Seconds left = timeout_ ? *timeout_ - (now() - started_) : Seconds(1);
     if (poll(&watch, 1, static_cast<int>(std::clamp(left.count() * 1000, 0.0, 200.0))) > 0) break;
@@ -136,6 +136,13 @@ Captured capture(Command command) {
   command.timeout = command.timeout.value_or(Seconds(60));
   const Exit exit = run(command);
   return {exit, read_file(command.output)};
+}
+
+Streams capture_apart(Command command) {
+  const TemporaryDirectory scratch;
+  command.errors = scratch.path() / "errors";
+  const Captured captured = capture(command);
+  return {captured.exit, captured.text, read_file(command.errors)};
 }
 
 int run_attached(const Words& argv, const Environment& environment) {

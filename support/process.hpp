@@ -67,6 +67,15 @@ struct Captured {
 // For tools that print little. The timeout is a minute unless the command has one.
 Captured capture(Command command);
 
+struct Streams {
+  Exit exit;
+  std::string output;
+  std::string errors;
+};
+
+// Like capture, but keeps the two streams apart.
+Streams capture_apart(Command command);
+
 // Runs the user's own command on our terminal, unsupervised, and returns its status.
 int run_attached(const Words& argv, const Environment& environment);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <boost/math/distributions/students_t.hpp>
 
 namespace autobuild {
 namespace {
@@ -36,6 +37,14 @@ double mean(const Sample& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
+double standard_error(const Sample& values) {
+  const double centre = mean(values);
+  const auto count = static_cast<double>(values.size());
+  double squares = 0;
+  for (const double value : values) squares += (value - centre) * (value - centre);
+  return std::sqrt(squares / std::max(count - 1, 1.0) / count);
+}
+
 double median(Sample values) {
   const auto middle = values.begin() + static_cast<ptrdiff_t>(values.size() / 2);
   std::nth_element(values.begin(), middle, values.end());
@@ -61,20 +70,14 @@ Interval signed_rank_interval(const Sample& values, double confidence) {
 
 Interval student_interval(const Sample& values, double confidence) {
   if (values.size() < 2) return {-HUGE_VAL, HUGE_VAL};
-  const auto freedom = static_cast<double>(values.size() - 1);
-  // With t = sqrt(freedom) tan(angle), the angle's density is a power of its cosine.
-  constexpr double step = std::numbers::pi / 2 / 20000;
-  Sample below(20000);
-  for (size_t at = 0; at < below.size(); ++at)
-    below[at] = std::pow(std::cos((static_cast<double>(at) + 0.5) * step), freedom - 1);
-  std::partial_sum(below.begin(), below.end(), below.begin());
-  const auto steps =
-      static_cast<double>(std::ranges::lower_bound(below, confidence * below.back()) - below.begin());
-  const double centre = mean(values);
-  double squares = 0;
-  for (const double value : values) squares += (value - centre) * (value - centre);
-  const double half = std::tan((steps + 0.5) * step) * std::sqrt(squares / (freedom + 1));
-  return {centre - half, centre + half};
+  const boost::math::students_t distribution(static_cast<double>(values.size() - 1));
+  const double half = quantile(distribution, (1 + confidence) / 2) * standard_error(values);
+  return {mean(values) - half, mean(values) + half};
+}
+
+double expected_excess(double mean, double deviation) {
+  const double z = mean / deviation;
+  return deviation * (z * std::erfc(-z / std::numbers::sqrt2) / 2 + std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi));
 }
 
 }  // namespace autobuild

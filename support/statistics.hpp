@@ -3,18 +3,20 @@
 #include <cstddef>
 #include <vector>
 
+#include "support/linear_algebra.hpp"
+
 namespace autobuild {
 
-using Sample = std::vector<double>;
 
 // All of these need at least one value.
 double mean(const Sample& values);
+double standard_error(const Sample& values);
 double median(Sample values);
 
-// The standard deviation of the well-behaved core of a sample, from its median absolute deviation.
+// A standard deviation that ignores outliers, estimated from the median absolute deviation.
 double robust_deviation(const Sample& values);
 
-// The median of all pairwise averages: nearly as efficient as the mean, and deaf to outliers.
+// The median of all pairwise averages. It is nearly as efficient as the mean, and robust against outliers.
 double hodges_lehmann(const Sample& values);
 
 struct Interval {
@@ -28,5 +30,8 @@ Interval signed_rank_interval(const Sample& values, double confidence);
 
 // Student's interval around the mean. It is unbounded for a single value.
 Interval student_interval(const Sample& values, double confidence);
+
+// The expected value of max(X, 0) for a normal X, which is the expected improvement of Bayesian optimisation.
+double expected_excess(double mean, double deviation);
 
 }  // namespace autobuild

@@ -6,7 +6,7 @@
 
 namespace autobuild {
 
-// Replaces each @NAME@ that `values` has. What it puts in is never looked at again.
+// Replaces each @NAME@ that `values` has. The inserted text is not searched for further names.
 inline std::string fill(std::string_view text, const std::map<std::string, std::string>& values) {
   std::string result;
   for (size_t start = text.find('@'); start != std::string_view::npos; start = text.find('@')) {

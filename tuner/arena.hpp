@@ -13,33 +13,37 @@ struct BuildOutcome {
   std::string failure;       // empty if it built
   bool out_of_time = false;  // the budget stopped it, which is no fault of the configuration
   std::string identity;
-  std::string hot_identity;  // equal for builds that differ only where no time is spent; empty if unknown
-  Seconds elapsed{};         // of the last build alone
-  Filter dooms;              // picks out the other configurations that would fail in the same way
+  // A hash of the code where the program spends its time. It is empty if that code is unknown.
+  std::string hot_identity;
+  Seconds elapsed{};  // The time of this build alone, without any earlier build that it needed.
+  Filter dooms;  // Selects the other configurations that would fail for the same reason.
 };
 
-// The project's own build, as the first runs showed it.
+// The first runs of the project's own build, which are made before any trial.
 struct Incumbent {
   std::string identity;
   Sample costs;
   Seconds run_cost{};  // what one run took of the budget
 };
 
-// Where candidates are built and run. Tests and benchmarks have a simulated one.
+// Builds and runs trials. The search knows only this interface, so tests and benchmarks can use a simulated
+// one.
 class Arena {
  public:
   using Entries = std::map<Entrant, Configuration>;
   virtual ~Arena() = default;
-  // Side by side, as far as the machine allows.
+  // Builds the entries, several at a time if the machine allows.
   virtual std::map<Entrant, BuildOutcome> build(const Entries& entries, Seconds limit) = 0;
-  // The run may be stopped once its cost is sure to be above `lost_at`.
+  // Runs a trial once and verifies its output. The run may be stopped once its cost is sure to exceed
+  // `lost_at`.
   virtual Outcome run(Entrant entrant, std::optional<double> lost_at) = 0;
-  // Why it fails the project's own tests. Empty if it passes, or there are none.
+  // Runs the project's own tests on a trial. Returns why they failed, or nothing if they passed or do not
+  // exist.
   virtual std::string test(Entrant /*entrant*/) { return ""; }
   virtual Seconds test_estimate() const { return {}; }
-  // The entrant will not run again.
+  // Says that the trial will not run again, so its files can be removed.
   virtual void release(Entrant entrant) = 0;
-  // What building it will take, with any first-time work.
+  // The expected time to build a configuration, including one-time work such as a PGO training run.
   virtual Seconds build_estimate(const Configuration& configuration) const = 0;
   // How many builds can run side by side.
   virtual size_t lanes() const = 0;

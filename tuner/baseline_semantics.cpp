@@ -11,7 +11,7 @@
 namespace autobuild {
 namespace {
 
-// The semantics of each unit. Units with the same compiler and flags share one probe.
+// Finds the semantics of each translation unit. Units with the same compiler and flags share one probe.
 std::vector<Semantics> probe_units(const std::vector<BuildStep>& units, const fs::path& tree) {
   std::map<std::tuple<fs::path, Language, Words, fs::path>, Semantics> known;
   std::vector<Semantics> all;
@@ -38,7 +38,8 @@ Semantics most_usual(const std::vector<Semantics>& all) {
   return std::ranges::max(distinct, {}, [&](const Semantics& each) { return std::ranges::count(all, each); });
 }
 
-// Only a source that has a command to itself can have flags of its own. The others share the strictest.
+// A source can have flags of its own only if it is compiled by a command of its own. All other sources of a
+// language share the strictest semantics that any of them has.
 void sort_into_files(const std::vector<BuildStep>& units, const std::vector<Semantics>& semantics,
                      const Words& separate, const fs::path& tree, BaselineSemantics& baseline) {
   std::map<Language, std::vector<Semantics>> by_language;
@@ -79,8 +80,8 @@ std::string open_rounding_of(const std::vector<BuildStep>& units, const std::vec
   return "";
 }
 
-// A function is there once for each of its versions. C++ and Fortran's modules are left out, because
-// compilers differ in the helpers that they export for those.
+// A function appears once for each of its symbol versions. C++ functions and Fortran module procedures are
+// left out, because compilers differ in the helpers that they export for those.
 std::multiset<std::string> exported_functions(const fs::path& library) {
   std::multiset<std::string> names;
   for (const auto& [name, entry] : ElfFile(library).symbols(SHT_DYNSYM)) {
@@ -96,7 +97,8 @@ bool all_have(const std::map<std::string, Hardening>& binaries, const std::strin
          std::ranges::all_of(binaries, [&](const auto& each) { return each.second.contains(protection); });
 }
 
-// What one compiler needs for the usual files of one language, and for those that depart from them.
+// Adds to `flags` what one compiler needs to keep the semantics of one language, both for the usual files and
+// for the exceptions. Returns the obstacle if the compiler cannot keep them.
 std::string keep_for_language(const BaselineSemantics& baseline, const Toolchain& toolchain,
                               Language language, const Settings& settings, Flags& flags) {
   const bool rounding = settings.verify.allows_rounding();
@@ -209,7 +211,8 @@ KeptSemantics keep_semantics(const BaselineSemantics& baseline, const Toolchain&
     kept.obstacle = keep_for_language(baseline, toolchain, language, settings, kept.flags);
     if (!kept.obstacle.empty()) return kept;
   }
-  // The project's own choice of fusing says nothing while its target has no such instruction.
+  // The project's own -ffp-contract has no effect on a target without FMA instructions, but would have one on
+  // ours.
   if (!settings.verify.allows_rounding()) kept.flags.replaces = "-ffp-contract=*";
   if (all_have(baseline.hardening, immediate_binding)) kept.flags.link = {"-Wl,-z,relro,-z,now"};
   return kept;

@@ -1,6 +1,7 @@
 #pragma once
 
-// What the project's own build lets the program rely on, and how a candidate is given the same.
+// What the project's own build (the baseline) lets the program rely on: overflow rules, rounding, hardening
+// and exported functions. Every candidate gets the flags that keep the same promises.
 
 #include "compilers/effects.hpp"
 #include "compilers/installed_toolchains.hpp"
@@ -14,18 +15,20 @@ namespace autobuild {
 
 struct BaselineSemantics {
   std::map<Language, Semantics> usual;
-  std::map<std::string, Semantics> files;      // the sources that depart from that, relative to the project
+  // The sources whose semantics differ from the usual ones, by their path in the project.
+  std::map<std::string, Semantics> files;
   std::map<std::string, Hardening> hardening;  // by executable or shared library
   std::map<std::string, std::multiset<std::string>> exports;  // each shared library's functions
   bool forbids_all_lto = false;
   ProgramTraits traits;
-  // Why no other build can promise the same bits, as "your build uses fast-math". Empty if one can.
+  // Why no other build can promise bit-identical floating-point results, such as "your build uses fast-math".
+  // It is empty if another build can.
   std::string open_rounding;
 
-  // The effects that this program cannot notice, or that the settings permit.
+  // The side effects of options that this program cannot notice, or that the settings permit.
   Effects harmless_effects(const Settings& settings) const;
-  // A protection or an exported function of the baseline's that a binary in `tree` lacks, as a sentence.
-  // Empty if there is none.
+  // Names, in a sentence, a protection or an exported function that the baseline has and a binary in `tree`
+  // lacks. The result is empty if nothing is lacking.
   std::string lacking_in_binaries(const fs::path& tree) const;
 };
 

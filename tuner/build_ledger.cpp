@@ -23,8 +23,9 @@ void set_modified(const fs::path& file, long time) {
   utimensat(AT_FDCWD, file.c_str(), times.data(), AT_SYMLINK_NOFOLLOW);
 }
 
-// A ledger is the recipe's identity, and then "TIME PATH" for each file. Gives the files that are still as
-// they were built. One may also look old because another command is under way, or was killed.
+// A ledger holds the recipe's identity, and then "TIME PATH" for each file. This returns the files that are
+// unchanged since they were built. A file may also have the old time that we gave it, because another command
+// is running or was killed.
 std::map<fs::path, long> read_ledger(const Words& words) {
   std::map<fs::path, long> files;
   for (size_t at = 1; at < words.size(); ++at) {
@@ -50,7 +51,7 @@ bool is_projects_object(const std::string& path) {
   return path.ends_with(".o") && !contains(path, "CompilerId") && !contains(path, "meson-private");
 }
 
-// The objects that the ledger lacks, in the project and in these folders.
+// The object files in the project and in `places` that this recipe's ledger does not list.
 std::set<fs::path> other_objects(std::set<fs::path> places, const fs::path& root,
                                  const std::map<fs::path, long>& ours) {
   places.insert({root, build_folder_of(fs::current_path() / "here", root)});
@@ -85,7 +86,7 @@ std::string stale_warning(const fs::path& folder, const std::set<fs::path>& file
       !remedy.empty() ? remedy : fmt::format("Run `{}`, then this command again", clean_command(folder)));
 }
 
-// CMake chose flags and libraries for the compiler that it met first.
+// Warns if CMake chose its flags and libraries for another compiler than the one that the lock now names.
 std::optional<std::string> other_compiler_warning(const fs::path& folder, const fs::path& shims) {
   const std::optional<fs::path> earlier =
       fs::exists(folder / "CMakeCache.txt") ? shims_of(folder) : std::nullopt;
@@ -133,8 +134,8 @@ void BuildLedger::make_outdated(const fs::path& product) {
   const fs::path folder = product.parent_path();
   set_time((folder.filename() == ".libs" ? folder.parent_path() : folder) / product.stem().concat(".lo"),
            long_ago);
-  // For Fortran, Ninja goes by its log and not by the object's time. It does heed a newer preprocessed
-  // source.
+  // For Fortran, Ninja compares its own log and ignores the object's time. It does rebuild an object whose
+  // preprocessed source is newer, so that source is touched.
   const auto present = std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count();
   set_time(folder / (product.stem().string() + "-pp" + product.stem().extension().string()), present);
 }
@@ -172,8 +173,8 @@ std::optional<std::string> BuildLedger::review(const std::vector<BuildStep>& ste
 
   std::set<fs::path> others = other_objects(active, root_, ours_);
   others.merge(still_outdated());
-  // Another build folder, a debug one perhaps, is none of our business once we know which is ours. A command
-  // that compiled nothing may have been meant for any.
+  // Once we know which build folder this command used, the others (a debug build, for example) are ignored. A
+  // command that compiled nothing may have been meant for any of them.
   std::map<fs::path, std::set<fs::path>> stale;
   for (const fs::path& file : others) {
     const fs::path folder = build_folder_of(file, root_);

@@ -1,7 +1,7 @@
 #pragma once
 
 // A build tool does not know that the flags have changed, and keeps what it built before. So `exec` keeps a
-// ledger for each recipe, with the objects and programs that were built by it.
+// ledger for each recipe, which lists the objects and programs that the recipe built.
 
 #include <map>
 #include <optional>
@@ -11,8 +11,9 @@
 
 namespace autobuild {
 
-// While one of these exists, what other recipes built looks older than its sources, so that the build tool
-// makes it again. What the command did not make again gets its time back: it may be another build folder's.
+// While a BuildLedger exists, the files that other recipes built are given an old modification time, so that
+// the build tool rebuilds them. A file that was not rebuilt gets its real time back afterwards, because it
+// may belong to another build folder.
 class BuildLedger {
  public:
   BuildLedger(fs::path root, const std::string& identity);
@@ -20,12 +21,12 @@ class BuildLedger {
   BuildLedger(const BuildLedger&) = delete;
   BuildLedger& operator=(const BuildLedger&) = delete;
 
-  // Adds what `steps` made to this recipe's ledger. Then says, with the command that mends it, if what was
-  // built another way still lies where the build happened, or if the build did nothing. `shims` are the
-  // command's.
+  // Adds the outputs of `steps` to this recipe's ledger. Returns a warning, with the command that mends the
+  // problem, if the build folder still holds files that were built another way or if the build did nothing.
+  // `shims` is the shim folder that the command ran with.
   std::optional<std::string> review(const std::vector<BuildStep>& steps, const fs::path& shims);
 
-  // The same for a command that ran without a recipe, where only what other recipes built is out of place.
+  // The same warning for a command that ran without a recipe. Only files that a recipe built are stale then.
   std::optional<std::string> review_own_build() const;
 
  private:

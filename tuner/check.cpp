@@ -14,6 +14,7 @@
 #include "tuner/measurement/upkeep.hpp"
 #include "tuner/project_tests.hpp"
 #include "tuner/verification/line_reader.hpp"
+#include "project/project_lock.hpp"
 
 namespace autobuild {
 namespace {
@@ -23,7 +24,7 @@ using Found = CheckResult::Outcome;
 constexpr const char* locked_slot = "locked";
 constexpr Entrant locked_build = 1;
 
-// Behind a launcher, the workload's processor need not be this one.
+// The type of the processor that runs the workload. With a launcher, it may be another machine's.
 std::string workload_type(const std::vector<LockEntry>& entries, const fs::path& root) {
   std::string own = this_processor().type();
   auto entry = std::ranges::find(entries, own, &LockEntry::type);
@@ -51,7 +52,8 @@ void warn_of_other_settings(const Settings& written, const Settings& locked, con
                   settings_file, join(keys, "\", \"")));
 }
 
-// The lock's flags keep the compiler quiet about functions that no longer fit their profile.
+// The lock's flags silence warnings about functions that no longer match their PGO data. This turns them back
+// on.
 Recipe telling_of_mismatches(Recipe recipe) {
   const auto unmute = [](Words& flags) {
     std::erase(flags, "-Wno-backend-plugin");
@@ -105,7 +107,8 @@ class Checker {
   }
 
  private:
-  // The sources may have changed since the tuning, and now read errno, say.
+  // Looks for an option in the lock that is no longer harmless. The sources may have changed since the
+  // tuning, and may now read errno, for example.
   std::string noticeable_option(const Baseline& baseline, const Toolchain& toolchain) const {
     const Effects harmless = baseline.semantics.harmless_effects(entry_.settings);
     for (const Choice& choice : entry_.winner->configuration.choices()) {
@@ -122,7 +125,7 @@ class Checker {
     const fs::path log = project_.workspace->log(locked_slot);
     fs::remove(log);
     observer_.activity("building " + printable(describe(winner.configuration)));
-    // A slow day is no fault of the lock's.
+    // The limit is generous, so that a busy machine does not make the lock look broken.
     const Seconds patience = std::max(budget_.left(), 30 * (baseline.costs.configure + baseline.costs.build));
     const BuildResult built = project_.builder->build({{locked_slot, toolchain, telling_of_mismatches(recipe_), log,
                                            patience, winner.conventions, winner.values}},
@@ -133,7 +136,8 @@ class Checker {
       return false;
     }
     observer_.step("build", printable(describe(winner.configuration)));
-    // In a project of several programs, some functions never fitted.
+    // In a project of several programs, some functions never matched the PGO data, so unchanged sources get
+    // no warning.
     if (!winner.profile.empty() && winner.profiled != baseline.identity && mentions_mismatch(log))
       warn_(
           "the profile is stale: some functions have changed since it was made; `autobuild tune` refreshes "
@@ -195,8 +199,7 @@ CheckResult check(const CheckOptions& options, Observer& observer) {
   project.settings = entry->settings;
   project.settings.budget = options.budget.value_or(entry->settings.budget);
   project.unverified = !entry->verified;
-  const FileLock busy(state_folder(project.root) / "tuning");
-  if (!busy.try_lock()) throw Failure("another tune or check holds this project; wait for it, or stop it");
+  const ProjectLock busy(project.root);
   result.outcome = Checker(project, result, observer, warn).run(options.seed);
   result.elapsed = now() - started;
   return result;

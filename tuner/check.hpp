@@ -8,7 +8,7 @@ namespace autobuild {
 
 struct CheckOptions {
   ProjectOptions project;         // its settings are only compared with the lock's
-  std::optional<Seconds> budget;  // absent: the lock's
+  std::optional<Seconds> budget;  // If absent, the budget that the lock records is used.
   uint64_t seed = 1;
 };
 
@@ -18,7 +18,7 @@ struct CheckResult {
   Outcome outcome = Outcome::no_entry;
   std::string type;
   std::optional<LockEntry> entry;
-  std::string reason;  // of a failed build or a wrong output
+  std::string reason;  // Why the build failed or the output was wrong.
   std::optional<Confirmation> timing;
   Coverage coverage;
   Words warnings;

@@ -15,7 +15,7 @@ constexpr size_t first_trials = 6;
 constexpr size_t most_leaders = 3;
 constexpr int challenge_rounds = 6;
 constexpr int duel_pairs = 4 * fewest_pairs;
-// After this many trials without progress, nothing is left to gain.
+// The search stops after this many trials without progress.
 constexpr size_t patience = 60;
 
 Seconds kept_for_shrinking(const ContestRules& rules, const Roster& roster, Entrant leader) {
@@ -28,8 +28,8 @@ Seconds Contest::confirmation_time(int pairs) const {
   return rules_.confirms ? pairs * roster_.run_cost({baseline_entrant, leader()}) : Seconds(0);
 }
 
-// The confirmation, with as many pairs as the leader's gain calls for within a quarter of the budget, and the
-// search for the cause of a wrong output.
+// The time reserved for the steps after the search: the confirmation, the comparison with the lock's
+// configuration, the project's tests, and the search for the cause of a wrong output.
 Seconds Contest::time_for_the_end() const {
   const Seconds wanted = confirmation_time(pairs_to_confirm(roster_.gain(leader()), roster_.wild_noise()));
   const bool diagnoses = rules_.confirms && std::ranges::any_of(roster_.trials(), &Trial::misbehaved);
@@ -39,7 +39,8 @@ Seconds Contest::time_for_the_end() const {
          2 * roster_.test_cost() + (diagnoses ? share(Share::diagnosis) : Seconds(0));
 }
 
-// What trials must leave. The first few may squeeze the rest to its least.
+// The time that trials must leave unspent. Until the first few trials have run, only the shortest
+// confirmation is reserved.
 Seconds Contest::closing_time() const {
   if (roster_.trials().size() < first_trials)
     return confirmation_time(roster_.trials().empty() ? fewest_pairs : fewest_pairs + 1) +
@@ -51,7 +52,7 @@ Seconds Contest::closing_time() const {
 Allowance Contest::next_allowance() const {
   const size_t done = roster_.trials().size();
   const size_t cap = rules_.most_trials.value_or(1000);
-  // Of a large cap on trials, some are for shrinking.
+  // If --trials allows many trials, some of them are kept for flag minimisation.
   const size_t most = cap - (cap > 2 * first_trials && rules_.confirms ? std::min<size_t>(cap / 4, 10) : 0);
   const Seconds run = roster_.run_cost({leader()});
   Allowance allowance{.time = roster_.time_left() - closing_time() - run,
@@ -59,7 +60,8 @@ Allowance Contest::next_allowance() const {
                         const std::optional<Seconds> build = roster_.build_cost(each);
                         return build ? std::optional(*build + 1.4 * run) : std::nullopt;
                       }};
-  // A larger batch shares the leader's run and fills the lanes, and a smaller one learns sooner.
+  // A larger batch shares one run of the leader and uses all cores for building. A smaller batch lets the
+  // search learn sooner.
   const double affordable =
       done == 0 ? 0 : share(Share::batch) / (Seconds(roster_.trials().back().build_seconds) + run);
   allowance.trials =
@@ -70,7 +72,8 @@ Allowance Contest::next_allowance() const {
   return allowance;
 }
 
-// Of two that are level, the one with fewer flags is the better.
+// The challenger's log gain over the leader, less a small price for each extra flag, so that the shorter of
+// two equally fast configurations wins.
 double Contest::edge_of(Entrant challenger) const {
   const auto size = [&](Entrant each) {
     return each == baseline_entrant ? 2 : std::ssize(roster_.trial(each).configuration.choices());
@@ -112,7 +115,7 @@ void Contest::challenge(Field challengers) {
     });
     if (challengers.empty()) break;
     const Entrant first = std::ranges::max(challengers, {}, [&](Entrant each) { return edge_of(each); });
-    // Those far behind the first of them need not run on, however far ahead of the leader they are.
+    // A challenger that is far behind the best challenger stops running, even if it is ahead of the leader.
     std::erase_if(challengers,
                   [&](Entrant each) { return edge_of(first) - edge_of(each) > 2.5 * roster_.error(each); });
     const bool proven =
@@ -132,7 +135,7 @@ void Contest::challenge(Field challengers) {
 void Contest::final_race() {
   Field field = leaders_;
   std::erase(field, baseline_entrant);
-  // Whatever the trials left unspent may go here.
+  // The race may use all the time that the trials left unspent.
   const Seconds keep = time_for_the_end() + kept_for_shrinking(rules_, roster_, leader());
   field = roster_.heat(field, [&](const Field& runners, int rounds) {
     observer_.activity(fmt::format("racing {}, round {}", counted(runners.size(), "build"), rounds + 1));
@@ -189,7 +192,8 @@ void Contest::shrink_leader() {
 
 bool Contest::is_challenged() const { return holder_ && roster_.is_running(*holder_) && leader() != holder_; }
 
-// On fresh pairs, and by the same test as a gain over the baseline.
+// Compares the leader with the lock's configuration on fresh pairs of runs, by the same test as a gain over
+// the baseline.
 bool Contest::leader_beats_holder() {
   const double edge = roster_.gain(leader()) - roster_.gain(*holder_);
   const Seconds keep = confirmation_time(2 * fewest_pairs);
@@ -201,15 +205,16 @@ bool Contest::leader_beats_holder() {
     const std::optional<Outcome> outcome = roster_.run(entrant == baseline_entrant ? *holder_ : entrant);
     return outcome ? std::optional(outcome->cost) : std::nullopt;
   };
-  // The race flatters the leader's edge, so that alone would ask for too few pairs.
+  // The leader was chosen for looking best, so its advantage is overestimated and would ask for too few
+  // pairs.
   const int pairs = std::max(pairs_to_confirm(edge, roster_.wild_noise()), duel_pairs);
   const auto duel =
       confirm(measure, leader(), pairs, ~rules_.seed, [&] { return roster_.time_left() > keep; });
   return duel ? duel->confirmed : !roster_.is_running(*holder_);
 }
 
-// Puts behind the leader, which has failed the tests, the best trial that lacks something which all such
-// failures share. Those that have all of that would most likely fail too.
+// Called when the leader has failed the project's tests. The choices that all such failures share are the
+// suspects, so the next finalist is the best trial that lacks at least one of them.
 void Contest::add_runner_up() {
   const auto parts_of = [](const Trial& trial) {
     const std::vector<Choice> choices = trial.configuration.choices();
@@ -244,7 +249,8 @@ Verdict Contest::confirm_finalist() {
     leaders_.insert(leaders_.begin(), *holder_);
     if (shrunk_ != holder_) worths_.clear();
   }
-  // The holder is timed even if it seems to gain nothing, since only that can take it out of the lock.
+  // The lock's configuration is timed even if it seems to gain nothing, since only a measurement can remove
+  // it from the lock.
   const auto deserves_confirming = [&] {
     return leader() != baseline_entrant && roster_.is_running(leader()) &&
            (leader() == holder_ || roster_.gain(leader()) > std::log(smallest_gain));
@@ -256,7 +262,7 @@ Verdict Contest::confirm_finalist() {
       add_runner_up();
       continue;
     }
-    // Time that the search left over buys more certainty.
+    // Time that the search left over is spent on more pairs, which narrow the interval.
     const int spare = static_cast<int>(std::min(roster_.time_left() / confirmation_time(2), 30.0));
     const int pairs = std::max(pairs_to_confirm(roster_.gain(finalist), roster_.wild_noise()), spare);
     observer_.step("confirm", fmt::format("trial {} against the baseline, on up to {} pairs of fresh runs",

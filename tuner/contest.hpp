@@ -18,21 +18,24 @@ struct Verdict {
   std::optional<Entrant> finalist;
   Confirmation confirmation;
   std::vector<Worth> worths;
-  Sample workload_speedups;  // in the confirmation, if there are several
+  // The speedup of each workload in the confirmation, if there are several workloads.
+  Sample workload_speedups;
 };
 
-// Spends a budget on trials, on shrinking the best, and on one confirmation.
+// The loop that spends a tuning's budget: it runs trials, minimises the flags of the best one, and confirms
+// that one against the baseline.
 //
-// Trials come in batches. Each is run once beside the leader, which verifies it. One that looks better runs
-// again for as long as it does, and takes the lead when that is unlikely to be luck.
+// Trials come in batches. Each trial is run once beside the leader (the best trial so far), and that run also
+// verifies its output. A trial that looks better is run again for as long as it keeps looking better, and
+// becomes the leader once its advantage is unlikely to be noise.
 class Contest {
  public:
   Contest(Roster& roster, Strategy& strategy, size_t lanes, ContestRules rules, TrialObserver& observer)
       : roster_(roster), strategy_(strategy), lanes_(lanes), rules_(rules), observer_(observer) {}
 
   void resume(const std::vector<Trial>& earlier);
-  // Tries the lock's configuration. If it `holds` the lock, it is the finalist unless another trial is
-  // confirmed to be better.
+  // Tries the lock's configuration first. If `holds` is set, that trial is the finalist unless another one is
+  // confirmed to be faster.
   void start_from(const Configuration& locked, bool holds);
   void run_trials();
   void shrink_leader();
@@ -62,9 +65,9 @@ class Contest {
   TrialObserver& observer_;
   Field leaders_{baseline_entrant};  // the leader, then the runners-up that are kept built
   std::optional<Entrant> holder_;
-  std::optional<Entrant> shrunk_;  // the trial that the worths were first measured for
+  std::optional<Entrant> shrunk_;  // The trial for which the contributions of the flags were measured.
   std::vector<Worth> worths_;
-  size_t last_progress_ = 0;  // the number of trials when the lead last grew
+  size_t last_progress_ = 0;  // How many trials had been made when the leader last improved clearly.
 };
 
 }  // namespace autobuild

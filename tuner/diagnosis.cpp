@@ -1,3 +1,7 @@
+// Finds out why a trial gave wrong output. A sanitizer build first looks for undefined behaviour in the
+// program. Then the trial's flags are removed one at a time, until only those that cause the failure remain.
+// Last, the sources are bisected for the one file that must have those flags.
+
 #include "tuner/diagnosis.hpp"
 
 #include <nlohmann/json.hpp>
@@ -10,7 +14,7 @@ namespace autobuild {
 namespace {
 
 constexpr const char* log_name = "diagnosis";
-constexpr Entrant suspect = 9999;  // no trial's number
+constexpr Entrant suspect = 9999;  // An id that no real trial has, for the builds that are made here.
 
 bool is_rounding(const Trial& trial) { return trial.tolerance_needed.value_or(1) < 1e-3; }
 
@@ -46,7 +50,8 @@ class Detective {
     return workshop_.build_estimate(configuration) + examiner_.run_cost() < workshop_.time_left();
   }
 
-  // Two slots take turns, so that each build can reuse the objects of the last. Empty if it did not build.
+  // Builds a recipe, and returns its slot, or nothing if it failed. Two slots alternate, so that each build
+  // can reuse the objects of the one before.
   std::string build(const Toolchain& toolchain, const Recipe& recipe) {
     std::string slot = "diagnosis-" + std::to_string(builds_++ % 2);
     if (!has_time({toolchain.name(), {}, {}})) return "";
@@ -56,7 +61,7 @@ class Detective {
     return result.failure.empty() ? slot : "";
   }
 
-  // Nothing if that could not be found out.
+  // Whether the recipe gives wrong output. There is no answer if it could not be built in time.
   std::optional<bool> misbehaves(const Recipe& recipe) {
     const std::string slot = build(abilities_.toolchain, recipe);
     if (slot.empty()) return std::nullopt;
@@ -75,7 +80,7 @@ class Detective {
   void sanitize(Diagnosis& diagnosis) {
     static const Pattern report("runtime error: |ERROR: AddressSanitizer");
     observer_.activity("looking for undefined behaviour");
-    // GCC's sanitizers come with it, and cover Fortran.
+    // GCC is preferred, since its sanitizers are always installed with it and cover Fortran.
     const auto gcc = std::ranges::find_if(
         toolbox_.usable, [](const auto& each) { return each.second.toolchain.family == Family::gcc; });
     const Toolchain& toolchain = (gcc != toolbox_.usable.end() ? gcc->second : abilities_).toolchain;
@@ -104,7 +109,7 @@ class Detective {
     }
   }
 
-  // Takes out each choice that the fault does not need.
+  // Removes each choice without which the trial still fails.
   std::optional<Configuration> fewest_choices() {
     observer_.activity("looking for the flag that breaks trial " + std::to_string(trial_.number));
     const Space& space = toolbox_.spaces.at(trial_.configuration.toolchain);
@@ -148,7 +153,7 @@ class Detective {
     if (in_files) diagnosis.file = guilty_file(bad, good);
   }
 
-  // Halves the sources that get the bad flags, for as long as one half is enough.
+  // Bisects the sources that get the bad flags, for as long as one half alone causes the failure.
   std::string guilty_file(const Recipe& bad, const Recipe& good) {
     observer_.activity("looking for the file that breaks trial " + std::to_string(trial_.number));
     const std::vector<BuildStep>& steps = project_.builder->baseline_steps();
@@ -183,7 +188,7 @@ class Detective {
   Observer& observer_;
   const Abilities& abilities_;
   int builds_ = 0;
-  Words findings_;  // of the sanitizers
+  Words findings_;  // The sanitizers' reports.
 };
 
 }  // namespace

@@ -17,7 +17,8 @@ std::vector<Forecast::Option> options_of(const Space& space, const Abilities& ab
   return options;
 }
 
-// Supposes that candidates build and run as the baseline does. A quarter of them train a profile first.
+// Estimates the trials and pairs that fit into the time left. It supposes that candidates build and run as
+// fast as the baseline, and that a quarter of them need a PGO training run.
 void spend(Seconds left, Forecast& forecast) {
   const Costs& costs = forecast.costs;
   const double affordable = std::max<double>(share_of(forecast.budget, Share::confirmation) / (2 * costs.run), fewest_pairs + 2);
@@ -36,7 +37,7 @@ Forecast dry_run(const TuneOptions& options, Observer& observer) {
   require_run(options.project.settings);
   Advisor advisor(options.model.empty() ? default_model() : options.model);
   const PreparedProject project = prepare_for_search(options, Preparation::SampleUse::alone, budget, advisor, {}, observer);
-  const Profile profile = profile_program(project, {.allowance = budget.share(Share::profiling)}, observer);
+  const Profile profile = profile_for_search(project, budget, advisor, observer);
   const Toolbox toolbox = open_toolbox(project, profile, observer);
 
   Forecast forecast{.dropped = toolbox.dropped,

@@ -4,7 +4,7 @@
 
 namespace autobuild {
 
-// What a tuning would search, and what its budget would buy.
+// What `tune --dry-run` shows: what a tuning would search, and what its budget would buy.
 struct Forecast {
   struct Option {
     std::string name;
@@ -15,16 +15,17 @@ struct Forecast {
   std::map<std::string, std::string> dropped;          // toolchain -> why
   size_t outlines = 0;
   HotFiles hot_files;
-  std::map<std::string, Words> withheld;  // option -> what it can change that the program could notice
+  // For each option that is not offered, the side effects that the program could notice.
+  std::map<std::string, Words> withheld;
   std::vector<Pick> first_picks;
   Costs costs;
   Seconds budget{};
   int lanes = 1;
   int trials = 0;
-  int pairs = 0;  // for the confirmation, at most
+  int pairs = 0;  // The most pairs of runs that the confirmation could make.
 };
 
-// Builds, runs and profiles the project as `tune` does, and tries nothing.
+// Builds, runs and profiles the project as `tune` does, but runs no trials.
 Forecast dry_run(const TuneOptions& options, Observer& observer);
 
 }  // namespace autobuild

@@ -56,7 +56,8 @@ Outcome Examiner::combine(const std::function<Outcome(size_t)>& run_workload) co
 }
 
 Outcome Examiner::run(const std::string& slot, const Values& values, std::optional<double> lost_at) const {
-  // A metric is not a time, a launcher may wait in a queue, and one workload may make up for another.
+  // A run can be stopped early only if its cost is its time. That is not so with a metric, with a launcher
+  // that may wait in a queue, or with several workloads, where one may make up for another.
   const bool stoppable = lost_at && !settings_.metric &&
                          resolve(settings_, values).launcher.empty() && workloads_.size() == 1;
   return combine([&](size_t index) {

@@ -6,21 +6,22 @@
 
 namespace autobuild {
 
-// Runs a candidate on every workload. Its cost is the weighted geometric mean of theirs, so a weight means
-// the same for a short workload as for a long one.
+// Runs a build on every workload of the project, and verifies each output. The cost of a run is the weighted
+// geometric mean of the workloads' costs, so a weight means the same for a short workload as for a long one.
 class Examiner {
  public:
-  // As for Verifier. The baseline's first run, that of the heaviest workload, must be the latest run.
+  // Records the baseline's output for each workload, with `more_runs` further runs to see how it varies. The
+  // baseline's first run, on the heaviest workload, must be the latest run that was made.
   Examiner(const PreparedProject& project, int more_runs, Observer& observer);
 
-  // Ends with the first workload that fails, or once the cost is sure to be above `lost_at`.
+  // Stops at the first workload that fails, or once the cost is sure to exceed `lost_at`.
   Outcome run(const std::string& slot, const Values& values, std::optional<double> lost_at = std::nullopt) const;
   Outcome run_baseline() const;
 
   const Coverage& coverage() const { return coverage_; }
   Sample first_costs() const;
   Sample first_seconds() const;
-  // What a run of them all takes of the budget.
+  // How much of the budget one run of all workloads takes.
   Seconds run_cost() const;
 
  private:

@@ -21,7 +21,7 @@ int build_winner(Words command, const LockEntry& entry, const fs::path& root, co
   const bool configuring =
       !configure.empty() && (shell_join(command) == configure || command.back() == configure);
   Environment environment = settings.env;
-  // The user's own value has the last word, unless a variant sets it.
+  // A variable that the user has set keeps its value, unless a variant of the winner sets it.
   std::erase_if(environment, [&](const auto& each) {
     return !variable(each.first).empty() && variable(each.first, entry.settings.env) == each.second;
   });
@@ -56,7 +56,7 @@ int build_winner(Words command, const LockEntry& entry, const fs::path& root, co
   return status;
 }
 
-// What an earlier lock built is made again.
+// Runs the command unchanged, except that files which an earlier lock built are rebuilt.
 int build_as_the_project_would(const Words& command, const fs::path& root, const Tell& tell) {
   const BuildLedger ledger(root, "none");
   const int status = run_attached(command, {});

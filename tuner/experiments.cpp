@@ -26,8 +26,8 @@ BuildFacts build_facts_of(const Builder& builder, const fs::path& tree) {
 
 }  // namespace
 
-// Nothing can be preloaded into a static executable, so the experiments run on a build that differs only in
-// that.
+// A static executable ignores LD_PRELOAD, so the experiments run on a build that differs only in being linked
+// dynamically.
 void Experimenter::link_dynamically() {
   const std::string slot = subject_.slot + "-dynamic";
   if (!runner_.workspace().holds(slot)) {
@@ -39,7 +39,7 @@ void Experimenter::link_dynamically() {
   subject_.slot = slot;
 }
 
-// Whether the output changed. Nothing if the program did not survive.
+// Runs one experiment, and returns whether the output changed. There is no answer if the program failed.
 std::optional<bool> Experimenter::run(Experiment experiment, Departure departure) {
   const fs::path folder = runner_.workspace().scratch("experiment");
   const Conditions conditions = conditions_of(experiment, departure, run_time_, clock_readings_);
@@ -53,7 +53,8 @@ std::optional<bool> Experimenter::run(Experiment experiment, Departure departure
 
 Experimenter::Round Experimenter::run_round(Departure departure) {
   const std::optional<bool> slow = run(Experiment::slow, departure);
-  // A program that reads no clock needs only this one run, and one that prints none needs two.
+  // A program that reads no clock needs only this one run. One that reads a clock but never prints it needs
+  // two.
   const bool unmoved = slow == false && reference_.runs_are_equal();
   if (unmoved && clock_readings_ == 0) return {.complete = true};
   const std::optional<bool> fast = run(Experiment::fast, departure);

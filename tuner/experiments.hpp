@@ -8,10 +8,10 @@ namespace autobuild {
 
 inline Outputs outputs_of(const RunResult& run) { return {run.output, run.errors, run.files}; }
 
-// Runs the experiments of verification/experiment.hpp on one workload, and has the reference learn its masks.
+// Runs the experiments of experiment.hpp on one workload, and lets the reference learn its masks from them.
 class Experimenter {
  public:
-  // A plain run takes `run_time`, and an experiment may take `limit`.
+  // An ordinary run takes `run_time`, and an experiment may take up to `limit`.
   Experimenter(Builder& builder, Runner& runner, Reference& reference, Subject baseline,
                Seconds run_time, Seconds limit)
       : builder_(builder), runner_(runner),
@@ -20,7 +20,8 @@ class Experimenter {
         run_time_(run_time),
         limit_(limit) {}
 
-  // The reference must have its plain runs. Says whether something in the output seems to be random.
+  // The reference must already hold the baseline's ordinary runs. Returns whether some output seems to be
+  // random.
   bool learn_masks();
 
  private:

@@ -82,7 +82,8 @@ HotFiles hot_files_of(const std::vector<BuildStep>& steps, const fs::path& tree,
   for (const HotFunction& function : profile.functions) shares[function.file] += function.share;
   std::multimap<double, std::string, std::greater<>> hottest;
   for (const auto& [file, share] : shares) {
-    // The profile has the name that the compiler was given, in whichever folder it ran.
+    // The profile names a file as the compiler was given it, relative to whichever folder the compiler ran
+    // in.
     const std::string ending = "/" + replace_all(fs::path(file).lexically_normal(), "../", "");
     const auto matches = [&](const std::string& source) { return ("/" + source).ends_with(ending); };
     if (share >= least_share && std::ranges::count_if(sources, matches) == 1)
@@ -92,7 +93,7 @@ HotFiles hot_files_of(const std::vector<BuildStep>& steps, const fs::path& tree,
   for (const auto& [share, source] : hottest) {
     if (hot.size() < most_hot_files) hot[source] += share;
   }
-  // Where one file of a few does all the work, its flags may as well be the project's.
+  // If one file of a small project does all the work, its flags may as well be those of the whole project.
   return hot.size() > 1 || sources.size() > 8 ? hot : HotFiles();
 }
 

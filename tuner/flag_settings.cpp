@@ -20,7 +20,8 @@ void require_accepted(const Toolbox& toolbox, const std::string& flags, const ch
       fmt::format(R"(autobuild.json: no compiler accepts "{}", which is in "{}")", printable(flags), key));
 }
 
-// Others may need the project's files, a link, or the flag before them.
+// Whether a flag can be probed by itself. Other flags may need the project's files, a link, or the flag
+// before them.
 bool stands_alone(const std::string& flag, const std::string& before) {
   return matches_any(flag, "-f* -m*") && !matches_any(flag, "-mllvm -fuse-ld=* -fprofile-* -fplugin* */*") &&
          !matches_any(before, "-mllvm -X*");

@@ -4,8 +4,9 @@
 
 namespace autobuild {
 
-// A mistyped flag would otherwise be left out in silence, or be blamed on the compilers. Throws UsageError
-// for one that cannot work, and tells the observer of one that does nothing.
+// Checks the "flags" of the settings, since a mistyped flag would otherwise be silently left out or be blamed
+// on the compilers. Throws UsageError for a flag that cannot work, and tells the observer of one that does
+// nothing.
 void check_flag_settings(const Settings& settings, const Toolbox& toolbox, Observer& observer);
 
 }  // namespace autobuild

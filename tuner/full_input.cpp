@@ -26,7 +26,8 @@ void confirm_on_full_input(const Examiner& full_input, Roster& roster, std::opti
   };
   auto confirmation = confirm(
       measure, finalist, most_long_pairs, seed, [&] { return budget.left() > 2 * full_input.run_cost(); }, fewest_long_pairs);
-  // The sample has ruled out luck at 99%, on runs of its own. What is left to show is that the gain carries over.
+  // The runs on the sample have already ruled out noise at the 99% level. What remains to be shown is that
+  // the gain carries over to the full input, for which the 95% interval is enough.
   if (confirmation && verdict.confirmation.confirmed) confirmation->confirmed = confirmation->speedup.low > smallest_gain;
   search.reached_full_input = true;
   verdict = confirmation ? Verdict{verdict.finalist, *confirmation, verdict.worths, {}} : Verdict();

@@ -5,16 +5,17 @@
 
 namespace autobuild {
 
-// What a search on a sample showed there.
+// The result of a search that ran on a sample of the input.
 struct SampledSearch {
   std::string sample;
-  std::optional<Speedup> speedup;  // the finalist's
+  std::optional<Speedup> speedup;  // The finalist's speedup on the sample.
   bool reached_full_input = false;
-  std::string failure;  // the finalist's on the full input
+  std::string failure;  // Why the finalist failed on the full input, if it did.
 };
 
-// Verifies and times the finalist of a search on a sample, if the sample gave a reason to or the finalist is the
-// `holder` of the lock. The verdict is then that of the full input alone. This spends the budget's reserve.
+// Verifies and times the finalist on the full input, if its gain on the sample was confirmed or it is the
+// lock's configuration (`holder`). The verdict is then replaced by that of the full input. This spends the
+// time that the budget has reserved.
 void confirm_on_full_input(const Examiner& full_input, Roster& roster, std::optional<Entrant> holder, Budget& budget,
                            uint64_t seed, Verdict& verdict, SampledSearch& search, Observer& observer);
 

@@ -9,8 +9,8 @@
 namespace autobuild {
 namespace {
 
-// Blanks x86's distances to other functions and to data. Without decoding, a few other bytes may look like
-// one.
+// Sets to zero the x86 displacements that lead to other functions and to data. The code is not decoded, so a
+// few other bytes may be mistaken for a displacement.
 std::string without_distances(std::string code, const Elf64_Sym& function, uint64_t image_end) {
   for (size_t at = 1; at + sizeof(int32_t) <= code.size(); ++at) {
     const auto before = static_cast<unsigned char>(code[at - 1]);

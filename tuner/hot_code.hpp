@@ -6,11 +6,12 @@
 
 namespace autobuild {
 
-// The functions that do all but a thousandth of the work.
+// The functions in which the program spends 99.9% of its time.
 std::set<std::string> hot_function_names(const std::vector<HotFunction>& functions);
 
-// A hash of those functions' machine code that does not depend on where they lie. Empty if the binaries lack
-// one of them, since it may then have been inlined anywhere.
+// A hash of the machine code of those functions that does not depend on their addresses. Two builds with the
+// same hash need not both be timed. The hash is empty if the binaries lack one of the functions, since it may
+// have been inlined anywhere.
 std::string hot_code_identity(const std::vector<fs::path>& binaries, const std::set<std::string>& names);
 
 }  // namespace autobuild

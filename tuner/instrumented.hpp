@@ -7,8 +7,9 @@
 
 namespace autobuild {
 
-// Into the subject's slot. Gives the reason if it could not.
+// Builds into the subject's slot. Returns the reason if that failed.
 std::string build_instrumented(const PreparedProject& project, const Subject& subject,
+                               // The folder in which an instrumented run leaves its reports.
                                const Words& flags, Seconds deadline);
 
 // Where such a run leaves its reports.

@@ -10,7 +10,7 @@ struct Finding {
   std::string name;
   bool present = false;
   std::string detail;
-  std::string remedy;  // how to get what is lacking
+  std::string remedy;  // How to get what is missing.
 };
 
 struct Inventory {
@@ -18,7 +18,7 @@ struct Inventory {
   std::vector<Finding> findings;
 };
 
-// What this machine has, found by really using it.
+// What `autobuild doctor` reports. Each tool is checked by using it, and not only by looking for it.
 Inventory take_inventory();
 
 }  // namespace autobuild

@@ -1,9 +1,12 @@
 #include "tuner/journal.hpp"
 
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/hash.hpp"
 
 namespace autobuild {
 namespace {
@@ -79,6 +82,34 @@ void write_journal(const fs::path& root, const Journal& journal, const std::vect
                 {"trials", Json::array()}};
   for (const Trial& trial : trials) document["trials"].emplace_back(trial)["stored"] = trial.stored;
   write_atomically(journal_file(root), dump_json(document, -1) + "\n");
+}
+
+std::string fingerprint_of(const PreparedProject& project, const Toolbox& toolbox) {
+  Settings settings = project.settings;
+  settings.budget = Seconds(1);
+  Hasher hasher;
+  hasher.add_field(project.baseline.identity).add_field(project.baseline.processor.type()).add_field(dump_json(settings));
+  for (const auto& [name, abilities] : toolbox.usable)
+    hasher.add_field(name + abilities.toolchain.version).add_field(pack({.flags = abilities.semantics}));
+  return hasher.digest();
+}
+
+std::vector<Trial> trials_to_resume(const Workspace& workspace, const fs::path& root, const std::string& fingerprint,
+                                    Observer& observer) {
+  try {
+    const std::optional<Journal> last = read_journal(root);
+    if (last && !last->finished && last->fingerprint == fingerprint && !last->trials.empty()) {
+      observer.note(fmt::format("resuming the last tuning, with its {}", counted(last->trials.size(), "trial")));
+      return last->trials;
+    }
+  } catch (const UsageError& error) {
+    observer.note(fmt::format("starting afresh: {}", error.what()));
+  }
+  workspace.forget_profiles();
+  for (const fs::path& log : list_folder(workspace.log("").parent_path())) {
+    if (log.filename().string().starts_with("trial-")) fs::remove(log);
+  }
+  return {};
 }
 
 }  // namespace autobuild

@@ -2,17 +2,19 @@
 
 #include "project/settings.hpp"
 #include "tuner/trial.hpp"
+#include "tuner/toolbox.hpp"
 
 namespace autobuild {
 
-// The last tuning of a project, rewritten as it goes, so that the next can take over from one that was cut
-// short.
+// The record of a project's latest tuning. It is rewritten after each trial, so that the next `tune` can
+// resume one that was interrupted.
 struct Journal {
-  std::string
-      fingerprint;  // of all that makes its measurements hold: binaries, settings, compilers, processor
+// A hash of everything that the measurements depend on: binaries, settings, compilers and processor.
+  std::string fingerprint;
   bool finished = false;
   Settings settings;
-  std::vector<Trial> trials;  // as they were read
+  // Filled by read_journal. write_journal takes the trials from the TrialSet instead.
+  std::vector<Trial> trials;
 };
 
 // Nothing if there is none. Throws UsageError for one that cannot be read.
@@ -20,5 +22,11 @@ std::optional<Journal> read_journal(const fs::path& root);
 void write_journal(const fs::path& root, const Journal& journal, const std::vector<Trial>& trials);
 
 void to_json(Json& json, const Trial& trial);
+
+// A hash that changes whenever earlier measurements would no longer hold.
+std::string fingerprint_of(const PreparedProject& project, const Toolbox& toolbox);
+
+// The trials of the last tuning, if it was interrupted and has the same fingerprint. Otherwise this removes the logs and PGO data that it left, and returns nothing.
+std::vector<Trial> trials_to_resume(const Workspace& workspace, const fs::path& root, const std::string& fingerprint, Observer& observer);
 
 }  // namespace autobuild

@@ -77,7 +77,8 @@ std::vector<fs::path> files_in(const std::vector<fs::path>& folders) {
   return files;
 }
 
-// Named after its content, so that the old lock keeps its own until the new lock is in place.
+// The folder is named after its content, so the old lock keeps its own PGO data until the new lock is in
+// place.
 std::string store_profiles(const fs::path& root, const LockEntry& entry,
                            const std::vector<fs::path>& folders) {
   std::string name = profile_name(entry.type, folders);
@@ -140,6 +141,11 @@ void to_json(Json& json, const LockEntry& entry) {
           {"settings", entry.settings}};
 }
 
+std::optional<LockEntry> entry_for(const std::vector<LockEntry>& entries, const std::string& type) {
+  const auto entry = std::ranges::find(entries, type, &LockEntry::type);
+  return entry != entries.end() ? std::optional(*entry) : std::nullopt;
+}
+
 std::vector<fs::path> profiles_of(const fs::path& root, const LockEntry& entry) {
   if (!entry.winner || entry.winner->profile.empty()) return {};
   return {root / profiles_folder / entry.winner->profile};
@@ -156,7 +162,7 @@ std::vector<LockEntry> read_lock_file(const fs::path& file) {
   std::vector<LockEntry> entries;
   for (const auto& item : document["processors"].items()) {
     const std::string origin = fmt::format("{}, entry \"{}\"", file.string(), printable(item.key()));
-    // It becomes part of a folder's name.
+    // The type becomes part of a folder's name.
     if (contains(item.key(), "/") || item.key().starts_with('.'))
       throw UsageError(origin + ": that is no processor type");
     try {
@@ -169,8 +175,7 @@ std::vector<LockEntry> read_lock_file(const fs::path& file) {
                          .settings = parse_settings(json.at("settings"), origin)});
       if (!json.at("winner").is_null()) entries.back().winner = parse_winner(json["winner"], origin);
     } catch (const Json::exception& error) {
-      const std::string_view message = error.what();
-      throw UsageError(fmt::format("{}: {}", origin, printable(message.substr(message.find("] ") + 2))));
+      throw UsageError(fmt::format("{}: {}", origin, message_of(error)));
     }
   }
   return entries;

@@ -13,7 +13,7 @@
 namespace autobuild {
 namespace {
 
-// Erases the first run of these words. The same flag further on is the user's own, from "flags.always".
+// Erases the first occurrence of these words. A later occurrence is the user's own, from "flags.always".
 void erase_run(Words& flags, const Words& run) {
   const auto found = std::ranges::search(flags, run);
   flags.erase(found.begin(), found.end());
@@ -42,8 +42,8 @@ void erase_choice(const Choice& choice, const OptionRow& row, Winner& winner) {
   }
 }
 
-// No build has shown what this program could notice, so nothing but a tolerance's rounding is taken as
-// harmless.
+// No build has shown what this program could notice, so the only side effect that is taken as harmless is
+// rounding within the settings' tolerance.
 Words leave_out_unsafe_options(const Settings& settings, Winner& winner) {
   const Effects harmless = BaselineSemantics().harmless_effects(settings);
   Words names;
@@ -60,7 +60,8 @@ Words leave_out_unsafe_options(const Settings& settings, Winner& winner) {
   return names;
 }
 
-// The flags that only a build would show for each file, if the project's build files or settings name any.
+// Looks in the build files and settings for a flag that matters to the semantics, and of which only a build
+// could tell which files it applies to. Returns the first such flag.
 std::string unknown_flags(const std::vector<fs::path>& files, const LockEntry& entry) {
   const Winner& winner = *entry.winner;
   const bool other_family = winner.configuration.family() != winner.conventions.family;
@@ -82,7 +83,7 @@ std::string unknown_flags(const std::vector<fs::path>& files, const LockEntry& e
   return flag.first_group(text).value_or("");
 }
 
-// As far as the sources and the lock's record of the project's level and target tell.
+// The project's semantics, as far as its sources and the optimisation level and target in the lock can tell.
 BaselineSemantics assumed_semantics(const std::vector<fs::path>& files, const Winner& winner,
                                     const std::vector<Toolchain>& installed) {
   BaselineSemantics baseline;
@@ -109,7 +110,7 @@ void add_semantics(const Flags& kept, Winner& winner) {
   const auto add = [&](Words& words, Language language) {
     const auto own = kept.compile.find(language);
     if (own == kept.compile.end()) return;
-    // A choice of fusing that was verified stands.
+    // A choice of -ffp-contract that the lock already has was verified, and is kept.
     const bool chose_fusing = contains(join(words), "-ffp-contract=");
     for (const std::string& flag : own->second) {
       if (!chose_fusing || !flag.starts_with("-ffp-contract=")) words.push_back(flag);
@@ -125,7 +126,7 @@ void add_semantics(const Flags& kept, Winner& winner) {
   if (!kept.replaces.empty()) flags.replaces += " " + kept.replaces;
 }
 
-// Gives the reason if it could not.
+// Adds the flags that keep the project's semantics. Returns the reason if that is not possible.
 std::string give_semantics(LockEntry& entry, const fs::path& root) {
   Winner& winner = *entry.winner;
   if (is_foreign(entry.settings, winner.values) || winner.flags.compile.empty()) return "";

@@ -8,7 +8,8 @@
 namespace autobuild {
 namespace {
 
-// What a processor must have. Of the tuning's processor, a portable target uses only a part.
+// The instruction sets that a processor needs to run the winner. A portable target needs fewer than the
+// tuning's processor had.
 Words instruction_sets_of(const LockEntry& entry, const Winner& winner) {
   if (!winner.configuration.has("target")) return {};
   Words sets;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What `exec`, `export` and `check` share: from the lock to a recipe.
+// What `exec`, `export` and `check` share: the steps from a lock file to a recipe for the wrapper.
 
 #include <functional>
 
@@ -20,10 +20,12 @@ std::string wanted_type(const std::vector<LockEntry>& entries, const std::string
 // "the lock has no entry for this processor type, X (it has Y, Z)"
 std::string no_entry_for(const std::string& type, const std::vector<LockEntry>& entries);
 
-// Warns of another version than the lock's. Throws UsageError if the toolchain is not installed.
+// Finds the winner's toolchain, and warns if its version differs from the lock's. Throws UsageError if it is
+// not installed.
 Toolchain find_toolchain(const Winner& winner, const std::vector<Toolchain>& installed, const Tell& warn);
 
-// Of an entry with a winner, and with no compilers yet. Throws UsageError if a profile is missing.
+// The recipe for an entry that has a winner, without the paths of the compilers. Throws UsageError if PGO
+// data is missing.
 Recipe recipe_of(const LockEntry& entry, const fs::path& root);
 
 }  // namespace autobuild

@@ -5,17 +5,16 @@
 #include <nlohmann/json.hpp>
 
 #include "support/error.hpp"
-#include "support/file_lock.hpp"
 #include "support/files.hpp"
 #include "support/process.hpp"
-#include "project/workspace.hpp"
+#include "project/project_lock.hpp"
 
 namespace autobuild {
 namespace {
 
 struct Side {
   std::string name;
-  fs::path folder;  // that holds its autobuild.profiles/
+  fs::path folder;  // The folder that holds this lock's autobuild.profiles/.
   std::vector<LockEntry> entries;
 };
 
@@ -25,9 +24,9 @@ struct Change {
   bool contested = false;
 };
 
-double sure_gain(const LockEntry& entry) { return entry.winner ? entry.speedup.low : 0; }
 
-// Every side also holds the entries that it did not touch, and those must not undo another's work.
+// The entries that the sides have changed. Each side also holds entries that it did not touch, and those must
+// not undo another side's work.
 std::map<std::string, Change> changes_to(const std::vector<LockEntry>& base, const std::vector<Side>& sides) {
   std::map<std::string, Change> changes;
   for (const Side& side : sides) {
@@ -36,14 +35,14 @@ std::map<std::string, Change> changes_to(const std::vector<LockEntry>& base, con
       if (before != base.end() && Json(*before) == Json(entry)) continue;
       Change& change = changes.emplace(entry.type, Change{&side, entry}).first->second;
       if (Json(change.entry) == Json(entry)) continue;
-      if (sure_gain(entry) > sure_gain(change.entry)) change = {&side, entry};
+      if (entry.certain_gain() > change.entry.certain_gain()) change = {&side, entry};
       change.contested = true;
     }
   }
   return changes;
 }
 
-// Before anything is written.
+// Checks that all PGO data exists, before anything is written.
 void require_profiles(const std::map<std::string, Change>& changes) {
   for (const auto& [type, change] : changes) {
     for (const fs::path& folder : profiles_of(change.side->folder, change.entry)) {
@@ -79,8 +78,7 @@ std::vector<LockEntry> entries_in(const std::optional<std::string>& text) {
 }  // namespace
 
 std::vector<Merged> merge_locks(const fs::path& root, const std::vector<fs::path>& sources) {
-  const FileLock busy(state_folder(root) / "tuning");
-  if (!busy.try_lock()) throw Failure("a tune holds this project; wait for it, or stop it");
+const ProjectLock busy(root);
   std::vector<Side> sides;
   for (const fs::path& source : sources) {
     const fs::path file = fs::is_directory(source) ? source / lock_file : source;

@@ -8,11 +8,11 @@ namespace autobuild {
 struct Merged {
   std::string type;
   std::string from;
-  bool contested = false;  // several had changed it, and the surest gain was taken
+  bool contested = false;  // Whether several locks had changed it, so that the most certain gain was taken.
 };
 
-// Takes into the lock in `root` the entries that other copies of it have added or changed, with their
-// profiles. Each source is a lock, or a folder that has one.
+// Merges into the lock in `root` the entries that other copies of it have added or changed, with their PGO
+// data. Each source is a lock file, or a folder that has one.
 std::vector<Merged> merge_locks(const fs::path& root, const std::vector<fs::path>& sources);
 
 // The same for the two sides of a conflict that git has left in the lock.

@@ -4,11 +4,11 @@
 
 namespace autobuild {
 
-// Hears what a long command is doing. This one ignores it all.
+// Receives the progress of a long command. This base class ignores all of it.
 class Observer {
  public:
   virtual ~Observer() = default;
-  // What is going on now. Replaces the last.
+  // Says what is going on now, in place of the last activity.
   virtual void activity(const std::string& /*text*/) {}
   // A step is done.
   virtual void step(const std::string& /*name*/, const std::string& /*result*/) {}

@@ -8,17 +8,18 @@ namespace autobuild {
 // How the reason of a trial that failed "verify.tests" begins.
 inline constexpr std::string_view failed_tests_reason = "it fails the project's tests";
 
-// One run of a candidate, verified.
+// The result of one verified run of a build.
 struct Outcome {
   TrialStatus status = TrialStatus::ok;
-  double cost = 0;  // its time, or the user's metric turned so that less is better
+  double cost = 0;  // Its time, or the user's metric, inverted if necessary so that less is better.
   Seconds time{};
-  Seconds waited{};           // that, or with a launcher all that it took
+  Seconds waited{};  // The time, or with a launcher the whole time that we waited for the run.
   std::vector<double> parts;  // each workload's cost, if there are several
-  bool lost = false;          // it was stopped, as it could no longer win
+  bool lost = false;  // Whether the run was stopped because it could no longer win.
   std::string reason;
   std::optional<double> tolerance_needed;
-  bool output_differs = false;  // from the reference, and not by the word of a checker
+  // Whether it failed by differing from the reference, and not by a checker's verdict.
+  bool output_differs = false;
 };
 
 }  // namespace autobuild

@@ -8,7 +8,7 @@ BuildOrder own_build(const Settings& settings, const Workspace& workspace, const
   for (const std::string& flag : resolved.always_flags) {
     for (const Language language : all_languages) {
       Words& flags = order.recipe.flags.compile[language];
-      // The project may define it too.
+      // The project may define the macro too.
       if (flag.starts_with("-D") && flag.size() > 2)
         flags.push_back("-U" + flag.substr(2, flag.find('=') - 2));
       flags.push_back(flag);

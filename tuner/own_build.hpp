@@ -1,6 +1,6 @@
 #pragma once
 
-// A variant as the project's own compilers and flags build it, with "flags.always".
+// The order that builds a variant with the project's own compilers and flags, plus "flags.always".
 
 #include "project/builder.hpp"
 

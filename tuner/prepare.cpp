@@ -38,6 +38,7 @@ PreparedProject stage(ProjectOptions options, const fs::path& logs, Observer& ob
   return project;
 }
 
+// The languages that a candidate's toolchain must be able to compile.
 std::set<Language> languages_of(const std::vector<BuildStep>& steps, const Settings& settings) {
   std::set<Language> languages;
   for (const BuildStep& step : steps) {
@@ -59,7 +60,7 @@ Baseline build_baseline(Builder& builder, const Runner& runner, const Budget* bu
     choose_toolchains(discover_toolchains(builder.compiler_folders()), named);
   observer.activity("building the baseline");
   fs::remove(workspace.log(baseline_slot));
-  // It may go a little past a tiny budget, since only a finished build tells what budget would do.
+  // The build may overrun a tiny budget, since only a finished build tells what budget would be enough.
   const BuildResult build = builder.build_baseline(baseline_slot, workspace.log(baseline_slot),
                                                    budget != nullptr ? std::max(budget->total(), Seconds(30)) : no_limit);
   if (build.timed_out && budget != nullptr) budget->refuse_unfinished("build", {.build = build.configuring + build.building});

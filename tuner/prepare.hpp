@@ -29,13 +29,16 @@ struct Preparation {
 
   Until until = Until::verified;
   SampleUse sample = SampleUse::none;
-  Budget* budget = nullptr;  // without one, each step may take as long as it likes
-  // A search follows. The baseline then runs more often if that is cheap, to show more of how it varies.
+  Budget* budget = nullptr;  // Without a budget, each step may take as long as it needs.
+  // Whether a search follows. The baseline then runs more often if that is cheap, to show more of how it
+  // varies.
   bool for_search = false;
-  std::optional<Seconds> run_limit;  // for a run that the command can do without
-  uint64_t seed = 1;                 // of the sample
-  fs::path logs;                     // empty for the workspace
-  std::function<void()> before_timing = [] {};  // waits for whatever the command started beside the build
+  // A time limit for the baseline's run, if the command can do without that run.
+  std::optional<Seconds> run_limit;
+  uint64_t seed = 1;  // The seed that the sample is drawn with.
+  fs::path logs;  // The folder for the logs. If empty, they go to the workspace's.
+  // Called after the build, to wait for any work that the command started beside it.
+  std::function<void()> before_timing = [] {};
 };
 
 // The project's own build, and its first run.
@@ -53,7 +56,7 @@ struct Baseline {
 
 // What prepare() found, which stays as it is, and the means to build and run the project further.
 struct PreparedProject {
-  Settings settings;  // with the platforms tested
+  Settings settings;  // The settings, with each platform marked as available or missing.
   bool unverified = false;
   std::unique_ptr<Workspace> workspace;
   std::unique_ptr<MachineLock> machine;
@@ -62,8 +65,8 @@ struct PreparedProject {
   Baseline baseline;
   StandIn sample;                      // what runs in place of the full input, if anything
   std::string sample_description;      // empty without a sample
-  std::optional<Examiner> verified;    // knows what a right run gives
-  std::optional<Examiner> full_input;  // the same for the full input, beside a sample
+  std::optional<Examiner> verified;  // Runs builds on the prepared input and verifies their output.
+  std::optional<Examiner> full_input;  // The same for the full input, if the prepared input is a sample.
 
   // A run of the slot on the input that was prepared.
   Subject subject(std::string slot, Values values = {}, std::string command = "") const {

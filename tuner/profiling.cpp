@@ -46,7 +46,7 @@ void count_with_hardware(const PreparedProject& project, const ProfileOptions& o
   profile.sources.emplace_back(simulated ? "cachegrind" : "papi");
 }
 
-// Gives the reason if it could not.
+// Adds the counts of an instrumented run. Returns the reason if that was not possible.
 std::string count_with_llvm(const PreparedProject& project, Seconds allowance, Profile& profile) {
   const Seconds deadline = now() + 1.5 * allowance;
   if (std::string reason = build_instrumented(project, project.subject(profile_slot), counting_flags(), deadline);
@@ -69,7 +69,7 @@ std::string count_with_llvm(const PreparedProject& project, Seconds allowance, P
   return "";
 }
 
-// Gives the reason if it could not.
+// Adds the reuse distances of an instrumented run. Returns the reason if that was not possible.
 std::string measure_locality(const PreparedProject& project, Seconds allowance,
                              Profile& profile) {
   const Seconds deadline = now() + allowance;
@@ -87,8 +87,8 @@ std::string measure_locality(const PreparedProject& project, Seconds allowance,
   return "";
 }
 
-// Gives the reason if it could not.
-std::string sample(const PreparedProject& project, Seconds allowance, Profile& profile) {
+// Adds what program-counter samples show of the baseline. Returns the reason if that was not possible.
+std::string sample_program_counter(const PreparedProject& project, Seconds allowance, Profile& profile) {
   constexpr int fewest_samples = 5;
   if (4 * project.baseline.costs.run > allowance) return "would take too much of the budget";
   const auto run = [&](const Words& prefix) {
@@ -135,7 +135,7 @@ Profile profile_program(const PreparedProject& project, const ProfileOptions& op
     note("locality", measure_locality(project,
                                       std::min(options.allowance, project.settings.budget), profile));
   profile.sources.emplace_back("kernel");
-  note("samples", sample(project, options.allowance, profile));
+  note("samples", sample_program_counter(project, options.allowance, profile));
   if (const std::optional<Machine> machine = stored_machine(project.baseline.processor.type())) {
     set_machine_features(profile.features, machine);
     profile.sources.emplace_back("machine");

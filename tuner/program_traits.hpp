@@ -6,10 +6,11 @@
 
 namespace autobuild {
 
-// What the build's executables and shared libraries show, by the functions that they import.
+// Adds the traits that an executable or shared library shows by the functions that it imports.
 void add_binary_traits(const fs::path& binary, ProgramTraits& traits);
 
-// What only a source or a header shows. A match in a comment of C counts too, which errs on the safe side.
+// Adds the traits that only a source or a header shows. A match in a C comment counts too, which errs on the
+// safe side.
 void add_source_traits(const fs::path& source, ProgramTraits& traits);
 
 // The files below `root` that are not hidden.

@@ -11,9 +11,10 @@ class ProjectTests {
   ProjectTests(const PreparedProject& project, Observer& observer);
 
   bool are_required() const { return required_; }
-  // Zero unless they are required.
+  // How long the tests take. It is zero unless they are required.
   Seconds duration() const { return required_ ? duration_ : Seconds(0); }
-  // Why the build fails them. Empty if it passes, or need not. What they print goes to the slot's log.
+  // Runs the tests on a build, and returns why they failed. The result is empty if they passed or are not
+  // required. Their output goes to the slot's log.
   std::string failure_of(const std::string& slot, const Values& values) const;
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
-// A library that the project installs, or that it loads as a plugin, meets programs of other compilers.
+// A library that the project installs or loads as a plugin. It will be used by programs that other compilers
+// built.
 
 #include "compilers/wrapper/toolchain.hpp"
 #include "project/builder.hpp"
@@ -14,7 +15,7 @@ struct PublicLibrary {
   bool has_fortran = false;
 };
 
-// Those of the baseline.
+// Finds the baseline's public libraries.
 std::vector<PublicLibrary> find_public_libraries(const Builder& builder, Workspace& workspace);
 
 // Why the users of one of these could not link or load it if this toolchain built it. Empty if they could.

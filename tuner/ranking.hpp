@@ -7,7 +7,8 @@
 
 namespace autobuild {
 
-// Every outline in the toolbox. The first `ordered` are the network's picks, in the order to try them.
+// Ranks every outline of the search space. The first `ordered` are the network's picks, in the order in which
+// to try them.
 std::vector<Pick> rank_configurations(Advisor& advisor, const Features& features, const Processor& processor,
                                       const Toolbox& toolbox, size_t ordered);
 
@@ -15,22 +16,5 @@ std::vector<Pick> rank_configurations(Advisor& advisor, const Features& features
 Words features_in_use(const Features& features, const ModelInfo& model);
 
 bool uses_locality(const ModelInfo& model);
-
-// What `recommend` and `profile` show.
-struct Survey {
-  Processor processor;
-  Settings settings;   // with the platforms tested
-  Seconds run_time{};  // of the baseline
-  Profile profile;
-  ModelInfo model;
-  Words similar;  // the training programs that are most like this one
-  std::vector<Pick> picks;
-  std::vector<Flags> flags;  // of each pick
-};
-
-// Builds, runs and profiles the project, and tries nothing. `processor` is a type that the model, the lock or
-// this machine knows, or a unique beginning of one; empty means the one that the workload runs on.
-Survey survey_project(const ProjectOptions& options, const fs::path& model, const std::string& processor,
-                      size_t picks, Observer& observer);
 
 }  // namespace autobuild

@@ -9,11 +9,11 @@ struct Replay {
   fs::path tree;
   fs::path log;
   std::optional<Diagnosis> diagnosis;
-  std::string prefix;  // shell text that runs the command after it where the trial ran
+  std::string prefix;  // Shell text that runs the command after it in the same confinement as the trial.
 };
 
-// Builds and runs one trial of the last tuning again, under that tuning's settings, and leaves its tree
-// in the workspace to be looked at. With `explain`, a wrong output or a crash is diagnosed.
+// Builds and runs one trial of the last tuning again, under that tuning's settings, and leaves its files in
+// the workspace for inspection. With `explain`, a wrong output or a crash is diagnosed.
 Replay replay(ProjectOptions options, int number, bool explain, Observer& observer);
 
 }  // namespace autobuild

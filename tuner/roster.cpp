@@ -11,7 +11,8 @@ namespace {
 
 constexpr double usual_noise = 0.06;
 constexpr double least_noise = 0.004;
-// Two builds of like code differ by about this much, by where the code lies.
+// Two builds of nearly the same code differ in speed by about this much, because of where the code lies in
+// memory.
 constexpr double layout_error = 0.01;
 
 Configuration as_proposed(const Configuration& configuration) {
@@ -115,7 +116,7 @@ void Roster::update_estimates() {
 }
 
 void Roster::round(Field& field) {
-  // The baseline joins now and then, which ties the scale to it.
+  // The baseline joins a round now and then, so that the speed estimates stay relative to it.
   const bool ties =
       tied_with_ - time_left() > 20 * run_cost({baseline_entrant}) && !is_among(baseline_entrant, field);
   if (ties || is_among(baseline_entrant, field)) tied_with_ = time_left();
@@ -156,7 +157,7 @@ void Roster::look_for_twin(Trial& fresh, std::optional<Entrant> only_twin) {
   fresh.speedup = history.twin == baseline_entrant ? 1 : trial(*history.twin).speedup;
 }
 
-// Gives those that the time sufficed for.
+// Builds the trials, and returns those for which there was enough time.
 Field Roster::build(const Field& field, Seconds limit, std::optional<Entrant> only_twin) {
   Arena::Entries entries;
   for (const Entrant entrant : field) entries[entrant] = trial(entrant).configuration;
@@ -191,7 +192,7 @@ Field Roster::enter(const std::vector<Pick>& picks, Seconds limit, std::optional
     histories_[fresh.number] = {};
   }
   const Field done = build(field, limit, only_twin);
-  // That says nothing of the configuration, so it is no row for the dataset.
+  // Running out of time says nothing about a configuration, so such a trial is kept out of the dataset.
   for (const Entrant entrant : field) edit(entrant).stored = !is_among(entrant, done);
   while (!field.empty() && !is_among(field.back(), done)) {
     release(field.back());
@@ -201,8 +202,8 @@ Field Roster::enter(const std::vector<Pick>& picks, Seconds limit, std::optional
   return field;
 }
 
-// Builds again, with contraction off, those whose output it may have changed, and the twins that were to
-// share their runs.
+// Fused multiply-add may be what changed a trial's output. So each trial with wrong output, and each
+// duplicate of one, is built again with floating-point contraction off.
 Field Roster::repair(const Field& field, Seconds limit) {
   std::map<Entrant, Trial> unrepaired;
   Field again;
@@ -224,7 +225,8 @@ Field Roster::repair(const Field& field, Seconds limit) {
 
 void Roster::first_round(const Field& newcomers, Entrant leader) {
   const Sample& costs = histories_.at(leader).costs;
-  // If the leader's own run was slow, the machine was, and those that were stopped deserve another.
+  // If the leader's own run was slow, the machine was busy, and the trials that were stopped get a second
+  // run.
   for (int attempt = 0; attempt < 2; ++attempt) {
     const double usual = median({costs.end() - std::min<ptrdiff_t>(std::ssize(costs), 3), costs.end()});
     Field field;

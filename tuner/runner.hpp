@@ -9,7 +9,7 @@
 
 namespace autobuild {
 
-// What runs in place of the full input.
+// The sample, or the smaller command, that runs in place of the full input.
 struct StandIn {
   Values inputs;
   std::string run;  // empty for the usual command
@@ -19,12 +19,12 @@ struct StandIn {
 // Which build to run, and on what.
 struct Subject {
   std::string slot;
-  Values values;        // of the variants and inputs; those that are left out have their first ones
+  Values values;  // The values of the variants and inputs. One that is left out has its first value.
   std::string command;  // one of the settings' workloads; empty for "run"
   StandIn stand_in;
 };
 
-// Runs the builds that lie in a workspace's slots. Each run finds its slot as the build left it.
+// Runs the builds in a workspace's slots. Each run finds its slot exactly as the build left it.
 class Runner {
  public:
   Runner(Settings settings, Workspace& workspace, const Confinement& confinement, MachineLock& machine)
@@ -33,10 +33,10 @@ class Runner {
   // `prefix` goes before the command, in each rank.
   RunResult run(const Subject& subject, Seconds timeout, const Words& prefix = {});
 
-  // The first time for each platform, makes the runs that fill its caches.
+  // Makes the warm-up runs that a platform asks for, the first time that the platform is used.
   void warm_up(const Subject& subject, Seconds timeout);
 
-  // The subject's settings, without placeholders, and how its command is started.
+  // The subject's settings without placeholders, and the way to start its command.
   Settings settings_for(const Subject& subject) const;
   Workload workload(const Subject& subject) const;
 

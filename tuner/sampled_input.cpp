@@ -19,7 +19,7 @@ const Input* file_input(const Settings& settings) {
   return found != settings.declared.inputs.end() ? &*found : nullptr;
 }
 
-// Where the file's name stands as a word of its own.
+// Replaces `file` in the command wherever it stands as a word of its own.
 std::string with_another_file(const std::string& command, const std::string& file, const fs::path& other) {
   std::string marked = " " + command + " ";
   const auto ends_a_word = [&](size_t at) { return contains(word_ends, marked.substr(at, 1)); };
@@ -67,7 +67,7 @@ const SampledInput& SampleStore::sample_of(const Values& input, double fraction,
     const Subject subject{baseline_slot, input, "", make(input, fraction, {}).stand_in};
     const Exit exit = runner_.run(subject, share_of(runner_.settings().budget, Share::sample_check)).exit;
     const MatrixShape& shape = shapes_.at(matrix_of(runner_.settings(), input, runner_.workspace().project()));
-    needs_square_ = !exit.ok() && shape.rows == shape.columns && shape.sampler() != Sampler::diagonal_align;
+    needs_square_ = !exit.ok() && !exit.timed_out && shape.rows == shape.columns && shape.sampler() != Sampler::diagonal_align;
     if (*needs_square_)
       observer_.note("the run " + exit.describe() +
                                " on a sample that is not square, so diagonal-align takes a square one");

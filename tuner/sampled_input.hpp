@@ -14,20 +14,20 @@ struct SampledInput {
   std::string description;
 };
 
-// The matrix that the run reads, as the settings spell it: the value of their file input, or else the largest
-// file that the command names. Throws UsageError if there is none.
+// The matrix file that the run reads, as the settings spell it. It is the value of their file input, or else
+// the largest file that the command names. Throws UsageError if there is none.
 std::string matrix_of(const Settings& settings, const Values& input, const fs::path& root);
 
 // Adds the matrices that are to be sampled to the settings' "data", so that no trial has to copy them.
 void share_matrices(Settings& settings, const fs::path& root);
 
-// Makes samples in the runner's workspace, each once.
+// Makes samples of matrices in the runner's workspace, and keeps them so that each is made only once.
 class SampleStore {
  public:
   SampleStore(Runner& runner, uint64_t seed, Observer& observer) : runner_(runner), seed_(seed), observer_(observer) {}
 
-  // Without a sampler, the matrix's shape decides, unless the baseline, which must be built, fails on the
-  // first such sample.
+  // Without a `sampler`, one is chosen by the matrix's shape. If the baseline, which must be built, fails on
+  // such a sample, a square sample is taken instead.
   const SampledInput& sample_of(const Values& input, double fraction, std::optional<Sampler> sampler);
 
  private:

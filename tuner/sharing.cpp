@@ -39,7 +39,8 @@ std::optional<Sharing> balance_one(const PreparedProject& project, const Variant
     return std::nullopt;
   });
   if (!balance) return give_up(failure);
-  // One more of the first runs told the timings in the output from the results.
+  // The count includes the runs with equal shares, and the experiment that told the output's timings from its
+  // results.
   balance->runs += static_cast<int>(known.size()) + 1;
   subject.values.erase(variant.name);
   return Sharing{variant.name, shares_text(balance->shares), subject.values, *balance,

@@ -5,16 +5,17 @@
 
 namespace autobuild {
 
+// The balanced value of a variant that divides the work among workers.
 struct Sharing {
   std::string variant;
   std::string value;
   Values values;    // the other variants, and the inputs
-  Balance balance;  // its runs are all that it took
+  Balance balance;  // Its `runs` counts every run that the balancing took.
   double equal_cost = 0;
 };
 
-// For each variant that is shares of the work, finds the balance on this input.
-// Every run is verified against one with equal shares.
+// Finds the best shares on this input, for each variant that divides the work among workers. Every run is
+// verified against a run with equal shares.
 std::vector<Sharing> balance_shares(const PreparedProject& project, const Values& input, Seconds deadline, Observer& observer);
 
 // Gives a variant one more value to choose from.

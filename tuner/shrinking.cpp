@@ -10,7 +10,7 @@ namespace {
 
 constexpr int usual_rounds = 3;
 constexpr int most_rounds = 30;
-// How far off the search's guess at a loss usually is.
+// The usual error of the search's estimate of a loss.
 constexpr double surprise = 0.03;
 constexpr double price_of_a_flag = 0.004;
 
@@ -20,7 +20,7 @@ Configuration lacking(const Space& space, const Configuration& configuration, co
                      {choice.option, choice.option == "level" ? "O2" : std::string(left_out), ""});
 }
 
-// Those that can go, the likeliest to be needless first.
+// The choices that can be removed, starting with those that are most likely to be needless.
 std::vector<Choice> removable(const Space& space, const Configuration& configuration) {
   std::vector<Choice> choices = configuration.choices();
   std::erase_if(choices, [&](const Choice& choice) {
@@ -49,7 +49,8 @@ class Shrinker {
     for (const auto& [entrant, choice] : variants) {
       if (!roster_.trial(entrant).speedup) continue;
       losses[entrant] = loss_of(entrant);
-      // An outline's option had good odds from the start, so it stays unless it is shown to be needless.
+      // An option of the outline was likely to help from the start, so it stays unless it is shown to be
+      // needless.
       const OptionRow* row = space_.row(choice);
       const bool measured = roster_.is_running(entrant);
       const double doubt =
@@ -75,7 +76,8 @@ class Shrinker {
   Seconds left() const { return roster_.time_left() - ends_with_; }
   double loss_of(Entrant entrant) const { return roster_.gain(leader_) - roster_.gain(entrant); }
 
-  // Until each is clearly better or worse than it need be, or only `keep` is left.
+  // Races the trials against the leader, until the loss of each is clearly above or below the smallest gain,
+  // or until only `keep` is left of the time.
   void compare(Field field, Seconds keep) {
     std::erase_if(field, [&](Entrant entrant) { return !roster_.is_running(entrant); });
     for (int round = 0; round < most_rounds && !field.empty() && roster_.is_running(leader_); ++round) {
@@ -89,7 +91,8 @@ class Shrinker {
     }
   }
 
-  // Races a cautious, a bolder and a very bold cut against the leader, and goes on with the best.
+  // Races a cautious, a bolder and a very bold simplification against the leader, and goes on with the best
+  // one.
   void take_out_likely(const std::vector<Simplified>& steps) {
     const Seconds keep = left() / 2;
     Seconds planned{};
@@ -114,7 +117,8 @@ class Shrinker {
     for (size_t index = 0; index < field.size(); ++index) {
       const Trial& cut = roster_.trial(field[index]);
       if (!cut.speedup) continue;
-      // The leader's earlier runs were lucky, so only those beside the cut count.
+      // The leader's earlier runs are biased, since they made it the leader. So only the runs beside this
+      // trial count.
       const Sample gains = roster_.gains(cut.number, leader_);
       const double trust =
           1 / (1 + std::pow(roster_.noise() / surprise, 2) / static_cast<double>(gains.size()));
@@ -160,7 +164,8 @@ class Shrinker {
     return variants;
   }
 
-  // Two flags that do the same job are each needless alone. So if all cannot go, the more needless half may.
+  // Two flags that do the same job each look needless alone. So if removing all needless flags loses speed,
+  // half as many are tried.
   Entrant take_out_together(Field needless, const std::map<Entrant, Choice>& variants) {
     for (; needless.size() > 1; needless.resize((needless.size() + 1) / 2)) {
       Configuration shrunk = whole_;
@@ -190,7 +195,7 @@ class Shrinker {
   Configuration whole_;
   const Space& space_;
   size_t last_trial_;
-  Seconds ends_with_;  // the time left in the budget
+  Seconds ends_with_;  // The time that will be left in the budget when the minimisation must end.
 };
 
 }  // namespace

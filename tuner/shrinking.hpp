@@ -1,8 +1,8 @@
 #pragma once
 
-// A leader gathers flags that came along with the ones that helped. First those go that the search thinks
-// little of. Then each remaining choice is taken out in turn, which shows what it is worth, and those that
-// are worth nothing are taken out together.
+// Flag minimisation. A leader gathers flags that merely came along with the ones that helped. First the flags
+// from which the search expects least are removed together. Then each remaining choice is removed in turn,
+// which measures its contribution, and those that contribute nothing are removed together.
 
 #include "tuner/roster.hpp"
 
@@ -10,18 +10,19 @@ namespace autobuild {
 
 struct Worth {
   Choice choice;
-  double factor;  // by how much the winner is faster with it than without, or than with -O2
+  // How much faster the winner is with this choice than without it. A level is compared with -O2.
+  double factor;
 };
 
 struct Shrunk {
   Entrant winner = baseline_entrant;
-  std::vector<Worth> worths;  // of those that were measured, greatest first
+  std::vector<Worth> worths;  // The contributions that were measured, the largest first.
 };
 
-// What a thorough job would take.
+// The time that a complete minimisation would take.
 Seconds time_to_shrink(const Roster& roster, Entrant leader);
 
-// Makes at most `trials` more trials, in about `time`. The leader is left as it is.
+// Makes at most `trials` more trials, in about `time`. The leader's own trial is not changed.
 Shrunk shrink(Roster& roster, Entrant leader, const std::vector<Simplified>& steps, size_t trials,
               Seconds time);
 

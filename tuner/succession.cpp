@@ -4,6 +4,7 @@
 
 #include "support/files.hpp"
 #include "tuner/measurement/upkeep.hpp"
+#include "tuner/variants.hpp"
 
 namespace autobuild {
 namespace {
@@ -14,7 +15,8 @@ Json question_of(Settings settings) {
   return settings;
 }
 
-// The counts of a threaded program differ from run to run, so a profile of the same code is as good as new.
+// The counts of a threaded program differ from run to run, so PGO data that was made from the same code
+// counts as fresh.
 bool has_fresh_profile(const LockEntry& old, const Findings& findings) {
   return old.winner->profile.empty() || old.winner->profiled == findings.entry.winner->profiled ||
          old.winner->profile == profile_name(old.type, findings.profiles);
@@ -47,6 +49,39 @@ bool still_stands(const fs::path& root, const LockEntry& old, const Findings& fi
     return false;
   return findings.verdict.finalist != findings.holder->number ||
          !gain_is_gone(findings.verdict.confirmation, old.speedup);
+}
+
+void update_lock(const PreparedProject& project, const fs::path& root, const Toolbox& toolbox,
+                 const Workshop& workshop, TuneResult& result) {
+  result.entry.speedup = result.verdict.confirmation.speedup;
+  std::vector<fs::path> profiles;
+  if (result.verdict.confirmation.confirmed) {
+    const Configuration& configuration = result.trials.at(*result.verdict.finalist - 1).configuration;
+    const Recipe recipe = workshop.recipe_of(configuration);
+    profiles = {recipe.profile.folder, recipe.layout.folder};
+    std::erase(profiles, fs::path());
+    result.entry.winner = {configuration,
+                           toolbox.usable.at(configuration.toolchain).toolchain.version,
+                           recipe.flags,
+                           project.builder->conventions(),
+                           "",
+                           profiles.empty() ? "" : project.baseline.identity,
+                           completed(project.settings, values_of(configuration))};
+    for (const Input& input : project.settings.declared.inputs)
+      result.entry.winner->values.erase(input.name);
+    result.commands = project.builder->commands_for(result.entry.winner->values);
+    explain_winner(toolbox, workshop, result);
+  }
+  if (const std::string& options = result.commands.initial_cache; !options.empty())
+    write_atomically(root / cmake_options_file, options);
+
+  const fs::path& source = project.workspace->project();
+  const Trial* holder = result.holder ? &result.trials.at(*result.holder - 1) : nullptr;
+  result.lock_kept = result.previous && still_stands(source, *result.previous,
+                                                     {result.entry, profiles, result.verdict, holder});
+  if (!result.lock_kept) return write_lock(root, result.entry, profiles);
+  if (result.entry.winner) result.entry.winner = result.previous->winner;
+  if (root != source) write_lock(root, *result.previous, profiles_of(source, *result.previous));
 }
 
 }  // namespace autobuild

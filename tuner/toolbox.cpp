@@ -14,7 +14,8 @@
 namespace autobuild {
 namespace {
 
-// Compilers are asked where the workload runs, which behind a launcher may be another machine.
+// The compilers are asked about their target on the machine that runs the workload, which with a launcher may
+// be another one.
 CompilerQuery compiler_query(const PreparedProject& project, const Processor& processor) {
   if (processor.type() == this_processor().type()) return ask_here;
   return [&project](const Words& argv) {
@@ -28,7 +29,7 @@ CompilerQuery compiler_query(const PreparedProject& project, const Processor& pr
 
 bool offers_target(const Abilities& abilities) { return abilities.offers(*find_row("target", "host")); }
 
-// Its trials would crash, and the program would get the blame.
+// Refuses a target that this processor cannot run. Its trials would crash, and the program would be blamed.
 void require_runnable(const Toolchain& toolchain, const std::string& target, const CompilerQuery& query) {
   const Words lacking = extensions_beyond_native(toolchain, target, query);
   if (lacking.empty()) return;
@@ -68,7 +69,8 @@ Toolbox open_toolbox(const PreparedProject& project, const Profile& profile, Obs
   for (const auto& [variant, value] : request.variant_values) add_variant_value(settings, variant, value);
   const CompilerQuery query = compiler_query(project, project.baseline.processor);
   const bool named = !settings.target.empty();
-  // The project's own `native` would mean another processor wherever the lock is used next.
+  // The project's own -march=native would mean another processor wherever the lock is used next, so it is
+  // replaced by a named target.
   const bool native = project.builder->conventions().arch == "-march=native";
   Toolbox toolbox{.hot_files =
                       hot_files_of(project.builder->baseline_steps(), project.workspace->tree(), profile)};

@@ -4,14 +4,15 @@
 
 namespace autobuild {
 
-// The toolchains that can serve one project, and the configurations that they make.
+// What a tuning may try: the toolchains that can build the project, and the configurations that each one
+// offers.
 struct Toolbox {
   std::map<std::string, Abilities> usable;
-  std::map<std::string, std::string> dropped;  // name -> why
+  std::map<std::string, std::string> dropped;  // Why each of the other toolchains cannot be used.
   Spaces spaces;
   std::vector<Configuration> outlines;
   HotFiles hot_files;
-  Effects harmless;  // what an option may change without being named
+  Effects harmless;  // The side effects that an option may have without the user allowing it by name.
 
   // Whether a newer toolchain of the same family is usable. Only the newest gets refinements.
   bool is_outdated(const std::string& toolchain) const;
@@ -21,8 +22,11 @@ struct Toolbox {
 
 // What a tuning adds to the project's own settings.
 struct SpaceRequest {
-  std::optional<Processor> processor;  // to choose options for, if not the one that the workload runs on
-  Configuration locked;  // stays available, though the profile has shifted or a newer compiler has come
+  // The processor to choose options for, if it is not the one that runs the workload.
+  std::optional<Processor> processor;
+  // The lock's configuration, which stays available even if the profile has changed or a newer compiler was
+  // installed.
+  Configuration locked;
   std::vector<std::pair<std::string, std::string>> variant_values;  // more values, such as balanced work shares
 };
 

@@ -13,7 +13,8 @@ namespace {
 
 using Kind = Training::Kind;
 
-// Whether the option changes a function's branches before the compiler counts them.
+// Whether the option changes a function's branches before the compiler counts them, so that it needs PGO data
+// of its own.
 bool shapes_profile(const Choice& choice, Family family) {
   const OptionRow* row = find_row(choice.option, choice.value);
   return row == nullptr || row->group == "arithmetic" ||
@@ -49,7 +50,7 @@ bool has_threads(const PreparedProject& project) {
          run.usage.user > 1.2 * run.ranks * run.time;
 }
 
-// Gives what went wrong.
+// Runs a tool that merges files of counts. Returns its error, if any.
 std::string merge_into(const fs::path& result, Words command, const Words& files) {
   append(command, {"-o", result});
   append(command, files);
@@ -67,7 +68,7 @@ fs::path Training::folder_of(const Stage& stage) const {
 
 Recipe Training::recipe_of(const Configuration& configuration) const {
   Abilities abilities = toolbox_.usable.at(configuration.toolchain);
-  // Such a platform is built by the project's own compilers.
+  // A JVM or CUDA platform is built by the project's own compilers, and needs no flags to keep its semantics.
   if (is_foreign(project_.settings, values_of(configuration))) abilities.semantics = {};
   Recipe recipe{.flags = abilities.spell(configuration)};
   if (configuration.has("target"))
@@ -115,14 +116,14 @@ Recipe Training::begin(const Stage& stage) const {
   Words more;
   if (has_threads(project_) || !stage.configuration.variants().empty())
     more.emplace_back("-fprofile-update=atomic");
-  // This leaves the flow graphs, which smoothing the profile needs.
+  // This writes the flow graphs, which smooth_gcc_profiles needs.
   if (stage.configuration.family() == Family::gcc) more.emplace_back("-ftest-coverage");
   for (auto& [language, flags] : recipe.flags.compile) append(flags, more);
   for (auto& [file, flags] : recipe.flags.files) append(flags, more);
   return recipe;
 }
 
-// Turns what the instrumented runs left into a profile, and gives what went wrong.
+// Turns what the training runs left into PGO data. Returns what went wrong, if anything.
 std::string Training::merge(const Stage& stage) const {
   const Toolchain& toolchain = toolbox_.usable.at(stage.configuration.toolchain).toolchain;
   const fs::path raw = raw_folder_of(stage);
@@ -146,7 +147,7 @@ std::string Training::merge(const Stage& stage) const {
     Words inputs = files;
     if (stage.kind == Kind::context)
       inputs.push_back(folder_of(stages_of(stage.configuration).front()) / merged_profile);
-    // In a sparse profile a function that never ran is unknown, and so is not taken for cold.
+    // In sparse PGO data a function that never ran is unknown, so it is not optimised as cold code.
     const Words tool = stage.kind == Kind::layout ? Words{toolchain.bolt.parent_path() / "merge-fdata"}
                                                   : Words{toolchain.profdata, "merge", "--sparse"};
     if (std::string failure = files.empty() ? "" : merge_into(raw / name, tool, inputs); !failure.empty())

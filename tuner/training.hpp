@@ -1,7 +1,8 @@
 #pragma once
 
-// The profiles that configurations are built with. Each comes from an instrumented build and its run:
-// the compiler's, then perhaps one counted after inlining, then perhaps BOLT's.
+// Makes the PGO data that configurations are built with. There are up to three stages, each with an
+// instrumented build and a training run: the compiler's ordinary PGO, Clang's context-sensitive PGO after
+// inlining, and BOLT's layout.
 
 #include "tuner/toolbox.hpp"
 
@@ -12,17 +13,18 @@ class Training {
   enum class Kind { compiler, context, layout };
   struct Stage {
     Kind kind;
-    Configuration configuration;  // without the options that do not bear on it, so that many can share it
+    // It lacks the options that do not affect this stage, so many trials can share the stage.
+    Configuration configuration;
     auto operator<=>(const Stage&) const = default;
   };
 
   Training(const PreparedProject& project, const Toolbox& toolbox)
       : project_(project), toolbox_(toolbox) {}
 
-  // The flags and the profiles that the configuration is built with.
+  // The flags and the PGO data that the configuration is built with.
   Recipe recipe_of(const Configuration& configuration) const;
 
-  // Those that it still needs, in order.
+  // The stages that the configuration still needs, in order.
   std::vector<Stage> stages_left(const Configuration& configuration) const;
 
   // The recipe of the stage's instrumented build.
@@ -32,10 +34,10 @@ class Training {
     std::string failure;
     bool timed_out = false;
   };
-  // Runs that build, which is in `slot`, and makes the profile.
+  // Makes the training run of that build, which is in `slot`, and turns its counts into PGO data.
   Result finish(const Stage& stage, const std::string& slot, Seconds timeout) const;
 
-  // What the last of GCC's profiles showed.
+  // How much of the code the latest training run of a GCC build reached.
   const CodeReach& reach() const { return reach_; }
 
  private:

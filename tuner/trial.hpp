@@ -5,25 +5,27 @@
 
 namespace autobuild {
 
-// One configuration that was tried. Its speed-up is the race's estimate, which flatters the best.
+// One configuration that was tried. Its speedup is the race's estimate, which is too high for the best
+// trials.
 struct Trial : Measurement {
-  int number = 0;        // from 1
+  int number = 0;  // Trials are numbered from 1.
   std::string reason;    // why it was rejected
   std::string identity;  // of its binaries
-  double predicted = 1;  // the network's speed-up
+  double predicted = 1;  // The speedup that the network predicted.
   std::optional<double> tolerance_needed;
-  std::optional<double> slower_than;  // a speed-up that it fell short of, if its run was stopped for that
-  double at_seconds = 0;              // into the tuning
+  // If its run was stopped for being slow, a speedup that it is known to fall short of.
+  std::optional<double> slower_than;
+  double at_seconds = 0;  // When it finished, counted from the start of the tuning.
   bool stored = false;                // already in the user's dataset
 
   bool failed_tests() const { return reason.starts_with(failed_tests_reason); }
-  // On the workload.
+  // Whether it crashed or gave wrong output on the workload itself.
   bool misbehaved() const {
     return (status == TrialStatus::wrong_output && !failed_tests()) || status == TrialStatus::crashed;
   }
 };
 
-// Also hears of a tuning's trials.
+// An observer that is also told about a tuning's trials.
 class TrialObserver : public Observer {
  public:
   virtual void trial(const Trial& /*trial*/) {}

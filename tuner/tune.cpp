@@ -2,11 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
-#include <nlohmann/json.hpp>
-
 #include "datasets/store.hpp"
-#include "support/files.hpp"
 #include "support/hash.hpp"
 #include "tuner/journal.hpp"
 #include "tuner/ranking.hpp"
@@ -14,80 +10,18 @@
 #include "tuner/succession.hpp"
 #include "tuner/variants.hpp"
 #include "tuner/workshop.hpp"
+#include "project/project_lock.hpp"
 
 namespace autobuild {
 namespace {
 
-// Changes with whatever would make earlier measurements untrue.
-std::string fingerprint_of(const PreparedProject& project, const Toolbox& toolbox) {
-  Settings settings = project.settings;
-  settings.budget = Seconds(1);
-  Hasher hasher;
-  hasher.add_field(project.baseline.identity).add_field(project.baseline.processor.type()).add_field(dump_json(settings));
-  for (const auto& [name, abilities] : toolbox.usable)
-    hasher.add_field(name + abilities.toolchain.version).add_field(pack({.flags = abilities.semantics}));
-  return hasher.digest();
-}
-
-// The trials of the last tuning, if it was cut short and its measurements still hold. Otherwise what it left is removed.
-std::vector<Trial> trials_to_resume(const Workspace& workspace, const fs::path& root, const std::string& fingerprint,
-                                    Observer& observer) {
-  try {
-    const std::optional<Journal> last = read_journal(root);
-    if (last && !last->finished && last->fingerprint == fingerprint && !last->trials.empty()) {
-      observer.note(fmt::format("resuming the last tuning, with its {}", counted(last->trials.size(), "trial")));
-      return last->trials;
-    }
-  } catch (const UsageError& error) {
-    observer.note(fmt::format("starting afresh: {}", error.what()));
-  }
-  workspace.forget_profiles();
-  for (const fs::path& log : list_folder(workspace.log("").parent_path())) {
-    if (log.filename().string().starts_with("trial-")) fs::remove(log);
-  }
-  return {};
-}
-
-void explain_winner(const Toolbox& toolbox, const Workshop& workshop, TuneResult& result) {
-  const Configuration& winner = result.entry.winner->configuration;
-  const Abilities& abilities = toolbox.usable.at(winner.toolchain);
-  for (const auto& [choice, factor] : result.verdict.worths) {
-    result.worths.push_back({choice, abilities.flag_for(choice), factor});
-    if (choice.option.starts_with(variant_option))
-      result.entry.winner->worths[choice.option.substr(variant_option.size())] =
-          std::round(100 * factor) / 100;
-  }
-  for (const Choice& choice : winner.choices()) {
-    if (std::ranges::count(result.worths, choice, &FlagWorth::choice) == 0)
-      result.worths.push_back({choice, abilities.flag_for(choice), {}});
-  }
-  const auto needs_profile = [](const Configuration& each) { return each.has("pgo") || each.has("bolt"); };
-  double best = 1;
-  for (const Trial& trial : result.trials) {
-    if (!needs_profile(winner) || needs_profile(trial.configuration) || trial.status != TrialStatus::ok)
-      continue;
-    // One lucky run counts for less than several.
-    const double cautious = trial.speedup.value_or(0) * (1 - 0.05 / std::max(trial.runs, 1));
-    if (cautious <= best) continue;
-    best = cautious;
-    result.best_without_profile = trial.number;
-    result.flags_without_profile = workshop.recipe_of(trial.configuration).flags;
-  }
-}
-
-std::optional<LockEntry> entry_of(const std::vector<LockEntry>& entries, const std::string& type) {
-  const auto entry = std::ranges::find(entries, type, &LockEntry::type);
-  return entry != entries.end() ? std::optional(*entry) : std::nullopt;
-}
-
-// The space also holds the lock's configuration, and the balanced shares of the work. `searched` gets those values.
-// An entry of the lock whose winner can no longer be built here has nothing to defend.
+// Makes the search space, which also holds the lock's configuration and the balanced shares of the work. `searched` gets those extra values too. If the lock's winner can no longer be built here, its entry is forgotten.
 Toolbox search_space_for(const PreparedProject& project, const Budget& budget, Settings& searched, TuneResult& result,
                          Observer& observer) {
   SpaceRequest request;
   for (const Sharing& found : balance_shares(project, {}, now() + share_of(budget.left(), Share::work_shares), observer))
     request.variant_values.emplace_back(found.variant, found.value);
-  result.previous = entry_of(read_lock(project.workspace->project()), result.entry.type);
+  result.previous = entry_for(read_lock(project.workspace->project()), result.entry.type);
   if (result.previous && result.previous->winner) request.locked = result.previous->winner->configuration;
   const Configuration& locked = request.locked;
   const Values values = values_of(locked);
@@ -106,40 +40,7 @@ Toolbox search_space_for(const PreparedProject& project, const Budget& budget, S
   return toolbox;
 }
 
-void lock_result(const PreparedProject& project, const fs::path& root, const Toolbox& toolbox,
-                 const Workshop& workshop, TuneResult& result) {
-  result.entry.speedup = result.verdict.confirmation.speedup;
-  std::vector<fs::path> profiles;
-  if (result.verdict.confirmation.confirmed) {
-    const Configuration& configuration = result.trials.at(*result.verdict.finalist - 1).configuration;
-    const Recipe recipe = workshop.recipe_of(configuration);
-    profiles = {recipe.profile.folder, recipe.layout.folder};
-    std::erase(profiles, fs::path());
-    result.entry.winner = {configuration,
-                           toolbox.usable.at(configuration.toolchain).toolchain.version,
-                           recipe.flags,
-                           project.builder->conventions(),
-                           "",
-                           profiles.empty() ? "" : project.baseline.identity,
-                           completed(project.settings, values_of(configuration))};
-    for (const Input& input : project.settings.declared.inputs)
-      result.entry.winner->values.erase(input.name);
-    result.commands = project.builder->commands_for(result.entry.winner->values);
-    explain_winner(toolbox, workshop, result);
-  }
-  if (const std::string& options = result.commands.initial_cache; !options.empty())
-    write_atomically(root / cmake_options_file, options);
-
-  const fs::path& source = project.workspace->project();
-  const Trial* holder = result.holder ? &result.trials.at(*result.holder - 1) : nullptr;
-  result.lock_kept = result.previous && still_stands(source, *result.previous,
-                                                     {result.entry, profiles, result.verdict, holder});
-  if (!result.lock_kept) return write_lock(root, result.entry, profiles);
-  if (result.entry.winner) result.entry.winner = result.previous->winner;
-  if (root != source) write_lock(root, *result.previous, profiles_of(source, *result.previous));
-}
-
-// The rows name the program by a hash, since a folder's name may be private.
+// Adds the trials to the user's dataset. The rows name the program by a hash, since a folder's name may be private.
 void add_to_dataset(const PreparedProject& project, const TuneResult& result, Roster& roster, Observer& observer) {
   ProgramRecord record{"tuned-" + hash_of(project.workspace->project().string() + '\n' + project.settings.run),
                        result.entry.processor,
@@ -170,7 +71,7 @@ Search rank(Advisor& advisor, const Profile& profile, const Processor& processor
   return {toolbox.spaces, ranked, toolbox.hot_files, seed};
 }
 
-// Trials, flag minimisation and the confirmation. An interruption is a result too.
+// Runs the trials, the flag minimisation and the confirmation. After an interruption, the result holds the trials so far.
 void run_search(Contest& contest, Roster& roster, const std::vector<Trial>& earlier, const PreparedProject& project,
                 Budget& budget, uint64_t seed, TuneResult& result, Observer& observer) {
   result.resumed = earlier.size();
@@ -192,21 +93,6 @@ void run_search(Contest& contest, Roster& roster, const std::vector<Trial>& earl
   result.trials = roster.trials();
 }
 
-TuneResult first_findings(const PreparedProject& project, Observer& observer) {
-  if (const std::string inputs = usual_inputs(project.settings); !inputs.empty())
-    observer.note("tuning for " + printable(inputs) + "; `autobuild plan` chooses for every input");
-  const Examiner& examiner = project.verified.value();
-  const bool names_tests = !project.settings.verify.tests.empty();
-  return {.entry = {.type = project.baseline.processor.type(),
-                    .processor = project.baseline.processor,
-                    .verified = examiner.coverage().verified,
-                    .settings = project.settings},
-          .suggested_tests = names_tests ? "" : find_test_command(project.workspace->tree_of(baseline_slot)),
-          .coverage = examiner.coverage(),
-          .commands = project.builder->commands(),
-          .baseline_seconds = examiner.first_seconds()};
-}
-
 void explain_wrong_output(const PreparedProject& project, const Toolbox& toolbox, Workshop& workshop, TuneResult& result,
                           Observer& observer) {
   const Trial* wrong = trial_to_diagnose(result.trials);
@@ -218,19 +104,13 @@ void explain_wrong_output(const PreparedProject& project, const Toolbox& toolbox
   }
 }
 
-void add_last_findings(const PreparedProject& project, const Toolbox& toolbox, const Workshop& workshop, TuneResult& result) {
-  if (result.profile.reach.blocks == 0) result.profile.reach = workshop.training_reach();
-  result.withheld = toolbox.withheld();
-  result.outlines = toolbox.outlines.size();
-  result.dropped = toolbox.dropped;
-  for (const Platform& platform : project.settings.declared.platforms) {
-    if (!platform.missing.empty()) result.dropped[platform.name] = platform.missing;
-  }
-  result.accounts = {project.builder->time_spent(), project.runner->time_spent()};
-  result.elapsed = workshop.time_spent();
-}
-
 }  // namespace
+
+Profile profile_for_search(const PreparedProject& project, const Budget& budget, Advisor& advisor, Observer& observer) {
+  if (const std::string inputs = usual_inputs(project.settings); !inputs.empty())
+    observer.note("tuning for " + printable(inputs) + "; `autobuild plan` chooses for every input");
+  return profile_program(project, {.allowance = budget.share(Share::profiling), .locality = uses_locality(advisor.info())}, observer);
+}
 
 PreparedProject prepare_for_search(const TuneOptions& options, Preparation::SampleUse sample, Budget& budget,
                                    Advisor& advisor, const fs::path& logs, Observer& observer) {
@@ -245,21 +125,22 @@ TuneResult tune(const TuneOptions& options, TrialObserver& observer) {
   const fs::path& root = options.results.empty() ? options.project.root : options.results;
   require_run(options.project.settings);
   read_lock(options.project.root);  // A damaged lock is better reported now than after the work.
-  const FileLock busy(state_folder(root) / "tuning");
-  if (!busy.try_lock()) throw Failure("another tune holds this project; wait for it, or stop it");
-
+  const ProjectLock busy(root);
   Advisor advisor(options.model.empty() ? default_model() : options.model);
-  const PreparedProject project = prepare_for_search(options, Preparation::SampleUse::with_full_input, budget, advisor,
-                                                     state_folder(root) / "logs", observer);
-  TuneResult result = first_findings(project, observer);
+
+  // Build, run, test and profile the project as it is.
+  const PreparedProject project = prepare_for_search(options, Preparation::SampleUse::with_full_input, budget, advisor, state_folder(root) / "logs", observer);
   const ProjectTests tests(project, observer);
-  result.tests_required = tests.are_required();
+  TuneResult result = baseline_findings(project, tests);
   result.most_trials = options.most_trials;
-  result.profile = profile_program(project, {.allowance = budget.share(Share::profiling), .locality = uses_locality(advisor.info())}, observer);
+  result.profile = profile_for_search(project, budget, advisor, observer);
+
+  // Decide what may be tried, and let the network rank it.
   Journal journal{.settings = project.settings};
   Toolbox toolbox = search_space_for(project, budget, journal.settings, result, observer);
   Search search = rank(advisor, result.profile, project.baseline.processor, toolbox, options.seed, observer);
 
+  // Run the trials, starting from those of an interrupted tuning, and confirm the best one.
   journal.fingerprint = fingerprint_of(project, toolbox);
   const std::vector<Trial> earlier = trials_to_resume(*project.workspace, root, journal.fingerprint, observer);
   const auto save = [&](const std::vector<Trial>& trials) { write_journal(root, journal, trials); };
@@ -270,8 +151,9 @@ TuneResult tune(const TuneOptions& options, TrialObserver& observer) {
   Contest contest(roster, search, workshop.lanes(), {budget.total(), options.most_trials, options.seed}, observer);
   run_search(contest, roster, earlier, project, budget, options.seed, result, observer);
 
+  // Store what was found.
   journal.finished = !result.interruption;
-  if (journal.finished && !result.nothing_built()) lock_result(project, root, toolbox, workshop, result);
+  if (journal.finished && !result.nothing_built()) update_lock(project, root, toolbox, workshop, result);
   add_to_dataset(project, result, roster, observer);
   save(roster.trials());
   explain_wrong_output(project, toolbox, workshop, result, observer);

@@ -5,7 +5,7 @@
 namespace autobuild {
 namespace {
 
-// A value of the user's may be the word that takes an option out of a configuration.
+// A user's value may be the very word that removes an option from a configuration, so that word is escaped.
 std::string as_option_value(const std::string& value) {
   return value == left_out || value.starts_with('\\') ? '\\' + value : value;
 }
@@ -34,7 +34,7 @@ void add_variants(const Settings& settings, SpaceLimits& limits) {
   limits.combinations.clear();
   const std::vector<Values> all = combinations(settings);
   const Platform* baseline = platform_of(settings, all.front());
-  const Values* first = &all.front();  // of the platform
+  const Values* first = &all.front();  // The first combination of the current platform.
   for (const Values& values : all) {
     const Platform* platform = platform_of(settings, values);
     if (platform != platform_of(settings, *first)) first = &values;

@@ -41,7 +41,8 @@ Verifier::Verifier(const PreparedProject& project, Subject baseline, const RunRe
   Experimenter experimenter(*project.builder, runner_, reference_, baseline_, std::max(first.time, Seconds(1e-3)),
                             timeout(3));
   observer.activity("finding what the output says of its own run");
-  // Runs within one second may have drawn the same seed from the date.
+  // Runs within one second may have taken the same random seed from the date, so one more is made a second
+  // later.
   if (experimenter.learn_masks() && reference_.disagreements().empty()) {
     std::this_thread::sleep_until(start + std::chrono::seconds(1));
     learn_from(runner_.run(baseline_, timeout(20)));

@@ -10,18 +10,19 @@ namespace autobuild {
 
 struct PreparedProject;
 
-// Runs candidates on one workload, and judges every run: its exit status, its output and its metric.
+// Runs builds on one workload, and judges every run by its exit status, its output and its metric.
 class Verifier {
  public:
-  // Learns what to expect from the baseline's first run, which must be the latest run, and `more_runs`
-  // others. Throws Failure if the baseline fails or disagrees with itself, and UsageError if there is nothing
-  // to verify.
+  // Learns what to expect from the baseline's first run, which must be the latest run that was made, and from
+  // `more_runs` further runs. Throws Failure if the baseline fails or disagrees with itself, and UsageError
+  // if there is nothing to verify.
   Verifier(const PreparedProject& project, Subject baseline, const RunResult& first, int more_runs, Observer& observer);
 
-  // Runs a slot with these values, on the baseline's workload. A rejected run is described at the end of the slot's log. One that outlasts `lost_at` is stopped.
+  // Runs a slot with these values on the baseline's workload, and stops the run if it outlasts `lost_at`. A
+  // rejected run is described at the end of the slot's log.
   Outcome run(const std::string& slot, const Values& values, std::optional<Seconds> lost_at) const;
 
-  // Likewise, for one that may take this long, however quick the baseline is.
+  // The same with a fixed time limit, for a run that may take much longer than the baseline's.
   Outcome run_within(const std::string& slot, const Values& values, Seconds limit) const;
 
   // Throws Failure, as the constructor does.

@@ -45,7 +45,8 @@ Workshop::Workshop(const PreparedProject& project, Toolbox& toolbox, const Budge
       training_(project, toolbox),
       hot_functions_(hot_function_names(profile.functions)) {}
 
-// A compiler can hang, as Polly does on some loops, and must not take the budget with it.
+// The time limit of a build. A compiler can hang, as Polly does on some loops, and must not use up the
+// budget.
 Seconds Workshop::patience_for(const Configuration& configuration) const {
   const int lanes = std::min(project_.builder->lanes(), 8);
   const Seconds alone = project_.baseline.costs.configure + project_.baseline.costs.build * lanes;
@@ -69,7 +70,7 @@ BuildOrder Workshop::order_for(const Step& step) const {
           .values = values};
 }
 
-// Equal binaries are two candidates if they are run in two ways.
+// Equal binaries count as different candidates if they are run in different ways.
 std::string Workshop::identity_of(const Step& step, const BuildResult& result) const {
   const std::string key = run_key(resolve(project_.settings, values_of(step.configuration)));
   return key == run_key(resolve(project_.settings, {})) ? result.identity : hash_of(result.identity + key);
@@ -83,7 +84,7 @@ std::string Workshop::hot_identity_of(const Step& step, const BuildResult& resul
   for (const std::string& binary : result.binaries) binaries.push_back(tree / binary);
   std::string identity = hot_code_identity(binaries, hot_functions_);
   if (identity.empty()) return identity;
-  // These can change the speed of the same code, or the data that it works on.
+  // These options can change the speed of the same code, or the placement of the data that it works on.
   for (const Choice& choice : step.configuration.choices()) {
     const OptionRow* row = find_row(choice.option, choice.value);
     if (row == nullptr || matches_any(row->group, "linking alignment")) identity += " " + describe(choice);
@@ -91,7 +92,8 @@ std::string Workshop::hot_identity_of(const Step& step, const BuildResult& resul
   return hash_of(step.configuration.toolchain + identity);
 }
 
-// Only what the user named may cost a protection: such an option, a variant, or flags of their own.
+// A build may lack one of the baseline's protections only because of something that the user named: an option
+// with that effect, a variant, or their own flags.
 std::string Workshop::lacking_in_binaries(const Step& step) {
   const auto may_lose_it = [](const OptionRow* row) { return row->effects.contains(Effect::hardening); };
   if (std::ranges::any_of(rows_of(step.configuration), may_lose_it) ||
@@ -141,7 +143,8 @@ void Workshop::train(const Step& step, Seconds deadline, BuildOutcome& outcome) 
     outcome.failure = result.failure;
     outcome.out_of_time = result.timed_out && left < slow;
   }
-  // The user's own flags may be at fault. Otherwise this kind of profile cannot be had.
+  // If the stage has flags of the user's, those may be at fault. Otherwise this toolchain cannot make this
+  // kind of PGO data, and no further trial should need it.
   if (outcome.failure.empty() || !step.stage->configuration.is_general()) return;
   outcome.dooms = [name = step.configuration.toolchain, kind = step.stage->kind](const Configuration& other) {
     using enum Training::Kind;
@@ -151,7 +154,8 @@ void Workshop::train(const Step& step, Seconds deadline, BuildOutcome& outcome) 
   };
 }
 
-// A toolchain that has never built the project gets one more try, with no option at all.
+// Called when a toolchain that has never built the project fails. It gets one more try with plain -O2, and is
+// dropped if that fails too.
 void Workshop::blame_toolchain(const Step& step, Seconds deadline, BuildOutcome& outcome) {
   const std::string& name = step.configuration.toolchain;
   const Configuration plain{name, {{"level", "O2"}}, {}};

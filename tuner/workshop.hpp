@@ -7,7 +7,8 @@
 
 namespace autobuild {
 
-// The real arena: builds configurations in the project's workspace, training profiles as they are needed.
+// The executor that builds and runs trials on this machine, in the project's workspace. It makes PGO data
+// when a trial needs it.
 class Workshop : public Arena {
  public:
   Workshop(const PreparedProject& project, Toolbox& toolbox, const Budget& budget, Observer& observer, const Profile& profile = {});
@@ -30,7 +31,8 @@ class Workshop : public Arena {
   const CodeReach& training_reach() const { return training_.reach(); }
 
  private:
-  // One build of a wave: an entrant's own, or the instrumented one that it waits for.
+  // One of the builds that run side by side: a trial's own build, or the instrumented build that the trial
+  // waits for.
   struct Step {
     Entrant entrant;
     Configuration configuration;
@@ -56,15 +58,15 @@ class Workshop : public Arena {
   Seconds longest_build_{};
   std::set<std::string> hot_functions_;
   std::map<Entrant, Values> values_;
-  std::map<Entrant, Configuration>
-      objects_;  // for each that is built, the options that all its objects share
-  std::map<std::tuple<std::string, bool, bool>, Sample>
-      build_times_;               // by toolchain, LTO, and whether partial
+// For each trial that is built, the options that all its objects share.
+  std::map<Entrant, Configuration> objects_;
+// By toolchain, by whether LTO was used, and by whether only some files were compiled.
+  std::map<std::tuple<std::string, bool, bool>, Sample> build_times_;
   std::set<std::string> proven_;  // the toolchains that have built the project
   std::set<std::string> unconfigurable_;
 };
 
-// "trial-07": its slot and its log.
+// The name of a trial's slot and log, such as "trial-07".
 std::string trial_name(Entrant entrant);
 
 }  // namespace autobuild

@@ -17,9 +17,9 @@ std::string read_bytes(const fs::path& file, uint64_t offset, uint64_t size) {
   return bytes;
 }
 
-// After eight bytes that tell the kind, each member has a header of 60 bytes, with its name in the first 16
-// and its size from byte 48 on. "/" is the index, "//" holds the long names, and "/12" is the name at 12
-// there.
+// An archive starts with eight bytes that tell its kind. Each member then has a header of 60 bytes, with its
+// name in the first 16 and its size from byte 48 on. The member "/" is the symbol index, and "//" holds the
+// long names. A member called "/12" has the name at offset 12 of that table.
 std::vector<ObjectPlace> archive_members(const fs::path& archive) {
   const std::string kind = read_bytes(archive, 0, 8);
   const bool thin = kind == "!<thin>\n";

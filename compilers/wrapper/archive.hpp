@@ -19,7 +19,7 @@ struct ObjectPlace {
 // The members of a static library in GNU's format, thin or not, in order. Any other file has none.
 std::vector<ObjectPlace> archive_members(const fs::path& archive);
 
-// Fewer bytes if the file ends sooner.
+// Reads part of a file. The result is shorter if the file ends sooner.
 std::string read_bytes(const fs::path& file, uint64_t offset, uint64_t size);
 
 }  // namespace autobuild

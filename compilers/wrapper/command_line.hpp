@@ -20,14 +20,14 @@ struct SourceFile {
 
 // What a compiler driver was asked to do.
 struct CommandLine {
-  // `preprocess` also lists dependencies, `query` is whatever else makes no code, and `link` may compile
-  // first.
+  // `preprocess` includes listing dependencies, and `query` is any other command that makes no code. A `link`
+  // may compile its sources first.
   enum class Mode { query, preprocess, compile, link };
 
   std::vector<Argument> arguments;
   Mode mode = Mode::query;
   std::vector<SourceFile> sources;
-  Words inputs;  // sources, objects and all
+  Words inputs;  // All input files, including sources and objects.
   std::string output;
   std::string level;  // the last -O option
   std::string arch;   // the last -march option
@@ -35,7 +35,7 @@ struct CommandLine {
   bool has(std::string_view patterns) const;
   bool links_a_program() const;
   bool makes_code() const { return mode == Mode::compile || mode == Mode::link; }
-  // What the command makes of a source: an object, or the executable.
+  // The file that the command makes from a source: an object, or the executable.
   std::string output_for(const SourceFile& source) const;
 };
 
@@ -46,7 +46,7 @@ std::optional<Language> language_of_file(std::string_view path);
 
 bool is_level(std::string_view argument);
 
-// 0 to 3. No -O option at all is 0.
+// The optimisation level as a number from 0 to 3. Without an -O option it is 0.
 int level_number(std::string_view level);
 
 }  // namespace autobuild

@@ -67,9 +67,9 @@ std::vector<BuildStep> steps_of(const CommandLine& line, BuildStep step, const R
   return steps;
 }
 
-// A cache in front of the wrapper knows nothing of the recipe, and takes its key from the preprocessor's
-// output. So that output is made to name a file that has never existed: the key is then new, and the cache
-// cannot keep a list of headers by which to skip the preprocessor next time.
+// A compiler cache in front of the wrapper knows nothing of the recipe, and takes its key from the
+// preprocessor's output. So that output is made to name a file that has never existed. The key is then always
+// new, and the cache cannot record a list of headers with which to skip the preprocessor next time.
 int run_past_caches(const Words& argv, const CommandLine& line) {
   const int status = run_tool(argv);
   if (!line.has("-E")) return status;
@@ -87,7 +87,7 @@ int run_past_caches(const Words& argv, const CommandLine& line) {
   return status;
 }
 
-// On a machine that cannot run the target, a program that the build itself runs is compiled without it.
+// If this machine cannot run the target, a program that the build itself runs is compiled without the target.
 void spare_generator(const CommandLine& line, Recipe& recipe) {
   const fs::path directory = fs::current_path();
   if (!is_among(step_name(line, recipe.root, directory), recipe.conventions.generators) ||

@@ -8,14 +8,14 @@ namespace autobuild {
 
 // One call of a compiler by the project's build.
 struct CompilerCall {
-  std::string name;   // by which the build called it
-  fs::path compiler;  // what that name leads to where the recipe names no compiler
+  std::string name;  // The name by which the build called the compiler.
+  fs::path compiler;  // The real compiler of that name, which is used if the recipe names none.
   Language driver = Language::c;
   Words arguments;
 };
 
-// Decides whether the command is tuned, runs it and records it. Gives the exit status. Without a recipe, the
-// command runs as it is.
+// Decides whether the command is tuned, runs it, records it, and returns its exit status. Without a recipe,
+// the command runs unchanged.
 int carry_out(const CompilerCall& call, std::optional<Recipe> recipe);
 
 }  // namespace autobuild

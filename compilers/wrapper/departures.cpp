@@ -38,7 +38,7 @@ bool is_for_another_machine(const CommandLine& line) {
 Departures departures_of(const CommandLine& line, const Recipe& recipe, const fs::path& directory) {
   const Conventions& usual = recipe.conventions;
   const bool compiles = !line.sources.empty();
-  // Where the project itself does not optimise, a debug build cannot be told from the one that was tuned.
+  // If the project itself does not optimise, a debug build cannot be told from the build that was tuned.
   const bool is_debug = looks_like_debug(line) && line.level != usual.level &&
                         (!line.level.empty() || level_number(usual.level) > 0) &&
                         !is_among(step_name(line, recipe.root, directory), usual.like_debug);

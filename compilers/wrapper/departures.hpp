@@ -10,25 +10,26 @@ struct Departures {
   bool level = false;
   bool target = false;
   bool no_lto = false;
-  // It belongs to a debug build, is instrumented, or is for another environment. Such a command keeps its
-  // level and target too, gets no LTO, profile or other tuned flag, and is linked with nothing of ours.
+  // Whether the command belongs to a debug build, is instrumented, or is for another environment. Such a
+  // command keeps its level and target, gets no LTO, PGO or other tuned flag, and has nothing of ours linked
+  // in.
   bool untuned = false;
 };
 
 // `directory` is where the command runs.
 Departures departures_of(const CommandLine& line, const Recipe& recipe, const fs::path& directory);
 
-// It has -O0 or -Og, or asks for debug information and for no optimisation.
+// Whether it has -O0 or -Og, or asks for debug information without optimisation.
 bool looks_like_debug(const CommandLine& line);
 
 // Its flags for instrumentation or for another environment.
 Words special_flags(const CommandLine& line);
 
-// It says -fno-lto, or asks for what LTO would not leave in its place: assembly text, or a .dwo file.
+// Whether it says -fno-lto, or asks for an output that LTO would not produce: assembly text or a .dwo file.
 bool forbids_lto(const CommandLine& line);
 
-// It makes code for another kind of processor, such as BPF or WebAssembly, or LLVM's own form.
-// Only the compiler that the project names can do that.
+// Whether it makes code for another kind of processor, such as BPF or WebAssembly, or emits LLVM IR. Only the
+// compiler that the project names can do that.
 bool is_for_another_machine(const CommandLine& line);
 
 }  // namespace autobuild

@@ -12,8 +12,9 @@
 
 namespace autobuild {
 
-// Finds the tuned toolchain and makes the shims, unless that was done. Gives the folder to put on PATH.
-// Gives nothing, and fills `missing`, on a processor that is to get the project's own build.
+// Finds the tuned toolchain and makes the shims, unless that was done before. Returns the folder to put on
+// PATH. If this processor lacks instruction sets of the target, it returns nothing and lists them in
+// `missing`, and the project's own build is used.
 std::optional<fs::path> set_up_export(const fs::path& home, Words& missing);
 
 // The recipe that set_up_export left beside these shims. Other shims have none.

@@ -8,7 +8,7 @@
 namespace autobuild {
 namespace {
 
-// A fat object ends in the size of its LTO part, in this many characters, and then the mark.
+// A fat object ends with the size of its LTO part, written in this many characters, followed by the mark.
 constexpr size_t size_width = 20;
 
 std::string lto_mark(const Recipe& recipe) {
@@ -32,7 +32,7 @@ std::optional<ObjectPlace> lto_part(const ObjectPlace& object, const Recipe& rec
   return ObjectPlace{object.name, object.file, object.offset + end - size, size};
 }
 
-// Each copy keeps its name, by which linker scripts and options such as --exclude-libs know it.
+// Each copy keeps its file name, because linker scripts and options such as --exclude-libs refer to that.
 fs::path LtoInputs::new_place(const std::string& name) { return scratch_ / std::to_string(++places_) / name; }
 
 fs::path LtoInputs::extract(const ObjectPlace& object) {

@@ -2,11 +2,11 @@
 
 // An object that is compiled for LTO holds no machine code, so only one version of one compiler can link it.
 // That would spoil an installed library. GCC's own fat objects do not help, since another version of GCC
-// finds the intermediate code in them and stops, and Flang has none.
+// finds the intermediate code in them and stops, and Flang has no fat objects.
 //
-// Our fat object is an ordinary one with the LTO object appended. Every tool reads the ordinary part. Only
-// the wrapper takes the other part out, for a link. A tool that edits the object drops the part that it
-// outdated.
+// Our fat object is an ordinary object with the LTO object appended. Every tool reads the ordinary part, and
+// only the wrapper takes the LTO part out, for a link. A tool that edits the object drops the LTO part, which
+// its edit has made out of date.
 
 #include <map>
 

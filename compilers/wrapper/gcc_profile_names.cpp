@@ -51,7 +51,8 @@ std::vector<AuxiliaryName> auxiliary_names(const fs::path& compiler, Words argum
   return names;
 }
 
-// GCC ignores a profile from another minor version, although its checksums tell which functions still fit.
+// GCC ignores PGO data from another minor version, although its checksums tell which functions still match.
+// So the version is replaced.
 std::string marked_for(std::string profile, const std::string& version) {
   constexpr size_t minor_version_byte = 5;
   const Words parts = split(version, ".");

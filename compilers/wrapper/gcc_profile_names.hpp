@@ -1,18 +1,19 @@
 #pragma once
 
-// GCC names a compilation's profile after the object's full path, which changes when the tree moves. The
-// options that would rename it also rename the dependency file, the .dwo file and the saved temporaries.
-// So GCC is given a folder in which the profile lies under the name that GCC expects.
+// GCC names a compilation's PGO data after the object's full path, which changes when the tree moves. The
+// options that would rename the data also rename the dependency file, the .dwo file and the saved
+// temporaries. So GCC is instead given a folder in which the data has the name that GCC expects.
 
 #include "compilers/wrapper/command_line.hpp"
 #include "compilers/wrapper/recipe.hpp"
 
 namespace autobuild {
 
-// Where GCC reads profiles. It is the same text in every build, since debug information records it.
+// The folder where GCC reads PGO data. It is the same text in every build, since debug information records
+// it.
 std::string gcc_profile_folder();
 
-// Where an instrumented program writes its counts. Links lead from there to the folder of the profiles.
+// Where an instrumented program writes its counts. Symbolic links lead from there to the folder of PGO data.
 std::string gcc_counts_folder(const fs::path& profiles);
 
 class GccProfileNames {
@@ -20,17 +21,17 @@ class GccProfileNames {
   // `arguments` are those that rewrite gave for `line`. One may be added to them.
   GccProfileNames(const fs::path& compiler, Words& arguments, const CommandLine& line, const Recipe& recipe);
 
-  // Before the compilation: puts the profiles, or the links for the counts, where GCC will look.
+  // Before the compilation, puts the PGO data, or the links for the counts, where GCC will look.
   void provide(const fs::path& scratch) const;
 
-  // After it: moves the flow graphs of an instrumented compilation beside the counts.
+  // After an instrumented compilation, moves its flow graphs beside the counts.
   void collect_flow_graphs() const;
 
  private:
   struct Names {
     fs::path auxiliary;  // what GCC calls the compilation's side outputs, without an extension
-    fs::path expected;   // GCC's name for the profile, within its folder
-    std::string stored;  // ours, without an extension
+    fs::path expected;  // GCC's name for the PGO data, within its folder.
+    std::string stored;  // Our name for it, without an extension.
   };
   const Recipe& recipe_;
   std::vector<Names> names_;

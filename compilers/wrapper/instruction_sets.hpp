@@ -4,7 +4,7 @@
 
 namespace autobuild {
 
-// Those of these instruction sets, named as in /proc/cpuinfo, that this processor does not have.
+// Which of these instruction sets, named as in /proc/cpuinfo, this processor lacks.
 Words missing_instruction_sets(Words wanted);
 
 }  // namespace autobuild

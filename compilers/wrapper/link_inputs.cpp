@@ -5,7 +5,8 @@
 namespace autobuild {
 namespace {
 
-// What the driver makes of an argument for the linker. It is nothing for one that only concerns the compiler.
+// The words that the driver passes to the linker for an argument. There are none for an argument that
+// concerns only the compiler.
 Words linker_words(const Argument& argument) {
   const auto& [text, value] = argument;
   if (text.starts_with("-Wl,")) return split(text.substr(4), ",");

@@ -7,14 +7,15 @@
 
 namespace autobuild {
 
-// Gives the file to link in another's place, or nothing to keep that one.
+// Returns the file to link in place of the given one, or nothing to keep it.
 using Substitute = std::function<std::optional<fs::path>(const fs::path&)>;
 
-// The arguments of a link, after `substitute` has seen each file that they name: directly, behind -Wl or
-// -Xlinker, or as a library that -L or LIBRARY_PATH leads to. Paths are relative to the current folder.
+// Calls `substitute` for each file that a link's arguments name (directly, after -Wl or -Xlinker, or as a
+// library that -L or LIBRARY_PATH leads to), and returns the arguments with the substitutes. Paths are
+// relative to the current folder.
 Words substitute_link_inputs(const CommandLine& line, const Substitute& substitute);
 
-// Those files.
+// The files that a link reads, found in the same way.
 std::vector<fs::path> link_inputs(const CommandLine& line);
 
 // Where the linker is asked to list what it read, or an empty path.

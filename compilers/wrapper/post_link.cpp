@@ -26,9 +26,9 @@ ProgramHeaders program_headers(const fs::path& executable) {
   return headers;
 }
 
-// `strip` breaks an executable whose program headers BOLT has moved. They stay in place if BOLT may take over
-// the one that keeps the stack from being executed. That one is put back here, in the place of the first
-// header for notes, which no loader needs.
+// `strip` breaks an executable whose program headers BOLT has moved. BOLT leaves them in place if it may
+// reuse the GNU_STACK header, which keeps the stack from being executable. So that header is restored here,
+// in place of the first NOTE header, which no loader needs.
 void restore_stack_header(const fs::path& original, const fs::path& result) {
   const std::vector<Elf64_Phdr> before = program_headers(original).all;
   const auto stack = std::ranges::find(before, PT_GNU_STACK, &Elf64_Phdr::p_type);
@@ -61,7 +61,7 @@ int lay_out(const Recipe& recipe, const fs::path& executable) {
   }
   const int status = run_tool_quietly(command);
   if (status != 0) {
-    fs::remove(executable);  // or the next make would take it for done
+    fs::remove(executable);  // Otherwise the next make would take it as up to date.
     return status;
   }
   if (!instruments) restore_stack_header(executable, result);

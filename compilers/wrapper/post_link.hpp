@@ -7,8 +7,8 @@ namespace autobuild {
 // The file name of an executable's profile for BOLT.
 std::string layout_profile_name(const fs::path& executable);
 
-// Has BOLT instrument a freshly linked executable, or lay it out by its profile, and gives the exit status.
-// Nothing is done to a program that the workload does not run.
+// Runs BOLT on a freshly linked executable, to instrument it or to lay it out by its counts, and returns the
+// exit status. A program that the workload does not run is left alone.
 int lay_out(const Recipe& recipe, const fs::path& executable);
 
 }  // namespace autobuild

@@ -9,7 +9,7 @@ namespace autobuild {
 // tuning flags, which would change what they find. `directory` is where the command runs.
 bool is_probe(const CommandLine& line, const Recipe& recipe, const fs::path& directory);
 
-// Whether a script called `configure` stands between autobuild and this process.
+// Whether a script called `configure` is among this process's ancestors below autobuild.
 bool is_run_by_configure();
 
 }  // namespace autobuild

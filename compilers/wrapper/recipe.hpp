@@ -8,31 +8,32 @@
 
 namespace autobuild {
 
-// Names the file that holds the recipe. Without it the wrapper follows the `recipe_file` beside its shims,
-// which only an export has, or else passes every command through.
+// The variable that names the recipe's file. Without it, the wrapper uses the `recipe_file` beside its shims,
+// which only an export has. If there is none, it passes every command through.
 inline constexpr const char* recipe_variable = "AUTOBUILD_RECIPE";
 inline constexpr const char* recipe_file = "recipe";
 
 // Among a program's flags, this stands for the object that is built from compilers/huge_heap.c.
 inline constexpr std::string_view huge_heap_flag = "{huge-heap}";
 
-// As `replaces` in a recipe for the project's own compilers, this has them link dynamically.
+// As the `replaces` of a recipe for the project's own compilers, this makes them link dynamically.
 inline constexpr std::string_view static_linking = "-static -static-pie";
 
 // A configuration as one toolchain spells it.
 struct Flags {
-  std::map<Language, Words> compile;   // by the driver's language; given to link steps too
-  std::map<std::string, Words> files;  // in place of those, for a source relative to the project
-  // For a file that is left untuned: only those that give it the baseline's semantics.
+  std::map<Language, Words> compile;  // By the driver's language. Links get these flags too.
+  // These replace `compile` for single sources, by their path in the project.
+  std::map<std::string, Words> files;
+  // The flags for a file that is left untuned, which only keep the baseline's semantics.
   std::map<Language, Words> semantics;
   Words link;
   Words program;         // for linking executables only
-  Words bolt;            // for laying them out after the link
-  std::string replaces;  // the project's flags to take out, as for matches_any
+  Words bolt;  // BOLT's options, for after the link.
+  std::string replaces;  // The project's own flags to remove, as patterns for matches_any.
   bool operator==(const Flags&) const = default;
 };
 
-// What the baseline showed to be normal in this project. A file that departs from it does so on purpose.
+// What the baseline showed to be usual in this project. A file that differs from it does so on purpose.
 struct Conventions {
   Family family = Family::gcc;
   std::string level;  // "-O2"; empty if it gives none
@@ -41,10 +42,11 @@ struct Conventions {
   Words special;      // the flags for instrumentation or another environment that all of its files have
   Words own_target;   // sources that are compiled for instruction sets of their own
   // These two hold names of steps, as step_name gives them.
-  Words like_debug;  // those that look like a debug build's, and yet are part of the release build
-  Words generators;  // those that make nothing but programs that the build itself runs
-  bool only_executables = false;          // none of its code could go into a shared library
-  bool builds_while_configuring = false;  // as a CMake project does that builds a dependency at once
+  Words like_debug;  // Steps that look like a debug build's, but are part of the release build.
+  Words generators;  // Steps that make only programs that the build itself runs.
+  bool only_executables = false;  // Whether none of its code could go into a shared library.
+  // Whether it compiles real code while configuring, as a CMake project does that builds a dependency.
+  bool builds_while_configuring = false;
   bool operator==(const Conventions&) const = default;
 };
 
@@ -59,31 +61,33 @@ struct ProfileUse {
 // What an exported file must find on the machine where it is used.
 struct ExportSettings {
   std::string toolchain;   // "clang-19"
-  Words languages;         // that the toolchain must have
-  Words compiler_folders;  // that the project names
-  Words landmarks;         // some of the project's files, by which its root is known
-  bool checks_processor =
-      false;  // whether a processor that cannot run the target gets the project's own build
+  Words languages;  // The languages that the toolchain must compile.
+  Words compiler_folders;  // The folders of the compilers that the project names by path.
+  Words landmarks;  // Some of the project's files, by which its root is recognised.
+  // Whether a processor that cannot run the target gets the project's own build.
+  bool checks_processor = false;
 };
 
 // All that the wrapper needs to know for one build.
 struct Recipe {
-  std::map<Language, fs::path> compilers;  // empty for the project's own, whose commands only gain the flags
+  // If empty, the project's own compilers are used, and their commands only gain the flags.
+  std::map<Language, fs::path> compilers;
   Family family = Family::gcc;
   Flags flags;
   Conventions conventions;
-  ProfileUse profile;        // the compiler's
-  fs::path context_profile;  // a folder to count into after inlining, while `profile` is used
-  ProfileUse layout;         // BOLT's
+  ProfileUse profile;  // The compiler's PGO data.
+  // The folder for the counts of context-sensitive PGO, which are made while `profile` is used.
+  fs::path context_profile;
+  ProfileUse layout;  // BOLT's counts.
   std::string compiler_version;
   fs::path c_compiler;
   fs::path archiver;
   fs::path bolt;
-  fs::path huge_heap;        // its source
-  Words instruction_sets;    // that the target may use, by their names in /proc/cpuinfo
+  fs::path huge_heap;  // The path of huge_heap.c.
+  Words instruction_sets;  // The instruction sets that the target may use, by their names in /proc/cpuinfo.
   bool fat_objects = false;  // see fat_object.hpp
   bool configuring = false;  // every command is a probe
-  fs::path root;             // of the tree that is being built; empty in an export
+  fs::path root;  // The root of the tree that is being built. It is empty in an export.
   fs::path record;           // where to append what was compiled
   ExportSettings exported;
 };

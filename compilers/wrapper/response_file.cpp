@@ -9,7 +9,7 @@ namespace autobuild {
 namespace {
 
 constexpr int deepest = 32;
-constexpr int most_files = 2000;  // as in GCC; stops files that each name the next one twice
+constexpr int most_files = 2000;  // As in GCC. It stops a chain of files that each name the next one twice.
 
 void expand(const Words& arguments, int depth, int& files, Words& result) {
   for (const std::string& argument : arguments) {

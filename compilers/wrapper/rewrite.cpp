@@ -24,7 +24,7 @@ constexpr std::string_view only_for_gcc =
 constexpr std::string_view only_for_clang =
     "-fcolor-diagnostics -fno-color-diagnostics -ferror-limit=* -Qunused-arguments -Rpass* -fvectorize "
     "-fslp-vectorize -fno-limit-debug-info -mllvm";
-// Flang does without being asked what most of these ask of GFortran.
+// Flang already does by default what most of these flags ask of GFortran.
 constexpr std::string_view not_for_flang =
     "-ffree-line-length-* -fbacktrace -fno-backtrace -fallow-argument-mismatch -fallow-invalid-boz "
     "-fcray-pointer "
@@ -123,7 +123,7 @@ Words added_flags(const CommandLine& line, Language driver, const Recipe& recipe
   } else if (recipe.flags.semantics.contains(driver)) {
     words = recipe.flags.semantics.at(driver);
   }
-  // Any link may meet objects that count for a profile, and then needs the library for that.
+  // Any link may include instrumented objects, and then needs the run-time library for PGO.
   const bool needs_counters =
       links && recipe.profile.mode == ProfileMode::generate && !line.has(other_environments);
   if (line.makes_code() && (!departures.untuned || needs_counters)) append(words, profile_flags(recipe));
@@ -167,14 +167,14 @@ Words rewrite(const CommandLine& line, Language driver, const Recipe& recipe, co
   if (line.mode != CommandLine::Mode::link && line.sources.empty())
     return translate(line, driver, recipe);  // assembly
   const Departures departures = departures_of(line, recipe, directory);
-  // Ours go first and the conflicting ones are taken out, so that a narrower flag of the project's,
-  // such as -mno-fma or -fno-tree-vectorize, has the last word.
+  // Our flags go first and the conflicting ones are removed, so that a narrower flag of the project's, such
+  // as -mno-fma or -fno-tree-vectorize, takes precedence.
   Words words = added_flags(line, driver, recipe, directory, departures);
   const Dialect dialect = dialect_of(driver, recipe);
   if (dialect.needs_leniency) append(words, split(clang_leniency));
   if (is_clang_based(recipe.family) && driver != Language::fortran) words.emplace_back("-Qunused-arguments");
-  // In GCC an explicit flag such as -fno-finite-math-only beats -Ofast wherever it stands. Here it must come
-  // later.
+  // In GCC an explicit flag such as -fno-finite-math-only overrides -Ofast wherever it stands. With the flags
+  // that replace -Ofast, it must come later.
   const bool fast = line.level == "-Ofast";
   if (fast) words.emplace_back(departures.level ? "-Ofast" : "-ffast-math");
 
@@ -183,7 +183,7 @@ Words rewrite(const CommandLine& line, Language driver, const Recipe& recipe, co
     if (is_level(flag) && (!departures.level || fast)) continue;
     const bool own =
         (departures.target && flag.starts_with("-m")) || (departures.no_lto && flag == "-fno-lto");
-    // Other optimisations bring other warnings.
+    // Different optimisations produce different warnings, which must not fail the build.
     const bool fatal_warning = matches_any(flag, fatal_warnings);
     if (fatal_warning || is_rejected(flag, dialect) || (is_replaced(argument, recipe) && !own)) continue;
     add(words, argument, dialect);

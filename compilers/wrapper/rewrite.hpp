@@ -5,7 +5,7 @@
 
 namespace autobuild {
 
-// The file in a Clang profile's folder.
+// The file in a folder of Clang's PGO data.
 inline constexpr const char* merged_profile = "merged.profdata";
 
 // The command as the recipe's compiler accepts it, with no tuning flags: for probes and queries.

@@ -57,8 +57,8 @@ void make_shims(const fs::path& folder, const ToolPaths& tools, const fs::path& 
 }
 
 Environment shim_variables(const std::string& bin) {
-  // A cache in front of the wrapper would return one object for every configuration, and a compiler on
-  // another machine would be the project's own.
+  // A compiler cache in front of the wrapper would return the same object for every configuration, and a
+  // distributed compiler would run the project's own compiler on another machine.
   Environment environment{{"CCACHE_DISABLE", "1"},
                           {"SCCACHE_RECACHE", "1"},
                           {"BUILDCACHE_DISABLE", "1"},

@@ -14,7 +14,7 @@ std::string name_in_project(const SourceFile& source, const fs::path& root, cons
 // apart the static and the shared build of one source. A plain link is named after its output.
 std::string step_name(const CommandLine& line, const fs::path& root, const fs::path& directory);
 
-// The same as a file name, for the profile of a command that has sources.
+// The step's name in a form that can be a file name, for the PGO data of a command that has sources.
 std::string profile_key(const CommandLine& line, const fs::path& root, const fs::path& directory);
 
 // The folder, at or above `directory` or the command's source, that holds the most of these relative paths.

@@ -46,7 +46,7 @@ Words tool_command(const fs::path& program, const Words& arguments) {
     append(argv, arguments);
     return argv;
   }
-  // The tool inherits this file, which goes when both have ended.
+  // The tool inherits this file in memory, which disappears when both processes have ended.
   const std::string file = path_of_descriptor(memfd_create("arguments", 0));
   write_file(file, text);
   return {program, "@" + file};

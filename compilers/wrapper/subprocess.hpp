@@ -14,7 +14,7 @@ Words tool_command(const fs::path& program, const Words& arguments);
 
 [[noreturn]] void become(const Words& argv);
 
-// Gives the exit status, as a shell reports it.
+// Runs a tool, and returns its exit status as a shell reports it.
 int run_tool(const Words& argv);
 
 struct ToolOutput {

@@ -75,7 +75,7 @@ std::vector<fs::path> find_c_compilers(const std::vector<fs::path>& folders) {
 std::optional<Toolchain> identify_toolchain(const fs::path& compiler, const CompilerQuery& ask) {
   Toolchain toolchain{.family = family_of(compiler), .tools = {{Tool::c, compiler}}};
   const bool gcc = toolchain.family == Family::gcc;
-  // The vendors' -dumpversion tells which GCC or Clang they are like.
+  // A vendor's compiler answers -dumpversion with the version of GCC or Clang that it imitates.
   const bool vendor = !gcc && toolchain.family != Family::clang;
   const std::string answer = ask(vendor ? Words{compiler, "--version"}
                                  : gcc  ? Words{compiler, "-dumpfullversion", "-dumpversion"}

@@ -16,7 +16,7 @@ struct Toolchain {
   std::string version;  // "12.2.0"
   std::map<Tool, fs::path> tools;
   fs::path profdata;  // Clang's profile merger; empty if it is missing
-  fs::path bolt;      // the newest that is installed, which serves every compiler; or empty
+  fs::path bolt;  // The newest llvm-bolt, which serves every compiler. It is empty if none is installed.
 
   std::string name() const { return std::string(name_of(family)) + "-" + std::to_string(major); }
   bool compiles(Language language) const { return tools.contains(compiler_of(language)); }
@@ -29,7 +29,7 @@ Words driver_names(Family family);
 // Where compilers are looked for: `first`, PATH and the distributions' usual places.
 std::vector<fs::path> compiler_folders(std::vector<fs::path> first);
 
-// Each once, however many links lead to it.
+// Lists each compiler once, however many links lead to it.
 std::vector<fs::path> find_c_compilers(const std::vector<fs::path>& folders);
 
 // Runs a command and gives what it printed, or nothing if it failed.
@@ -38,7 +38,7 @@ using CompilerQuery = std::function<std::string(const Words& argv)>;
 // The toolchain of a C compiler, without BOLT. Nothing if the compiler does not tell its version.
 std::optional<Toolchain> identify_toolchain(const fs::path& compiler, const CompilerQuery& ask);
 
-// The newest, or an empty path.
+// The newest llvm-bolt in these folders, or an empty path.
 fs::path find_bolt(const std::vector<fs::path>& folders);
 
 // Points the recipe at a toolchain's compilers and tools.

@@ -18,8 +18,9 @@ namespace {
 
 bool is_lto_flag(const std::string& flag) { return matches_any(flag, vocabulary::asks_for_lto); }
 
-// For a parallel link, GCC writes its options and the output's path into a makefile without quoting them, so
-// a name could run a command. GCC makes the same code without `make`, one part after another.
+// For a parallel LTO link, GCC writes its options and the output's path into a makefile without quoting them,
+// so a file name could run a command. Without `make`, GCC generates the same code one partition after
+// another.
 void keep_names_from_make(const Words& arguments) {
   const auto is_unsafe = [](const std::string& word) {
     return !matches_any(word, "-Wl,* -D*") && (shell_quote(word) != word || contains(word, "%"));
@@ -28,7 +29,8 @@ void keep_names_from_make(const Words& arguments) {
     setenv("MAKE", "false", 1);
 }
 
-// Ctrl-C also reaches the compiler. The wrapper ends after it, and so can remove its temporary files.
+// Ctrl-C also reaches the compiler. The wrapper waits for it to end, so that it can remove its temporary
+// files.
 void outlive_interrupts() {
   if (std::signal(SIGINT, [](int) {}) == SIG_IGN) std::signal(SIGINT, SIG_IGN);
 }
@@ -44,7 +46,7 @@ void shorten_output(const CommandLine& line, Words& arguments) {
 
 fs::path compile_huge_heap(const Recipe& recipe, const fs::path& scratch) {
   fs::path object = scratch / "huge-heap.o";
-  // An object without these marks would take them from the whole program.
+  // An object without these control-flow protection marks would remove them from the whole program.
   const char* protection =
       vocabulary::host_triple_start == "aarch64-" ? "-mbranch-protection=standard" : "-fcf-protection=full";
   Words command{recipe.c_compiler, "-O2", "-fPIC", "-c", recipe.huge_heap, "-o", object};

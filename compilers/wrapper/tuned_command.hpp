@@ -5,8 +5,8 @@
 
 namespace autobuild {
 
-// Carries out one of the project's commands as the recipe has it, in the current folder, with all that goes
-// before and after the compiler. Gives the exit status.
+// Carries out one of the project's commands under the recipe, in the current folder, including the steps
+// before and after the compiler. Returns the exit status.
 int run_tuned(const CommandLine& line, Language driver, const Recipe& recipe);
 
 }  // namespace autobuild

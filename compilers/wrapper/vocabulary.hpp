@@ -23,7 +23,7 @@ inline constexpr std::string_view instruction_sets =
     "-mvpclmulqdq -msha* -mgfni -mamx* -mxop";
 inline constexpr std::string_view asks_for_lto = "-flto -flto=*";
 inline constexpr std::string_view debug_information = "-g -g1 -g2 -g3 -ggdb* -gdwarf*";
-// Code that is built with one of these is there to be tested or examined.
+// Code that is built with one of these flags is meant for testing or analysis.
 inline constexpr std::string_view instrumentation =
     "-fsanitize=* --coverage -coverage -fprofile-arcs -ftest-coverage -pg -fprofile-generate* "
     "-fprofile-instr-generate*";
@@ -31,7 +31,8 @@ inline constexpr std::string_view instrumentation =
 inline constexpr std::string_view other_environments =
     "-m16 -m32 -mx32 -ffreestanding -mcmodel=kernel -mgeneral-regs-only";
 inline constexpr std::string_view makes_library_code = "-fPIC -fpic -shared";
-// These are offered once the executables are known not to notice. A program that loads a library might.
+// These flags are offered when the executables are known not to notice them. A program that loads one of the
+// project's libraries might.
 inline constexpr std::string_view only_for_executables =
     "-fno-plt -fno-math-errno -fno-trapping-math -Wl,-z,relro,-z,now";
 // At a link these add code that flushes subnormal numbers to zero in the whole process.

@@ -1,9 +1,9 @@
 // Stands in for the compilers, the archiver tools and ccache, through the links that shim_folder.hpp
-// describes. An exported file also calls it by its own name:
+// describes. An exported file also calls it by its own name, in one of three ways.
 //
-//   autobuild-wrapper --set-up         prints the folder to put on PATH, if this processor gets the tuned
-//   build autobuild-wrapper --run TOOL ...   runs a tool with that folder on PATH autobuild-wrapper --check
-//   only shows that it runs on this machine
+// "autobuild-wrapper --set-up" prints the folder to put on PATH, if this processor gets the tuned build.
+// "autobuild-wrapper --run TOOL ..." runs a tool with that folder on PATH.
+// "autobuild-wrapper --check" only shows that the wrapper runs on this machine.
 
 #include <sys/auxv.h>
 
@@ -43,7 +43,8 @@ int stand_in(const fs::path& shim, Words arguments) {
   if (launches && (recipe || real.empty())) {
     name = real = arguments[0];
     tool = tool_named(real.filename().string());
-    // Anything but a real compiler's path comes back to us through PATH, or is none of our business.
+    // Anything other than a real compiler's path either comes back to the wrapper through PATH, or needs no
+    // wrapping.
     if (!tool || !real.has_parent_path() || is_stand_in(real) || wraps_a_compiler(real)) {
       if (recipe && named.empty()) put_on_path(shims / "bin");
       become(arguments);

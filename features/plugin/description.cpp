@@ -18,7 +18,7 @@ namespace {
 
 using namespace llvm;
 
-// These mostly fold into other instructions or into nothing, and differ much between front ends.
+// These instructions mostly fold into others or disappear, and their number differs a lot between front ends.
 bool is_free(const Instruction& instruction) {
   if (isa<PHINode, GetElementPtrInst, AllocaInst, FreezeInst, ExtractValueInst, InsertValueInst, TruncInst,
           ZExtInst, SExtInst, BitCastInst, PtrToIntInst, IntToPtrInst>(instruction)) {
@@ -41,7 +41,7 @@ std::string library_function(const IntrinsicInst& intrinsic) {
   return matches_any(name, called) ? name : "";
 }
 
-// C keeps this as a call for the sake of errno, but computes it in line.
+// Clang keeps sqrt as a call because it may set errno, but computes it inline.
 bool is_square_root(const CallBase& call) {
   const Function* callee = call.getCalledFunction();
   return callee != nullptr && matches_any(callee->getName(), "sqrt sqrtf llvm.sqrt.*");
@@ -160,7 +160,8 @@ class Describer {
     return block != nullptr ? " @" + role + "=" + std::to_string(numbers_.lookup(block)) : "";
   }
 
-  // A successor that has no other way in runs as often as the branch goes that way: a free edge counter.
+  // A successor with no other predecessor runs exactly as often as the branch goes that way, so it serves as
+  // an edge counter.
   static const BasicBlock* own_successor(const BasicBlock& block) {
     const auto* branch = dyn_cast<BranchInst>(block.getTerminator());
     if (branch == nullptr || branch->isUnconditional()) return nullptr;
@@ -197,7 +198,7 @@ class Describer {
     const std::string_view kind = stride(access, loop);
     ++weights.counts[kind];
     if (bytes_of(access) <= 2) ++weights.counts["narrow"];
-    // Consecutive in an outer loop: what swapping or tiling the loops mends.
+    // The access is consecutive in an outer loop, which loop interchange or tiling would exploit.
     const auto is_consecutive = [&](const SCEV* part) { return steps_by(part, bytes_of(access)); };
     if (kind == "strided" &&
         SCEVExprContains(evolution_.getSCEV(getLoadStorePointerOperand(&access)), is_consecutive))
@@ -225,8 +226,8 @@ class Describer {
     return steps_by(sequence, bytes_of(access)) ? "unit_stride" : "strided";
   }
 
-  // The vectoriser's tests of legality, without its cost model, which depends on the processor. A loop that
-  // fails is named for the first test that it fails.
+  // Applies the vectoriser's legality tests, but not its cost model, which depends on the processor. A loop
+  // that fails is named after the first test that it fails.
   std::string_view vectorising(Loop& loop) {
     if (any_instruction(loop, is_scalar_call)) return "scalar_call";
     const auto is_switch = [](const Instruction& each) { return isa<SwitchInst, IndirectBrInst>(each); };

@@ -1,10 +1,11 @@
 // Compiled to bitcode and copied into every instrumented file. All symbols are weak, so a process keeps one
 // copy.
 //
-// A line's reuse distance is the number of other lines that were touched since it last was. An LRU cache
-// misses exactly where that is its size or more. One line in each aligned group of 16 is followed, which
-// counts a dense range almost exactly. A followed line marks the time of its last touch in a Fenwick tree,
-// whose sum over later times is then the distance. Each thread has its own, as it has its own first caches.
+// A cache line's reuse distance is the number of other lines that were touched since it was last touched. An
+// LRU cache misses exactly when that distance is at least its size. To save time, only one line in each
+// aligned group of 16 is followed, which counts a dense range almost exactly. A followed line marks the time
+// of its last touch in a Fenwick tree, and the sum of the marks at later times is its distance. Each thread
+// has its own tree, just as it has its own first-level caches.
 
 #include <pthread.h>
 #include <stdint.h>
@@ -36,7 +37,7 @@ SHARED __thread struct Thread* autobuild_own_thread;
 SHARED struct Thread* autobuild_all_threads;
 SHARED int autobuild_reuse_users;
 
-// Not malloc, which may be the program's own and instrumented.
+// This avoids malloc, which the program may have replaced with an instrumented one.
 static void* zeroed(uint64_t bytes) {
   void* memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) abort();
@@ -115,7 +116,7 @@ static struct Thread* own(void) {
   return autobuild_own_thread != NULL ? autobuild_own_thread : autobuild_new_thread();
 }
 
-// Each also counts the instructions that lead up to it.
+// Each call also adds the instructions that were executed since the last one.
 SHARED void autobuild_touch(uint64_t address, uint64_t instructions, uint64_t chained) {
   struct Thread* thread = own();
   const uint64_t line = address / 64;
@@ -126,7 +127,7 @@ SHARED void autobuild_touch(uint64_t address, uint64_t instructions, uint64_t ch
     autobuild_follow(thread, line, chained);
 }
 
-// As if in 32-byte moves.
+// A range is counted as if it were moved 32 bytes at a time.
 SHARED void autobuild_touch_range(uint64_t address, uint64_t bytes) {
   for (uint64_t at = 0; at < bytes; at += 32) autobuild_touch(address + at, 1, 0);
 }

@@ -20,7 +20,7 @@ static unsigned threads;
 
 static size_t counter_bytes(void) { return autobuild_blocks * sizeof(uint64_t); }
 
-// Not malloc, which may be the program's own and instrumented.
+// This avoids malloc, which the program may have replaced with an instrumented one.
 uint64_t* autobuild_new_counters(void) {
   uint64_t** slot = &counters_of[__atomic_fetch_add(&threads, 1, __ATOMIC_RELAXED) % most_threads];
   if (*slot == NULL) {

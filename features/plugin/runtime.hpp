@@ -11,7 +11,7 @@ std::unique_ptr<llvm::Module> load_runtime(llvm::Module& module);
 
 std::vector<llvm::Function*> countable_functions(llvm::Module& module);
 
-// Once it is instrumented, what was inferred of its use of memory no longer holds.
+// Removes the attributes that say a function does not touch memory, which instrumentation makes untrue.
 void forget_purity(llvm::Function& function);
 
 }  // namespace autobuild

@@ -25,7 +25,7 @@ Words headings_in(std::string_view heading) {
   return names;
 }
 
-// Gives false if the headings do not tell which of the columns of numbers hold the edge.
+// Finds which numeric columns hold the edge. Returns false if the headings do not tell.
 bool find_order(const Words& headings, Columns numeric, EdgeColumns& columns) {
   const auto named = [&](std::string_view names) {
     Columns found = numeric;
@@ -47,7 +47,7 @@ bool find_order(const Words& headings, Columns numeric, EdgeColumns& columns) {
     const Columns targets = named(target_names);
     if (sources.size() == 1 && targets.size() == 1) return take(sources[0], targets[0]);
   }
-  // These number the rows.
+  // A first column with no heading, or one such as "index", only numbers the rows.
   std::erase_if(numeric, [&, all = numeric.size()](size_t column) {
     const std::string name = plain_heading(headings[column]);
     return column == 0 && (name.empty() || (all > 2 && matches_any(name, "index id unnamed0 edge edgeid")));

@@ -12,9 +12,9 @@ namespace autobuild {
 struct EdgeColumns {
   char separator = ',';  // a space stands for any blanks
   size_t count = 0;
-  // Those of the source, the target and the weight. Without a weight, the last is `count`.
+  // The columns of the source, the target and the weight. If there is no weight, the last entry is `count`.
   std::array<size_t, 3> order{};
-  std::string ambiguity;  // if there is one, the order is unknown
+  std::string ambiguity;  // If not empty, why the order could not be told.
 };
 
 // The cells of a row, without their quotes and the blanks around them.
@@ -26,7 +26,8 @@ bool names_both_nodes(std::string_view heading);
 // Nothing unless `row` holds an edge, and `heading` has a name for each of its columns.
 std::optional<EdgeColumns> choose_columns(std::string_view heading, std::string_view row);
 
-// A number as people and programs write it: with a decimal comma, a plus sign or Fortran's exponent too.
+// Parses a number as people and programs write it, also with a decimal comma, a plus sign or a Fortran
+// exponent.
 std::optional<double> value_in(std::string_view cell);
 
 }  // namespace autobuild

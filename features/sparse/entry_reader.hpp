@@ -27,7 +27,8 @@ enum class Symmetry { general, symmetric, skew, hermitian };
 std::string_view name_of(ValueField field);
 std::string_view name_of(Symmetry symmetry);
 
-// How the lines of entries are written, so that a program can read a sample as it does the whole.
+// How the file's lines are written, so that a sample can be written in the same way and the program can read
+// it.
 struct LineStyle {
   std::string headings;         // the lines before an edge list
   uint32_t declared_nodes = 0;  // if a line with the numbers of nodes and edges follows those
@@ -42,16 +43,17 @@ struct MatrixForm {
   Symmetry symmetry = Symmetry::general;
   uint32_t rows = 0;
   uint32_t columns = 0;
-  uint32_t first_node =
-      0;  // 1 for an edge list without a node 0. Its entries still come with their own numbers.
+  // This is 1 for an edge list that has no node 0. Its entries are still passed with their own numbers.
+  uint32_t first_node = 0;
 
   LineStyle style;
 
   size_t values() const { return field == ValueField::pattern ? 0 : field == ValueField::complex ? 2 : 1; }
 };
 
-// Gives the entries in the file's order, with the mirrored ones of a symmetric matrix. `form` has its field
-// from the first entry on, and is complete at the end. Throws UsageError, which names the file and the line.
+// Calls `take` for each entry in the file's order, including the mirrored entries of a symmetric matrix.
+// `form.field` is set before the first entry, and the rest of `form` at the end. Throws UsageError, which
+// names the file and the line.
 void read_entries(const fs::path& file, MatrixForm& form, const std::function<void(const Nonzero&)>& take);
 
 }  // namespace autobuild

@@ -1,6 +1,7 @@
 #include "features/sparse/matrix_sample.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include <cstring>
@@ -9,11 +10,12 @@
 
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "support/files.hpp"
 
 namespace autobuild {
 namespace {
 
-// Where the sample's own file has the nonzeros of a piece.
+// Maps the nonzeros of the pieces to their rows and columns in the sample's own file.
 class Layout {
  public:
   Layout(const MatrixForm& whole, const MatrixSample& sample) : form_(whole), sample_(sample) {
@@ -126,17 +128,11 @@ SampleScale scale_of(const MatrixShape& whole, const MatrixSample& sample) {
 }
 
 void write_sample(const fs::path& file, const MatrixForm& form, const MatrixSample& sample) {
-  const bool special = fs::exists(file) && !fs::is_regular_file(file);
-  const fs::path draft =
-      special ? file.string() : fmt::format("{}.{:08x}.tmp", file.string(), std::random_device()());
-  if (file.has_parent_path()) fs::create_directories(file.parent_path());
-  gzFile stream = gzopen(draft.c_str(), lowercase(file.extension().string()) == ".gz" ? "wbe" : "wbeT");
-  const bool printed = stream != nullptr && print_sample(stream, Layout(form, sample));
-  if (stream != nullptr && gzclose(stream) == Z_OK && printed)
-    return special ? void() : fs::rename(draft, file);
-  const std::string reason = std::strerror(errno);
-  if (!special) fs::remove(draft);
-  throw Failure(fmt::format("cannot write {}: {}", file.string(), reason));
+  write_atomically(file, [&](int descriptor) {
+    gzFile stream = gzdopen(dup(descriptor), lowercase(file.extension().string()) == ".gz" ? "wb" : "wbT");
+    const bool printed = stream != nullptr && print_sample(stream, Layout(form, sample));
+    return stream != nullptr && gzclose(stream) == Z_OK && printed;
+  });
 }
 
 }  // namespace autobuild

@@ -10,12 +10,13 @@ struct Piece {
   uint32_t end_row = 0;
   uint32_t first_column = 0;
   uint32_t end_column = most_rows;
-  uint64_t most = UINT64_MAX;  // nonzeros: one long row must not swamp the sample
-  double stands_for = 0;       // so many nonzeros of the whole; 0 if all pieces count alike
+  uint64_t most = UINT64_MAX;  // The most nonzeros to take, so that one long row cannot swamp the sample.
+  // How many nonzeros of the whole matrix it represents, or 0 if all pieces count alike.
+  double stands_for = 0;
 };
 
-// Its pieces lie one below the other. Their columns stay as they are, so that x is as large as for the whole,
-// unless the sampler is row_crop or diagonal_align.
+// The pieces of a sample are stacked one below the other. Their column numbers are unchanged, so that the
+// vector x is as large as for the whole matrix, unless the sampler is row_crop or diagonal_align.
 struct MatrixSample {
   Sampler sampler = Sampler::stratified_rows;
   std::vector<Piece> pieces;
@@ -35,7 +36,7 @@ struct SampleRequest {
 // Never empty.
 MatrixSample take_sample(const SparseMatrix& matrix, const SampleRequest& request);
 
-// The whole's time over the sample's, for so many workers.
+// Scales a time on the sample up to the whole matrix.
 struct SampleScale {
   struct Work {
     double nonzeros = 1;
@@ -44,14 +45,15 @@ struct SampleScale {
   Work whole;
   Work sample;
 
-  // No more workers are of use than the longest row goes into all the work.
+  // The whole matrix's time divided by the sample's. A row is not split between threads, so at most nonzeros
+  // / longest row threads can be kept busy.
   double factor(double workers) const;
 };
 
 SampleScale scale_of(const MatrixShape& whole, const MatrixSample& sample);
 
-// In the form of the file that it came from, gzipped if the name ends in .gz. An edge list keeps its nodes'
-// numbers. The file is replaced whole or not at all.
+// Writes the sample in the format of the file that it came from, gzipped if the name ends in .gz. An edge
+// list keeps its node numbers. The file is replaced atomically.
 void write_sample(const fs::path& file, const MatrixForm& form, const MatrixSample& sample);
 
 }  // namespace autobuild

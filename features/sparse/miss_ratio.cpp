@@ -1,6 +1,6 @@
-// A run of rows starts with a cache that its true neighbours did not fill. So its first part only warms the
-// cache: until it has touched as many lines as that holds, or for half of its length. And the sample is run
-// twice, since a line's first touch in the sample is seldom its first in the whole.
+// Each piece of a sample starts with a cache that its true neighbours did not fill. So its first part only
+// warms the cache, until it has touched as many lines as the cache holds or is half over. The sample is also
+// simulated twice, since a line's first touch in the sample is seldom its first touch in the whole matrix.
 
 #include "features/sparse/miss_ratio.hpp"
 
@@ -12,7 +12,7 @@
 namespace autobuild {
 namespace {
 
-// The lines that it holds are a ring, with the most recent after the head.
+// An LRU cache. Its lines are a doubly linked ring, with the most recent one after the head.
 class LineCache {
  public:
   LineCache(uint32_t columns, uint64_t bytes)

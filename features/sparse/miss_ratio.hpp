@@ -1,7 +1,7 @@
 #pragma once
 
-// The reads of x in y = Ax, in CSR order, with 8-byte values, in a fully associative LRU cache of 64-byte
-// lines that holds only x.
+// The miss ratio of the reads of x in the product y = Ax. The matrix is read in CSR order, the values have 8
+// bytes, and the cache is a fully associative LRU cache of 64-byte lines that holds only x.
 
 #include "features/sparse/matrix_sample.hpp"
 
@@ -9,7 +9,7 @@ namespace autobuild {
 
 inline constexpr uint32_t values_in_a_line = 8;
 
-// Of the whole, from the sample and the whole's size alone.
+// Estimates the whole matrix's miss ratio from a sample and the whole matrix's size.
 double estimate_miss_ratio(const MatrixSample& sample, uint32_t columns, uint64_t nonzeros,
                            uint64_t cache_bytes);
 

@@ -44,8 +44,8 @@ class Cutter {
     return matrix_.start(piece.end_row) - matrix_.start(piece.first_row);
   }
 
-  // Each time, it takes the run that keeps the total nearest its due, which is the stride's average unless
-  // earlier strides had no run like theirs.
+  // Divides the rows into strides, and takes from each the run of rows that keeps the running total of
+  // nonzeros nearest to its target. That is the stride's average, plus whatever earlier strides fell short.
   std::vector<Piece> stride_averages() const {
     const double strides = std::clamp(std::floor(request_.fraction * matrix_.rows() / (4 * warp)), 1.0, 64.0);
     std::vector<Piece> pieces;
@@ -66,7 +66,7 @@ class Cutter {
     return pieces;
   }
 
-  // Two across, as narrower ones would make all rows look short.
+  // The tiles are half the matrix wide, since narrower ones would make all rows look short.
   std::vector<Piece> random_tiles() {
     const uint32_t middle = matrix_.columns() / 2;
     std::vector<std::pair<double, Piece>> tiles;
@@ -79,7 +79,8 @@ class Cutter {
       for (Piece tile : {Piece{band.first_row, band.end_row, 0, middle, left},
                          Piece{band.first_row, band.end_row, middle, most_rows, size_of(band) - left}}) {
         if (tile.most == 0) continue;
-        // The least of such keys belongs to each tile with a chance in proportion to its nonzeros.
+        // With these exponential keys, each tile has the smallest key with a chance in proportion to its
+        // nonzeros.
         const double key =
             -std::log(static_cast<double>((random_() >> 11U) + 1) * 0x1p-53) / static_cast<double>(tile.most);
         tile.most = std::min(tile.most, band.most);
@@ -97,7 +98,7 @@ class Cutter {
     return pieces;
   }
 
-  // Of the bands with enough nonzeros, the one whose rows are as long as the whole's.
+  // Among the bands with enough nonzeros, the one whose mean row length is closest to the whole matrix's.
   Piece typical_band() const {
     constexpr uint64_t places = 64;
     std::vector<Piece> bands;
@@ -137,8 +138,9 @@ class Cutter {
     return count;
   }
 
-  // The blocks grow until they hold enough. A diagonal further out than a block is wide would be lost, so
-  // there are as many as keep nearly all of their rows' nonzeros, or else one.
+  // Takes square blocks along the diagonal, which grow until they hold enough nonzeros. A diagonal that lies
+  // further out than a block is wide would be lost, so the number of blocks is halved until they keep nearly
+  // all of their rows' nonzeros.
   std::vector<Piece> diagonal_blocks() const {
     const uint32_t side = std::min(matrix_.rows(), matrix_.columns());
     for (uint32_t count = std::clamp(side / 1024, 1U, 8U);; count /= 2) {

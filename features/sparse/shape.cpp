@@ -10,7 +10,7 @@
 namespace autobuild {
 namespace {
 
-// A standard error of at most 0.008.
+// This many nodes give the clustering coefficient a standard error of at most 0.008.
 constexpr int nodes_asked = 4000;
 
 double clustering_of(const SparseMatrix& matrix) {
@@ -24,7 +24,8 @@ double clustering_of(const SparseMatrix& matrix) {
     const auto neighbour = [&] {
       return matrix.at(matrix.start(node) + random() % matrix.length(node)).column;
     };
-    // Until they differ from each other and from the node, or nodes with few neighbours would count less.
+    // The draw is repeated until the two neighbours differ from each other and from the node. Otherwise nodes
+    // with few neighbours would count less.
     for (int draws = 0; draws < 16; ++draws) {
       const uint32_t a = neighbour();
       const uint32_t b = neighbour();
@@ -68,7 +69,8 @@ void add_diagonals(const SparseMatrix& matrix, MatrixShape& shape) {
 
 }  // namespace
 
-// Rows that vary somewhat are a mesh's if neighbours know each other, and else the start of a long tail.
+// Moderately varying row lengths are typical of a mesh if the clustering is high, and otherwise of a
+// long-tailed graph.
 bool MatrixShape::is_skewed() const {
   if (row_variation > 1) return true;
   return row_variation > 0.5 && clustering < 0.2 && static_cast<double>(row_longest) > 5 * row_mean;

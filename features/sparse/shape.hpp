@@ -11,13 +11,14 @@ struct MatrixShape {
   uint32_t columns = 0;
   uint64_t nonzeros = 0;
   double row_mean = 0;
-  double row_variation = 0;  // the standard deviation of the rows' lengths, over their mean
+  double row_variation = 0;  // The standard deviation of the row lengths, divided by their mean.
   uint64_t row_median = 0;
   uint64_t row_longest = 0;
   uint32_t empty_rows = 0;
-  double clustering = 0;  // the chance that two neighbours of a node are neighbours; 0 unless it is square
-  double diagonal_share = 0;  // of the nonzeros, those on diagonals that are at least a tenth full
-  double near_share = 0;      // of the nonzeros, those within a thousandth of the rows from the main diagonal
+  double clustering = 0;  // The clustering coefficient of a square matrix as a graph, and otherwise 0.
+  // The share of the nonzeros that lie on diagonals which are at least a tenth full.
+  double diagonal_share = 0;
+  double near_share = 0;  // The share of the nonzeros within a thousandth of the rows from the main diagonal.
 
   bool is_skewed() const;
   Sampler sampler() const;
@@ -25,7 +26,7 @@ struct MatrixShape {
 
 MatrixShape shape_of(const SparseMatrix& matrix);
 
-// With its kind. Every value is a number or a word, as a plan's properties must be.
+// Every value is a number or a word, as a plan's properties must be.
 void to_json(Json& json, const MatrixShape& shape);
 
 }  // namespace autobuild

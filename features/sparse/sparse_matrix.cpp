@@ -101,7 +101,7 @@ SparseMatrix::SparseMatrix(const fs::path& file, size_t band) {
   sort_bands(bands);
 }
 
-// The first row of each, and then the number of rows.
+// Returns the first row of each band, followed by the number of rows.
 std::vector<uint32_t> SparseMatrix::cut_into_bands(size_t band) const {
   std::vector<uint32_t> bands{0};
   for (size_t slot = 1; slot < slots(); ++slot) {

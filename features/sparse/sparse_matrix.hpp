@@ -23,9 +23,9 @@ class NonzeroFile {
   int descriptor_;
 };
 
-// A matrix in the order of its rows, and within them of its columns. Of repeated entries the first counts.
-// Only where each row starts is in memory, in one slot for each. Where nearly all rows are empty, only the
-// others have a slot.
+// A matrix on disk, sorted by row and then by column. If an entry is repeated, the first one counts. Memory
+// holds only the start of each row, in one slot for each row. If nearly all rows are empty, only the others
+// have a slot.
 class SparseMatrix {
  public:
   // Sorts about `band` nonzeros at a time. Throws as read_entries does.
@@ -45,7 +45,7 @@ class SparseMatrix {
 
   Nonzero at(uint64_t index) const { return file_.read(index, index + 1, form_).front(); }
   bool has(uint32_t row, uint32_t column) const;
-  // Those of the rows from `first` to before `end`, some at a time.
+  // Passes the nonzeros of the rows from `first` up to `end` to `take`, some at a time.
   void visit(uint32_t first, uint32_t end, const std::function<void(std::span<const Nonzero>)>& take) const;
 
  private:

@@ -36,8 +36,8 @@ struct Stratum {
     }
   }
 
-  // What one more draw takes off the estimate's variance. The floor keeps a large, even stratum in the
-  // sample.
+  // How much one more draw would lower the estimate's variance. The floor keeps a large, uniform stratum in
+  // the sample.
   double need(double floor) const {
     if (draws >= runs.size()) return 0;
     return nonzeros * nonzeros * (variances[spread] + variances[row_length] + floor) /
@@ -111,8 +111,8 @@ std::vector<Piece> stratified_runs(const SparseMatrix& matrix, const SampleReque
                      equal_runs(matrix, static_cast<size_t>(std::min(count / request.fraction, 1e6))));
   };
   std::vector<RowRun> runs = runs_for(draws);
-  // Where all are alike, a few long ones see more: a stencil comes back to a line only after a whole row of
-  // its grid.
+  // If all runs are alike, a few long ones show more, because a stencil returns to a cache line only after a
+  // whole row of its grid.
   const Stratum all(runs);
   if (const double enough =
           std::max(std::round((all.variances[spread] + all.variances[row_length]) / 5e-5), 2.0);

@@ -10,7 +10,8 @@ namespace {
 
 constexpr size_t sizes_for_a_law = 4;
 
-// Through the last count, so that a law's error counts only from there on. A rise within `noise` is none.
+// Extrapolates one count. The curve passes through the last known count, so the law's error matters only
+// beyond it. A rise within `noise` counts as no growth.
 double grown(const std::vector<Demand>& known, double size, double tolerance, double noise,
              const std::function<double(const Demand&)>& count_of) {
   Vector sizes;
@@ -24,7 +25,8 @@ double grown(const std::vector<Demand>& known, double size, double tolerance, do
   return counts.back() + law.at(size) - law.at(sizes.back());
 }
 
-// The distance that this share of all accesses exceed, counting one kind. 0 if fewer are of that kind.
+// The reuse distance that this share of all accesses exceed, counting only one kind of reuse. It is 0 if that
+// kind has a smaller share.
 double distance_beyond(const Locality& locality, double Reuses::* kind, double share) {
   double left = share * locality.accesses;
   for (size_t index = locality.reuses.size(); index-- > 0;) {
@@ -39,7 +41,7 @@ std::vector<Reuses> stretched(const Demand& smaller, const Demand& last, const D
   const auto power_between = [&](double before, double after) {
     return std::log(after / before) / std::log(last.size / smaller.size);
   };
-  // No distance outgrows the memory that is touched.
+  // No reuse distance can grow faster than the memory that is touched.
   const double steepest =
       std::log(std::max(target.locality.footprint(), 1.0) / std::max(last.locality.footprint(), 1.0));
   const double more = target.locality.accesses / last.locality.accesses;
@@ -85,7 +87,8 @@ Demand extrapolate(const std::vector<Demand>& known, double size) {
   for (const auto kind : reuse_kinds)
     target.locality.first_touches.*kind =
         lines * last.first_touches.*kind / std::max(last.first_touches.count(), 1.0);
-  // Small runs hide their data behind what any process takes.
+  // In a small run the data is hidden by the memory that any process uses, so the footprint is the better
+  // guide.
   const double more_bytes = target.locality.footprint() - known.back().locality.footprint();
   if (target.peak_bytes < known.back().peak_bytes + more_bytes / 4) {
     target.peak_bytes = known.back().peak_bytes + more_bytes;

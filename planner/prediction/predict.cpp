@@ -55,7 +55,7 @@ void add_notes(RunTimePrediction& result) {
           reach));
     if (!small.uncounted.empty())
       result.notes.push_back(
-          name + "cache misses count as compute, for want of reuse distances: " + small.uncounted);
+          name + "cache misses count as compute, because reuse distances are missing: " + small.uncounted);
     if (scenario.threads > 1 && !small.threaded)
       result.notes.push_back(name + "this machine has one processor, so the time is that of one thread");
   }

@@ -7,8 +7,8 @@ namespace autobuild {
 struct PredictOptions {
   ProjectOptions project;
   Words assignments;      // NAME=VALUE
-  std::string processor;  // a measured type, a unique beginning of one, or a file that `machine` wrote;
-                          // empty: this one
+  // A measured processor type, a unique prefix of one, or a file that `machine` wrote. If empty, this machine.
+  std::string processor;
   std::optional<uint64_t> memory_bytes;
   uint64_t seed = 1;
 };
@@ -21,7 +21,7 @@ struct VariantForecast {
 
 struct RunTimePrediction {
   Values input;
-  std::string unit;  // of the size
+  std::string unit;  // The name of what the size counts.
   Scenario scenario;
   std::vector<VariantForecast> variants;  // the fastest first
   Words notes;

@@ -40,7 +40,7 @@ std::vector<Values> variants_with(const Values& pinned, const SizeQuestion& ques
   return variants;
 }
 
-// The number that was given furthest beyond its usual value, or else the first.
+// The size is the numeric input that was given furthest beyond its usual value, or else the first one.
 void find_size(const Values& given, const Settings& settings, SizeQuestion& question) {
   double furthest = -1;
   for (const Input& input : settings.declared.inputs) {

@@ -7,11 +7,13 @@ namespace autobuild {
 // What `predict` is asked.
 struct SizeQuestion {
   Values input;            // every input's value
-  std::string size_input;  // the number that is the size; empty if a matrix is
-  double size = 0;         // of that number
+  // The name of the input that is the size. It is empty if the size is that of a matrix.
+  std::string size_input;
+  double size = 0;  // That input's value.
   bool size_given = false;
-  double threads = 0;           // 0: as the settings have it
-  std::string threads_variant;  // the one that sets them; empty if OMP_NUM_THREADS does
+  double threads = 0;  // If 0, the settings decide the number of threads.
+  // The variant that sets the number of threads. It is empty if OMP_NUM_THREADS does.
+  std::string threads_variant;
   std::vector<Values> variants;
 };
 

@@ -16,7 +16,8 @@ namespace {
 constexpr size_t most_sizes = 5;
 constexpr size_t fewest_sizes = 3;
 constexpr int most_repeats = 15;
-// Of the largest size: its repeats and its instrumented run, and as much again for all the smaller ones.
+// The budget must hold this many runs of the largest size: its repeats, its instrumented run, and as much
+// again for all the smaller sizes.
 constexpr double runs_in_the_budget = 50;
 
 class Climber {
@@ -39,7 +40,7 @@ class Climber {
       observer_.activity(fmt::format("running {} = {}", ladder.unit(), number_text(rung.size)));
       project_.runner->warm_up({subject_.slot, subject_.values, "", rung.stand_in}, left());
       RunResult first = run(rung, 1);
-      // A slow moment must not end the climb.
+      // One slow run must not end the series early.
       if (4 * first.time > enough) first = std::ranges::min(first, run(rung, 1), {}, &RunResult::time);
       steps_.push_back({rung, {first}});
       if (steps_.size() > most_sizes) steps_.erase(steps_.begin());
@@ -54,7 +55,7 @@ class Climber {
     }
   }
 
-  // In rounds, so that a slow spell falls on all sizes alike.
+  // Repeats the runs in rounds, so that a busy spell of the machine affects all sizes alike.
   void repeat(double threads) {
     for (int round = 1; round < most_repeats && (round == 1 || left() > 0.6 * time_); ++round) {
       for (Step& step : steps_) step.runs.push_back(run(step.rung, 1));
@@ -62,7 +63,7 @@ class Climber {
     }
   }
 
-  // Gives the reason if it could not.
+  // Measures the reuse distances at each size. Returns the reason if that was not possible.
   std::string count() {
     Subject counting{"counting", subject_.values};
     if (std::string reason = build_instrumented(project_, counting, reuse_flags(), now() + left());
@@ -158,7 +159,7 @@ Ladder::Ladder(Runner& runner, const SizeQuestion& question, uint64_t seed, Obse
                                 : range.whole ? 1
                                               : question.size / 1e4,
                                 question.size);
-  // A tenth of the size, unless that leaves too few below it.
+  // The largest run has a tenth of the size, unless that leaves too few sizes below it.
   double size =
       question.size_given ? std::clamp(4 * least, question.size / 10, question.size) : question.size;
   for (; size >= least; size /= 2) steps_.insert(steps_.begin(), range.whole ? std::round(size) : size);

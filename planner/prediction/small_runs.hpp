@@ -7,7 +7,7 @@
 
 namespace autobuild {
 
-// Smaller forms of the question's input, each about half of the next.
+// A series of smaller forms of the question's input, each about half the size of the next.
 class Ladder {
  public:
   struct Rung {
@@ -28,7 +28,7 @@ class Ladder {
   const SizeQuestion& question_;
   SampleStore samples_;
   double full_size_ = 0;
-  Sample steps_;  // sizes, or shares of the matrix; the smallest first
+  Sample steps_;  // Sizes, or shares of the matrix, the smallest first.
 };
 
 struct SmallRuns {
@@ -37,7 +37,7 @@ struct SmallRuns {
   std::string uncounted;  // why there were no instrumented runs
 };
 
-// Climbs for as long as the time allows. Throws Failure if a build or a run fails.
+// Runs ever larger inputs for as long as the time allows. Throws Failure if a build or a run fails.
 SmallRuns make_small_runs(const PreparedProject& project, const SizeQuestion& question,
                           const Values& variant, Ladder& ladder, Seconds time, Observer& observer);
 

@@ -11,19 +11,20 @@ namespace {
 constexpr double timing_noise = 0.04;
 constexpr double miss_noise = 0.3;
 constexpr double start_up_noise = 0.0004;
-// For what the model does not know, as standard deviations of the logarithm.
+// Errors that the model cannot see, as standard deviations of the log time.
 constexpr double doubt_in_a_decade = 0.15;
 constexpr double doubt_elsewhere = 0.2;
 constexpr double doubt_on_disk = 0.4;
 constexpr double ninety_percent = 1.645;
 
 struct Guess {
-  // Factors on the machine's price for each kind of miss. Other work hides some of it, or limits its overlap.
+  // Factors on the machine's price for each kind of miss. Other work may hide part of a miss, or limit how
+  // much misses overlap.
   double gathered = 1;
   double chased = 1;
   double streamed = 1;
-  double drift = 0;  // the power of the size by which an instruction slows
-  Line line;         // the fixed time, and that of the largest run's instructions
+  double drift = 0;  // An instruction's time grows with this power of the size.
+  Line line;  // The fixed time, and the time of the largest run's instructions.
   double log_weight = 0;
 
   double misses(const MissCosts& costs) const {
@@ -41,7 +42,7 @@ TimeParts kernel_parts(const Demand& demand, const Machine& machine, double busy
 class TimeModel {
  public:
   TimeModel(const std::vector<SmallRun>& runs, const Machine& here) : last_(runs.back()), here_(here) {
-    // Huge pages, say, can make the prices too high for a program.
+    // The machine's prices can be too high for a program, for example if it uses huge pages.
     kernel_share_ = std::min(1.0, 0.8 * last_.seconds / kernel_parts(last_.demand, here, last_.busy).total());
     Vector rests;
     Vector scales;
@@ -49,7 +50,7 @@ class TimeModel {
     for (const SmallRun& run : runs) {
       rests.push_back(run.seconds - kernel_share_ * kernel_parts(run.demand, here, last_.busy).total());
       misses.push_back(price_misses(run.demand.locality.reuses, here));
-      // Others share the last cache, so the price of a miss is never sure.
+      // Other programs share the last-level cache, so the price of a miss is uncertain.
       const double doubt = miss_noise * std::min(Guess().misses(misses.back()) / last_.busy, run.seconds);
       scales.push_back((timing_noise * run.seconds + start_up_noise + doubt) *
                        std::pow(last_.demand.size / run.demand.size, 0.25));
@@ -67,8 +68,8 @@ class TimeModel {
             heavy_tailed((guess.line.constant + guess.line.slope * works[i] - own[i]) / scales[i]);
       if (counted()) {
         const double usual = 1e-9 * last_.demand.locality.instructions * here.operation_ns / last_.busy;
-        guess.log_weight += heavy_tailed(std::log(guess.line.slope / (2 * usual) + 0.05) /
-                                         0.9);  // few programs reach that pace
+        // The prior is that an instruction takes about twice the machine's shortest time.
+        guess.log_weight += heavy_tailed(std::log(guess.line.slope / (2 * usual) + 0.05) / 0.9);
       }
       guesses_.push_back(guess);
     }
@@ -88,7 +89,7 @@ class TimeModel {
  private:
   bool counted() const { return last_.demand.locality.accesses > 0; }
 
-  // The logarithm of Student's density with four degrees of freedom, but for a constant.
+  // The log density of Student's t with four degrees of freedom, without its constant term.
   static double heavy_tailed(double deviations) { return -2.5 * std::log1p(deviations * deviations / 4); }
 
   double work(const Demand& demand, const Guess& guess) const {
@@ -97,7 +98,8 @@ class TimeModel {
            std::pow(size, guess.drift);
   }
 
-  // Where a library does the work, the counts are no guide, and the drift has to carry the growth.
+  // If a library does the work, its instructions are not counted, and the drift has to explain all the
+  // growth.
   std::vector<Guess> all_guesses() const {
     std::vector<Guess> all;
     for (int step = -40; step <= 120; ++step) {
@@ -120,7 +122,8 @@ class TimeModel {
   std::vector<Guess> guesses_;
 };
 
-// Amdahl's law, from the one run on more threads. Memory has a bandwidth of its own, whatever their number.
+// Applies Amdahl's law, fitted to the one run with several threads. Memory bandwidth is a limit that more
+// threads do not raise.
 void spread_over_threads(TimeParts& parts, const Demand& demand, const SmallRun& last,
                          const ThreadedRun& threaded, const Machine& here, const Scenario& scenario) {
   const Machine& machine = scenario.machine;
@@ -139,8 +142,8 @@ void spread_over_threads(TimeParts& parts, const Demand& demand, const SmallRun&
   parts.synchronisation += price_synchronisation(0, demand.locality.barriers, threads, machine);
 }
 
-// What it costs when the data no longer fits. Files that are read in turn, or memory that is swept, are then
-// all missing when they are needed again.
+// The extra time when the data no longer fits in memory. Files that are read in sequence, and memory that is
+// swept, are then evicted each time before they are needed again.
 TimeParts overflow(TimeForecast& forecast, const Machine& machine) {
   const Demand& demand = forecast.demand;
   const DiskCosts& disk = machine.disk;

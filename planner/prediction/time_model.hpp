@@ -1,11 +1,12 @@
 #pragma once
 
-// From a few small runs to the time of a large one.
+// Predicts the time of a large run from a few small ones.
 //
-// The kernel's work is priced from the machine's figures. The rest of each run is fitted as a fixed time, a
-// time for each instruction, and the cache misses. Small runs cannot tell how far misses overlap, or whether
-// the time for an instruction drifts with the size. So many answers to those are tried, each weighed by its
-// fit and by how usual it is. Their spread at the large size is the interval.
+// The kernel's work is priced from the machine's measured figures. The rest of each run's time is fitted as a
+// fixed time, plus a time for each instruction, plus the cache misses. Small runs cannot tell how much misses
+// overlap, or whether the time for an instruction drifts with the size. So the model tries a grid of values
+// for those, and weights each by its fit and by a prior. The spread of their predictions at the large size
+// gives the interval.
 
 #include "planner/prediction/demand.hpp"
 #include "profiler/machine.hpp"
@@ -15,10 +16,10 @@ namespace autobuild {
 struct SmallRun {
   Demand demand;
   double seconds = 0;
-  double busy = 1;  // processors
+  double busy = 1;  // How many processors it kept busy.
 };
 
-// The largest of the small runs again, on more threads than their one.
+// The largest of the small runs, repeated with several threads.
 struct ThreadedRun {
   double threads = 1;
   double seconds = 0;
@@ -27,7 +28,7 @@ struct ThreadedRun {
 struct Scenario {
   double size = 0;
   Machine machine;
-  double threads = 0;  // 0: as in the small runs
+  double threads = 0;  // If 0, as many as in the small runs.
 };
 
 struct TimeParts {
@@ -46,11 +47,11 @@ struct TimeForecast {
   double high = 0;
   double straight_line = 0;  // what a line through the small runs' times gives
   Demand demand;
-  bool outgrows_memory = false;  // then it needs swap
+  bool outgrows_memory = false;  // If so, the run needs swap.
   bool reads_cold = false;       // its files no longer fit in the page cache
 };
 
-// `runs` are by growing size, and were made on `here`.
+// `runs` are sorted by size, and were made on the machine `here`.
 TimeForecast forecast_time(const std::vector<SmallRun>& runs, const std::optional<ThreadedRun>& threaded,
                            const Machine& here, const Scenario& scenario);
 

@@ -51,7 +51,7 @@ double atomic_ns(Seconds time, size_t threads) {
   });
 }
 
-// It spins, as OpenMP's do, but soon gives way to a thread that has no core.
+// This barrier spins, as OpenMP's do, but soon yields to a thread that has no core.
 double barrier_ns(Seconds time, size_t threads) {
   constexpr uint64_t rounds = 2000;
   return nanoseconds_each(time, rounds, [&] {

@@ -35,7 +35,7 @@ void probe_disk(Machine& machine, Seconds time, const fs::path& folder) {
   unlink(name.c_str());
   std::mt19937_64 random(1);
   std::vector<uint64_t> buffer(block / 8);
-  std::ranges::generate(buffer, std::ref(random));  // which a file system cannot compress
+  std::ranges::generate(buffer, std::ref(random));  // A file system cannot compress random bytes.
 
   const off_t size = block * std::clamp(static_cast<off_t>(32 * time.count()), off_t{8}, off_t{256});
   const auto bytes = static_cast<double>(size);
@@ -56,7 +56,7 @@ void probe_disk(Machine& machine, Seconds time, const fs::path& folder) {
     machine.notes.emplace_back("no read reached a disk, so the cold figures may be those of memory");
   forget();
   posix_fadvise(file, 0, 0, POSIX_FADV_RANDOM);
-  // Each page once, since the second read would find it cached.
+  // Each page is read only once, since a second read would find it cached.
   off_t page = 0;
   machine.disk.seek_ns = nanoseconds_each(time / 8, 1, [&] {
     if (++page % (size / 4096) == 0) forget();

@@ -34,7 +34,7 @@ Json probe(const Words& arguments) {
 int main(int argc, char** argv) {
   try {
     std::cout << autobuild::dump_json(autobuild::probe({argv + 1, argv + argc})) << '\n' << std::flush;
-    std::_Exit(std::cout ? 0 : 1);  // What the drivers hold goes with the process.
+    std::_Exit(std::cout ? 0 : 1);  // This skips the drivers' cleanup, since the process is ending anyway.
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -18,7 +18,7 @@ namespace {
 constexpr size_t loads = 1U << 16U;
 constexpr size_t words_in_a_line = 8;
 
-// With the pages that a program gets from malloc, so that misses of the TLB count as they do there.
+// Memory with the same kind of pages that malloc gives a program, so that TLB misses cost the same.
 class Pages {
  public:
   explicit Pages(size_t bytes)
@@ -102,7 +102,7 @@ void probe_nodes(Machine& machine, size_t bytes, Seconds time) {
   hwloc_set_cpubind(topology, hwloc_topology_get_allowed_cpuset(topology), HWLOC_CPUBIND_THREAD);
 }
 
-// Each has its own pages, so that they lie on its node.
+// Each thread allocates its own pages, so that they lie on its NUMA node.
 double all_threads_gbs(size_t threads, size_t bytes, Seconds time) {
   const Pages pages(bytes);
   const size_t each = pages.words().size() / threads / 512 * 512;
@@ -129,7 +129,7 @@ double page_fault_ns(Seconds time) {
 
 void probe_memory(Machine& machine, Seconds time) {
   const Processor& processor = machine.processor;
-  // Far past the last cache, as far as the time and the memory allow.
+  // The largest working set is far larger than the last-level cache, if the time and the memory allow.
   const double wanted = std::clamp(16.0 * static_cast<double>(processor.l3_bytes), 0x1p29, 0x1p31);
   const size_t largest = std::bit_floor(static_cast<size_t>(
       std::min({wanted, machine.memory_bytes / 4, 0x1p26 * std::max(time.count(), 1.0)})));
@@ -141,7 +141,7 @@ void probe_memory(Machine& machine, Seconds time) {
     for (size_t bytes = 8192; bytes <= largest; bytes *= 2)
       machine.curve.push_back(costs_of("", pages.words().first(bytes / 8), each));
   }
-  // Half of each, or a quarter of the last, which others share.
+  // Each cache is tried with half of its size, and the last one, which other cores share, with a quarter.
   for (const auto& [name, bytes] : {std::pair("L1", processor.l1d_bytes / 2),
                                     {"L2", processor.l2_bytes / 2},
                                     {"L3", std::min(processor.l3_bytes / 4, 8 * processor.l2_bytes)}}) {

@@ -1,5 +1,5 @@
-// PAPI lists presets that then fail, and the kernel takes groups that it can never schedule (its watchdog
-// holds a counter). So every choice here is made by really counting a small loop.
+// PAPI lists presets that then fail, and the kernel accepts groups that it can never schedule, because its
+// watchdog holds a counter. So every choice here is tested by counting a small loop.
 
 #include "profiler/papi/passes.hpp"
 
@@ -17,13 +17,14 @@ namespace {
 struct WantedEvent {
   std::string_view preset;
   std::string_view substitutes;  // presets, native events or the kernel's generic ones
-  std::string_view unless;       // presets that, all together, make this one needless
+  std::string_view unless;  // Presets that together make this one unnecessary.
 };
 
 // The kernel's generic events also serve processors that are newer than PAPI.
 constexpr WantedEvent instructions{"PAPI_TOT_INS", "perf::INSTRUCTIONS"};
 
-// Most useful first. Down to the first-level misses, these are what Cachegrind gives the shipped network.
+// The most useful events come first. Those down to the first-level misses are the ones that Cachegrind
+// simulates for the shipped model.
 constexpr auto wanted_events = std::to_array<WantedEvent>({
     {"PAPI_LD_INS", "LS_DISPATCH:LD_DISPATCH:LD_ST_DISPATCH"},
     {"PAPI_SR_INS", "LS_DISPATCH:STORE_DISPATCH"},
@@ -66,7 +67,8 @@ std::optional<long long> try_beside(const Pass& pass, const std::string& spellin
   }
 }
 
-// One that reads zero is a last resort: it may be broken, or the loop may be too small to cause it.
+// An event that reads zero is a last resort, since it may be broken, or the loop may be too small to cause
+// it.
 std::optional<std::string> choose_spelling(const WantedEvent& event, const Pass& empty) {
   std::optional<std::string> silent;
   for (const std::string& spelling : spellings_of(event)) {

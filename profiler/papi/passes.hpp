@@ -8,8 +8,8 @@ namespace autobuild {
 
 // Events that the hardware can count at once. The first is always the instruction count.
 struct Pass {
-  Words presets;    // what they are reported as
-  Words spellings;  // what PAPI is asked for
+  Words presets;  // The names that the events are reported under.
+  Words spellings;  // The names that PAPI is asked for.
 };
 
 // The pass that counts instructions alone. Throws Failure, with PAPI's reason, if nothing can.

@@ -33,9 +33,9 @@ void allow(int ruleset, const fs::path& path, uint64_t rights) {
   close(rule.descriptor);
 }
 
-// By an absolute path, a run would start the user's own old program in place of the candidate, and no one
-// would notice. Landlock has only rules that allow, so everything beside the way down to the project gets
-// one.
+// With an absolute path, a run would start the user's own old program in place of the candidate, and nobody
+// would notice. Landlock has only rules that allow, so every folder that is not on the way down to the
+// project gets one.
 void allow_programs_outside(int ruleset, const fs::path& project) {
   for (fs::path inner = project; inner.has_relative_path(); inner = inner.parent_path()) {
     std::error_code unlisted;

@@ -24,7 +24,7 @@ void refresh_folder(const fs::path& folder) { close(open(folder.c_str(), O_RDONL
 fs::path starting_folder(const Request& request) {
   const ConfinementPolicy& policy = request.policy;
   if (policy.method != ConfinementMethod::overlay && request.role == "launcher") {
-    // Whatever it starts on another node before a rank is confined must find itself in the copy.
+    // Anything that a launcher starts on another node, before a rank is confined, must start in the copy.
     return request.tree();
   }
   if (request.role != "rank") return policy.directory;
@@ -36,7 +36,7 @@ fs::path starting_folder(const Request& request) {
   return is_within(present, policy.workspace) ? policy.directory : present;
 }
 
-// Points a variable at a folder of ours, for where the usual one cannot be written.
+// Points a variable at one of our folders, because the usual folder cannot be written.
 void replace_folder(const char* name, const fs::path& folder) {
   fs::create_directories(folder);
   setenv(name, folder.c_str(), 1);

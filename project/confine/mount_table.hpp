@@ -16,7 +16,8 @@ struct Mount {
 // The mounts of this process's namespace.
 std::vector<Mount> read_mount_table();
 
-// An overlay cannot show the mounts below its folder, and an ordinary user may not cover them with one.
+// An overlay cannot show the mounts below its folder, and an ordinary user is not allowed to hide them with
+// one.
 bool has_mount_below(const std::vector<Mount>& mounts, const fs::path& folder);
 
 // Whether it lies in /dev, /proc or /sys, which hold the kernel's files and not the user's.

@@ -2,19 +2,17 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <fstream>
 
 #include "project/confine/view.hpp"
+#include "support/node_name.hpp"
 
 namespace autobuild {
 
 NodeRanks::NodeRanks(const ConfinementPolicy& policy) {
-  utsname node{};
-  uname(&node);
-  file_ = policy.workspace / (std::string("ranks-") + node.nodename);
+  file_ = policy.workspace / ("ranks-" + node_name());
   lock_ = open(file_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
   require_call(lock_ >= 0, "open " + file_.string());
   flock(lock_, LOCK_EX);

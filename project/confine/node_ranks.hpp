@@ -7,8 +7,8 @@
 
 namespace autobuild {
 
-// The ranks that a launcher's daemon has started on this node. They share one view, because they read each
-// other's files and memory. The list is locked for as long as this object lasts.
+// The ranks that a launcher's daemon has started on this node. They share one view (see view.hpp), because
+// they read each other's files and memory. The list of them is locked while this object exists.
 class NodeRanks {
  public:
   explicit NodeRanks(const ConfinementPolicy& policy);

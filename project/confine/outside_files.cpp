@@ -13,8 +13,8 @@ void replace_with_copy(const fs::path& from, const fs::path& to) {
   fs::remove_all(to);
   fs::create_directories(to.parent_path());
   if (fs::is_symlink(from)) return fs::copy_symlink(from, to);
-  // This is how an overlay marks a file as deleted. A file system that has no such marks forgets the
-  // deletion.
+  // An overlay marks a deleted file with a character device. On a file system that cannot hold one, the
+  // deletion is forgotten.
   if (fs::is_character_file(from)) return static_cast<void>(mknod(to.c_str(), S_IFCHR, 0));
   fs::copy_file(from, to);
   fs::last_write_time(to, fs::last_write_time(from));

@@ -1,6 +1,7 @@
 #pragma once
 
-// What autobuild tells autobuild-confine. Free of other libraries, since that program starts for every run.
+// What autobuild tells autobuild-confine. It uses no other libraries, since that program starts for every
+// run.
 
 #include <string>
 #include <vector>
@@ -32,11 +33,12 @@ struct ConfinementPolicy {
   std::vector<fs::path> layered;    // folders outside the project whose changes go to the layer
   std::vector<fs::path> caches;     // what a run writes below these is kept for later runs, and is no output
   std::vector<fs::path> read_only;  // inputs that must never be copied
-  std::vector<fs::path> writable;   // the user's exceptions, which are really written
+  std::vector<fs::path> writable;  // The folders that the user has allowed runs to really write to.
 
-  // Inside a mount namespace this holds a file system in memory, and outside it only the link `original()`.
+  // Inside a mount namespace this folder holds a file system in memory. Outside, it holds only the link
+  // `original()`.
   fs::path mounts() const { return workspace / "mounts"; }
-  // Shows the user's own project, for the links that stand for what a copy leaves out.
+  // This path shows the user's own project. A copy links to it for the files that were too large to copy.
   fs::path original() const { return mounts() / "original"; }
   // A layer of the files below `caches`.
   fs::path cache_layer() const { return workspace / "caches"; }

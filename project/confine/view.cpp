@@ -36,7 +36,8 @@ bool enter_namespace() {
   return !privileged;
 }
 
-// A name that still leads there once the path is covered, and that needs no quoting in a mount's options.
+// A name that still leads to the path once it has been mounted over, and that needs no quoting in a mount's
+// options.
 fs::path lasting_name(const fs::path& path) {
   const int descriptor = open(path.c_str(), O_PATH | O_CLOEXEC);
   require_call(descriptor >= 0, "open " + path.string());
@@ -47,7 +48,8 @@ bool bind_mount(const fs::path& from, const fs::path& to) {
   return mount(from.c_str(), to.c_str(), nullptr, MS_BIND | MS_REC, nullptr) == 0;
 }
 
-// The paths of the sockets that servers listen on. Through an overlay, nothing can connect to one.
+// The paths of the sockets that servers listen on. A socket cannot be reached through an overlay, so each is
+// mounted again.
 std::set<fs::path> listening_sockets() {
   std::set<fs::path> sockets;
   std::ifstream table("/proc/net/unix");

@@ -20,7 +20,7 @@ Learner network_on(const std::function<Words(const Examples&)>& features_of, uin
   };
 }
 
-// Those that need no run of the program.
+// The features that need no run of the program.
 Words static_features(const Examples& training) {
   Words names = feature_names(training);
   std::erase_if(names, [](const std::string& name) { return !name.starts_with("build."); });

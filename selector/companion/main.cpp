@@ -50,13 +50,13 @@ std::string run_train(uint64_t seed, const fs::path& output, const Words& source
   return dump_json(summary);
 }
 
-// Where enough programs have two sets of runs, the others only train.
+// The examples to score on. If enough programs have two sets of runs, the others are used only for training.
 Examples worth_scoring(const Examples& examples, Words& warnings) {
   Examples scored = examples;
   std::erase_if(scored, [](const Example& example) { return example.sets.empty(); });
   if (count_programs(scored) >= std::min(fewest_to_evaluate, count_programs(examples))) return scored;
   warnings.emplace_back(
-      "too few programs have two sets of runs, so noise flatters the best of several picks");
+      "too few programs have two sets of runs, so noise makes the best of several picks look too good");
   return examples;
 }
 
@@ -88,8 +88,9 @@ std::string run_eval(uint64_t seed, const std::string& test, const Words& source
   return dump_json(evaluation);
 }
 
-// On the rows that the old model has not seen, each held out from the new one in turn. If it has seen them
-// all, it is judged on them nonetheless, which favours it.
+// Compares an old model with a new one on the rows that the old model has not seen. Each of those is held out
+// from the new model in turn. If the old model has seen all rows, it is judged on them anyway, which favours
+// it.
 std::string run_compare(uint64_t seed, const fs::path& file, const Words& sources) {
   const Model old = read_model(file);
   const Dataset dataset = load_dataset({sources.begin(), sources.end()});

@@ -5,18 +5,20 @@
 //     effects = fixed + tanh(inputs * hidden + hidden_bias) * interaction
 //     gain    = effects . columns + offset(inputs)
 //
-// The fixed part is trained to stand alone, and the last term to correct it. Each member of the
-// ensemble is trained without a share of the programs. Those then tell how far the correction can be
-// trusted, and it is scaled by that much: where features explain nothing, a fixed ranking remains.
+// The fixed part is trained to predict well alone, and the last term is trained to correct it. Each member of
+// the ensemble is trained without some of the programs. Those held-out programs then show how far the
+// correction can be trusted, and it is scaled by that much. So if the features explain nothing, a fixed
+// ranking remains.
 //
-// Effects learn only from differences within a program. The offset, which mostly says how poor the
-// baseline was, learns the rest and cannot change an order.
+// The effects are learned only from differences within a program. The offset, which mostly says how poor the
+// baseline was, learns the rest and cannot change the ranking.
 //
 // Tensors are indexed [member, example, ...], so that one pass trains the whole ensemble.
 
 #include "selector/companion/network.hpp"
 
-// First, or Clang in C++20 instantiates a vector of IValue before libtorch 1.13 has defined it.
+// This header must come first, or Clang in C++20 instantiates a vector of IValue before libtorch 1.13 has
+// defined it.
 #include <ATen/core/ivalue.h>
 
 #include <ATen/CPUGeneratorImpl.h>
@@ -40,8 +42,9 @@ constexpr int hidden_units = 6;
 constexpr int steps = 250;
 constexpr double learning_rate = 0.05;
 constexpr double source_dropout = 0.2;
-// Gains are measured in typical spreads within a program, so these suit any corpus.
-// Only absurd rows are outliers: most of what LTO or a new target is worth lies in a few large gains.
+// Gains are measured in units of their typical spread within a program, so these constants suit any corpus.
+// Only absurd rows count as outliers, because most of the value of LTO or a new target lies in a few large
+// gains.
 constexpr double outlier_spreads = 10;
 constexpr double common_penalty = 0.25;
 constexpr double group_penalty = 1;
@@ -49,9 +52,10 @@ constexpr double interaction_penalty = 0.2;
 // The offset is in plain logarithms.
 constexpr double outlier_offset = 0.5;
 constexpr double offset_penalty = 2;
-// Features always have some say, if only between configurations that would otherwise tie.
+// The features always have some influence, if only between configurations that would otherwise tie.
 constexpr double least_trust = 0.1;
-// The held-out programs helped to select the features, and the best of fifty looks this good by chance.
+// The held-out programs also helped to select the features, and the best of fifty features looks this many
+// standard errors good by chance.
 constexpr double chance_errors = 2.5;
 constexpr size_t most_scenarios = 128;
 
@@ -190,7 +194,7 @@ class Trainer {
     source_of_input_ = tensor_of(sources).to(torch::kLong);
 
     for (const auto& [name, rows, columns] : weight_shapes(model)) {
-      // All else starts at 0, so that what the data does not speak of stays neutral.
+      // All other weights start at 0, so that whatever the data says nothing about stays neutral.
       const double deviation = name.starts_with("hidden") ? 0.3 : 0;
       weights_[name] = (torch::randn({members, rows, columns}, random_) * deviation).requires_grad_();
     }
@@ -237,8 +241,9 @@ class Trainer {
     return ((order + offset) * (1 - held_out_)).sum();
   }
 
-  // The loss is a sum over programs, so a constant penalty fades as they grow in number. On the two layers
-  // together it acts as a threshold, which must grow as chance correlations do: with the square root.
+  // The loss is a sum over programs, so a constant penalty matters less as they grow in number. On the two
+  // layers together the penalty acts as a threshold. That must grow with the square root of the number of
+  // programs, as chance correlations do.
   Tensor penalty() const {
     const auto size = [&](const char* name) { return weights_.at(name).square().sum() / 2; };
     return common_penalty * size("common") + group_penalty * (size("per_processor") + size("per_language")) +
@@ -248,7 +253,7 @@ class Trainer {
 
   Tensor held_out_scores(const Tensor& effects) const { return (trials_.scores(effects) * held_out_).sum(0); }
 
-  // The factor on the correction that best fits the held-out programs, less what chance could explain.
+  // The factor on the correction that best fits the held-out programs, reduced by what chance could explain.
   double trust() const {
     const Output output = forward(weights_, subjects_);
     const Tensor wanted = trials_.centred(trials_.gains - held_out_scores(output.fixed));
@@ -272,7 +277,9 @@ class Trainer {
   Weights weights_;
 };
 
-// The largest are kept, since a later pick is there for the rare program that gains much from something else.
+// A surprise is the set of option effects that the network got wrong for one held-out program. The largest
+// ones are kept, since the later picks are there for the rare program that gains a lot from an unusual
+// option.
 Matrix surprises_of(const Model& model, const Examples& examples, const Tensor& errors) {
   Matrix all;
   for (const Example& example : examples) {

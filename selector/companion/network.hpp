@@ -11,12 +11,12 @@
 
 namespace autobuild {
 
-// Gives a model that has its inputs, columns and processors the rest: sizes, weights and surprises.
+// Trains a model whose inputs, columns and processors are set, and fills in its sizes, weights and surprises.
 void train_network(Model& model, const Examples& examples, uint64_t seed);
 
 std::vector<Prediction> predict(const Model& model, const PredictionRequest& request);
 
-// With another network, of one hidden layer.
+// Fits a separate network with one hidden layer, and returns its outputs for the queries.
 Matrix regress(const Regression& task);
 
 }  // namespace autobuild

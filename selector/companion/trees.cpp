@@ -54,7 +54,8 @@ Handle training_matrix(const Table& table, const Examples& training) {
   for (const Example& example : training) {
     const NamedValues inputs = inputs_of(example.features, example.processor);
     for (const auto& [configuration, gain] : example.gains) table.add_row(inputs, configuration, cells);
-    // How poor the baseline was changes no order, and would use up the splits.
+    // Each program's mean gain is removed. It does not affect the ranking, and the trees would waste splits
+    // on it.
     const Sample targets = targets_of(example);
     const double centre = mean(targets);
     for (const double target : targets) labels.push_back(static_cast<float>(target - centre));

@@ -42,7 +42,7 @@ struct Sampled {
             .exit.ok());
     const Workload workload{.command = shell_quote(binary), .directory = folder.path()};
     samples =
-        sample_run([&](const Words& prefix) { return run_workload(workload, folder.path() / "run", prefix); },
+        sample_run([&](const Words& prefix) { return run_workload({workload, prefix, folder.path() / "run"}); },
                    folder.path());
   }
 

@@ -42,7 +42,7 @@ struct Bench {
   PrefixedRun runner() {
     return [this](const Words& prefix) {
       ++runs;
-      return last = run_workload(workload, folder.path() / "run", prefix);
+      return last = run_workload({workload, prefix, folder.path() / "run"});
     };
   }
 

@@ -2,7 +2,11 @@
 
 #include <doctest/doctest.h>
 
+#include <nlohmann/json.hpp>
+
+#include "profiler/run_files.hpp"
 #include "support/files.hpp"
+#include "support/locations.hpp"
 
 using namespace autobuild;
 
@@ -11,18 +15,30 @@ TEST_CASE("ranks are put in order, and the launcher's own words are no output") 
   const Workload workload{
       .command = "echo rank $PMI_RANK; echo warning >&2",
       .launcher = R"(sh -c 'echo queued; for PMI_RANK in 10 9; do export PMI_RANK; "$@"; done' sh)"};
-  const RunResult result = run_workload(workload, scratch.path());
+  const RunResult result = run_workload({workload, {}, scratch.path()});
   CHECK(result.ranks == 2);
   CHECK(read_file(result.output) == "rank 9\nrank 10\n");
   CHECK(read_file(result.errors) == "warning\nwarning\n");
   CHECK(read_file(result.launcher_output) == "queued\n");
 }
 
+TEST_CASE("another process carries out a request from a file, and gives the same kind of record") {
+  const TemporaryDirectory folder;
+  const RunRequest request{{.command = "echo \"$GREETING\" $PREFIXED; exit 3", .directory = folder.path(), .environment = {{"GREETING", "it's \"here\""}}}, {"env", "PREFIXED=yes"}, folder.path() / "run"};
+  write_file(folder.path() / "request", dump_json(request));
+  REQUIRE(run({.argv = {companion("autobuild-run"), folder.path() / "request", folder.path() / "record"}}).ok());
+  const RunResult record = read_json(folder.path() / "record");
+  CHECK(read_file(record.output) == "it's \"here\" yes\n");
+  CHECK(record.exit.status == 3);
+  CHECK(record.ranks == 1);
+  CHECK(record.usage.peak_kib > 0);
+}
+
 TEST_CASE("a launcher that hides a failure, or runs nothing, has not succeeded") {
   const TemporaryDirectory scratch;
-  CHECK(run_workload({.command = "exit 3", .launcher = R"(sh -c '"$@"; true' sh)"}, scratch.path())
+  CHECK(run_workload({{.command = "exit 3", .launcher = R"(sh -c '"$@"; true' sh)"}, {}, scratch.path()})
             .exit.status == 3);
-  CHECK_FALSE(run_workload({.command = "true", .launcher = "true"}, scratch.path()).exit.ok());
+  CHECK_FALSE(run_workload({{.command = "true", .launcher = "true"}, {}, scratch.path()}).exit.ok());
 }
 
 TEST_CASE("a rank never runs in another candidate's tree") {
@@ -32,9 +48,9 @@ TEST_CASE("a rank never runs in another candidate's tree") {
                     .launcher = "cd ../stale &&",
                     .directory = folder.path() / "current",
                     .stamp = "stamp"};
-  CHECK(read_file(run_workload(workload, folder.path() / "run").output) == "current");
+  CHECK(read_file(run_workload({workload, {}, folder.path() / "run"}).output) == "current");
   workload.launcher = "cp ../stale/stamp . &&";
-  CHECK_FALSE(run_workload(workload, folder.path() / "run").exit.ok());
+  CHECK_FALSE(run_workload({workload, {}, folder.path() / "run"}).exit.ok());
 }
 
 TEST_CASE("a processor's type follows its instruction sets, and not its kernel's flags") {

@@ -24,7 +24,8 @@ void pause_for(Seconds time) {
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
 }
 
-// The result appears whole, and only if the command ended by itself.
+// The task's shell script. It renames the output to result.json only if the command ended by itself, so a
+// result is never partial.
 std::string script_of(const Task& task, const fs::path& folder, const fs::path& workspace) {
   Words argv{fs::read_symlink("/proc/self/exe")};
   append(argv, task.arguments);
@@ -50,15 +51,15 @@ std::string describe_queue(const std::vector<QueuedTask>& queue) {
 
 }  // namespace
 
-// One placement's tasks.
+// The waiting and submitted tasks of one placement.
 class Campaign::Lane {
  public:
   explicit Lane(Campaign& campaign) : campaign_(campaign) {}
 
   void add(const Task& task) { waiting_.push_back({&task, 0}); }
 
-  // Gives how many tasks it has finished with. `queue` was read before any result is, so that a task which
-  // ends in between is not taken for lost.
+  // Removes the tasks that have ended, queues the lost ones again, and returns how many are now done. `queue`
+  // must have been read before this call, so that a task which ends in between is not taken for lost.
   size_t review(const std::vector<QueuedTask>& queue) {
     const bool alive = std::ranges::count(queue, array_, &QueuedTask::array) > 0;
     const size_t before = waiting_.size() + submitted_.size();
@@ -74,7 +75,7 @@ class Campaign::Lane {
     return before - waiting_.size() - submitted_.size();
   }
 
-  // Whether it submitted an array.
+  // Submits the next array once the last one has ended. Returns whether it submitted one.
   bool go_on(std::optional<Seconds> time_limit) {
     if (!submitted_.empty() || waiting_.empty()) return false;
     std::string script = "#!/bin/sh\ncase $SLURM_ARRAY_TASK_ID in\n";
@@ -124,7 +125,7 @@ fs::path Campaign::folder_of(const Task& task) const {
   return folder_ / Hasher().add_field(task.subject).add_field(task.placement.label()).digest();
 }
 
-// By a listing, since a network file system remembers for a while that a name was missing.
+// This lists the folder, because a network file system caches the answer that a name is missing.
 bool Campaign::has_ended(const Task& task) const {
   return is_among(folder_of(task) / "result.json", list_folder(folder_of(task)));
 }
@@ -138,7 +139,7 @@ Json Campaign::result_of(const Task& task) const {
                most_attempts, folder_.string())}};
 }
 
-// Jobs outlive a restart of the controller.
+// Reads the queue, and keeps trying while Slurm's controller is down, since jobs outlive its restart.
 std::vector<QueuedTask> Campaign::look_at_queue() {
   for (const Seconds started = now();; pause_for(longest_pause)) {
     try {

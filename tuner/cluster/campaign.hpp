@@ -1,6 +1,6 @@
 #pragma once
 
-// Runs autobuild commands on a cluster, and sees each to its end.
+// Runs autobuild commands as Slurm job arrays, waits for them, and submits lost tasks again.
 
 #include "support/file_lock.hpp"
 #include "support/json.hpp"
@@ -12,28 +12,28 @@ namespace autobuild {
 struct ClusterOptions {
   std::vector<Placement> placements;
   Words arguments;     // the user's own flags, for each task's command
-  fs::path workspace;  // empty: each node's temporary folder
+  fs::path workspace;  // If empty, each task works in its node's temporary folder.
 };
 
 struct Task {
   std::string subject;
   Placement placement;
-  Words arguments;  // of autobuild; it runs in our folder
+  Words arguments;  // The arguments of the autobuild command, which runs in the current folder.
 
   std::string label() const { return printable(subject + " on " + placement.label()); }
 };
 
 class Campaign {
  public:
-  // The nodes must see `folder`. Ends the tasks that a killed command left behind.
-  // Throws Failure if another command is using the folder.
+  // `folder` must be on a file system that the nodes share. The constructor cancels any tasks that a killed
+  // command left behind, and throws Failure if another command is using the folder.
   Campaign(const fs::path& folder, fs::path workspace, Observer& observer);
 
-  // One array at a time for each placement. A task that ends without a result of its own is submitted again,
-  // twice at most. An error or interruption cancels them all.
+  // Runs the tasks, with one array at a time for each placement. A task that ends without a result is
+  // submitted again, at most twice. An error or an interruption cancels all tasks.
   void run(const std::vector<Task>& tasks, std::optional<Seconds> time_limit = {});
 
-  // Holds the task's log, and is the same in every campaign.
+  // The folder with the task's log and result. A later command gets the same folder for the same task.
   fs::path folder_of(const Task& task) const;
 
   // What the task printed when it last ended, or an error document if it was lost.

@@ -26,16 +26,12 @@ Words unfiltered(const Words& argv) {
   return line;
 }
 
-// Sites add notices on standard error, so the streams are kept apart.
+// Runs a Slurm command and returns its standard output. Sites add notices on standard error, so that is kept
+// apart.
 std::string ask(const Words& argv) {
-  const TemporaryDirectory scratch;
-  const Command command{.argv = unfiltered(argv),
-                        .output = scratch.path() / "output",
-                        .errors = scratch.path() / "errors",
-                        .timeout = Seconds(300)};
-  if (const Exit exit = run(command); !exit.ok())
-    throw Failure(fmt::format("{} {}\n{}", argv[0], exit.describe(), tail_of(command.errors)));
-  return read_file(command.output);
+  const Streams answer = capture_apart({.argv = unfiltered(argv), .timeout = Seconds(300)});
+  if (answer.exit.ok()) return answer.output;
+  throw Failure(fmt::format("{} {}\n    {}", argv[0], answer.exit.describe(), printable(trim(answer.errors), 2000)));
 }
 
 // Slurm expands %j and the like in the whole of a path, unless it holds a backslash, which it then removes.

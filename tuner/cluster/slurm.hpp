@@ -1,6 +1,6 @@
 #pragma once
 
-// Slurm's own commands. Throws Failure with Slurm's words when one refuses.
+// Thin functions over Slurm's commands. They throw Failure with Slurm's own message when a command fails.
 
 #include <optional>
 
@@ -10,7 +10,8 @@
 
 namespace autobuild {
 
-// Where one processor type is to be found. An empty part is left to Slurm.
+// A partition and a constraint, which together select nodes of one processor type. An empty part is left to
+// Slurm.
 struct Placement {
   std::string partition;
   std::string constraint;
@@ -20,7 +21,7 @@ struct Placement {
   auto operator<=>(const Placement&) const = default;
 };
 
-// Each partition with each constraint, once.
+// Every combination of a partition and a constraint.
 std::vector<Placement> placements_of(const Words& partitions, const Words& constraints);
 
 // The most tasks in one array, from what `scontrol show config` prints.
@@ -33,10 +34,10 @@ struct JobArray {
   Placement placement;
   fs::path script;
   size_t tasks = 0;
-  std::optional<Seconds> time;  // of each task; otherwise the partition's
+  std::optional<Seconds> time;  // The time limit of each task. If absent, the partition's limit applies.
 };
 
-// Each task gets a node to itself. Gives the array's job id.
+// Submits an array in which each task gets a node to itself, and returns its job id.
 std::string submit(const JobArray& array);
 
 struct QueuedTask {
@@ -47,7 +48,7 @@ struct QueuedTask {
 // This user's tasks of that name that have not ended.
 std::vector<QueuedTask> queued_tasks(const std::string& name);
 
-// Works after an interruption too.
+// Cancels this user's tasks of that name. It works after an interruption too.
 void cancel_tasks(const std::string& name);
 
 }  // namespace autobuild

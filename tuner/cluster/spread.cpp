@@ -6,11 +6,12 @@
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "project/workspace.hpp"
+#include "project/project_lock.hpp"
 
 namespace autobuild {
 namespace {
 
-// For starting, and for a budget that is overrun.
+// Added to each task's time limit, for its start and for an overrun of the budget.
 constexpr Seconds time_to_spare{300};
 
 Words command_of(Words words, const ClusterOptions& cluster) {
@@ -36,14 +37,11 @@ PlacedTuning tuning_of(const Task& task, const Campaign& campaign) {
 }
 
 void merge_into_lock(const fs::path& root, std::vector<PlacedTuning>& tunings) {
-  const auto sure_gain = [](const PlacedTuning* tuning) {
-    return tuning->entry->winner ? tuning->entry->speedup.low : 0;
-  };
   std::map<std::string, PlacedTuning*> best;
   for (PlacedTuning& tuning : tunings) {
     if (!tuning.entry) continue;
     PlacedTuning*& holder = best.emplace(tuning.entry->type, &tuning).first->second;
-    if (sure_gain(&tuning) > sure_gain(holder)) holder = &tuning;
+    if (tuning.entry->certain_gain() > holder->entry->certain_gain()) holder = &tuning;
   }
   for (const auto& [type, tuning] : best) {
     const fs::path folder = tuning->result.parent_path();
@@ -68,7 +66,7 @@ std::vector<Collected> collect_on_cluster(const CollectOptions& options, const C
     for (const fs::path& root : projects) {
       const Task task{root.filename(), placement,
                       command_of({"collect", root, "--output", fs::absolute(options.dataset)}, cluster)};
-      // Only a node can tell its processor type, but one may have told it last time.
+      // Only a node can tell its processor type, but an earlier task on this placement may have recorded it.
       const std::string type = collected_by(task, campaign).processor_type;
       if (!options.profile_only && existing.has_rows(task.subject, type)) {
         results.push_back({task.subject, "skipped", 0, "", type});
@@ -89,8 +87,7 @@ std::vector<PlacedTuning> tune_on_cluster(const ProjectOptions& project, const C
                                           Observer& observer) {
   require_run(project.settings);
   read_lock(project.root);  // A damaged lock is better reported now than after the work.
-  const FileLock busy(state_folder(project.root) / "tuning");
-  if (!busy.try_lock()) throw Failure("another tune holds this project; wait for it, or stop it");
+  const ProjectLock busy(project.root);
   Campaign campaign(state_folder(project.root) / "slurm", cluster.workspace, observer);
   std::vector<Task> tasks;
   for (const Placement& placement : cluster.placements) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// `collect --slurm` and `tune --slurm`: each task is the plain command, on a node of its own.
+// `collect --slurm` and `tune --slurm`. Each task runs the ordinary command on a node of its own.
 
 #include "tuner/cluster/campaign.hpp"
 #include "tuner/collection/collect.hpp"
@@ -16,8 +16,8 @@ struct PlacedTuning {
   Placement placement;
   std::optional<LockEntry> entry;  // nothing if it failed
   std::string error;
-  bool locked = false;  // not if another placement has the same processor type, and a surer gain
-  fs::path result;      // its document
+  bool locked = false;  // False if another placement has the same processor type and a more certain gain.
+  fs::path result;  // The JSON document that its `tune` printed.
 };
 
 // Tunes on each placement, and merges the entries into the project's lock.

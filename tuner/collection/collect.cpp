@@ -87,7 +87,8 @@ void measure_configurations(const PreparedProject& project, const Profile& profi
   Roster roster(workshop, toolbox.spaces, workshop.baseline_runs(), options.seed, silent, [](const auto&) {});
   const std::vector<Configuration> chosen = choose_configurations(toolbox, record, options.configurations);
   size_t common = 0;  // the common configurations come first
-  // A few at a time, since each batch shows which compilers fail and whether contraction must be off.
+  // Trials are built a few at a time, since each batch shows which compilers fail and need not be tried
+  // again.
   for (size_t index = 0; index < chosen.size();) {
     std::vector<Pick> batch;
     for (; index < chosen.size() && batch.size() < 2 * workshop.lanes(); ++index) {
@@ -123,7 +124,8 @@ Collected collect_project(const fs::path& root, const CollectOptions& options, c
   return {name, "measured", record.measurements.size(), "", type};
 }
 
-// Apart from the rows, since a failure's message holds paths and the program's own words.
+// Failures are kept apart from the rows, because their messages hold private paths and the program's own
+// output.
 fs::path failure_file(const fs::path& dataset, const fs::path& root) {
   return dataset / "failures" / fmt::format("{}.{}.log", root.filename().string(), this_processor().type());
 }

@@ -23,11 +23,12 @@ struct Collected {
   std::string processor_type;  // empty if it failed
 };
 
-// In name order. Throws UsageError for a folder without any, or for two of one name.
+// The projects in these folders, sorted by name. Throws UsageError if a folder has none, or if two have the
+// same name.
 std::vector<fs::path> find_projects(const std::vector<fs::path>& folders);
 
-// Measures each project under the same configurations. Skips those that the dataset has for this
-// processor type. One that fails is recorded in the dataset's folder "failures", and the rest go on.
+// Measures each project under the same configurations, and skips those that the dataset already has for this
+// processor type. A project that fails is recorded in the dataset's folder "failures", and the others go on.
 std::vector<Collected> collect(const CollectOptions& options, Observer& observer);
 
 void to_json(Json& json, const Collected& collected);

@@ -9,7 +9,8 @@
 namespace autobuild {
 namespace {
 
-// A near copy of what is measured teaches less, so doubt counts in full only from this many differences on.
+// A configuration that is close to a measured one teaches less. Its uncertainty counts in full only if it
+// differs from every measured one in at least this many choices.
 constexpr size_t far_apart = 3;
 
 size_t differences(const Configuration& one, const Configuration& other) {

@@ -9,10 +9,12 @@ namespace autobuild {
 
 inline constexpr size_t common_count = 32;
 
-// The standard recipes first, then a sample of the rest that does not depend on the program.
+// The standard recipes, followed by a pseudo-random choice of other configurations that is the same for every
+// program.
 std::vector<Configuration> common_configurations(std::vector<Configuration> space, size_t count);
 
-// At most `count` more of `space`: those that the model is least sure of. There is a prediction for each.
+// Chooses at most `count` further configurations of `space`, those that the model is least sure of.
+// `predictions` has one entry for each configuration of `space`.
 std::vector<Configuration> least_certain(const std::vector<Configuration>& space,
                                          const std::vector<Prediction>& predictions,
                                          std::vector<Configuration> measured, size_t count);

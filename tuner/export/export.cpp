@@ -49,7 +49,7 @@ Environment environment_for(const ExportFormat& format, const Settings& settings
     const bool tuned = variable(name, resolve(declared, {}).env) != value;
     if (fits) carried[name] = value;
     if (!fits && !tuned) left.push_back(printable(name));
-    // The other formats reach only the build.
+    // Only the shell format can set a variable for runs. The other formats reach only the build.
     if (tuned && !(fits && format.name == "shell")) {
       warnings.push_back(
           fmt::format("a {} file cannot set {} for your runs, and it is part of the winner; set it yourself",
@@ -65,7 +65,8 @@ Environment environment_for(const ExportFormat& format, const Settings& settings
   return carried;
 }
 
-// Variants reach a file through the flags and the environment. Those in commands are the user's to type.
+// An exported file can carry a variant that is a flag or a variable. A variant that is part of a command must
+// be typed by the user, so this says what to type.
 void warn_of_commands(const LockEntry& entry, Words& warnings) {
   const Winner& winner = *entry.winner;
   const Settings usual = resolve(entry.settings, {});
@@ -92,7 +93,7 @@ void warn_of_commands(const LockEntry& entry, Words& warnings) {
                                  printable(join(typed, "` and `"), 600)));
 }
 
-// The one that the tuning configured with.
+// The CMake build type that the tuning configured with, or nothing if the project does not use CMake.
 std::string cmake_build_type(const fs::path& root, const Settings& settings) {
   static const Pattern given(R"(CMAKE_BUILD_TYPE(?::STRING)?=["']?(\w+))");
   if (!fs::exists(root / "CMakeLists.txt") &&

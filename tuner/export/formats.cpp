@@ -62,7 +62,7 @@ std::string for_cmake(const ExportParts& parts) {
   return framed("cmake", parts, fields);
 }
 
-// Make has no quoting that holds every character, and the shell has.
+// Make has no quoting that can hold every character, so unusual text is produced by the shell's printf.
 std::string make_value(const std::string& text) {
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) != 0 || contains("+-_./,:= ", std::string(1, static_cast<char>(c)));
@@ -109,7 +109,7 @@ std::string for_meson(const ExportParts& parts) {
   for (const std::string& line : split(export_template("meson_start.sh"), "\n")) {
     if (!line.starts_with('#')) start.emplace_back(trim(line));
   }
-  // A string of Meson's cannot hold a quote.
+  // A string in a Meson native file cannot hold a quote, so the name is escaped for the shell.
   std::string name;
   for (const unsigned char c : parts.name)
     name += std::isalnum(c) != 0 || c == '.' || c == '/' ? std::string(1, static_cast<char>(c))

@@ -12,8 +12,8 @@
 namespace autobuild {
 namespace {
 
-// Some sources and build files from all over the project. The project is still recognised when most have
-// gone.
+// Chooses some sources and build files from all over the project. An exported file has no fixed path, so it
+// finds the project's root by looking for these, and succeeds even if most of them have gone.
 Words landmarks_of(const fs::path& root) {
   constexpr size_t most_landmarks = 16;
   Words files;

@@ -10,14 +10,15 @@ namespace autobuild {
 namespace {
 
 constexpr double heavy_share = 0.85;
-constexpr double overload = 0.2;  // of a worker, near the balance
+// How much extra work a worker gets in a run that probes it near the balance.
+constexpr double overload = 0.2;
 constexpr double run_noise = 0.04;
 constexpr int confirming_runs = 2;
 
-// In units of the quickest run.
+// One worker's times, in units of the quickest run.
 struct Worker {
   double fixed = 0;
-  double log_rate = 0;  // the time for all the work
+  double log_rate = 0;  // The logarithm of the time that it would need for all the work.
 };
 using Workers = std::vector<Worker>;
 
@@ -30,8 +31,8 @@ double time_of(const Workers& workers, const Vector& shares) {
   return longest;
 }
 
-// A run is far more often too slow than too fast. Fixed times are small and alike unless the runs say
-// otherwise.
+// How badly the model fits the runs. A run is far more often too slow than too fast, so slow runs are
+// penalised less. A prior keeps the fixed times small and similar unless the runs show otherwise.
 double misfit(const Workers& workers, const std::vector<SharedRun>& runs, double unit) {
   double total = 0;
   for (const auto& [shares, cost] : runs) {
@@ -44,7 +45,8 @@ double misfit(const Workers& workers, const std::vector<SharedRun>& runs, double
   return total;
 }
 
-// The misfit has corners and several hollows, so this is a random descent from several starts.
+// The misfit is not smooth and has several local minima, so this is a random descent from several starting
+// points.
 Workers fit_workers(const std::vector<SharedRun>& runs, double unit) {
   const size_t count = runs.front().shares.size();
   std::mt19937_64 random(1);
@@ -66,7 +68,7 @@ Workers fit_workers(const std::vector<SharedRun>& runs, double unit) {
   return best.second;
 }
 
-// Finds the time within which the workers, together, do all the work.
+// Finds by bisection the time in which the workers together do all the work, and returns their shares.
 Vector balanced(const Workers& workers) {
   Vector shares(workers.size());
   double low = 0;
@@ -81,7 +83,7 @@ Vector balanced(const Workers& workers) {
   return shares;
 }
 
-// The others give or take in proportion.
+// Gives one worker this share, and scales the others' shares in proportion.
 Vector with_share(Vector shares, size_t worker, double share) {
   const double others = 1 - shares[worker];
   for (double& each : shares)
@@ -109,7 +111,7 @@ std::optional<Balance> find_balance(std::vector<SharedRun> known,
   for (size_t worker = 0; worker < count; ++worker) {
     if (!measure(with_share(equal, worker, heavy_share))) return std::nullopt;
   }
-  // The slowest worker's cost is the steepest, so it gets one run more.
+  // An error in the slowest worker's share costs the most, so that worker is probed once more.
   for (size_t turn = 0; turn <= count; ++turn) {
     const Vector shares = solve();
     const size_t worker = turn < count ? turn : std::ranges::min_element(shares) - shares.begin();

@@ -1,32 +1,33 @@
 #pragma once
 
-// Shares of one job for unequal workers.
+// Finds how to divide one job among workers of unequal speed.
 //
-// A worker takes a fixed time and a time for each unit of work, and the job lasts as long as its slowest
-// worker. A run that overloads one worker shows that one's cost. The best shares are those where all end
-// together.
+// The model is that a worker takes a fixed time plus a time for each unit of work, and that the job lasts as
+// long as its slowest worker. So a run that overloads one worker shows that worker's speed. The best shares
+// are those with which all workers finish together.
 
 #include <functional>
 #include <optional>
 
-#include "selector/matrix.hpp"
+#include "support/linear_algebra.hpp"
 
 namespace autobuild {
 
 struct SharedRun {
-  Vector shares;  // they add up to one
+  Vector shares;  // Each worker's share of the job. They add up to one.
   double cost = 0;
 };
 
 struct Balance {
   Vector shares;
   double cost = 0;         // measured on fresh runs
-  bool confirmed = false;  // those bore the fit out; otherwise these are the best shares that were run
-  int runs = 0;            // besides the known ones
+  // Whether the fresh runs agreed with the model. If not, these are the best shares that were run.
+  bool confirmed = false;
+  int runs = 0;  // How many runs were made, not counting the known ones.
 };
 
-// `run` gives the cost of some shares, or nothing if the run failed, which ends the search with nothing.
-// `known` are runs with equal shares, at least one.
+// `run` returns the cost of a run with the given shares. If a run fails, it returns nothing, and so does the
+// search. `known` holds at least one run with equal shares.
 std::optional<Balance> find_balance(std::vector<SharedRun> known,
                                     const std::function<std::optional<double>(const Vector& shares)>& run);
 

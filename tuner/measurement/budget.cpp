@@ -10,7 +10,8 @@
 namespace autobuild {
 namespace {
 
-// The baseline, a profile, six trials, a short race and a confirmation, with room for a slow day.
+// Enough for the baseline, the profiling, six trials, a short race and a confirmation, with a margin for a
+// busy machine.
 Seconds comfortable_budget(const Costs& costs) {
   const Seconds total = 1.25 * (3 * costs.configure + 10 * costs.build + 44 * costs.run + Seconds(3));
   return total < Seconds(120) ? Seconds(5 * std::ceil(total.count() / 5))
@@ -20,7 +21,7 @@ Seconds comfortable_budget(const Costs& costs) {
 }  // namespace
 
 void Budget::require_enough(const Costs& costs, int baseline_runs) const {
-  const Seconds tools(1.5);  // probing compilers and asking the network
+  const Seconds tools(1.5);  // The time to probe the compilers and to ask the network.
   const Seconds needed =
       tools + costs.configure + 2 * costs.build + (baseline_runs + 2 + 2 * fewest_pairs) * costs.run;
   if (needed <= left()) return;

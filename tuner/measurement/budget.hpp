@@ -4,14 +4,14 @@
 
 namespace autobuild {
 
-// What the baseline showed things to cost.
+// How long the baseline's steps took.
 struct Costs {
   Seconds configure{};
   Seconds build{};
-  Seconds run{};  // launcher and verification included
+  Seconds run{};  // This includes the launcher and the verification.
 };
 
-// Wall time for a whole command.
+// The wall time that a whole command may take. budget_plan.hpp says how it is divided.
 class Budget {
  public:
   explicit Budget(Seconds total) : total_(total) {}
@@ -20,14 +20,14 @@ class Budget {
   Seconds spent() const { return now() - started_; }
   Seconds left() const { return total() - spent(); }
   Seconds share(Share which) const { return share_of(total(), which); }
-  // Takes this much out of the total, in place of any earlier reserve.
+  // Sets this much aside, in place of any earlier reserve.
   void reserve(Seconds time) { reserved_ = time; }
 
   // Throws UsageError, with a budget that would do, unless there is time for `baseline_runs` more runs,
   // one trial and a confirmation.
   void require_enough(const Costs& costs, int baseline_runs) const;
 
-  // For a baseline step that was stopped when it had taken `costs`.
+  // Throws UsageError for a step of the baseline that had to be stopped after it had taken `costs`.
   [[noreturn]] void refuse_unfinished(const std::string& step, const Costs& costs) const;
 
  private:

@@ -25,8 +25,8 @@ Confirmation judge_pairs(const Sample& baseline_costs, const Sample& finalist_co
 }
 
 int pairs_to_confirm(double gain, double noise) {
-  // The race flatters its winner. And a rank test needs pairs enough to outweigh its wildest few, however
-  // great the gain.
+  // The winner of a race is overestimated, so only part of its gain is counted. A rank test also needs enough
+  // pairs to outweigh a few outliers, however large the gain is.
   const double margin = std::max(gain * 0.7 - std::log(smallest_gain), 1e-3);
   const double least = noise > gain / 5 ? 24 : 16;
   return static_cast<int>(std::clamp<double>(std::pow(5 * noise / margin, 2), least, most_pairs));

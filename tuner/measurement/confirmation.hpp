@@ -1,17 +1,17 @@
 #pragma once
 
-// The finalist and the baseline are timed again in pairs, each in a random order. If the two are equal,
-// a pair's difference is as likely to have either sign, whatever the noise does. That is all that the
-// signed-rank interval assumes.
+// The final test of a gain. The finalist and the baseline are timed again on fresh runs, in pairs whose order
+// is random. If the two are equally fast, a pair's difference is as likely to be positive as negative,
+// whatever the noise does. That is all that the Wilcoxon signed-rank interval assumes.
 
 #include "tuner/measurement/race.hpp"
 
 namespace autobuild {
 
-// With fewer, a 99% interval has no ends.
+// With fewer pairs, a 99% signed-rank interval is unbounded.
 inline constexpr int fewest_pairs = 8;
-// A full input may be too long for those. Fewer are judged by Student's t, which takes the noise to be
-// normal.
+// A full input may run too long for that many. Fewer pairs are judged by Student's t, which assumes normal
+// noise.
 inline constexpr int fewest_long_pairs = 3;
 inline constexpr int most_long_pairs = 12;
 inline constexpr int most_pairs = 200;
@@ -34,14 +34,14 @@ struct Confirmation {
   Sample gains() const;
 };
 
-// What these pairs of runs show.
+// Estimates the speedup from pairs of runs, and decides whether it is confirmed.
 Confirmation judge_pairs(const Sample& baseline_costs, const Sample& finalist_costs);
 
-// How many pairs will tell, for a gain (a logarithm) and the wild noise that the race saw.
+// How many pairs are needed to confirm a gain (as a logarithm), given the tail noise that the race saw.
 int pairs_to_confirm(double gain, double noise);
 
-// Runs `pairs` pairs, or stops after `fewest` once time is up. What the runs show never changes
-// how many there are: stopping on good news would find gains in noise. Nothing if the finalist failed.
+// Runs `pairs` pairs, or stops after `fewest` if time is up. The results never change how many pairs are run,
+// because stopping on good news would find gains in noise. Returns nothing if the finalist failed.
 std::optional<Confirmation> confirm(
     const Measure& measure, Entrant finalist, int pairs, uint64_t seed,
     const std::function<bool()>& has_time = [] { return true; }, int fewest = fewest_pairs);

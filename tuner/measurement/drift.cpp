@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "selector/matrix.hpp"
+#include "support/linear_algebra.hpp"
 
 namespace autobuild {
 namespace {
@@ -20,7 +20,7 @@ std::map<Entrant, double> typical_costs(std::span<const TimedRun> runs, const Sa
   return costs;
 }
 
-// For each run the mean of its neighbours' residuals, whose weight halves with each step away.
+// For each run, the weighted mean of its neighbours' residuals. The weight halves with each step away.
 Sample neighbours_of(const Sample& residuals) {
   Sample means(residuals.size());
   for (size_t run = 0; run < residuals.size(); ++run) {
@@ -46,7 +46,8 @@ std::map<Entrant, double> costs_without_drift(std::span<const TimedRun> runs) {
     Sample residuals;
     for (const TimedRun& run : runs) residuals.push_back(run.log_cost - costs.at(run.entrant));
     drift = neighbours_of(residuals);
-    // Where neighbours say nothing of each other, as long runs do not, nothing is taken off.
+    // The correction is scaled by how well the neighbours predict a run. With long runs they do not, and
+    // nothing is removed.
     const double spread = dot(drift, drift);
     const double trust = spread > 0 ? std::clamp(dot(drift, residuals) / spread, 0.0, 1.0) : 0;
     for (double& each : drift) each *= trust;

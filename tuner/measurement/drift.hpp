@@ -1,8 +1,8 @@
 #pragma once
 
-// A shared machine stays slow or fast for several runs at a time, which is far less than a round of thirty
-// candidates. So the runs just before and after one say more about its luck than the baseline's in that
-// round.
+// Corrects timings for the machine's drift. A shared machine stays slow or fast for several runs at a time,
+// which is far less than a round of thirty trials. So the runs just before and after a run say more about the
+// machine's speed at that moment than the baseline's run in the same round does.
 
 #include <span>
 
@@ -15,7 +15,7 @@ struct TimedRun {
   double log_cost;
 };
 
-// Each entrant's typical logarithm of cost, less the machine's drift. `runs` are in the order that they ran.
+// Each trial's typical log cost, with the drift removed. `runs` must be in the order in which they ran.
 std::map<Entrant, double> costs_without_drift(std::span<const TimedRun> runs);
 
 }  // namespace autobuild

@@ -26,7 +26,7 @@ Sample Race::gains(Entrant a, Entrant b) const {
   return gains;
 }
 
-// One entrant's change from round to round is as noisy as a difference between two.
+// One build's change from round to round is as noisy as the difference between two builds in one round.
 Sample Race::changes() const {
   Sample changes;
   constexpr size_t recent = 60;
@@ -64,7 +64,7 @@ void Race::rank(Field& field) const {
 
 bool Race::has_clearly_lost(Entrant entrant, Entrant leader, double noise) const {
   const Sample losses = gains(leader, entrant);
-  // Any single run can be far off, so a few rounds count only if the entrant lost every one of them.
+  // Any single run can be far off, so a few rounds count only if the build lost every one of them.
   if (losses.size() < 6)
     return losses.size() >= 2 && std::ranges::min(losses) > 3 * noise / static_cast<double>(losses.size());
   return signed_rank_interval(losses, 0.95).low > 0;

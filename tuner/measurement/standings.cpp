@@ -46,14 +46,15 @@ void Standings::update(const std::vector<Round>& rounds, double noise) {
     const double usual = median(slowness_);
     std::vector<Correction> rounds_off(slowness_.size());
     for (const Run& run : all_) {
-      // An entrant's only run fits any slowness.
+      // A trial's only run says nothing about the machine, since it fits any slowness.
       if (runs_[run.entrant] > 1) rounds_off[run.round].add(residual(run), noise);
     }
     for (size_t round = 0; round < slowness_.size(); ++round) {
       for (const size_t next : {round - 1, round + 1}) {
         if (next < slowness_.size()) rounds_off[round].add(slowness_[next] - slowness_[round], 0.7 * noise);
       }
-      // Without this, each new leader's luck would be taken for a machine that grows ever slower.
+      // This pulls the slowness back to its usual value. Without it, each new leader's lucky run would be
+      // taken for a machine that grows ever slower.
       rounds_off[round].add(usual - slowness_[round], 0.3 * noise, 2);
       slowness_[round] += rounds_off[round].step();
     }

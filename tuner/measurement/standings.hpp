@@ -1,10 +1,10 @@
 #pragma once
 
-// Every entrant's speed on one scale, though most never ran in the same round.
+// Estimates the speed of every trial on one scale, though most pairs of trials never ran in the same round.
 //
-// A run's cost is its entrant's own, times how slow the machine was in that round, and the machine changes
-// little from one round to the next, and tends back to its usual speed. Both are fitted to all runs, with
-// less weight for those that are far off.
+// The model is that a run's cost is its trial's own cost times the machine's slowness in that round. The
+// slowness changes little from one round to the next, and tends back to its usual value. Costs and slownesses
+// are fitted to all runs, with less weight for outliers.
 
 #include "tuner/measurement/race.hpp"
 
@@ -12,7 +12,7 @@ namespace autobuild {
 
 class Standings {
  public:
-  // Takes in the rounds that are new. `noise` is as for Race::noise.
+  // Adds the rounds that are new since the last call, and fits again. `noise` comes from Race::noise.
   void update(const std::vector<Round>& rounds, double noise);
 
   int runs(Entrant entrant) const { return static_cast<size_t>(entrant) < runs_.size() ? runs_[entrant] : 0; }
@@ -29,7 +29,7 @@ class Standings {
 
   std::vector<Run> all_;
   std::vector<double> slowness_;  // by round
-  std::vector<double> costs_;     // by entrant
+  std::vector<double> costs_;  // The log cost of each trial, by its id.
   std::vector<int> runs_;
 };
 

@@ -1,19 +1,17 @@
 #include "tuner/measurement/turns.hpp"
 
-#include <sys/utsname.h>
 
 #include <thread>
 
 #include "support/interrupt.hpp"
+#include "support/node_name.hpp"
 
 namespace autobuild {
 namespace {
 
-// It has the node's name, because nodes may share their temporary folder.
+// The lock file has the node's name in it, because nodes may share their temporary folder.
 fs::path turn_file(const std::string& purpose) {
-  utsname node{};
-  uname(&node);
-  return fs::temp_directory_path() / ("autobuild-" + purpose + "-" + node.nodename + ".lock");
+  return fs::temp_directory_path() / ("autobuild-" + purpose + "-" + node_name() + ".lock");
 }
 
 }  // namespace

@@ -13,11 +13,12 @@ class Turns {
  public:
   enum class Work { building, timing };
 
-  // `tell` hears when we have to wait, and if we give up after `patience`.
+  // `tell` is called when we have to wait, and when we stop waiting after `patience`.
   Turns(Seconds patience, std::function<void(const std::string&)> tell);
 
-  // Returns when the machine is ours for this kind of work. It stays ours until a later call, and then for as
-  // long as we last waited, or else each short run would wait for one of the other's long builds.
+  // Waits until the machine is free for this kind of work, and takes it. We keep it until a later call, and
+  // at least for as long as we had to wait. Otherwise each of our short runs would wait for one of another
+  // command's long builds.
   void take(Work work);
 
  private:

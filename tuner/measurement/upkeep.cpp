@@ -7,12 +7,13 @@ namespace autobuild {
 namespace {
 
 constexpr int first_batch = 16;
-// One side of this interval is wrong once in 500, and there are at most five looks.
+// Each side of this interval is wrong once in 500 times, and it is looked at five times at most.
 constexpr double confidence = 0.996;
 // A gain this large is worth keeping, however much larger it once was.
 constexpr double ample_gain = 1.07;
 
-// Clearly less than the lock claims. Two builds of one program can differ steadily by smallest_gain.
+// A log gain that is clearly less than the lock claims. Two builds of one program can differ steadily by
+// smallest_gain.
 double least_to_expect(const Speedup& locked) {
   return std::min(
       {0.7 * std::log(locked.estimate), std::log(locked.low / smallest_gain), std::log(ample_gain)});

@@ -27,6 +27,7 @@ ArcLists arcs_by(const FlowGraph& graph, uint32_t FlowArc::* end) {
   return lists;
 }
 
+// Adds a small flow through each arc that never ran.
 class Smoother {
  public:
   explicit Smoother(FlowGraph& graph)
@@ -84,7 +85,7 @@ class Smoother {
     return count;
   }
 
-  // The shortest one. Empty if there is none.
+  // The shortest cycle through an arc. It is empty if there is none.
   std::vector<size_t> cycle_through(size_t first, bool any_abnormal) const {
     const FlowArc& start = graph_.arcs[first];
     std::vector<std::optional<size_t>> came_by(graph_.blocks);

@@ -16,7 +16,8 @@ namespace autobuild {
 struct FlowArc {
   uint32_t from = 0;
   uint32_t to = 0;
-  bool counted = false;   // the profile has a counter for it; the others follow from those
+  // Whether the PGO data has a counter for this arc. The other counts follow from those.
+  bool counted = false;
   bool abnormal = false;  // it stands for a call that does not return
   int64_t count = 0;
 };

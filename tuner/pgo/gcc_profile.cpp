@@ -63,7 +63,7 @@ class CoverageFile {
   std::vector<Record> records_;
 };
 
-// By the function's number.
+// The flow graph of each function, by the function's number.
 std::map<uint32_t, FlowGraph> read_flow_graphs(const CoverageFile& notes) {
   std::map<uint32_t, FlowGraph> graphs;
   uint32_t function = 0;
@@ -81,7 +81,7 @@ std::map<uint32_t, FlowGraph> read_flow_graphs(const CoverageFile& notes) {
   return graphs;
 }
 
-// Every count is multiplied by this, which leaves room below a count of one.
+// The factor by which every count is multiplied, so that there is room for counts below the original one.
 int64_t scale_for(const std::vector<fs::path>& profiles) {
   int64_t largest = 1;
   for (const fs::path& profile : profiles) {
@@ -132,7 +132,7 @@ bool smooth_file(const fs::path& profile, int64_t scale, CodeReach& reach) {
   uint32_t function = 0;
   for (const CoverageFile::Record& record : file.records()) {
     if (record.tag == function_tag) function = file.get<uint32_t>(record.start);
-    // GCC takes code for cold if its count is far below this, the largest of the run.
+    // GCC treats code as cold if its count is far below this number, which is the largest count of the run.
     if (record.tag == summary_tag) file.set<uint32_t>(record.start + 4, 1);
     scale_value_counters(file, record, scale);
     if (record.tag != arc_counters_tag) continue;

@@ -1,6 +1,6 @@
 #pragma once
 
-// GCC's profiles: a .gcda file of counters for each compilation, and a .gcno file with its flow graphs. The
+// GCC's PGO data: for each compilation, a .gcda file of counters and a .gcno file with its flow graphs. The
 // format is described in GCC's gcov-io.h.
 
 #include "features/execution_counts.hpp"

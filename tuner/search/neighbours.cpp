@@ -32,7 +32,7 @@ Configuration Neighbours::with_some(Configuration configuration, const std::vect
   return configuration;
 }
 
-void Neighbours::add_changes(const Configuration& leader, int sampled, std::set<Configuration>& pool) {
+void Neighbours::add_changes(const Configuration& leader, int draws, std::set<Configuration>& pool) {
   const std::vector<Change> changes = changes_to(leader);
   std::map<std::string, std::vector<Change>> groups;
   std::vector<Change> refinements;
@@ -43,9 +43,9 @@ void Neighbours::add_changes(const Configuration& leader, int sampled, std::set<
   }
   Words hot;
   for (const auto& [file, share] : hot_files_) hot.push_back(file);
-  for (int sample = 0; sample < sampled; ++sample) {
+for (int draw = 0; draw < draws; ++draw) {
     pool.insert(with_some(leader, groups[any_of(changes).row->group], {""}));
-    pool.insert(with_some(leader, refinements.empty() || sample % 2 == 0 ? changes : refinements, {""}));
+    pool.insert(with_some(leader, refinements.empty() || draw % 2 == 0 ? changes : refinements, {""}));
     if (hot.empty() || leader.has("lto")) continue;
     const size_t one = std::uniform_int_distribution<size_t>(0, 2 * hot.size() - 1)(random_);
     pool.insert(with_some(leader, changes, one < hot.size() ? Words{hot[one]} : hot));

@@ -12,11 +12,11 @@ class Neighbours {
   Neighbours(const Spaces& spaces, HotFiles hot_files, uint64_t seed)
       : spaces_(spaces), hot_files_(std::move(hot_files)), random_(seed) {}
 
-  // Every single change, and about three times `sampled` larger ones: within a group of options, across
-  // groups, and to hot files alone.
-  void add_changes(const Configuration& leader, int sampled, std::set<Configuration>& pool);
+  // Adds to the pool every single change of the leader, and about three times `draws` random larger changes:
+  // within one group of options, across groups, and to hot files alone.
+  void add_changes(const Configuration& leader, int draws, std::set<Configuration>& pool);
 
-  // One's outline with the other's refinements, and with those of both.
+  // Adds the outline of `a` with the refinements of `b`, and with the refinements of both.
   void add_crossings(const Configuration& a, const Configuration& b, std::set<Configuration>& pool) const;
 
  private:
@@ -25,7 +25,7 @@ class Neighbours {
     const OptionRow* row;
   };
   std::vector<Change> changes_to(const Configuration& leader) const;
-  // Those with more to gain are likelier.
+  // Draws a change at random. Those with a larger expected effect are likelier.
   const Change& any_of(const std::vector<Change>& changes);
   Configuration with_some(Configuration configuration, const std::vector<Change>& changes,
                           const Words& files);

@@ -5,8 +5,8 @@
 namespace autobuild {
 namespace {
 
-// How wrong the network may be: about the program as a whole, about the size of all its gains, and about one
-// outline. Where the code happens to lie makes each binary differ a little besides.
+// The standard deviations of the network's errors: about the program as a whole, about the scale of all its
+// gains, and about one outline.
 constexpr double program_error = 0.3;
 constexpr double slope_error = 0.5;
 constexpr double outline_error = 0.12;
@@ -64,7 +64,7 @@ void Encoder::note_tried(const Configuration& configuration) {
     tried_.insert({configuration.family(), {option, value, ""}});
 }
 
-// Below 1 if the choice, or another value of its option, has been seen to change nothing.
+// A factor below 1 if the choice, or another value of its option, has been seen to change nothing.
 double Encoder::liveliness(Family family, const Choice& choice) const {
   if (inert_.contains({family, choice})) return 0.2;
   const auto next = inert_.lower_bound({family, {choice.option, "", ""}});
@@ -85,7 +85,8 @@ Point Encoder::point_of(const Configuration& configuration) {
     const OptionRow* row = space.row(usual);
     if (row == nullptr || (row->use != Use::refinement && choice.file.empty())) continue;
     const auto file = hot_files_.find(choice.file);
-    // A value that can do as much as the outline's own is an outline to itself.
+    // A value whose prior spread is as large as that of the outline's own value takes its place in the
+    // outline.
     const auto stands_for = std::ranges::find(point.outline, row->option, &OptionRow::option);
     if (choice.file.empty() && stands_for != point.outline.end() &&
         row->odds.spread >= (*stands_for)->odds.spread)

@@ -1,10 +1,10 @@
 #pragma once
 
-// How alike two configurations are expected to be in speed.
+// The surrogate's kernel: how alike two configurations are expected to be in speed.
 //
-// Their outlines are the more alike the more options they share. Each refinement adds an effect of its own,
-// which holds best within one outline, in part across a family of compilers, and across families only if it
-// acts at the link. So one trial with several changes tells something about each of them.
+// The more options two outlines share, the more alike they are. Each refinement adds an effect of its own.
+// That effect holds fully within one outline and partly across one family of compilers, and it holds across
+// families only if it acts at the link. So one trial with several changes tells something about each of them.
 
 #include <set>
 
@@ -14,40 +14,44 @@
 namespace autobuild {
 
 using Spaces = std::map<std::string, Space>;     // by toolchain
-using HotFiles = std::map<std::string, double>;  // source -> its share of the work
+using HotFiles = std::map<std::string, double>;  // Each hot source file's share of the run time.
 
+// A configuration, encoded for the kernel.
 struct Point {
   struct Effect {
     int name;
-    double size;  // its standard deviation
+    double size;  // The prior standard deviation of the effect.
     bool portable;
     int group;
   };
   Family family = Family::gcc;
   std::string toolchain;
   std::vector<const OptionRow*> outline;
-  std::vector<Effect> effects;  // by name
-  double predicted = 0;         // by the network, for the outline
-  double expected = 0;          // that, with the refinements' odds
+  std::vector<Effect> effects;  // Sorted by name.
+  double predicted = 0;  // The network's prediction for the outline.
+  double expected = 0;  // That prediction plus the prior means of the refinements.
 };
 
-// How much this program's speed depends on its flags, with 1 for a usual program.
+// How strongly this program's speed depends on its flags, where 1 is usual.
 struct Scales {
   double all = 1;
-  std::vector<double> groups;  // further factors, by an effect's group
+  std::vector<double> groups;  // A further factor for each group of options.
 };
 
 double covariance(const Point& a, const Point& b, const Scales& scales);
 
+// Turns configurations into points, and remembers which options have been seen to change nothing.
 class Encoder {
  public:
   // `ranked` has every outline.
   Encoder(const Spaces& spaces, const std::vector<Pick>& ranked, HotFiles hot_files);
 
-  // Most options do nothing and a few do much. So until it is tried, an option may do more than its odds say.
+  // Most options do nothing and a few do a lot. So until an option has been tried, its effect is taken to be
+  // wider than its prior says.
   void note_tried(const Configuration& configuration);
 
-  // Two configurations gave the same code, so what they differ in does little in this program.
+  // Notes that two configurations gave the same code, so the options in which they differ do little in this
+  // program.
   void learn_from_twins(const Configuration& a, const Configuration& b);
 
   Point point_of(const Configuration& configuration);

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <ranges>
 
+#include "tuner/search/surrogate.hpp"
+
 namespace autobuild {
 namespace {
 
@@ -13,7 +15,8 @@ constexpr size_t crossed = 8;
 constexpr size_t trials_between_simplifyings = 6;
 constexpr double least_improvement = 0.0005;
 
-// A failure is blamed on those of its choices that no success has had, its toolchain among them.
+// Estimates the chance that a configuration works. A failure is blamed on those of its choices, including its
+// toolchain, that no successful trial has had.
 class Suspects {
  public:
   explicit Suspects(const std::vector<Observation>& observations) {
@@ -52,7 +55,8 @@ class Suspects {
   std::vector<std::set<std::string>> failures_;
 };
 
-// Where another heap is offered at all, it costs no build time and seldom loses.
+// Adds the most promising memory allocator, if any is offered. That costs no build time and seldom makes a
+// program slower.
 Configuration with_best_heap(const Configuration& configuration, const Space& space) {
   const OptionRow* best = nullptr;
   for (const OptionRow& row : space.rows()) {
@@ -61,7 +65,7 @@ Configuration with_best_heap(const Configuration& configuration, const Space& sp
   return best != nullptr ? space.apply(configuration, {best->option, best->value, ""}) : configuration;
 }
 
-// One lucky run does not make a leader.
+// Sorts by the gain less its error, so that one lucky run does not put a trial first.
 std::vector<Observation> best_first(std::vector<Observation> observations) {
   std::erase_if(observations, [](const Observation& each) { return !each.gain; });
   std::ranges::stable_sort(observations, std::greater(), [](const Observation& each) {
@@ -80,7 +84,8 @@ Configuration shortest_twin(const Configuration& configuration,
   return shortest;
 }
 
-// The surrogate's cost grows with the square of these, so a long tuning keeps the best and the latest.
+// The surrogate's cost grows with the square of its evidence, so a long tuning keeps only the best and the
+// latest trials.
 std::vector<Surrogate::Evidence> evidence_of(const std::vector<Observation>& observations,
                                              const std::vector<Observation>& ranked, Encoder& encoder) {
   std::vector<Surrogate::Evidence> evidence;
@@ -182,7 +187,8 @@ std::vector<Pick> Search::propose(const std::vector<Observation>& observations, 
   const std::vector<Observation> ranked = best_first(observations);
   std::vector<Configuration> pool;
   std::vector<Point> points;
-  std::vector<double> worth;  // of a unit of improvement
+  // For each candidate, what a unit of improvement is worth: its chance of working, divided by its cost.
+  std::vector<double> worth;
   for (const Pick& pick : picks) pool.push_back(pick.configuration), worth.push_back(0);
   for (Configuration& each : candidates(ranked)) {
     const std::optional<Seconds> cost = allowance.cost(each);

@@ -1,19 +1,20 @@
 #pragma once
 
-// Which configurations to try next.
+// Chooses which configurations to try next, by Bayesian optimisation.
 //
-// The first few are the network's picks, in its order. After them the surrogate chooses among all outlines
-// and the leaders' neighbours, by the improvement that it expects for each second that the trial would take.
-// A leader that has gathered flags which seem to do nothing is also tried without them.
+// The first few trials are the network's picks, in its order. After them the surrogate chooses among all
+// outlines and the neighbours of the best trials, by the expected improvement for each second that a trial
+// would take. A leader that has gathered flags which seem to do nothing is also tried without them.
 
 #include "tuner/search/neighbours.hpp"
-#include "tuner/search/surrogate.hpp"
 
 namespace autobuild {
 
+class Surrogate;
+
 class Search : public Strategy {
  public:
-  // `ranked` has every outline, and first the network's picks, `opening` of them.
+  // `ranked` has every outline. Its first `opening` entries are the network's picks.
   static constexpr size_t opening = 3;
   Search(const Spaces& spaces, std::vector<Pick> ranked, const HotFiles& hot_files, uint64_t seed);
 

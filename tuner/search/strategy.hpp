@@ -9,43 +9,44 @@
 
 namespace autobuild {
 
+// A configuration that is proposed for a trial.
 struct Pick {
   Configuration configuration;
-  double predicted = 0;                   // the logarithm of the speed-up, as the network gave it
-  double uncertainty = 0;                 // the network's
-  std::map<std::string, double> reasons;  // feature -> its part in the predicted lead
+  double predicted = 0;  // The logarithm of the speedup that the network predicts.
+  double uncertainty = 0;  // The network's uncertainty about that.
+  std::map<std::string, double> reasons;  // Each feature's contribution to the predicted gain.
 };
 
 // What came of a trial.
 struct Observation {
   Configuration configuration;
-  std::optional<double> gain;         // the logarithm of its speed-up; nothing if it failed
-  double error = 0;                   // the standard error of that
-  std::optional<Configuration> twin;  // one that gave the same code
+  std::optional<double> gain;  // The logarithm of its speedup, or nothing if it failed.
+  double error = 0;  // The standard error of the gain.
+  std::optional<Configuration> twin;  // An earlier configuration that gave the same machine code.
   bool leads = false;
 };
 
-// What the next batch of trials may be.
+// The limits of the next batch of trials.
 struct Allowance {
   size_t trials = 1;
   Seconds time{1e9};
-  // What a trial would take. Nothing for a configuration that is known to fail.
+  // The time that a trial would take, or nothing for a configuration that is known to fail.
   std::function<std::optional<Seconds>(const Configuration&)> cost;
 };
 
 // A leader with some of its choices taken out.
 struct Simplified {
   Configuration configuration;
-  double loss = 0;  // expected, in the logarithm of the speed
+  double loss = 0;  // The expected loss, in the logarithm of the speed.
 };
 
-// Chooses what to try. `tune` uses Search; the benchmark has rivals.
+// Chooses what to try. `tune` uses Search, and the benchmark implements rival strategies.
 class Strategy {
  public:
   virtual ~Strategy() = default;
-  // Configurations that it has not given before. None when it has nothing left that is worth a trial.
+  // Returns configurations that it has not proposed before, or none if nothing is left that is worth a trial.
   virtual std::vector<Pick> propose(const std::vector<Observation>& observations, Allowance allowance) = 0;
-  // The leader with ever fewer choices, in the order that should lose least.
+  // The leader with fewer and fewer choices, which are removed in the order that should lose the least speed.
   virtual std::vector<Simplified> simplify(const std::vector<Observation>& /*observations*/) { return {}; }
 };
 

@@ -10,7 +10,8 @@ namespace {
 
 constexpr double usual_error = 0.03;
 
-// How far behind a loser is matters little, and a collapse would make its opposites look wonderful.
+// Compresses large losses. It matters little how far behind a loser is, and a very slow trial would make its
+// opposites look far too good.
 void soften_losses(std::vector<Surrogate::Evidence>& evidence) {
   double best = -HUGE_VAL;
   for (const auto& each : evidence) best = std::max(best, each.gain - each.error);
@@ -25,16 +26,16 @@ void soften_losses(std::vector<Surrogate::Evidence>& evidence) {
 }  // namespace
 
 Surrogate::Surrogate(std::vector<Evidence> evidence, const std::vector<Point>& candidates)
-    : first_candidate_(evidence.size()) {
+    : first_candidate_(std::ssize(evidence)) {
   soften_losses(evidence);
   for (const Evidence& each : evidence) points_.push_back(each.point);
   points_.insert(points_.end(), candidates.begin(), candidates.end());
-  beliefs_ = fit(evidence, points_.size(), likeliest_scales(evidence));
-  if (!evidence.empty())
-    best_ = *std::max_element(beliefs_.means.begin(), beliefs_.means.begin() + std::ssize(evidence));
+  posterior_ = fit(evidence, points_.size(), likeliest_scales(evidence));
+  if (!evidence.empty()) best_ = posterior_.means.head(first_candidate_).maxCoeff();
 }
 
-// A group whose options have done little loses its pull, and one whose options have done much gains.
+// Chooses the scales by maximum likelihood. A group whose options have done little gets a smaller scale, and
+// one whose options have done much gets a larger one.
 Scales Surrogate::likeliest_scales(const std::vector<Evidence>& evidence) const {
   Scales scales;
   std::set<int> seen;
@@ -58,57 +59,57 @@ Scales Surrogate::likeliest_scales(const std::vector<Evidence>& evidence) const 
   return scales;
 }
 
-Surrogate::Beliefs Surrogate::fit(const std::vector<Evidence>& evidence, size_t points,
+Surrogate::Posterior Surrogate::fit(const std::vector<Evidence>& evidence, size_t points,
                                   const Scales& scales) const {
-  Beliefs beliefs{.scales = scales, .factor = Matrix(points)};
-  for (size_t index = 0; index < points; ++index) {
-    beliefs.means.push_back(points_[index].expected);
-    beliefs.variances.push_back(covariance(points_[index], points_[index], scales));
+  const auto rows = static_cast<Eigen::Index>(points);
+  Posterior posterior{scales, Eigen::VectorXd(rows), Eigen::VectorXd(rows), Eigen::MatrixXd(rows, 0)};
+  for (Eigen::Index row = 0; row < rows; ++row) {
+    posterior.means[row] = points_[row].expected;
+    posterior.variances[row] = covariance(points_[row], points_[row], scales);
   }
-  for (size_t seen = 0; seen < evidence.size(); ++seen)
-    condition(beliefs, seen, evidence[seen].gain, evidence[seen].error);
-  return beliefs;
+  for (Eigen::Index seen = 0; seen < std::ssize(evidence); ++seen)
+    condition(posterior, seen, evidence[seen].gain, evidence[seen].error);
+  return posterior;
 }
 
-void Surrogate::condition(Beliefs& beliefs, size_t seen, double gain, double error) const {
-  const double spread = std::sqrt(beliefs.variances[seen] + error * error);
-  const double surprise = (gain - beliefs.means[seen]) / spread;
-  beliefs.log_likelihood -= surprise * surprise / 2 + std::log(spread);
-  beliefs.spreads.push_back(spread);
-  beliefs.surprises.push_back(surprise);
-  const Vector own = beliefs.factor[seen];
-  for (size_t index = 0; index < beliefs.means.size(); ++index) {
-    const double link =
-        (covariance(points_[index], points_[seen], beliefs.scales) - dot(own, beliefs.factor[index])) /
-        spread;
-    beliefs.factor[index].push_back(link);
-    beliefs.means[index] += link * surprise;
-    beliefs.variances[index] = std::max(beliefs.variances[index] - link * link, 1e-9);
-  }
+void Surrogate::condition(Posterior& posterior, Eigen::Index seen, double gain, double error) const {
+  const double deviation = std::sqrt(posterior.variances[seen] + error * error);
+  const double innovation = (gain - posterior.means[seen]) / deviation;
+  posterior.log_likelihood -= innovation * innovation / 2 + std::log(deviation);
+  posterior.deviations.push_back(deviation);
+  posterior.innovations.push_back(innovation);
+
+  Eigen::MatrixXd& factor = posterior.factor;
+  Eigen::VectorXd column(factor.rows());
+  for (Eigen::Index row = 0; row < factor.rows(); ++row)
+    column[row] = covariance(points_[row], points_[seen], posterior.scales);
+  column = (column - factor * factor.row(seen).transpose()) / deviation;
+  factor.conservativeResize(Eigen::NoChange, factor.cols() + 1);
+  factor.col(factor.cols() - 1) = column;
+  posterior.means += column * innovation;
+  posterior.variances = (posterior.variances - column.cwiseAbs2()).cwiseMax(1e-9);
 }
 
 double Surrogate::expected_improvement(size_t candidate) const {
-  const double spread = std::sqrt(beliefs_.variances[first_candidate_ + candidate]);
-  const double lead = (beliefs_.means[first_candidate_ + candidate] - best_ - 0.005) / spread;
-  const double chance = std::erfc(-lead / std::numbers::sqrt2) / 2;
-  return spread * (lead * chance + std::exp(-lead * lead / 2) / std::sqrt(2 * std::numbers::pi));
+  const Eigen::Index row = first_candidate_ + static_cast<Eigen::Index>(candidate);
+  return expected_excess(posterior_.means[row] - best_ - 0.005, std::sqrt(posterior_.variances[row]));
 }
 
 double Surrogate::expected_gain(const Point& point) const {
   double gain = point.expected;
-  Vector links;
-  for (size_t seen = 0; seen < first_candidate_; ++seen) {
-    const double known = std::inner_product(links.begin(), links.end(), beliefs_.factor[seen].begin(), 0.0);
-    links.push_back((covariance(point, points_[seen], beliefs_.scales) - known) / beliefs_.spreads[seen]);
-    gain += links.back() * beliefs_.surprises[seen];
+  Eigen::RowVectorXd row(first_candidate_);  // The row that the point would have in the Cholesky factor.
+  for (Eigen::Index seen = 0; seen < first_candidate_; ++seen) {
+    const double explained = row.head(seen).dot(posterior_.factor.row(seen).head(seen));
+    row[seen] = (covariance(point, points_[seen], posterior_.scales) - explained) / posterior_.deviations[seen];
+    gain += row[seen] * posterior_.innovations[seen];
   }
   return gain;
 }
 
 void Surrogate::assume_tried(size_t candidate) {
-  const size_t index = first_candidate_ + candidate;
-  best_ = std::max(best_, beliefs_.means[index]);
-  condition(beliefs_, index, beliefs_.means[index], usual_error);
+  const Eigen::Index row = first_candidate_ + static_cast<Eigen::Index>(candidate);
+  best_ = std::max(best_, posterior_.means[row]);
+  condition(posterior_, row, posterior_.means[row], usual_error);
 }
 
 }  // namespace autobuild

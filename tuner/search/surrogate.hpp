@@ -1,9 +1,11 @@
 #pragma once
 
-// A Gaussian process over configurations. It starts from the network's predictions and the option table's
-// odds, and learns from this tuning's trials.
+// A Gaussian process over configurations. Its prior comes from the network's predictions and the option
+// table, and it learns from this tuning's trials.
 
-#include "selector/matrix.hpp"
+#include <Eigen/Core>
+
+#include "support/statistics.hpp"
 #include "tuner/search/point.hpp"
 
 namespace autobuild {
@@ -17,34 +19,34 @@ class Surrogate {
   };
   Surrogate(std::vector<Evidence> evidence, const std::vector<Point>& candidates);
 
-  // By how much a candidate is expected to beat the best so far, counting a loss as nothing.
+  // By how much a candidate is expected to beat the best trial so far, where a loss counts as zero.
   double expected_improvement(size_t candidate) const;
 
-  // The gain that the evidence leads one to expect of any point.
+  // The posterior mean of any point's gain.
   double expected_gain(const Point& point) const;
 
-  // As if the candidate had been tried and gave what was expected, so that a batch does not ask one question
-  // twice.
+  // Updates the posterior as if the candidate had been tried and had given its expected gain, so that one
+  // batch does not hold several trials that would show the same thing.
   void assume_tried(size_t candidate);
 
  private:
-  // Each observation leaves a column of the covariance's Cholesky factor.
-  struct Beliefs {
+// The posterior at each point. Each observation adds a column to the covariance's Cholesky factor.
+  struct Posterior {
     Scales scales;
-    Vector means;
-    Vector variances;
-    Matrix factor;   // a row for each point
-    Vector spreads;  // for each observation
-    Vector surprises;
+    Eigen::VectorXd means;
+    Eigen::VectorXd variances;
+    Eigen::MatrixXd factor;  // A row for each point, and a column for each observation.
+    Vector deviations;      // The standard deviation of each observation, given the earlier ones.
+    Vector innovations;     // Each observation's difference from its mean, in those deviations.
     double log_likelihood = 0;
   };
-  Beliefs fit(const std::vector<Evidence>& evidence, size_t points, const Scales& scales) const;
+  Posterior fit(const std::vector<Evidence>& evidence, size_t points, const Scales& scales) const;
   Scales likeliest_scales(const std::vector<Evidence>& evidence) const;
-  void condition(Beliefs& beliefs, size_t seen, double gain, double error) const;
+  void condition(Posterior& posterior, Eigen::Index seen, double gain, double error) const;
 
   std::vector<Point> points_;  // the evidence, then the candidates
-  size_t first_candidate_;
-  Beliefs beliefs_;
+  Eigen::Index first_candidate_;
+  Posterior posterior_;
   double best_ = 0;
 };
 

@@ -78,7 +78,7 @@ std::vector<std::string_view> BuildBanner::compiler_words(std::string_view line)
   return found;
 }
 
-// The date of the build is one that falls within it, and that a binary holds as text.
+// A date is taken for the build's date if it falls within the build, and a binary holds it as text.
 std::vector<std::string_view> BuildBanner::date_words(std::string_view line) const {
   static const Pattern moment(R"((\d\d:\d\d:\d\d|\d{4}-\d\d-\d\d))");
   const std::optional<std::string> text = moment.first_group(line);

@@ -1,8 +1,8 @@
 #pragma once
 
-// Programs print how they were built: the compiler's name, version and flags, its path, and the date of the
-// build. A run cannot vary these, but the baseline's build was watched, so their very text is known and can
-// be found.
+// Many programs print how they were built: the compiler's name, version, flags and path, and the date of the
+// build. No experiment on a run can vary these. But the baseline's build was recorded, so their exact text is
+// known and can be looked for in the output.
 
 #include <ctime>
 #include <set>

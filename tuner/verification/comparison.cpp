@@ -10,7 +10,7 @@
 namespace autobuild {
 namespace {
 
-// A double cannot hold it, so it is a checksum or a count, and no tolerance applies.
+// An integer that a double cannot hold is a checksum or a count, so no tolerance applies to it.
 bool is_long_integer(const Figure& figure) {
   return figure.text.size() > 15 && figure.text.find_first_not_of("+-0123456789") == std::string_view::npos;
 }
@@ -30,7 +30,7 @@ double needed_by(const Token& x, const Token& y, const Tolerance& tolerance) {
   return x.figure && y.figure ? needed_by(*x.figure, *y.figure, tolerance) : x.text == y.text ? 0 : HUGE_VAL;
 }
 
-// Whether the tokens that are not masked all come in `actual`, with anything where the masked ones stood.
+// Whether `actual` has all the unmasked tokens in order, with anything in place of the masked ones.
 bool matches_with_gaps(const Tokens& expected, const Tokens& actual, const Tolerance& tolerance,
                        const LineMask& mask) {
   std::vector<bool> ends(actual.size() + 1);  // where the expected tokens so far can end
@@ -51,7 +51,8 @@ double needed_under_mask(const std::string& expected, const std::string& actual,
                          const LineMask& mask) {
   const Tokens a = tokens_of(expected);
   const Tokens b = tokens_of(actual);
-  // In a line of the same shape each figure has its place, so that no result can pass for its neighbour.
+  // In lines of the same shape the figures are compared by position, so that no result can be mistaken for
+  // its neighbour.
   const bool in_place = !mask.reworded || parse_line(expected).shape == parse_line(actual).shape;
   if (!in_place) return matches_with_gaps(a, b, tolerance, mask) ? 0 : HUGE_VAL;
   if (a.size() != b.size()) return HUGE_VAL;
@@ -160,7 +161,8 @@ bool holds_results(const fs::path& file, const VerifySettings& settings, const M
   for (RequiredLines lines(file, settings, masks); lines.next();) {
     const Tokens tokens = tokens_of(lines.reader().line());
     for (size_t at = 0; at < tokens.size(); ++at) {
-      // A faster build may print no report at all, and then a closing word would vouch for nothing.
+      // A faster build may print no progress report at all. If the reports hold the results, a closing word
+      // alone would then verify nothing.
       const bool counts = tokens[at].figure || (lines.mask() == nullptr && !masks.reports_hold_results());
       if (counts && (lines.mask() == nullptr || !lines.mask()->covers(at))) return true;
     }

@@ -10,10 +10,11 @@ namespace autobuild {
 namespace {
 
 constexpr double largest_rounding = 2e-4;
-// An output with more kinds of lines that differ is better left out whole.
+// If more kinds of lines than this differ, the suggestion is to leave the whole output out.
 constexpr size_t most_kinds = 30;
 
-// Brackets spare the user the backslashes that JSON would double.
+// Escapes text for a regular expression. It uses brackets where it can, because JSON would double each
+// backslash.
 std::string as_pattern(std::string_view text) {
   std::string pattern;
   for (const unsigned char c : text) {
@@ -26,8 +27,8 @@ std::string as_pattern(std::string_view text) {
   return pattern;
 }
 
-// Matches both lines, whatever their figures are. Empty if they share no word by which to tell them from
-// others.
+// A pattern that matches both lines, whatever their figures are. It is empty if they share no word that would
+// tell them from other lines.
 std::string pattern_for(const std::string& line, const std::string& other) {
   const Tokens tokens = tokens_of(line);
   const std::vector<Counterpart> others = counterparts_of(tokens, other);

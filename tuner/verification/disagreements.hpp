@@ -4,7 +4,8 @@
 
 namespace autobuild {
 
-// Every place where runs of the baseline differ although no mask covers it, and the settings that would cope.
+// Collects every place where runs of the baseline differ from each other outside the masks, and suggests the
+// settings that would accept those differences.
 class Disagreements {
  public:
   explicit Disagreements(VerifySettings settings) : settings_(std::move(settings)) {}
@@ -19,7 +20,7 @@ class Disagreements {
   // Whether a small tolerance would settle them all.
   bool are_rounding() const { return patterns_.empty() && left_out_.empty(); }
 
-  // `files` are those that are compared now.
+  // The error message. `files` are the output files that are being compared.
   std::string message(const Words& files) const;
 
  private:

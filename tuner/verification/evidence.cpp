@@ -25,7 +25,8 @@ bool are_comparable(const Token& a, const Token& b) {
 
 double gap_between(const Token& a, const Token& b) { return std::abs(a.figure->value - b.figure->value); }
 
-// By more than the last digits, which is all that another order of a sum changes.
+// Whether two tokens differ by more than their last digits, which is all that summing in another order
+// changes.
 bool really_differ(const Token& a, const Token& b) {
   if (!are_comparable(a, b)) return a.text != b.text;
   return gap_between(a, b) > 1e-3 * std::max(std::abs(a.figure->value), std::abs(b.figure->value));
@@ -40,7 +41,8 @@ bool is_zero(const Token& token) {
                            : token.figure && token.text.find_first_not_of("0:.ms") == std::string_view::npos;
 }
 
-// 1 if the token is above every plain one by this factor, -1 if it is below them so, and otherwise 0.
+// Returns 1 if the token exceeds its value in every plain run by this factor, -1 if it is below all of them
+// by this factor, and 0 otherwise.
 int side_of(const Token& token, const TokenVersions& versions, double factor) {
   const auto all = [&](const auto& holds) {
     return std::ranges::all_of(versions.plain, [&](const Token& plain) {
@@ -93,12 +95,13 @@ bool show_field_of_date(const Token& fast, const Token& control) {
          (first->size() >= 5 && within_hour(seconds(b) - seconds(a) - 1653, 3600) <= 1);
 }
 
-// Whether the control repeated the fast experiment. Threads read the clocks in any order, so their times
-// agree only roughly. Then they must also lie far from the plain ones.
+// Whether the control gave the same value as the fast experiment. Threads read the clocks in any order, so
+// their times agree only roughly. A rough agreement counts only if both values are far from those of the
+// plain runs.
 bool is_repeatable(const TokenVersions& versions) {
   const auto& [plain, slow, fast, control, is_percentage, is_upper_bound] = versions;
   if (fast.text == control.text) return true;
-  // What the date decides is the same in the slow and the fast experiment.
+  // A value that depends on the date is the same in the slow and the fast experiment.
   if (!are_comparable(fast, control) || (slow && slow->text == fast.text)) return false;
   const int side = side_of(fast, versions, 2);
   if (side == 0 || side != side_of(control, versions, 2)) return false;
@@ -121,8 +124,8 @@ Cause cause_of(const TokenVersions& versions, const Processes& processes) {
       slow ? differs_from_plain(*slow, versions)
            : differs_from_plain(plain.front(), versions) || side_of(fast, versions, 3) != 0;
   if (slow_differs) {
-    // A share of the time can be the same under both clocks. A small whole number that is may be so by
-    // chance.
+    // A percentage of the time can be the same under both clocks. A small integer that is the same under both
+    // may just be random.
     const bool is_count = fast.is_number() && !contains(fast.text, ".") && !is_percentage && !is_zero(fast);
     return slow && slow->text == fast.text && is_count ? Cause::chance : Cause::clock;
   }

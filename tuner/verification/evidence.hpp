@@ -1,6 +1,7 @@
 #pragma once
 
-// What the experiments of experiment.hpp show about the tokens of one line.
+// Decides from the experiments of experiment.hpp which tokens of one line are timings, dates or host names,
+// and which are results.
 
 #include <array>
 
@@ -18,15 +19,15 @@ struct LineVersions {
   std::string_view control;
 };
 
-// The process numbers of the fast experiment and of the control.
+// The process ids of the fast experiment and of the control.
 using Processes = std::array<std::set<std::string>, 2>;
 
 struct LineEvidence {
   LineMask mask;
-  // Tokens that are zero until the clock is fast. They are times, unless a time limit changed them.
+  // Tokens that are zero unless the clock is fast. They are times, unless a time limit is what changed them.
   LineMask zeros;
-  bool shows_time_limit = false;  // something else changed under the fast clock alone
-  bool shows_randomness = false;  // the control differs for no known cause
+  bool shows_time_limit = false;  // Whether something that is no timing changed under the fast clock alone.
+  bool shows_randomness = false;  // Whether the control differs from the fast experiment for no known cause.
   bool holds_only_timings = false;
   bool label_follows_clock = false;  // as in a table whose rows are sorted by time
 };

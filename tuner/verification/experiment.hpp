@@ -1,17 +1,19 @@
 #pragma once
 
-// Experiments on the baseline show which parts of its output follow something other than the computation.
+// Experiments on the baseline show which parts of its output depend on something other than the computation,
+// and so must be masked when outputs are compared.
 //
-// In each, a preloaded library scripts what the program can learn about its own run. Clocks move on by a
-// fixed step whenever they are read, so every time, rate and share that is printed can be repeated exactly.
+// In each experiment, a preloaded library scripts what the program can learn about its own run. Clocks
+// advance by a scripted step whenever they are read, so every time, rate and percentage that is printed is
+// repeatable.
 //
-//   slow     almost no time passes, and almost no memory is in use
-//   fast     much time passes, and much memory is in use; the date and the host are those of `slow`
-//   control  as `fast`, on another date and host
+//   slow     Almost no time passes, and almost no memory is in use.
+//   fast     Much time passes, and much memory is in use. The date and the host are those of `slow`.
+//   control  The same as `fast`, but on another date and host.
 //
-// What differs between `fast` and `control` is either the date, the host or a process number, which are known
-// and can be recognised, or it is random and so is no timing. What changes only under `fast` is the work of a
-// time limit, and is a result.
+// A token that differs between `fast` and `control` is either the date, the host or a process id, which are
+// known and can be recognised, or it is random and so is no timing. A token that changes only under `fast`
+// was changed by a time limit, and is a result.
 
 #include <optional>
 #include <set>
@@ -39,7 +41,7 @@ struct ExperimentRecord {
   std::set<std::string> processes;
 };
 
-// For a run that usually takes `run_time`, and reads a clock so often.
+// The conditions for a program whose run usually takes `run_time` and reads a clock `clock_readings` times.
 Conditions conditions_of(Experiment experiment, Departure departure, Seconds run_time, long clock_readings);
 
 // The prefix of a run under these conditions. It empties `folder`, where the run leaves its record.

@@ -1,5 +1,5 @@
-// Preloaded into the baseline's experiments, where it answers for the clocks, the date, the host's name and
-// the memory in use. See experiment.hpp.
+// This library is preloaded into the baseline's experiments. It replaces the functions that tell the time,
+// the date, the host's name and the memory in use. See experiment.hpp.
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -78,8 +78,9 @@ long processor_time() {
 
 timeval as_timeval(long nanoseconds) { return {nanoseconds / billion, nanoseconds % billion / 1000}; }
 
-// These libraries read clocks while they wait, as often as they happen to, and need the true host name. The
-// program's own calls to their timers are answered further below.
+// Whether the caller is an MPI, OpenMP or device runtime. Those read clocks an unpredictable number of times
+// while they wait, and need the true host name, so they get true answers. The program's own calls to their
+// timers are scripted further below.
 bool is_runtime_library(const void* caller) {
   static std::array<uintptr_t, 256> known{};  // a caller's address, doubled, plus the answer
   const auto address = reinterpret_cast<uintptr_t>(caller);
@@ -149,8 +150,8 @@ void script_line(int copy, const char* name, const char* line) {
   }
 }
 
-// A descriptor of a scripted copy, if this is a file in which the kernel tells the memory in use. Otherwise
-// -1.
+// If `path` is a file in which the kernel reports the memory in use, returns a descriptor of a scripted copy
+// of it. Otherwise returns -1.
 int scripted_copy(const char* path, const void* caller) {
   if (path == nullptr || std::strncmp(path, "/proc/", 6) != 0 || std::strcmp(path, "/proc/stat") == 0)
     return -1;
@@ -190,7 +191,7 @@ void emulate_cycle_counter(int number, siginfo_t* cause, void* context) {
   registers[REG_RIP] += size;
 }
 
-// Only in the project's own programs: a program that they start would fault before it had a handler.
+// The trap is set only in the project's own programs. Any other program would fault before it had a handler.
 void trap_cycle_counter() {
   std::array<char, 4096> program{};
   const char* tree = std::getenv(tree_variable);
@@ -214,8 +215,8 @@ void trap_cycle_counter() {}
 
 }  // namespace
 
-// Those with a label have another name here, because the system's headers declare them in ways that do not
-// fit.
+// A function with an __asm__ label has another name here, because the system's headers declare it in a way
+// that does not fit.
 extern "C" {
 
 int clock_gettime(clockid_t clock, timespec* result) noexcept {

@@ -50,7 +50,8 @@ class Scanner {
     return at;
   }
 
-  // "12:30:05.2", "2026-01-31T12:30:05Z", "31/01/26", and a shell's "0m1.25s".
+  // Finds the end of a date or time such as "12:30:05.2", "2026-01-31T12:30:05Z", "31/01/26" or a shell's
+  // "0m1.25s".
   size_t date_end(size_t start) const {
     size_t at = skip(start, is_digit);
     const char separator = get(at);
@@ -74,7 +75,8 @@ class Scanner {
       const size_t digits = at + (get(at + 1) == '-' || get(at + 1) == '+' ? 2 : 1);
       if (is_digit(get(digits)) && skip(digits, is_digit) - digits <= 3) at = skip(digits, is_digit);
     }
-    // Letters may follow as a unit ("12ms", "3GB"), but not as more of a hash.
+    // Letters may follow a number as its unit ("12ms", "3GB"). If they look like more of a hash, this is no
+    // number.
     const std::string_view letters = between(at, skip(at, is_letter));
     const bool hash = is_digit(get(at + letters.size())) ||
                       letters.find_first_not_of("abcdefABCDEF") == std::string_view::npos;

@@ -6,7 +6,7 @@
 
 namespace autobuild {
 
-// A number, a date or time of day, or the name of a month or a weekday. The views point into the line.
+// A number, a date, a time of day, or the name of a month or a weekday. The views point into the line.
 struct Figure {
   std::string_view text;
   std::string_view unit;    // a unit of time right after it, if any
@@ -16,7 +16,7 @@ struct Figure {
   bool is_date = false;
 };
 
-// A line of output, taken apart. Lines that differ only in their figures have one shape.
+// A line of output, taken apart. Lines that differ only in their figures have the same shape.
 struct ParsedLine {
   std::string shape;
   std::vector<Figure> figures;

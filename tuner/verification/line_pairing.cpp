@@ -29,7 +29,7 @@ class LineIndex {
     positions_[std::hash<std::string>()(key)].push_back(position);
   }
 
-  // The first few from `first` to `last`.
+  // The first `most` positions of a key between `first` and `last`.
   std::vector<long> find(const std::string& key, long first, long last, size_t most) const {
     std::vector<long> found;
     const auto entry = positions_.find(std::hash<std::string>()(key));
@@ -44,8 +44,8 @@ class LineIndex {
   std::unordered_map<size_t, std::vector<long>> positions_;
 };
 
-// For each line of the shorter, where it is in the longer: the same line, or else the most alike of its
-// shape.
+// For each line of the shorter output, its position in the longer one. That is the same line if there is one,
+// and otherwise the most similar line of the same shape.
 std::vector<long> find_in_longer(const Words& shorter, const Words& longer) {
   constexpr size_t most_candidates = 100;
   LineIndex by_text;

@@ -5,8 +5,8 @@
 
 namespace autobuild {
 
-// Reads another run's output in step with the expected one. Where one has more lines, as when progress is
-// reported every few seconds, the lines of the shorter are looked for in the longer.
+// Reads another run's output in step with the expected output. If one has more lines, as when progress is
+// reported every few seconds, the lines of the shorter output are looked for in the longer one.
 class PairedReader {
  public:
   PairedReader(const fs::path& expected, const fs::path& other, const std::vector<Pattern>& ignore);
@@ -24,7 +24,8 @@ class PairedReader {
   LineReader reader_;
   long surplus_ = 0;
   Words extra_lines_;
-  std::vector<long> partners_;  // for each expected line, or -1; empty if lines pair off in order
+  // For each expected line, the index of its partner, or -1. It is empty if the lines pair off in order.
+  std::vector<long> partners_;
   size_t expected_read_ = 0;
   long other_read_ = 0;
 };

@@ -31,7 +31,7 @@ class LineReader {
   size_t number_ = 0;
 };
 
-// Whether the file begins with a zero byte or has one soon after.
+// Whether there is a zero byte near the start of the file.
 bool is_binary(const fs::path& file);
 
 }  // namespace autobuild

@@ -8,8 +8,8 @@
 namespace autobuild {
 namespace {
 
-// Neighbouring lines that hold nothing but labels and timings. If the labels of two of them follow the clock,
-// the rows are sorted by time, and any row may come anywhere.
+// A table of timings: neighbouring lines that hold nothing but labels and times. If two of its labels change
+// with the clock, the rows are sorted by time, and any row may come in any place.
 class TimingTable {
  public:
   void add_row(size_t line, size_t tokens, bool has_moved) {
@@ -38,8 +38,9 @@ bool is_unchanged(const LineVersions& line) {
          line.slow.value_or(line.fast) == line.expected;
 }
 
-// The fast run reports every step, or nearly. Where a plain run reported the same step, the figures in which
-// the two differ are timings. In every other report of that shape, the rest are results.
+// Learns what progress reports must say. The fast run reports nearly every step. Where a plain run reported
+// the same step, the figures in which the two differ are timings. The other figures, in every report of that
+// shape, are results.
 void learn_reports(const OutputVersions& output, const std::vector<Pattern>& ignore,
                    OutputEvidence& evidence) {
   constexpr size_t most_reports = 100000;

@@ -17,9 +17,11 @@ struct OutputVersions {
 // What one round of experiments showed about it.
 struct OutputEvidence {
   std::vector<std::pair<size_t, LineMask>> masks;         // by line
-  std::vector<std::pair<size_t, LineMask>> zeros;         // as in LineEvidence
-  Words extra_lines;                                      // that the clock makes the program print
-  std::vector<std::pair<std::string, LineMask>> reports;  // such lines, where it is known what they must say
+  std::vector<std::pair<size_t, LineMask>> zeros;  // See LineEvidence::zeros.
+  // Lines that the program prints only when enough time has passed, such as progress reports.
+  Words extra_lines;
+  // Those of the extra lines whose results are known, each with the mask of its timings.
+  std::vector<std::pair<std::string, LineMask>> reports;
   bool shows_time_limit = false;
   bool shows_randomness = false;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
-// The places in one output that are left out of the comparison. A mask belongs to one token of one line, and
-// says nothing of any other line, however much that looks alike.
+// The parts of one output that are left out of the comparison. A mask belongs to particular tokens of one
+// line, and does not apply to any other line, however similar that is.
 
 #include <map>
 #include <set>
@@ -13,8 +13,8 @@ namespace autobuild {
 
 struct LineMask {
   std::vector<uint32_t> tokens;  // their positions, in order
-  bool reworded = false;         // any number of tokens may stand in their place
-  bool optional = false;         // the whole line is printed only when the clock says so
+  bool reworded = false;  // Whether any number of tokens may stand in place of the masked ones.
+  bool optional = false;  // Whether the whole line is printed only when enough time has passed.
 
   bool covers(size_t position) const { return std::ranges::binary_search(tokens, position); }
   auto operator<=>(const LineMask&) const = default;
@@ -27,7 +27,8 @@ class Masks {
   void add(size_t line, const LineMask& mask);
   // Lines of this shape may come between the expected ones, as progress reports do.
   void allow_extra(const std::string& line);
-  // One that has this line's shape and first figure must also have its other figures, apart from the masked.
+  // A report with this line's shape and first figure must also have its other figures, apart from the masked
+  // ones.
   void add_report(const std::string& line, const LineMask& mask);
 
   // Null if the line has none.

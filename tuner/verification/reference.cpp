@@ -24,14 +24,14 @@ std::string path_of(const std::string& name) {
 
 std::string shown(const std::string& name) { return printable(path_of(name)); }
 
-// A temporary file is output only if every run of the baseline leaves one by its name.
+// A temporary file counts as output only if every run of the baseline leaves one of that name.
 bool is_temporary(const std::string& name) {
   const fs::path path = path_of(name);
   return path.is_absolute() && (is_within(path, "/tmp") || is_within(path, "/var/tmp") ||
                                 is_within(path, fs::weakly_canonical(fs::temp_directory_path())));
 }
 
-// The names that only the first has. Those that differ only in figures stay together.
+// The names that only `first` has, sorted so that names which differ only in their figures are neighbours.
 template <class Items>
 Words names_missing_from(const Items& first, const Items& second) {
   Words names;
@@ -80,8 +80,8 @@ Reference::Items Reference::keep(const Outputs& outputs, const std::string& labe
   return items;
 }
 
-// Gives each file the name that its partner has in the expected run. While the masks are being learned, files
-// without a namesake pair off in order. After that, a name must fit a mask.
+// Renames each file to the name of its partner in the expected run. While the masks are being learned
+// (`by_order`), files with different names are paired in order. After that, a name must fit a mask.
 Reference::Items Reference::with_expected_names(Items items, bool by_order) const {
   Words strangers = names_missing_from(items, runs_[0]);
   const Words wanted = names_missing_from(runs_[0], items);
@@ -129,7 +129,8 @@ void Reference::learn_name(const std::string& name, const Processes& processes) 
   const std::string& fast = experiments_.at(Experiment::fast).first.at(name).name;
   const std::string& control = experiments_.at(Experiment::control).first.at(name).name;
   if (fast == control) return;
-  // With the expected name for the slow experiment's, only the date, the host and the process can be masked.
+  // The expected name stands in for the slow experiment's, so that only the date, the host and the process id
+  // can be masked.
   const LineMask mask = weigh_evidence({name, {}, name, fast, control}, processes).mask;
   if (!mask.tokens.empty()) name_masks_[name] = mask;
 }
@@ -225,7 +226,7 @@ std::string Reference::describe(const Disagreements& disagreements) const {
   return disagreements.message(files);
 }
 
-// One for each kind of line.
+// One example for each kind of masked line.
 Words Reference::examples_of(const std::string& name) const {
   constexpr size_t most_examples = 200;
   Words examples;

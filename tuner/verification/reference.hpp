@@ -20,7 +20,7 @@ struct Coverage {
   Tolerance tolerance;
   bool by_checker = false;
   bool verified = false;      // something besides the exit status is checked
-  std::string open_rounding;  // why the baseline itself leaves rounding to the optimiser, if it does
+  std::string open_rounding;  // Why the baseline itself leaves rounding to the optimiser, if it does.
 };
 
 // The baseline's output, which every candidate must match.
@@ -29,22 +29,23 @@ class Reference {
   // Keeps its copies in `folder`, which it empties.
   Reference(VerifySettings settings, std::optional<Pattern> metric, fs::path folder);
 
-  // Takes the files away. The first run is the expected one. Throws UsageError if it lacks a named file.
+  // Adds a run of the baseline, and moves its files into the reference's folder. The first run is the
+  // expected one. Throws UsageError if it lacks a file that the settings name.
   void add_run(const Outputs& outputs);
-  // Likewise. Says whether it left anything other than what the expected run left.
+  // Adds an experiment in the same way. Returns whether its output differs from the expected run's.
   bool add_experiment(Experiment experiment, const Outputs& outputs, const ExperimentRecord& record);
 
   struct Signs {
     bool of_time_limit = false;
     bool of_randomness = false;
   };
-  // Adds the masks that the experiments since the last call bear out.
+  // Adds the masks that the experiments since the last call support.
   Signs learn_from_experiments();
-  // Adds those for the user's metric, and for what the program says of its build.
+  // Adds the masks for the user's metric, and for what the program prints about its own build.
   void learn_from_build(const BuildBanner& banner);
 
   bool runs_are_equal() const;
-  // Among the plain runs, and with `later` if that is given.
+  // The differences among the plain runs, and from a `later` run if one is given.
   Disagreements disagreements(const Outputs* later = nullptr) const;
   std::string describe(const Disagreements& disagreements) const;
 
@@ -72,8 +73,8 @@ class Reference {
   std::vector<Items> runs_;
   std::map<Experiment, std::pair<Items, ExperimentRecord>> experiments_;
   std::map<std::string, Masks> masks_;
-  std::map<std::string, LineMask>
-      name_masks_;  // of files that are named by the date, the host or the process
+// The masks for the names of files that are named after the date, the host or the process.
+  std::map<std::string, LineMask> name_masks_;
 };
 
 }  // namespace autobuild

@@ -22,7 +22,8 @@ Tokens tokens_of(std::string_view line);
 
 // What stands in a token's place in another run's line.
 struct Counterpart : Token {
-  // The wording differs here, and `text` is all that stands for this token and its changed neighbours.
+  // If set, the wording differs here, and `text` is everything that replaces this token and its changed
+  // neighbours.
   bool reworded = false;
 };
 

@@ -2,7 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/arguments.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "profiler/machine.hpp"
@@ -12,6 +13,12 @@
 
 namespace autobuild {
 namespace {
+
+struct MachineArguments {
+bool json = false;
+std::optional<std::string> budget;
+WorkspaceArguments workspace;
+};
 
 std::string nanoseconds(double time) {
   return time < 999.5    ? fmt::format("{:.3g} ns", time)
@@ -51,15 +58,13 @@ void print_machine(const Machine& machine) {
   print_section("Stored", {machine_file(machine.processor.type())});
 }
 
-}  // namespace
-
-int machine_command(const Arguments& arguments) {
+int machine_command(const MachineArguments& arguments) {
   const std::optional<Seconds> budget =
       arguments.budget ? parse_duration(*arguments.budget) : usual_machine_budget;
   if (!budget)
     throw UsageError("--budget must be a duration such as 20s, not \"" + printable(*arguments.budget) + "\"");
   const fs::path folder =
-      arguments.workspace.empty() ? default_workspace_base() : fs::path(arguments.workspace);
+      arguments.workspace.base();
   fs::create_directories(folder);
   auto progress = std::make_unique<Progress>();
   progress->activity("measuring; keep the machine quiet");
@@ -67,6 +72,14 @@ int machine_command(const Arguments& arguments) {
   progress.reset();
   arguments.json ? print_document(machine) : print_machine(machine);
   return 0;
+}
+
+}  // namespace
+
+void add_machine_command(Parser& parser) {
+const auto [command, arguments] = parser.add("machine", "Measure this machine's memory, cores, disk and devices", "--json > this-machine.json", machine_command);
+command.add_option("--budget", arguments.budget, "About how long to take (default: 20s)")->type_name("TIME");
+command.add_option("--workspace", arguments.workspace.folder, "A folder on the disk to measure (default: the cache folder)")->type_name("DIR");
 }
 
 }  // namespace autobuild

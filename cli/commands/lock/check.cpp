@@ -3,8 +3,9 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "cli/arguments.hpp"
 #include "cli/ci_files.hpp"
-#include "cli/commands.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "cli/tune_summary.hpp"
@@ -14,6 +15,13 @@
 namespace autobuild {
 namespace {
 
+struct CheckArguments {
+bool json = false;
+ProjectArguments project;
+CiFileArguments ci_files;
+uint64_t seed = 1;
+};
+
 using Found = CheckResult::Outcome;
 using State = Summary::Case::State;
 
@@ -21,7 +29,7 @@ struct Wording {
   const char* name;
   const char* headline;
   const char* next;
-  std::array<State, 3> states;  // of the build, the output and the gain
+  std::array<State, 3> states;  // The states of the three JUnit cases: the build, the output and the gain.
 };
 
 const Wording& wording_of(Found found) {
@@ -89,12 +97,10 @@ Json document_of(const CheckResult& result) {
           {"warnings", result.warnings}};
 }
 
-}  // namespace
-
-int check_command(const Arguments& arguments) {
-  return with_ci_files(arguments, "check", [&](Summary& summary) {
-    CheckOptions options{.project = project_options(arguments, find_lock()), .seed = arguments.seed};
-    if (arguments.budget) options.budget = options.project.settings.budget;
+int check_command(const CheckArguments& arguments) {
+  return with_ci_files(arguments.ci_files, "check", [&](Summary& summary) {
+    CheckOptions options{.project = arguments.project.options(find_lock()), .seed = arguments.seed};
+    if (arguments.project.budget) options.budget = options.project.settings.budget;
     const CheckResult result = check(options, *std::make_unique<Progress>());
     summary = summary_of(result);
     if (arguments.json) {
@@ -105,6 +111,16 @@ int check_command(const Arguments& arguments) {
     }
     return result.failed() ? 1 : 0;
   });
+}
+
+}  // namespace
+
+void add_check_command(Parser& parser) {
+const auto [command, arguments] = parser.add("check", "Rebuild from the lock, verify the output, and test that the gain holds", "--budget 2m --junit autobuild.xml", check_command);
+arguments.project.add_budget(command, "The most wall time (default: the lock's)");
+arguments.ci_files.add_to(command);
+arguments.project.workspace.add_to(command);
+add_seed_option(command, arguments.seed);
 }
 
 }  // namespace autobuild

@@ -2,19 +2,27 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/arguments.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/output.hpp"
 #include "planner/header.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "tuner/exec.hpp"
 #include "tuner/export/export.hpp"
-#include "tuner/merge.hpp"
+#include "tuner/export/formats.hpp"
 
 namespace autobuild {
 namespace {
 
-// `--output Makefile` would be an easy slip.
+struct ExportArguments {
+bool json = false;
+std::string format;
+std::string prefix = "autobuild_plan";
+std::string output;
+std::string processor;
+};
+
+// Refuses to overwrite a file that is no export, since `--output Makefile` is an easy mistake.
 void require_replaceable(const fs::path& file, std::string_view mark) {
   if (!fs::exists(file)) return;
   if (!fs::is_regular_file(file))
@@ -23,7 +31,7 @@ void require_replaceable(const fs::path& file, std::string_view mark) {
     throw UsageError(file.string() + " exists, and is no export; name another file, or remove it first");
 }
 
-int export_header(const Arguments& arguments, bool to_file) {
+int export_header(const ExportArguments& arguments, bool to_file) {
   if (!is_name(arguments.prefix) || arguments.prefix.size() > 30 || arguments.prefix.starts_with('_'))
     throw UsageError("--prefix must be a name of at most 30 letters, digits and _, and begin with a letter");
   if (to_file) require_replaceable(arguments.output, header_mark);
@@ -48,15 +56,7 @@ int export_header(const Arguments& arguments, bool to_file) {
   return 0;
 }
 
-}  // namespace
-
-int exec_command(const Arguments& arguments) {
-  if (arguments.command.empty())
-    throw UsageError("exec needs your build command, as in: autobuild exec -- make");
-  return exec_locked(arguments.command, arguments.processor, tell);
-}
-
-int export_command(const Arguments& arguments) {
+int export_command(const ExportArguments& arguments) {
   const bool to_file = !arguments.output.empty() && arguments.output != "-";
   if (matches_any(lowercase(arguments.format), "header c h")) return export_header(arguments, to_file);
   if (to_file) require_replaceable(arguments.output, export_mark);
@@ -82,25 +82,16 @@ int export_command(const Arguments& arguments) {
   return 0;
 }
 
-int merge_command(const Arguments& arguments) {
-  const fs::path root = fs::current_path();
-  const bool conflict = arguments.paths.empty();
-  Json entries = Json::array();
-  Words lines;
-  for (const auto& [type, from, contested] :
-       conflict ? merge_conflict(root)
-                : merge_locks(root, {arguments.paths.begin(), arguments.paths.end()})) {
-    entries.push_back({{"processor_type", type}, {"from", from}, {"contested", contested}});
-    lines.push_back(fmt::format("{}: from {}{}", printable(type), printable(from),
-                                contested ? ", which has the surest gain of those that changed it" : ""));
-  }
-  if (lines.empty()) lines.emplace_back("The lock has all of their entries already.");
-  if (conflict)
-    lines.push_back(
-        fmt::format("Next: git add -A {}{}", lock_file,
-                    fs::exists(root / profiles_folder) ? fmt::format(" {}", profiles_folder) : ""));
-  arguments.json ? print_document({{"entries", entries}}) : fmt::print("{}\n", join(lines, "\n"));
-  return 0;
+}  // namespace
+
+void add_export_command(Parser& parser) {
+const auto [command, arguments] = parser.add("export", "Write the locked configuration, or the plan, as a file that needs no autobuild", "--format cmake --output tuned.cmake", export_command);
+Words formats;
+for (const ExportFormat& format : export_formats()) formats.emplace_back(format.name);
+command.add_option("--format", arguments.format, "The build system, or header for the plan")->type_name(join(formats, "|") + "|header")->required();
+command.add_option("--prefix", arguments.prefix, "The prefix of the names in a header (default: autobuild_plan)")->type_name("NAME");
+command.add_option("--output,-o", arguments.output, "The file to write (default: standard output)")->type_name("FILE");
+command.add_option("--processor", arguments.processor, "Build for this processor type of the lock")->type_name("NAME");
 }
 
 }  // namespace autobuild

@@ -2,7 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/arguments.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/output.hpp"
 #include "features/sparse/miss_ratio.hpp"
 #include "support/error.hpp"
@@ -12,7 +13,19 @@
 namespace autobuild {
 namespace {
 
-void print_sampling(const Json& result, const MatrixShape& shape, const Arguments& arguments) {
+struct SampleArguments {
+bool json = false;
+std::string file;
+std::string fraction = "0.1";
+std::optional<std::string> sampler;
+std::optional<std::string> cache;
+bool exact = false;
+std::optional<int> workers;
+std::string output;
+uint64_t seed = 1;
+};
+
+void print_sampling(const Json& result, const MatrixShape& shape, const SampleArguments& arguments) {
   fmt::print("A {} matrix of {} by {}, with {} nonzeros.\n\n", shape.is_skewed() ? "skewed" : "uniform",
              shape.rows, shape.columns, shape.nonzeros);
   print_section(
@@ -30,7 +43,7 @@ void print_sampling(const Json& result, const MatrixShape& shape, const Argument
                 {fmt::format("{} nonzeros ({:.3g}%) in {} rows, by {}", sample["nonzeros"].get<uint64_t>(),
                              100 * sample["fraction"].get<double>(), sample["rows"].get<uint64_t>(),
                              result["sampler"].get<std::string>()),
-                 fmt::format("a product's time on it, times {:.3g}, is the whole's with {}",
+                 fmt::format("multiply a product's time on the sample by {:.3g} to get its time on the whole matrix with {}",
                              sample["scale"].get<double>(), counted(sample["workers"], "worker"))});
   Words misses{fmt::format("{:.1f}% of the reads of x, in a cache of {}, predicted from a sample",
                            100 * result["miss_ratio"].get<double>(), format_size(result["cache_bytes"]))};
@@ -46,10 +59,8 @@ void print_sampling(const Json& result, const MatrixShape& shape, const Argument
                                                      : printable(arguments.output)});
 }
 
-}  // namespace
-
-int sample_command(const Arguments& arguments) {
-  const fs::path file = arguments.paths.at(0);
+int sample_command(const SampleArguments& arguments) {
+  const fs::path file = arguments.file;
   SampleRequest request{.fraction = parse_fraction(arguments.fraction, "--fraction"), .seed = arguments.seed};
   if (arguments.cache) request.cache_bytes = parse_size(*arguments.cache, "--cache");
   if (arguments.sampler) request.sampler = sampler_named(*arguments.sampler, "--sampler");
@@ -82,6 +93,20 @@ int sample_command(const Arguments& arguments) {
   if (!arguments.output.empty()) write_sample(arguments.output, matrix.form(), sample);
   arguments.json ? print_document(result) : print_sampling(result, shape, arguments);
   return 0;
+}
+
+}  // namespace
+
+void add_sample_command(Parser& parser) {
+const auto [command, arguments] = parser.add("sample", "Describe a sparse matrix or graph, and take a sample of it", "big.mtx.gz --fraction 0.1 --output small.mtx", sample_command);
+command.add_option("file", arguments.file, "Matrix Market or an edge list, plain or gzipped")->required();
+command.add_option("--fraction", arguments.fraction, "The share of the nonzeros to keep (default: 0.1)")->type_name("SHARE");
+add_sampler_option(command, arguments.sampler);
+command.add_option("--cache", arguments.cache, "Sample for the miss ratio in a cache of this size, such as 32KiB")->type_name("SIZE");
+command.add_flag("--exact", arguments.exact, "Also simulate that cache for the whole matrix");
+command.add_option("--workers", arguments.workers, "The threads or GPU lanes to scale the time for (default: all processors)")->check(between(1, 100000000));
+command.add_option("--output,-o", arguments.output, "Where to write the sample")->type_name("FILE");
+add_seed_option(command, arguments.seed);
 }
 
 }  // namespace autobuild

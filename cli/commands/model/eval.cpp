@@ -2,35 +2,23 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/arguments.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/evaluation_table.hpp"
 #include "cli/output.hpp"
-#include "cli/plan_summary.hpp"
-#include "cli/progress.hpp"
+#include "datasets/store.hpp"
 #include "planner/comparison.hpp"
-#include "planner/running.hpp"
 
 namespace autobuild {
 namespace {
 
-void show_decision(const Decision& decision, bool json) {
-  const std::vector<Values>& variants = decision.plan.variants;
-  Json document{{"variant", variants[decision.variant]}, {"input", decision.input}, {"chain", nullptr}};
-  Words lines{printable(describe(variants[decision.variant]), 400)};
-  if (const std::optional<Chain>& chain = decision.chain) {
-    lines.clear();
-    for (const auto& [call, place, variant, cost] : chain->steps) {
-      document["chain"]["steps"].push_back(
-          {{"call", call}, {"place", place}, {"variant", variants[variant]}, {"cost", cost}});
-      lines.push_back(printable(fmt::format("{}: {}, with the data on the {} ({:.3g})", call,
-                                            describe(variants[variant]), place, cost),
-                                400));
-    }
-    document["chain"].update({{"delivery", chain->delivery}, {"total", chain->total()}});
-    lines.push_back(
-        fmt::format("in all {:.3g}, of which {:.3g} to deliver the result", chain->total(), chain->delivery));
-  }
-  json ? print_document(document) : fmt::print("{}\n", join(lines, "\n"));
-}
+struct EvalArguments {
+bool json = false;
+Words datasets;
+std::string test;
+bool plans = false;
+uint64_t seed = 1;
+};
 
 std::string score_columns(const std::optional<Score>& score) {
   if (!score) return fmt::format("{:30}", "");
@@ -56,29 +44,8 @@ void print_comparison(const PlanEvaluation& evaluation) {
              score_columns(evaluation.baseline_platform));
 }
 
-}  // namespace
-
-int plan_command(const Arguments& arguments) {
-  PlanOptions options{.project = project_options(arguments),
-                      .test_inputs = static_cast<size_t>(arguments.test_inputs),
-                      .seed = arguments.seed};
-  options.most_inputs = arguments.trials.value_or(options.most_inputs);
-  const PlanResult result = make_plan(options, *std::make_unique<Progress>());
-  arguments.json ? print_document(plan_document(result)) : print_summary(plan_summary(result));
-  return 0;
-}
-
-int run_command(const Arguments& arguments) {
-  const RunOptions options{project_options(arguments), arguments.paths, arguments.end, arguments.explore,
-                           arguments.rebuild};
-  const Decision decision = choose_variant(options, tell);
-  if (!arguments.dry_run && !arguments.json) return run_variant(options, decision, tell);
-  show_decision(decision, arguments.json);
-  return 0;
-}
-
-int eval_plans_command(const Arguments& arguments) {
-  std::vector<fs::path> sources(arguments.paths.begin(), arguments.paths.end());
+int evaluate_plans(const EvalArguments& arguments) {
+  std::vector<fs::path> sources(arguments.datasets.begin(), arguments.datasets.end());
   const PlanEvaluation evaluation =
       compare_learners(sources.empty() ? collected_plans() : sources, arguments.seed);
   for (const std::string& warning : evaluation.warnings) tell("warning: " + warning);
@@ -97,6 +64,26 @@ int eval_plans_command(const Arguments& arguments) {
                              {"baseline", *evaluation.baseline_platform}};
   print_document(document);
   return 0;
+}
+
+int eval_command(const EvalArguments& arguments) {
+  if (arguments.plans) return evaluate_plans(arguments);
+  std::vector<fs::path> sources(arguments.datasets.begin(), arguments.datasets.end());
+  if (sources.empty()) sources = {shipped_dataset()};
+  const Evaluation evaluation = evaluate(sources, arguments.test, arguments.seed);
+  for (const std::string& warning : evaluation.warnings) tell("warning: " + warning);
+  arguments.json ? print_document(evaluation) : print_evaluation(evaluation);
+  return 0;
+}
+
+}  // namespace
+
+void add_eval_command(Parser& parser) {
+const auto [command, arguments] = parser.add("eval", "Compare the network with simpler methods on unseen programs", "rows/ --test other-rows/", eval_command);
+command.add_option("datasets", arguments.datasets, "Files or folders (default: the shipped data)");
+command.add_option("--test", arguments.test, "Score on this dataset, and only train on the others")->type_name("PATH");
+command.add_flag("--plans", arguments.plans, "Compare the learners of plans instead, on collected plans")->excludes("--test");
+add_seed_option(command, arguments.seed);
 }
 
 }  // namespace autobuild

@@ -2,18 +2,25 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/arguments.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/output.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
-#include "tuner/session.hpp"
+#include "tuner/prepare.hpp"
 
 namespace autobuild {
+namespace {
 
-int init_command(const Arguments& arguments) {
+struct InitArguments {
+bool json = false;
+ProjectArguments project;
+};
+
+int init_command(const InitArguments& arguments) {
   if (fs::exists(settings_file))
     throw UsageError(fmt::format("{} exists already; edit it, or remove it first", settings_file));
-  const auto [root, settings, workspace, jobs, unverified, purpose] = project_options(arguments);
+  const auto [root, settings, workspace, jobs, unverified] = arguments.project.options();
   std::optional<BuildCommands> detected;
   try {
     detected = detect_build(root, settings);
@@ -47,26 +54,11 @@ int init_command(const Arguments& arguments) {
   return 0;
 }
 
-int clean_workspaces_command(const Arguments& arguments) {
-  const fs::path base =
-      arguments.workspace.empty() ? default_workspace_base() : fs::path(arguments.workspace);
-  size_t removed = 0;
-  size_t in_use = 0;
-  uintmax_t bytes = 0;
-  for (const fs::path& folder : list_folder(base)) {
-    if (!is_workspace(folder)) continue;
-    const std::optional<uintmax_t> freed = remove_workspace(folder);
-    ++(freed ? removed : in_use);
-    bytes += freed.value_or(0);
-  }
-  if (arguments.json) {
-    print_document({{"removed", removed}, {"in_use", in_use}, {"bytes", bytes}});
-  } else {
-    fmt::print("Removed {} ({:.1f} MB) from {}.{}\n", counted(removed, "workspace"),
-               static_cast<double>(bytes) / 1e6, base.string(),
-               in_use > 0 ? fmt::format(" Left {} in use.", in_use) : "");
-  }
-  return 0;
+}  // namespace
+
+void add_init_command(Parser& parser) {
+const auto [command, arguments] = parser.add("init", "Write a starting autobuild.json", R"(--run "./app input")", init_command);
+arguments.project.add_commands(command);
 }
 
 }  // namespace autobuild

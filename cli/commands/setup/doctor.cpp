@@ -2,13 +2,19 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/arguments.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/output.hpp"
 #include "tuner/inventory.hpp"
 
 namespace autobuild {
+namespace {
 
-int doctor_command(const Arguments& arguments) {
+struct DoctorArguments {
+bool json = false;
+};
+
+int doctor_command(const DoctorArguments& arguments) {
   const Inventory inventory = take_inventory();
   if (arguments.json) {
     Json checks = Json::array();
@@ -26,6 +32,12 @@ int doctor_command(const Arguments& arguments) {
     if (!each.remedy.empty()) fmt::print("{:31}{}\n", "", each.remedy);
   }
   return 0;
+}
+
+}  // namespace
+
+void add_doctor_command(Parser& parser) {
+parser.add("doctor", "Say what this machine has, and how to get the rest", "--json", doctor_command);
 }
 
 }  // namespace autobuild

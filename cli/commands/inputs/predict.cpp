@@ -2,7 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/commands.hpp"
+#include "cli/arguments.hpp"
+#include "cli/commands/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/progress.hpp"
 #include "planner/prediction/predict.hpp"
@@ -11,6 +12,15 @@
 
 namespace autobuild {
 namespace {
+
+struct PredictArguments {
+bool json = false;
+ProjectArguments project;
+Words inputs;
+std::string processor;
+std::optional<std::string> memory;
+uint64_t seed = 1;
+};
 
 std::string time_text(double seconds) {
   if (seconds > 2 * 86400) return fmt::format("{:.3g} days", seconds / 86400);
@@ -85,11 +95,9 @@ void print_prediction(const RunTimePrediction& result) {
   print_section("Notes", result.notes);
 }
 
-}  // namespace
-
-int predict_command(const Arguments& arguments) {
+int predict_command(const PredictArguments& arguments) {
   PredictOptions options{
-      project_options(arguments), arguments.paths, arguments.processor, {}, arguments.seed};
+      arguments.project.options(), arguments.inputs, arguments.processor, {}, arguments.seed};
   if (arguments.memory) options.memory_bytes = parse_size(*arguments.memory, "--memory");
   if (options.memory_bytes && *options.memory_bytes < 1U << 20U)
     throw UsageError("--memory needs its unit, as in 64GiB");
@@ -105,6 +113,20 @@ int predict_command(const Arguments& arguments) {
   document["notes"] = result.notes;
   print_document(document);
   return 0;
+}
+
+}  // namespace
+
+void add_predict_command(Parser& parser) {
+const auto [command, arguments] = parser.add("predict", "Predict the time of a large run from a few small ones", "n=1e9 threads=16", predict_command);
+command.add_option("inputs", arguments.inputs, "NAME=VALUE for the size, other inputs, variants and threads");
+arguments.project.add_commands(command);
+command.add_option("--processor", arguments.processor, "For this measured processor type, or this file of `machine`")->type_name("NAME");
+command.add_option("--memory", arguments.memory, "What the job may use (default: all of the machine's)")->type_name("SIZE");
+arguments.project.add_budget(command, "The most wall time (default: 10m)");
+add_sampler_option(command, arguments.project.sampler);
+arguments.project.workspace.add_to(command);
+add_seed_option(command, arguments.seed);
 }
 
 }  // namespace autobuild
