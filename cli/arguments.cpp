@@ -5,8 +5,8 @@
 
 #include "support/error.hpp"
 #include "support/parallel.hpp"
-#include "tuner/cluster/campaign.hpp"
-#include "project/confinement.hpp"
+#include "tuner/slurm/job_array.hpp"
+#include "project/workspace/confinement.hpp"
 
 namespace autobuild {
 namespace {

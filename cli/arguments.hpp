@@ -3,8 +3,8 @@
 // The groups of options that several commands have. Each struct holds them as they were typed.
 
 #include "cli/parser.hpp"
-#include "tuner/cluster/campaign.hpp"
-#include "tuner/prepare.hpp"
+#include "tuner/slurm/job_array.hpp"
+#include "measure/prepare.hpp"
 
 namespace autobuild {
 

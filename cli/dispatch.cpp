@@ -1,7 +1,7 @@
 #include "cli/dispatch.hpp"
 
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
+#include "cli/output/output.hpp"
 #include "cli/parser.hpp"
 #include "support/error.hpp"
 

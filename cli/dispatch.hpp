@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/text.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 

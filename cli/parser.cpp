@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "support/error.hpp"
-#include "support/spelling.hpp"
+#include "support/text/spelling.hpp"
 
 namespace autobuild {
 namespace {

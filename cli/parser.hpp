@@ -4,8 +4,8 @@
 #include <functional>
 #include <memory>
 
-#include "support/interrupt.hpp"
-#include "support/text.hpp"
+#include "support/process/interrupt.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 

@@ -1,6 +1,6 @@
 # wrapper/ needs only the standard library and these files, since an exported file carries its source.
-set(wrapper_needs compilers/huge_heap.c compilers/language.hpp support/argv.hpp support/environment.hpp support/error.hpp
-    support/files.cpp support/files.hpp support/locations.cpp support/locations.hpp support/paths.hpp support/text.hpp)
+set(wrapper_needs compilers/wrapper/huge_heap.c compilers/language.hpp support/process/argv.hpp support/process/environment.hpp support/error.hpp
+    support/files/files.cpp support/files/files.hpp support/files/locations.cpp support/files/locations.hpp support/files/paths.hpp support/text/text.hpp)
 foreach(file IN LISTS wrapper_needs ITEMS compilers/wrapper)
   autobuild_share(${PROJECT_SOURCE_DIR}/${file} wrapper/${file})
 endforeach()
@@ -12,7 +12,7 @@ autobuild_in_batches(wrapper)
 autobuild_strict(wrapper)
 autobuild_sanitized(wrapper)
 
-autobuild_light_companion(autobuild-wrapper wrapper/wrapper_main.cpp ../support/files.cpp ../support/locations.cpp)
+autobuild_light_companion(autobuild-wrapper wrapper/wrapper_main.cpp ../support/files/files.cpp ../support/files/locations.cpp)
 target_link_libraries(autobuild-wrapper PRIVATE wrapper)
 autobuild_module(program-log program_log.c)
 

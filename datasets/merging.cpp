@@ -5,7 +5,7 @@
 #include <functional>
 #include <limits>
 
-#include "support/statistics.hpp"
+#include "support/numeric/statistics.hpp"
 
 namespace autobuild {
 namespace {

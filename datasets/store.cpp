@@ -10,11 +10,11 @@
 #include "datasets/format.hpp"
 #include "datasets/merging.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/hash.hpp"
-#include "support/interrupt.hpp"
-#include "support/locations.hpp"
-#include "support/text.hpp"
+#include "support/files/files.hpp"
+#include "support/files/hash.hpp"
+#include "support/process/interrupt.hpp"
+#include "support/files/locations.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 namespace {

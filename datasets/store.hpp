@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "datasets/measurements.hpp"
-#include "support/paths.hpp"
+#include "support/files/paths.hpp"
 
 namespace autobuild {
 

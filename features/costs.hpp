@@ -5,8 +5,8 @@
 #include <map>
 
 #include "features/locality.hpp"
-#include "profiler/machine.hpp"
-#include "profiler/workload.hpp"
+#include "profiler/hardware/machine.hpp"
+#include "profiler/run/workload.hpp"
 
 namespace autobuild {
 

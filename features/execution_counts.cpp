@@ -18,8 +18,8 @@
 #include <tuple>
 
 #include "features/symbols.hpp"
-#include "support/files.hpp"
-#include "support/locations.hpp"
+#include "support/files/files.hpp"
+#include "support/files/locations.hpp"
 
 namespace autobuild {
 namespace {

@@ -6,9 +6,9 @@
 #include <map>
 #include <vector>
 
-#include "support/environment.hpp"
-#include "support/paths.hpp"
-#include "support/text.hpp"
+#include "support/process/environment.hpp"
+#include "support/files/paths.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 

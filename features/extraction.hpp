@@ -10,8 +10,8 @@
 #include "features/features.hpp"
 #include "features/hot_loops.hpp"
 #include "features/locality.hpp"
-#include "profiler/counters.hpp"
-#include "profiler/machine.hpp"
+#include "profiler/counters/counters.hpp"
+#include "profiler/hardware/machine.hpp"
 
 namespace autobuild {
 

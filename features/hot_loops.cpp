@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "features/execution_counts.hpp"
-#include "project/elf_file.hpp"
-#include "support/files.hpp"
-#include "support/locations.hpp"
-#include "support/pattern.hpp"
+#include "project/binaries/elf_file.hpp"
+#include "support/files/files.hpp"
+#include "support/files/locations.hpp"
+#include "support/text/pattern.hpp"
 
 namespace autobuild {
 namespace {

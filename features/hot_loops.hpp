@@ -1,6 +1,6 @@
 #pragma once
 
-#include "profiler/samples.hpp"
+#include "profiler/pc_sampler/pc_samples.hpp"
 
 namespace autobuild {
 

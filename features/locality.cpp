@@ -10,8 +10,8 @@
 #include <fstream>
 #include <map>
 
-#include "support/files.hpp"
-#include "support/locations.hpp"
+#include "support/files/files.hpp"
+#include "support/files/locations.hpp"
 
 namespace autobuild {
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <vector>
 
-#include "support/paths.hpp"
-#include "support/text.hpp"
+#include "support/files/paths.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 

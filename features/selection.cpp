@@ -8,8 +8,8 @@
 #include <numeric>
 #include <optional>
 
-#include "support/statistics.hpp"
-#include "support/text.hpp"
+#include "support/numeric/statistics.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 namespace {

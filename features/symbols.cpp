@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <memory>
 
-#include "support/pattern.hpp"
-#include "support/text.hpp"
+#include "support/text/pattern.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 

@@ -5,8 +5,8 @@
 
 #include <random>
 
-#include "project/declarations.hpp"
-#include "support/linear_algebra.hpp"
+#include "project/variants/declarations.hpp"
+#include "support/numeric/linear_algebra.hpp"
 
 namespace autobuild {
 

@@ -3,9 +3,9 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "support/files.hpp"
-#include "support/hash.hpp"
-#include "project/workspace.hpp"
+#include "support/files/files.hpp"
+#include "support/files/hash.hpp"
+#include "project/workspace/workspace.hpp"
 
 namespace autobuild {
 namespace {

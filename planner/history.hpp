@@ -3,7 +3,7 @@
 // .autobuild/runs.jsonl: a line for each of the latest runs that succeeded.
 
 #include "planner/plan.hpp"
-#include "support/statistics.hpp"
+#include "support/numeric/statistics.hpp"
 
 namespace autobuild {
 

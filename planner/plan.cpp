@@ -4,10 +4,10 @@
 
 #include <cmath>
 
-#include "project/entry.hpp"
-#include "project/resolution.hpp"
-#include "selector/similarity.hpp"
-#include "support/files.hpp"
+#include "project/settings/entry.hpp"
+#include "project/variants/resolution.hpp"
+#include "selector/model/similarity.hpp"
+#include "support/files/files.hpp"
 
 namespace autobuild {
 namespace {

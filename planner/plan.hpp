@@ -1,10 +1,10 @@
 #pragma once
 
-// autobuild.plan.json. docs/plans.md describes it.
+// autobuild.plan.json. docs/inputs/plans.md describes it.
 
-#include "planner/tree.hpp"
-#include "profiler/processor.hpp"
-#include "project/settings.hpp"
+#include "planner/learn/tree.hpp"
+#include "profiler/hardware/processor.hpp"
+#include "project/settings/settings.hpp"
 
 namespace autobuild {
 

@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "planner/properties.hpp"
-#include "planner/proving_ground.hpp"
+#include "planner/learn/variant_timer.hpp"
 #include "planner/records.hpp"
-#include "planner/sampled_course.hpp"
-#include "planner/tree_fitting.hpp"
+#include "planner/learn/sampled_executor.hpp"
+#include "planner/learn/tree_fitting.hpp"
 #include "support/error.hpp"
-#include "project/workspace.hpp"
-#include "tuner/profiling.hpp"
+#include "project/workspace/workspace.hpp"
+#include "measure/profiling/profiling.hpp"
 #include "project/project_lock.hpp"
 
 namespace autobuild {

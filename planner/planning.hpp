@@ -1,9 +1,9 @@
 #pragma once
 
 #include "planner/plan.hpp"
-#include "planner/scoring.hpp"
-#include "tuner/sharing.hpp"
-#include "tuner/verification/reference.hpp"
+#include "planner/evaluate/scoring.hpp"
+#include "measure/run/sharing.hpp"
+#include "measure/verify/reference.hpp"
 
 namespace autobuild {
 

@@ -4,13 +4,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "features/sparse/shape.hpp"
-#include "project/availability.hpp"
+#include "sparse/shape.hpp"
+#include "project/variants/availability.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/hash.hpp"
-#include "support/locations.hpp"
-#include "support/process.hpp"
+#include "support/files/files.hpp"
+#include "support/files/hash.hpp"
+#include "support/files/locations.hpp"
+#include "support/process/process.hpp"
 
 namespace autobuild {
 namespace {

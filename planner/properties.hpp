@@ -1,6 +1,6 @@
 #pragma once
 
-#include "project/settings.hpp"
+#include "project/settings/settings.hpp"
 
 namespace autobuild {
 

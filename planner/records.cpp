@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/hash.hpp"
-#include "support/locations.hpp"
+#include "support/files/files.hpp"
+#include "support/files/hash.hpp"
+#include "support/files/locations.hpp"
 
 namespace autobuild {
 namespace {

@@ -1,6 +1,6 @@
 #include "project/project_lock.hpp"
 
-#include "project/workspace.hpp"
+#include "project/workspace/workspace.hpp"
 #include "support/error.hpp"
 
 namespace autobuild {

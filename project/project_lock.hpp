@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/file_lock.hpp"
+#include "support/files/file_lock.hpp"
 
 namespace autobuild {
 

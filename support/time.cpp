@@ -6,7 +6,7 @@
 #include <cmath>
 #include <map>
 
-#include "support/text.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "profiler/machine.hpp"
+#include "profiler/hardware/machine.hpp"
 
 namespace autobuild {
 

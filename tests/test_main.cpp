@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include "support/files.hpp"
+#include "support/files/files.hpp"
 
 int main(int argc, char** argv) {
   // Property tests are seeded, and no test sees or changes the user's caches and data.

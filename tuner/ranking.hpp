@@ -1,9 +1,9 @@
 #pragma once
 
-#include "selector/advisor.hpp"
-#include "tuner/profiling.hpp"
+#include "selector/model/advisor.hpp"
+#include "measure/profiling/profiling.hpp"
 #include "tuner/search/search.hpp"
-#include "tuner/toolbox.hpp"
+#include "tuner/space/search_space.hpp"
 
 namespace autobuild {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tuner/diagnosis.hpp"
+#include "tuner/trials/bisect_failure.hpp"
 
 namespace autobuild {
 

@@ -1,9 +1,9 @@
 #include "tuner/survey.hpp"
 
 #include "features/extraction.hpp"
-#include "selector/model.hpp"
-#include "selector/similarity.hpp"
-#include "tuner/lock.hpp"
+#include "selector/model/model.hpp"
+#include "selector/model/similarity.hpp"
+#include "lock/lock.hpp"
 
 namespace autobuild {
 

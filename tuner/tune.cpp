@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "datasets/store.hpp"
-#include "support/hash.hpp"
-#include "tuner/journal.hpp"
+#include "support/files/hash.hpp"
+#include "tuner/trials/journal.hpp"
 #include "tuner/ranking.hpp"
-#include "tuner/sharing.hpp"
-#include "tuner/succession.hpp"
-#include "tuner/variants.hpp"
-#include "tuner/workshop.hpp"
+#include "measure/run/sharing.hpp"
+#include "tuner/lock_update.hpp"
+#include "tuner/space/variants.hpp"
+#include "tuner/trials/local_executor.hpp"
 #include "project/project_lock.hpp"
 
 namespace autobuild {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "selector/advisor.hpp"
+#include "selector/model/advisor.hpp"
 #include "tuner/tune_result.hpp"
 
 namespace autobuild {

@@ -3,11 +3,11 @@
 // Everything that `tune` reports, and the functions that gather it as the tuning goes.
 
 #include "support/error.hpp"
-#include "tuner/contest.hpp"
-#include "tuner/diagnosis.hpp"
-#include "tuner/full_input.hpp"
-#include "tuner/lock.hpp"
-#include "tuner/profiling.hpp"
+#include "tuner/search/search_loop.hpp"
+#include "tuner/trials/bisect_failure.hpp"
+#include "tuner/trials/full_input.hpp"
+#include "lock/lock.hpp"
+#include "measure/profiling/profiling.hpp"
 
 namespace autobuild {
 

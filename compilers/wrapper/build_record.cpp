@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "compilers/wrapper/recipe.hpp"
-#include "compilers/wrapper/response_file.hpp"
+#include "compilers/wrapper/commands/response_file.hpp"
 #include "support/error.hpp"
 
 namespace autobuild {

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "compilers/language.hpp"
-#include "support/paths.hpp"
-#include "support/text.hpp"
+#include "support/files/paths.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "compilers/language.hpp"
-#include "support/paths.hpp"
-#include "support/text.hpp"
+#include "support/files/paths.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 
@@ -13,7 +13,7 @@ namespace autobuild {
 inline constexpr const char* recipe_variable = "AUTOBUILD_RECIPE";
 inline constexpr const char* recipe_file = "recipe";
 
-// Among a program's flags, this stands for the object that is built from compilers/huge_heap.c.
+// Among a program's flags, this stands for the object that is built from compilers/wrapper/huge_heap.c.
 inline constexpr std::string_view huge_heap_flag = "{huge-heap}";
 
 // As the `replaces` of a recipe for the project's own compilers, this makes them link dynamically.

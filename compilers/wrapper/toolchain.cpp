@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "support/environment.hpp"
-#include "support/files.hpp"
-#include "support/locations.hpp"
+#include "support/process/environment.hpp"
+#include "support/files/files.hpp"
+#include "support/files/locations.hpp"
 
 namespace autobuild {
 namespace {

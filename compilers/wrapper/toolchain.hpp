@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "compilers/wrapper/recipe.hpp"
-#include "compilers/wrapper/tool_name.hpp"
+#include "compilers/wrapper/commands/tool_name.hpp"
 
 namespace autobuild {
 

@@ -9,12 +9,12 @@
 
 #include <cstdio>
 
-#include "compilers/wrapper/compiler_call.hpp"
-#include "compilers/wrapper/export_setup.hpp"
-#include "compilers/wrapper/shim_folder.hpp"
-#include "compilers/wrapper/subprocess.hpp"
+#include "compilers/wrapper/running/compiler_call.hpp"
+#include "compilers/wrapper/setup/export_setup.hpp"
+#include "compilers/wrapper/setup/shim_folder.hpp"
+#include "compilers/wrapper/running/subprocess.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
+#include "support/files/files.hpp"
 
 namespace autobuild {
 namespace {

@@ -11,7 +11,7 @@
 
 #include <map>
 
-#include "support/text.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 namespace {

@@ -18,7 +18,7 @@
 
 #include "features/plugin/description.hpp"
 #include "features/plugin/runtime.hpp"
-#include "support/text.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 namespace {

@@ -9,7 +9,7 @@
 #include <llvm/Passes/PassPlugin.h>
 
 #include "features/plugin/runtime.hpp"
-#include "support/text.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "selector/companion/network.hpp"
 #include "selector/companion/trees.hpp"
-#include "selector/preparation.hpp"
-#include "selector/rivals.hpp"
+#include "selector/training/preparation.hpp"
+#include "selector/evaluation/rivals.hpp"
 
 namespace autobuild {
 namespace {

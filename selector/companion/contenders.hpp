@@ -1,7 +1,7 @@
 #pragma once
 
-#include "selector/method.hpp"
-#include "selector/model.hpp"
+#include "selector/evaluation/method.hpp"
+#include "selector/model/model.hpp"
 
 namespace autobuild {
 

@@ -1,4 +1,4 @@
-// autobuild-model: the only program that loads libtorch. selector/protocol.hpp describes its commands.
+// autobuild-model: the only program that loads libtorch. selector/model/protocol.hpp describes its commands.
 
 #include <fmt/core.h>
 
@@ -9,9 +9,9 @@
 #include "datasets/store.hpp"
 #include "selector/companion/contenders.hpp"
 #include "selector/companion/network.hpp"
-#include "selector/cross_validation.hpp"
-#include "selector/preparation.hpp"
-#include "selector/training.hpp"
+#include "selector/evaluation/cross_validation.hpp"
+#include "selector/training/preparation.hpp"
+#include "selector/training/training.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 

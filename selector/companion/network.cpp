@@ -29,8 +29,8 @@
 
 #include <cmath>
 
-#include "selector/similarity.hpp"
-#include "support/statistics.hpp"
+#include "selector/model/similarity.hpp"
+#include "support/numeric/statistics.hpp"
 
 namespace autobuild {
 namespace {

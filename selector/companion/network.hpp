@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "selector/model.hpp"
-#include "selector/protocol.hpp"
-#include "selector/regression.hpp"
+#include "selector/model/model.hpp"
+#include "selector/model/protocol.hpp"
+#include "selector/training/regression.hpp"
 
 namespace autobuild {
 

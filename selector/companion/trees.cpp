@@ -5,10 +5,10 @@
 #include <cmath>
 #include <memory>
 
-#include "selector/preparation.hpp"
-#include "selector/rivals.hpp"
+#include "selector/training/preparation.hpp"
+#include "selector/evaluation/rivals.hpp"
 #include "support/error.hpp"
-#include "support/statistics.hpp"
+#include "support/numeric/statistics.hpp"
 
 namespace autobuild {
 namespace {

@@ -2,7 +2,7 @@
 
 // Two more of the network's rivals, from XGBoost. They read every feature, and select for themselves.
 
-#include "selector/method.hpp"
+#include "selector/evaluation/method.hpp"
 
 namespace autobuild {
 

@@ -35,7 +35,7 @@ time_formats() {
 
 bench_formats() {
   all_matrices
-  gcc -O2 -fopenmp -I "$top" "$top/tests/bench/formats.c" -o formats
+  gcc -O2 -fopenmp -I "$top" "$top/tests/bench/programs/formats.c" -o formats
   export OMP_NUM_THREADS=1
   for file in matrices/*; do
     products=$(autobuild sample "$file" --json | jq '2.5e6 / .nonzeros | ceil')
@@ -114,7 +114,7 @@ predicted() {
 
 bench_predict() {
   autobuild machine >/dev/null 2>&1
-  cp "$top/tests/bench/scaling.c" . && gcc -O2 scaling.c -o scaling
+  cp "$top/tests/bench/programs/scaling.c" . && gcc -O2 scaling.c -o scaling
   export OMP_NUM_THREADS=1
   {
     for case in ${CASES:-stream:20000000 gather:10000000 chase:4000000 mergesort:8000000 hash:8000000 tree:1000000 stencil:16000000 matmul:1000000 nbody:20000}; do

@@ -8,7 +8,7 @@ bench_plan() {
     "\(.inputs) inputs in \(.seconds | round) s, \([.tree | .. | .run? // empty] | "\(length) leaves of \(unique | length)") variants; " + (.test |
     "within 5%: \(.within_5_percent * 100)%; total over the best: \(.total_over_best), and with one variant \(.best_single.total_over_best)")'
   autobuild export --format header --output plan.h >/dev/null
-  gcc -O2 -include plan.h "$top/tests/bench/dispatch.c" -o dispatch -lm && ./dispatch
+  gcc -O2 -include plan.h "$top/tests/bench/programs/dispatch.c" -o dispatch -lm && ./dispatch
   # The same plan for a program that only sleeps, so that all of the difference is the choosing and the learning.
   echo 'int usleep(unsigned); int main(void) { return usleep(8000); }' >sort.c
   make -s
@@ -44,7 +44,7 @@ bench_online() {
 }
 
 bench_hybrid() {
-  cp "$top/tests/bench/shares.c" .
+  cp "$top/tests/bench/programs/shares.c" .
   jq -n '{build: "gcc -O2 -pthread shares.c -o app", run: "./app {quick} {slow}", variants: {split: {shares: ["quick", "slow"]}}}' >autobuild.json
   for _ in 1 2 3 4 5; do autobuild plan --json 2>/dev/null | jq -r '.balances[0] | "\(.value | split(",")[0]) \(.runs)"'; done >found
   gcc -O2 -pthread shares.c -o app

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "datasets/store.hpp"
-#include "selector/advisor.hpp"
+#include "selector/model/advisor.hpp"
 #include "support/time.hpp"
 
 using namespace autobuild;

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "profiler/workload.hpp"
-#include "support/files.hpp"
-#include "tuner/measurement/confirmation.hpp"
+#include "profiler/run/workload.hpp"
+#include "support/files/files.hpp"
+#include "measure/timing/confirmation.hpp"
 
 using namespace autobuild;
 

@@ -17,7 +17,7 @@ median_seconds() { hyperfine --runs 5 --export-json /dev/fd/3 "$@" 3>&1 >/dev/nu
 
 # A project that, on this machine, builds in a second and runs in half a second.
 calibrated_project() {
-  cp "$top/tests/bench/filter.c" .
+  cp "$top/tests/bench/programs/filter.c" .
   # shellcheck disable=SC2016
   printf 'app: filter.o\n\tgcc -O2 $^ -o $@\nfilter.o: filter.c\n\tsleep $(PAUSE); gcc -O2 -c $<\nPAUSE = 0\n' >Makefile
   echo "PAUSE = $(jq -n "1 - $(median_seconds 'make -B')")" >>Makefile
@@ -30,7 +30,7 @@ calibrated_project() {
 bench_simulated() { "$top/build/tests/simulated_noise"; }
 
 bench_copy() {
-  gcc -O2 "$top/tests/bench/filter.c" -o app
+  gcc -O2 "$top/tests/bench/programs/filter.c" -o app
   "$top/build/tests/real_noise" app
 }
 
@@ -63,7 +63,7 @@ bench_wrapper() {
 
 # What confinement adds to a run outside its timed part, and to the time of a run that reads many files.
 bench_confinement() {
-  cp "$top/tests/bench/filter.c" .
+  cp "$top/tests/bench/programs/filter.c" .
   mkdir inputs && head -c 200M /dev/urandom | split -b 100K - inputs/
   autobuild profile --build 'gcc -O2 filter.c -o app' --run './app 1' --workspace "$scratch/work" >/dev/null 2>&1
   local workspace confine
@@ -107,7 +107,7 @@ bench_untrained() {
   SCRATCH=$(mktemp -d -p "$scratch")
   # shellcheck source=../e2e/helpers.sh
   source "$top/tests/e2e/helpers.sh"
-  cp "$top/tests/bench/untrained.c" main.c
+  cp "$top/tests/bench/programs/untrained.c" main.c
   makefile 'CFLAGS = -O3' && settings && gcc -O3 main.c -o own
   local build path
   for build in "$GCC" "$GCC pgo=on" "$GCC pgo=on lto=on" "$GCC bolt=on" "$CLANG" "$CLANG pgo=on" "$CLANG pgo=on lto=on" "$CLANG pgo=on bolt=on"; do

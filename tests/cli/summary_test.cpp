@@ -1,9 +1,9 @@
-#include "cli/summary.hpp"
+#include "cli/summaries/summary.hpp"
 
 #include <doctest/doctest.h>
 #include <rapidcheck.h>
 
-#include "support/template.hpp"
+#include "support/text/template.hpp"
 
 using namespace autobuild;
 

@@ -1,9 +1,9 @@
-#include "compilers/space.hpp"
+#include "compilers/options/toolchain_space.hpp"
 
 #include <doctest/doctest.h>
 #include <rapidcheck.h>
 
-#include "compilers/target.hpp"
+#include "compilers/toolchains/target.hpp"
 #include "support/error.hpp"
 
 using namespace autobuild;

@@ -1,17 +1,17 @@
 #include <doctest/doctest.h>
 #include <rapidcheck.h>
 
-#include "compilers/user_options.hpp"
-#include "compilers/wrapper/fat_object.hpp"
-#include "compilers/wrapper/link_inputs.hpp"
-#include "compilers/wrapper/probe_detection.hpp"
-#include "compilers/wrapper/response_file.hpp"
-#include "compilers/wrapper/rewrite.hpp"
-#include "compilers/wrapper/step_name.hpp"
-#include "compilers/wrapper/subprocess.hpp"
-#include "compilers/wrapper/tool_name.hpp"
+#include "compilers/options/user_options.hpp"
+#include "compilers/wrapper/running/fat_object.hpp"
+#include "compilers/wrapper/commands/link_inputs.hpp"
+#include "compilers/wrapper/commands/probe_detection.hpp"
+#include "compilers/wrapper/commands/response_file.hpp"
+#include "compilers/wrapper/rewriting/rewrite.hpp"
+#include "compilers/wrapper/commands/step_name.hpp"
+#include "compilers/wrapper/running/subprocess.hpp"
+#include "compilers/wrapper/commands/tool_name.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
+#include "support/files/files.hpp"
 
 using namespace autobuild;
 

@@ -7,8 +7,8 @@
 
 #include "datasets/format.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/text.hpp"
+#include "support/files/files.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 namespace {

@@ -6,8 +6,8 @@
 #include <cstdio>
 
 #include "features/extraction.hpp"
-#include "support/files.hpp"
-#include "support/locations.hpp"
+#include "support/files/files.hpp"
+#include "support/files/locations.hpp"
 
 using namespace autobuild;
 using doctest::Approx;

@@ -4,7 +4,7 @@
 #include <rapidcheck.h>
 
 #include "features/extraction.hpp"
-#include "support/files.hpp"
+#include "support/files/files.hpp"
 
 using namespace autobuild;
 

@@ -2,7 +2,7 @@
 
 #include "features/costs.hpp"
 #include "features/execution_counts.hpp"
-#include "support/files.hpp"
+#include "support/files/files.hpp"
 #include "tests/machines.hpp"
 
 using namespace autobuild;

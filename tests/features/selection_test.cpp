@@ -5,7 +5,7 @@
 #include <cmath>
 #include <random>
 
-#include "support/text.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 namespace {

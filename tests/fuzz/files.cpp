@@ -7,17 +7,17 @@
 #include <nlohmann/json.hpp>
 
 #include "datasets/format.hpp"
-#include "features/sparse/entry_reader.hpp"
+#include "sparse/reading/entry_reader.hpp"
 #include "planner/header.hpp"
 #include "planner/properties.hpp"
-#include "profiler/machine.hpp"
-#include "project/resolution.hpp"
-#include "selector/model.hpp"
-#include "selector/similarity.hpp"
+#include "profiler/hardware/machine.hpp"
+#include "project/variants/resolution.hpp"
+#include "selector/model/model.hpp"
+#include "selector/model/similarity.hpp"
 #include "support/error.hpp"
-#include "tuner/lock.hpp"
-#include "tuner/verification/disagreements.hpp"
-#include "tuner/verification/mask_learning.hpp"
+#include "lock/lock.hpp"
+#include "measure/verify/disagreements.hpp"
+#include "measure/verify/masks/mask_learning.hpp"
 
 using namespace autobuild;
 

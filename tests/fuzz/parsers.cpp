@@ -1,10 +1,10 @@
 // Feeds any text to the parsers that read other programs' commands and output.
 
-#include "compilers/wrapper/response_file.hpp"
-#include "compilers/wrapper/rewrite.hpp"
-#include "tuner/verification/build_banner.hpp"
-#include "tuner/verification/comparison.hpp"
-#include "tuner/verification/evidence.hpp"
+#include "compilers/wrapper/commands/response_file.hpp"
+#include "compilers/wrapper/rewriting/rewrite.hpp"
+#include "measure/verify/masks/build_banner.hpp"
+#include "measure/verify/comparison.hpp"
+#include "measure/verify/masks/evidence.hpp"
 
 using namespace autobuild;
 

@@ -3,10 +3,10 @@
 
 #include "planner/header.hpp"
 #include "planner/properties.hpp"
-#include "planner/running.hpp"
+#include "planner/run/running.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/process.hpp"
+#include "support/files/files.hpp"
+#include "support/process/process.hpp"
 #include "tests/planner/simulation.hpp"
 
 using namespace autobuild;

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "planner/chain.hpp"
-#include "planner/platform_ranking.hpp"
-#include "planner/upkeep.hpp"
+#include "planner/run/chain.hpp"
+#include "planner/evaluate/platform_ranking.hpp"
+#include "planner/learn/online_refit.hpp"
 #include "tests/planner/simulation.hpp"
 
 using namespace autobuild;

@@ -4,10 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "planner/exploration.hpp"
+#include "planner/learn/exploration.hpp"
 #include "planner/plan.hpp"
-#include "planner/tree_fitting.hpp"
-#include "project/resolution.hpp"
+#include "planner/learn/tree_fitting.hpp"
+#include "project/variants/resolution.hpp"
 #include "tests/tuner/simulation.hpp"
 
 namespace autobuild::simulation {

@@ -1,4 +1,4 @@
-#include "profiler/counters.hpp"
+#include "profiler/counters/counters.hpp"
 
 #include <doctest/doctest.h>
 #include <linux/perf_event.h>
@@ -8,8 +8,8 @@
 #include <cerrno>
 #include <cstdio>
 
-#include "support/files.hpp"
-#include "support/locations.hpp"
+#include "support/files/files.hpp"
+#include "support/files/locations.hpp"
 
 using namespace autobuild;
 using doctest::Approx;

@@ -1,12 +1,12 @@
-#include "profiler/workload.hpp"
+#include "profiler/run/workload.hpp"
 
 #include <doctest/doctest.h>
 
 #include <nlohmann/json.hpp>
 
-#include "profiler/run_files.hpp"
-#include "support/files.hpp"
-#include "support/locations.hpp"
+#include "profiler/run/run_files.hpp"
+#include "support/files/files.hpp"
+#include "support/files/locations.hpp"
 
 using namespace autobuild;
 

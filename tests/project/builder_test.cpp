@@ -1,8 +1,8 @@
-#include "project/builder.hpp"
+#include "project/build/builder.hpp"
 
 #include <doctest/doctest.h>
 
-#include "support/files.hpp"
+#include "support/files/files.hpp"
 
 using namespace autobuild;
 

@@ -3,9 +3,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "project/resolution.hpp"
+#include "project/variants/resolution.hpp"
 #include "support/error.hpp"
-#include "support/process.hpp"
+#include "support/process/process.hpp"
 
 using namespace autobuild;
 using doctest::Contains;

@@ -1,4 +1,4 @@
-#include "project/settings.hpp"
+#include "project/settings/settings.hpp"
 
 #include <doctest/doctest.h>
 #include <rapidcheck.h>

@@ -1,14 +1,14 @@
-#include "project/workspace.hpp"
+#include "project/workspace/workspace.hpp"
 
 #include <doctest/doctest.h>
 
-#include "project/build_system.hpp"
-#include "project/cmake_cache.hpp"
-#include "project/confinement.hpp"
-#include "project/conventions.hpp"
-#include "project/staging.hpp"
+#include "project/build/build_system.hpp"
+#include "project/build/cmake_cache.hpp"
+#include "project/workspace/confinement.hpp"
+#include "project/build/conventions.hpp"
+#include "project/workspace/staging.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
+#include "support/files/files.hpp"
 
 using namespace autobuild;
 

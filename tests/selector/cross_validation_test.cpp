@@ -1,10 +1,10 @@
-#include "selector/cross_validation.hpp"
+#include "selector/evaluation/cross_validation.hpp"
 
 #include <doctest/doctest.h>
 #include <rapidcheck.h>
 
-#include "selector/rivals.hpp"
-#include "selector/tally.hpp"
+#include "selector/evaluation/rivals.hpp"
+#include "selector/evaluation/tally.hpp"
 #include "tests/selector/synthetic.hpp"
 
 namespace autobuild {

@@ -4,11 +4,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "selector/advisor.hpp"
-#include "selector/training.hpp"
+#include "selector/model/advisor.hpp"
+#include "selector/training/training.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/text.hpp"
+#include "support/files/files.hpp"
+#include "support/text/text.hpp"
 #include "tests/selector/synthetic.hpp"
 
 namespace autobuild {

@@ -2,10 +2,10 @@
 
 #include <doctest/doctest.h>
 
-#include "selector/fixed_list.hpp"
-#include "selector/preparation.hpp"
-#include "selector/similarity.hpp"
-#include "support/text.hpp"
+#include "selector/training/fixed_list.hpp"
+#include "selector/training/preparation.hpp"
+#include "selector/model/similarity.hpp"
+#include "support/text/text.hpp"
 #include "tests/selector/synthetic.hpp"
 
 namespace autobuild {

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
 #include "datasets/store.hpp"
-#include "selector/advisor.hpp"
-#include "support/text.hpp"
+#include "selector/model/advisor.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 namespace {

@@ -1,4 +1,4 @@
-#include "support/process.hpp"
+#include "support/process/process.hpp"
 
 #include <doctest/doctest.h>
 #include <sys/resource.h>
@@ -6,8 +6,8 @@
 #include <csignal>
 
 #include "support/error.hpp"
-#include "support/file_lock.hpp"
-#include "support/files.hpp"
+#include "support/files/file_lock.hpp"
+#include "support/files/files.hpp"
 
 using namespace autobuild;
 

@@ -1,4 +1,4 @@
-#include "support/statistics.hpp"
+#include "support/numeric/statistics.hpp"
 
 #include <doctest/doctest.h>
 #include <rapidcheck.h>

@@ -4,11 +4,11 @@
 #include <nlohmann/json.hpp>
 
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/json.hpp"
-#include "support/process.hpp"
-#include "support/sizes.hpp"
-#include "support/spelling.hpp"
+#include "support/files/files.hpp"
+#include "support/files/json.hpp"
+#include "support/process/process.hpp"
+#include "support/text/sizes.hpp"
+#include "support/text/spelling.hpp"
 
 using namespace autobuild;
 using doctest::Contains;

@@ -1,9 +1,9 @@
-#include "tuner/hot_code.hpp"
+#include "tuner/trials/hot_code.hpp"
 
 #include <doctest/doctest.h>
 
-#include "support/files.hpp"
-#include "support/process.hpp"
+#include "support/files/files.hpp"
+#include "support/process/process.hpp"
 
 using namespace autobuild;
 

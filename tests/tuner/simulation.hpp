@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "tuner/contest.hpp"
-#include "tuner/measurement/upkeep.hpp"
+#include "tuner/search/search_loop.hpp"
+#include "measure/timing/regression_test.hpp"
 #include "tuner/search/search.hpp"
 
 namespace autobuild::simulation {

@@ -1,4 +1,4 @@
-#include "tuner/cluster/slurm.hpp"
+#include "tuner/slurm/slurm.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,11 +1,11 @@
-#include "tuner/variants.hpp"
+#include "tuner/space/variants.hpp"
 
 #include <doctest/doctest.h>
 
 #include <nlohmann/json.hpp>
 
 #include "tests/tuner/simulation.hpp"
-#include "tuner/measurement/balance.hpp"
+#include "measure/timing/balance.hpp"
 
 using namespace autobuild;
 

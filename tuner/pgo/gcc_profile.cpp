@@ -3,7 +3,7 @@
 #include <cstring>
 #include <utility>
 
-#include "support/files.hpp"
+#include "support/files/files.hpp"
 #include "tuner/pgo/flow_graph.hpp"
 
 namespace autobuild {

@@ -4,7 +4,7 @@
 // format is described in GCC's gcov-io.h.
 
 #include "features/execution_counts.hpp"
-#include "support/paths.hpp"
+#include "support/files/paths.hpp"
 
 namespace autobuild {
 

@@ -8,7 +8,7 @@
 
 #include <set>
 
-#include "compilers/space.hpp"
+#include "compilers/options/toolchain_space.hpp"
 #include "tuner/search/strategy.hpp"
 
 namespace autobuild {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "compilers/configuration.hpp"
+#include "compilers/options/configuration.hpp"
 #include "support/time.hpp"
 
 namespace autobuild {

@@ -5,7 +5,7 @@
 
 #include <Eigen/Core>
 
-#include "support/statistics.hpp"
+#include "support/numeric/statistics.hpp"
 #include "tuner/search/point.hpp"
 
 namespace autobuild {

@@ -4,12 +4,12 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
-#include "cli/progress.hpp"
-#include "profiler/machine.hpp"
-#include "project/workspace.hpp"
+#include "cli/output/output.hpp"
+#include "cli/output/progress.hpp"
+#include "profiler/hardware/machine.hpp"
+#include "project/workspace/workspace.hpp"
 #include "support/error.hpp"
-#include "support/sizes.hpp"
+#include "support/text/sizes.hpp"
 
 namespace autobuild {
 namespace {

@@ -2,9 +2,9 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
-#include "cli/plan_summary.hpp"
-#include "cli/progress.hpp"
+#include "cli/output/output.hpp"
+#include "cli/summaries/plan_summary.hpp"
+#include "cli/output/progress.hpp"
 
 namespace autobuild {
 namespace {

@@ -4,11 +4,11 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
-#include "cli/progress.hpp"
-#include "planner/prediction/predict.hpp"
+#include "cli/output/output.hpp"
+#include "cli/output/progress.hpp"
+#include "predictor/predict.hpp"
 #include "support/error.hpp"
-#include "support/sizes.hpp"
+#include "support/text/sizes.hpp"
 
 namespace autobuild {
 namespace {

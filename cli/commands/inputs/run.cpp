@@ -4,8 +4,8 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
-#include "planner/running.hpp"
+#include "cli/output/output.hpp"
+#include "planner/run/running.hpp"
 
 namespace autobuild {
 namespace {

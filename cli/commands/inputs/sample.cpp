@@ -4,11 +4,11 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
-#include "features/sparse/miss_ratio.hpp"
+#include "cli/output/output.hpp"
+#include "sparse/miss_ratio.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
-#include "support/sizes.hpp"
+#include "support/text/sizes.hpp"
 
 namespace autobuild {
 namespace {

@@ -4,13 +4,13 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/arguments.hpp"
-#include "cli/ci_files.hpp"
+#include "cli/output/ci_files.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
-#include "cli/progress.hpp"
-#include "cli/tune_summary.hpp"
-#include "tuner/check.hpp"
-#include "tuner/locked.hpp"
+#include "cli/output/output.hpp"
+#include "cli/output/progress.hpp"
+#include "cli/summaries/tune_summary.hpp"
+#include "lock/check.hpp"
+#include "lock/locked.hpp"
 
 namespace autobuild {
 namespace {

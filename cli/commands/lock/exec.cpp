@@ -1,8 +1,8 @@
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
+#include "cli/output/output.hpp"
 #include "support/error.hpp"
-#include "tuner/exec.hpp"
+#include "lock/exec.hpp"
 
 namespace autobuild {
 namespace {

@@ -4,12 +4,12 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
+#include "cli/output/output.hpp"
 #include "planner/header.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "tuner/export/export.hpp"
-#include "tuner/export/formats.hpp"
+#include "support/files/files.hpp"
+#include "lock/export/export.hpp"
+#include "lock/export/formats.hpp"
 
 namespace autobuild {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
-#include "tuner/merge.hpp"
+#include "cli/output/output.hpp"
+#include "lock/merge.hpp"
 
 namespace autobuild {
 namespace {

@@ -4,12 +4,12 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
-#include "cli/progress.hpp"
+#include "cli/output/output.hpp"
+#include "cli/output/progress.hpp"
 #include "datasets/store.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
-#include "tuner/cluster/spread.hpp"
+#include "tuner/slurm/cluster_tuning.hpp"
 
 namespace autobuild {
 namespace {

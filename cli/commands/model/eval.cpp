@@ -4,10 +4,10 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/evaluation_table.hpp"
-#include "cli/output.hpp"
+#include "cli/summaries/evaluation_table.hpp"
+#include "cli/output/output.hpp"
 #include "datasets/store.hpp"
-#include "planner/comparison.hpp"
+#include "planner/evaluate/comparison.hpp"
 
 namespace autobuild {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
+#include "cli/output/output.hpp"
 #include "datasets/store.hpp"
-#include "selector/training.hpp"
+#include "selector/training/training.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 

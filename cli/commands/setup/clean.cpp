@@ -4,9 +4,9 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
-#include "project/workspace.hpp"
-#include "support/files.hpp"
+#include "cli/output/output.hpp"
+#include "project/workspace/workspace.hpp"
+#include "support/files/files.hpp"
 
 namespace autobuild {
 namespace {

@@ -4,8 +4,8 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
-#include "tuner/inventory.hpp"
+#include "cli/output/output.hpp"
+#include "tuner/doctor.hpp"
 
 namespace autobuild {
 namespace {

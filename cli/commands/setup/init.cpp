@@ -4,10 +4,10 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
+#include "cli/output/output.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "tuner/prepare.hpp"
+#include "support/files/files.hpp"
+#include "measure/prepare.hpp"
 
 namespace autobuild {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/manual.hpp"
-#include "cli/output.hpp"
+#include "cli/manual/manual.hpp"
+#include "cli/output/output.hpp"
 
 namespace autobuild {
 namespace {

@@ -5,13 +5,13 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
-#include "cli/platform_advice.hpp"
-#include "cli/progress.hpp"
-#include "cli/survey_summary.hpp"
-#include "planner/running.hpp"
-#include "support/sizes.hpp"
-#include "tuner/lock.hpp"
+#include "cli/output/output.hpp"
+#include "cli/summaries/platform_advice.hpp"
+#include "cli/output/progress.hpp"
+#include "cli/summaries/survey_summary.hpp"
+#include "planner/run/running.hpp"
+#include "support/text/sizes.hpp"
+#include "lock/lock.hpp"
 #include "tuner/survey.hpp"
 
 namespace autobuild {

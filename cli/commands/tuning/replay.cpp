@@ -2,8 +2,8 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
-#include "cli/progress.hpp"
+#include "cli/output/output.hpp"
+#include "cli/output/progress.hpp"
 #include "tuner/replay.hpp"
 
 namespace autobuild {

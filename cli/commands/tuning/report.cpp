@@ -4,11 +4,11 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
-#include "cli/report.hpp"
-#include "project/workspace.hpp"
+#include "cli/output/output.hpp"
+#include "cli/report/report.hpp"
+#include "project/workspace/workspace.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
+#include "support/files/files.hpp"
 
 namespace autobuild {
 namespace {

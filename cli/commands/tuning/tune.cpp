@@ -3,15 +3,15 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/arguments.hpp"
-#include "cli/ci_files.hpp"
-#include "cli/cluster_summary.hpp"
+#include "cli/output/ci_files.hpp"
+#include "cli/summaries/cluster_summary.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/forecast.hpp"
-#include "cli/output.hpp"
-#include "cli/progress.hpp"
-#include "cli/report.hpp"
-#include "cli/tune_summary.hpp"
-#include "tuner/journal.hpp"
+#include "cli/summaries/forecast.hpp"
+#include "cli/output/output.hpp"
+#include "cli/output/progress.hpp"
+#include "cli/report/report.hpp"
+#include "cli/summaries/tune_summary.hpp"
+#include "tuner/trials/journal.hpp"
 
 namespace autobuild {
 namespace {

@@ -7,7 +7,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "support/files.hpp"
+#include "support/files/files.hpp"
 #include "support/parallel.hpp"
 #include "tests/bench/compare/retiming.hpp"
 

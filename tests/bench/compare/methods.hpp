@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tuner/workshop.hpp"
+#include "tuner/trials/local_executor.hpp"
 
 namespace autobuild::bench {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "tuner/measurement/standings.hpp"
+#include "measure/timing/speed_estimates.hpp"
 
 namespace autobuild::bench {
 namespace {

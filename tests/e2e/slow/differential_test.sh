@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # shellcheck source=../differential.sh
-source "$SOURCE/tests/e2e/differential.sh"
+source "$SOURCE/tests/e2e/safety/differential.sh"
 
 case_values_in_c() { check_every_option values; }
 case_errno_and_traps_in_c() { check_every_option observers; }

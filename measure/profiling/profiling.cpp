@@ -1,0 +1,152 @@
+#include "measure/profiling/profiling.hpp"
+
+#include <fmt/core.h>
+
+#include "compilers/options/option_table.hpp"
+#include "compilers/wrapper/commands/command_line.hpp"
+#include "features/extraction.hpp"
+#include "support/files/files.hpp"
+#include "measure/profiling/instrumented.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr const char* profile_slot = "profile";
+
+BuildSummary summarise(const Builder& builder) {
+  const Conventions& usual = builder.conventions();
+  BuildSummary summary{
+      .level = level_number(usual.level), .sets_target = !usual.arch.empty(), .family = usual.family};
+  for (const BuildStep& unit : units_of(builder.baseline_steps())) {
+    ++summary.units[unit.language];
+    summary.uses_lto = summary.uses_lto || unit.lto;
+    summary.uses_openmp = summary.uses_openmp || unit.openmp;
+  }
+  return summary;
+}
+
+void count_with_hardware(const PreparedProject& project, const ProfileOptions& options,
+                         Profile& profile) {
+  const auto runner = [&](double slowdown) -> PrefixedRun {
+    return [&, slowdown](const Words& prefix) {
+      return project.runner->run(project.subject(baseline_slot), slowdown * (project.baseline.costs.run + Seconds(1)), prefix);
+    };
+  };
+  project.workspace->activate(baseline_slot);
+  const CounterSupport support = probe_counters(project.runner->workload({}), project.workspace->scratch("counters"));
+  const int runs = static_cast<int>(std::clamp(options.allowance / project.baseline.costs.run / 3, 2.0, 8.0));
+  EventCounts counts =
+      support.works ? count_events(runner(4), project.workspace->scratch("counters"), runs) : EventCounts();
+  const bool simulated = counts.empty();
+  if (simulated)
+    profile.missing["papi"] = support.works ? "no event could be counted for this program" : support.reason;
+  if (simulated && options.simulate) counts = simulate_events(runner(200), project.workspace->scratch("counters"));
+  if (counts.empty()) return;
+  add_counter_features(profile.features, counts, project.baseline.run.usage.cpu_time(), simulated);
+  profile.sources.emplace_back(simulated ? "cachegrind" : "papi");
+}
+
+// Adds the counts of an instrumented run. Returns the reason if that was not possible.
+std::string count_with_llvm(const PreparedProject& project, Seconds allowance, Profile& profile) {
+  const Seconds deadline = now() + 1.5 * allowance;
+  if (std::string reason = build_instrumented(project, project.subject(profile_slot), counting_flags(), deadline);
+      !reason.empty())
+    return reason;
+  const RunResult run = run_instrumented(project, project.subject(profile_slot),
+                                         std::min(deadline - now(), 30 * project.baseline.costs.run + Seconds(3)));
+  project.workspace->discard(profile_slot);
+  if (!run.exit.ok()) return "the instrumented run " + run.exit.describe();
+  const ExecutionCounts counts = read_execution_counts(reports_folder(project));
+  if (counts.totals.empty()) return "the run left no counts; does it run what the build makes?";
+  add_llvm_features(profile.features, counts);
+  add_contrast_features(profile.features, counts, project.baseline.run.usage.cpu_time(), run.usage.cpu_time());
+  profile.functions = counts.functions;
+  profile.reach = counts.reach;
+  for (HotFunction& function : profile.functions) {
+    if (const fs::path& top = project.builder->confinement().policy().directory; is_within(function.file, top))
+      function.file = fs::path(function.file).lexically_relative(top);
+  }
+  return "";
+}
+
+// Adds the reuse distances of an instrumented run. Returns the reason if that was not possible.
+std::string measure_locality(const PreparedProject& project, Seconds allowance,
+                             Profile& profile) {
+  const Seconds deadline = now() + allowance;
+  if (10 * project.baseline.costs.run > allowance) return "would take too much of the budget";
+  if (std::string reason = build_instrumented(project, project.subject(profile_slot), reuse_flags(), deadline);
+      !reason.empty())
+    return reason;
+  const RunResult run = run_instrumented(project, project.subject(profile_slot),
+                                         std::min(deadline - now(), 200 * project.baseline.costs.run + Seconds(5)));
+  project.workspace->discard(profile_slot);
+  if (!run.exit.ok()) return "the instrumented run " + run.exit.describe();
+  profile.locality = read_locality(reports_folder(project));
+  if (profile.locality.accesses == 0) return "the run left no counts; does it run what the build makes?";
+  add_locality_features(profile.features, profile.locality);
+  return "";
+}
+
+// Adds what program-counter samples show of the baseline. Returns the reason if that was not possible.
+std::string sample_program_counter(const PreparedProject& project, Seconds allowance, Profile& profile) {
+  constexpr int fewest_samples = 5;
+  if (4 * project.baseline.costs.run > allowance) return "would take too much of the budget";
+  const auto run = [&](const Words& prefix) {
+    return project.runner->run(project.subject(baseline_slot), 4 * (project.baseline.costs.run + Seconds(1)), prefix);
+  };
+  const fs::path scratch = project.workspace->scratch("sampling");
+  const Samples samples = sample_run(run, scratch);
+  double all = 0;
+  double own = 0;
+  std::map<int, fs::path> own_by_hits;
+  for (const auto& [binary, hits] : samples) {
+    all += total_of(hits);
+    if (!is_within(project.builder->confinement().our_path(binary), project.workspace->active_layer())) continue;
+    own += total_of(hits);
+    own_by_hits[total_of(hits)] = binary;
+  }
+  if (all < fewest_samples) return "the run is too short, or linked statically";
+  std::vector<HotLoop> loops;
+  if (own > 0) {
+    const fs::path& hottest = own_by_hits.rbegin()->second;
+    loops = analyse_hot_loops(project.builder->confinement().our_path(hottest), samples.at(hottest), scratch);
+  }
+  add_sample_features(profile.features, 1 - own / all, loops);
+  return "";
+}
+
+}  // namespace
+
+Profile profile_program(const PreparedProject& project, const ProfileOptions& options, Observer& observer) {
+  observer.activity("profiling");
+  Profile profile;
+  add_build_features(profile.features, summarise(*project.builder));
+  add_kernel_features(profile.features, project.baseline.run);
+  count_with_hardware(project, options, profile);
+  const auto note = [&](const std::string& source, const std::string& reason) {
+    if (reason.empty()) {
+      profile.sources.push_back(source);
+    } else {
+      profile.missing[source] = reason;
+    }
+  };
+  note("llvm", count_with_llvm(project, options.allowance, profile));
+  if (options.locality)
+    note("locality", measure_locality(project,
+                                      std::min(options.allowance, project.settings.budget), profile));
+  profile.sources.emplace_back("kernel");
+  note("samples", sample_program_counter(project, options.allowance, profile));
+  if (const std::optional<Machine> machine = stored_machine(project.baseline.processor.type())) {
+    set_machine_features(profile.features, machine);
+    profile.sources.emplace_back("machine");
+    profile.bound = bound_of(project.baseline.run, profile.locality, *machine);
+  }
+  observer.step("profile",
+                          fmt::format("{} from {}", counted(profile.features.values.size(), "feature"),
+                                      join(profile.sources, ", ")));
+  for (const auto& [source, reason] : profile.missing)
+    observer.note(fmt::format("without {}: {}", source, reason));
+  return profile;
+}
+
+}  // namespace autobuild

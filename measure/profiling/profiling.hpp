@@ -1,0 +1,33 @@
+#pragma once
+
+#include "features/costs.hpp"
+#include "features/execution_counts.hpp"
+#include "features/features.hpp"
+#include "measure/prepare.hpp"
+
+namespace autobuild {
+
+// What is measured of a program before tuning it: its features, its hot functions and its memory locality.
+struct Profile {
+  Features features;
+  // The sources of features that worked, such as "papi", "cachegrind", "llvm", "locality" and "kernel".
+  Words sources;
+  std::map<std::string, std::string> missing;  // Why each of the other sources did not work.
+  std::vector<HotFunction> functions;
+  CodeReach reach;
+  Locality locality;
+  // What limits the program's speed. It is known only if the machine has been measured.
+  std::optional<Bound> bound;
+};
+
+struct ProfileOptions {
+  Seconds allowance{1e9};  // a source that would take longer is left out
+  bool simulate = false;  // Whether to use Cachegrind if there are no hardware counters.
+  bool locality = false;  // Whether to measure reuse distances, which takes another build and a slow run.
+};
+
+// Measures the program with every source of features that is available. A source that fails is left out, and
+// is no error.
+Profile profile_program(const PreparedProject& project, const ProfileOptions& options, Observer& observer);
+
+}  // namespace autobuild

@@ -1,0 +1,186 @@
+#include "measure/run/workload_verifier.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <fstream>
+#include <thread>
+
+#include "support/error.hpp"
+#include "support/files/files.hpp"
+#include "support/files/hash.hpp"
+#include "measure/run/experiments.hpp"
+#include "measure/prepare.hpp"
+#include "measure/verify/text/line_reader.hpp"
+
+namespace autobuild {
+namespace {
+
+std::optional<Pattern> metric_pattern(const Settings& settings) {
+  return settings.metric ? std::optional(settings.metric->pattern) : std::nullopt;
+}
+
+}  // namespace
+
+Verifier::Verifier(const PreparedProject& project, Subject baseline, const RunResult& first, int more_runs, Observer& observer)
+    : runner_(*project.runner),
+      baseline_(std::move(baseline)),
+      reference_(project.settings.verify, metric_pattern(project.settings),
+                 project.workspace->scratch("reference") /
+                     hash_of(baseline_.command + baseline_.stand_in.run + describe(baseline_.stand_in.inputs))) {
+  // A command that is not found is reported with what the build did make.
+  if (constexpr int not_found = 127; first.exit.status == not_found)
+    report_failed_baseline(runner_, baseline_, first, project.builder->baseline_binaries());
+  const auto start = std::chrono::steady_clock::now();
+  learn_from(first);
+  for (int run = 0; run < more_runs; ++run) learn_from(runner_.run(baseline_, timeout(20)));
+  if (const std::string& checker = runner_.settings().verify.command; !checker.empty()) {
+    coverage_ = {.compared = {"the checker " + checker}, .by_checker = true, .verified = true};
+    return;
+  }
+  Experimenter experimenter(*project.builder, runner_, reference_, baseline_, std::max(first.time, Seconds(1e-3)),
+                            timeout(3));
+  observer.activity("finding what the output says of its own run");
+  // Runs within one second may have taken the same random seed from the date, so one more is made a second
+  // later.
+  if (experimenter.learn_masks() && reference_.disagreements().empty()) {
+    std::this_thread::sleep_until(start + std::chrono::seconds(1));
+    learn_from(runner_.run(baseline_, timeout(20)));
+    first_runs_.pop_back();
+  }
+  coverage_ = reference_.settle();
+  if (coverage_.verified || project.unverified) return;
+  throw UsageError(
+      fmt::format("the run leaves nothing to compare{}, so a wrong build could not be told from a right "
+                  "one.\nMake it print its "
+                  "results, or name its \"files\" or a checker \"command\" under \"verify\" in "
+                  "autobuild.json, or pass --unverified.",
+                  coverage_.masked.empty() ? "" : " but timings (" + coverage_.masked.front() + ")"));
+}
+
+Seconds Verifier::timeout(double times_the_baseline) const {
+  return runner_.settings().timeout.value_or(times_the_baseline *
+                                              (Seconds(std::ranges::max(run_costs_)) + Seconds(0.4)));
+}
+
+std::optional<std::string> Verifier::oversized(const Outputs& outputs) const {
+  std::map<std::string, fs::path> files = outputs.files;
+  files.insert({{"stdout", outputs.output}, {"stderr", outputs.errors}});
+  for (const auto& [name, file] : files) {
+    if (fs::file_size(file) > output_limit) return printable(name) + " grew past the limit of 1 GiB";
+  }
+  return std::nullopt;
+}
+
+std::optional<double> Verifier::cost_of(const RunResult& run) const {
+  const std::optional<Metric>& metric = runner_.settings().metric;
+  if (!metric) return run.time.count();
+  double value = 0;  // the last one printed
+  for (const fs::path& stream : {run.errors, run.output}) {
+    for (LineReader reader(stream); reader.next();) {
+      const auto text = metric->pattern.first_group(trim(reader.line()));
+      if (!text) continue;
+      const ParsedLine parsed = parse_line(*text);
+      value = parsed.figures.size() == 1 ? parsed.figures[0].value : 0;
+    }
+  }
+  if (!(value > 0) || std::isinf(value)) return std::nullopt;
+  return metric->higher_is_better ? 1 / value : value;
+}
+
+std::optional<std::string> Verifier::checker_objection(const RunResult& run, const Subject& subject) const {
+  if (runner_.settings().verify.command.empty()) return std::nullopt;
+  Words argv = runner_.confinement().prefix(Role::run);
+  append(argv, shell("exec <\"$AUTOBUILD_STDOUT\"\n" + runner_.settings_for(subject).verify.command));
+  const fs::path log = runner_.workspace().scratch("checker");
+  write_file(log, "");
+  Environment environment = runner_.workload(subject).environment;
+  environment.insert({{"AUTOBUILD_STDOUT", run.output}, {"AUTOBUILD_STDERR", run.errors}});
+  const Exit exit = autobuild::run(
+      {.argv = argv, .environment = environment, .output = log, .timeout = runner_.settings().budget});
+  if (exit.ok()) return std::nullopt;
+  return fmt::format("the checker {} {}\n{}", runner_.settings().verify.command, exit.describe(),
+                     tail_of(log));
+}
+
+void Verifier::learn_from(const RunResult& run) {
+  const Seconds start = now();
+  const Outputs outputs = outputs_of(run);
+  if (const auto excess = oversized(outputs)) throw UsageError("the project's own run: " + *excess);
+  if (!run.exit.ok()) report_failed_baseline(runner_, baseline_, run);
+  runner_.workspace().require_space();
+  const std::optional<double> cost = cost_of(run);
+  if (!cost) {
+    throw UsageError(
+        fmt::format("autobuild.json: \"metric.pattern\" {} finds no positive number in the run's output\n{}",
+                    runner_.settings().metric->pattern.text(), last_words(run)));
+  }
+  if (const auto objection = checker_objection(run, baseline_))
+    throw Failure("on the project's own build, " + *objection);
+  if (runner_.settings().verify.command.empty()) reference_.add_run(outputs);
+  first_runs_.push_back({.cost = *cost, .time = run.time, .waited = run.waited});
+  run_costs_.push_back((run.exit.elapsed + now() - start).count());
+}
+
+Outcome Verifier::judge(const RunResult& run, const Subject& subject) const {
+  const auto rejected = [](TrialStatus status, const std::string& reason) {
+    return Outcome{.status = status, .reason = reason};
+  };
+  const Outputs outputs = outputs_of(run);
+  if (const auto excess = oversized(outputs)) return rejected(TrialStatus::wrong_output, *excess);
+  if (run.exit.timed_out) return rejected(TrialStatus::timeout, "the run " + run.exit.describe());
+  if (!run.exit.ok()) return rejected(TrialStatus::crashed, "the run " + run.exit.describe());
+  if (const auto objection = checker_objection(run, subject))
+    return rejected(TrialStatus::wrong_output, *objection);
+  if (runner_.settings().verify.command.empty()) {
+    if (const auto difference = reference_.compare(outputs)) {
+      return {.status = TrialStatus::wrong_output,
+              .reason = difference->where,
+              .tolerance_needed = difference->tolerance_needed,
+              .output_differs = true};
+    }
+  }
+  const std::optional<double> cost = cost_of(run);
+  return cost ? Outcome{.cost = *cost, .time = run.time}
+              : rejected(TrialStatus::wrong_output, "the run did not print the metric");
+}
+
+Outcome Verifier::run(const std::string& slot, const Values& values, std::optional<Seconds> lost_at) const {
+  // The limit covers starting the run too.
+  return run_within(slot, values, std::min(lost_at.value_or(timeout(4)) + Seconds(0.05), timeout(4)));
+}
+
+Outcome Verifier::run_within(const std::string& slot, const Values& values, Seconds limit) const {
+  const Subject subject{slot, values, baseline_.command, baseline_.stand_in};
+  runner_.warm_up(subject, timeout(4) + Seconds(30));
+  const RunResult run = runner_.run(subject, limit);
+  Outcome outcome = judge(run, subject);
+  outcome.waited = run.waited;
+  outcome.lost = outcome.status == TrialStatus::timeout && limit < timeout(4);
+  if (outcome.lost) outcome.reason = "stopped after " + format_time(limit) + ", far behind the leader";
+  if (outcome.status == TrialStatus::ok) return outcome;
+  const std::string ending = last_words(run);
+  // The disk may be full of this candidate's own output.
+  remove_tree(runner_.workspace().scratch("run"));
+  runner_.workspace().restore();
+  runner_.workspace().require_space();
+  std::ofstream(runner_.workspace().log(subject.slot), std::ios::app) << "$ " << run.command << '\n'
+                                                           << ending << '\n'
+                                                           << outcome.reason << '\n';
+  outcome.reason = outcome.reason.substr(0, outcome.reason.find('\n'));
+  return outcome;
+}
+
+Outcome Verifier::run_baseline() const {
+  const RunResult run = runner_.run(baseline_, timeout(20));
+  if (!run.exit.ok()) report_failed_baseline(runner_, baseline_, run);
+  Outcome outcome = judge(run, baseline_);
+  if (outcome.status == TrialStatus::ok) return outcome;
+  runner_.workspace().require_space();
+  if (!outcome.output_differs)
+    throw Failure("the baseline disagrees with itself: in a later run, " + outcome.reason);
+  const Outputs outputs = outputs_of(run);
+  throw Failure(reference_.describe(reference_.disagreements(&outputs)));
+}
+
+}  // namespace autobuild

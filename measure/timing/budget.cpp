@@ -1,0 +1,44 @@
+#include "measure/timing/budget.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "support/error.hpp"
+#include "measure/timing/confirmation.hpp"
+
+namespace autobuild {
+namespace {
+
+// Enough for the baseline, the profiling, six trials, a short race and a confirmation, with a margin for a
+// busy machine.
+Seconds comfortable_budget(const Costs& costs) {
+  const Seconds total = 1.25 * (3 * costs.configure + 10 * costs.build + 44 * costs.run + Seconds(3));
+  return total < Seconds(120) ? Seconds(5 * std::ceil(total.count() / 5))
+                              : Seconds(60 * std::ceil(total.count() / 60));
+}
+
+}  // namespace
+
+void Budget::require_enough(const Costs& costs, int baseline_runs) const {
+  const Seconds tools(1.5);  // The time to probe the compilers and to ask the network.
+  const Seconds needed =
+      tools + costs.configure + 2 * costs.build + (baseline_runs + 2 + 2 * fewest_pairs) * costs.run;
+  if (needed <= left()) return;
+  throw UsageError(fmt::format(
+      "a budget of {} is too short to confirm anything: the project builds in {} and runs in {}{}; "
+      "--budget {} would do",
+      format_duration(total_), format_time(costs.configure + costs.build), format_time(costs.run),
+      reserved_ > Seconds(0) ? " on the sample, and the full input needs " + format_duration(reserved_) : "",
+      format_duration(spent() + 2 * reserved_ + comfortable_budget(costs))));
+}
+
+void Budget::refuse_unfinished(const std::string& step, const Costs& costs) const {
+  throw UsageError(
+      fmt::format("a budget of {} is too short: the project's own {} was still going after {}; "
+                  "it needs at least --budget {}",
+                  format_duration(total_), step, format_time(step == "run" ? costs.run : costs.build),
+                  format_duration(comfortable_budget(costs))));
+}
+
+}  // namespace autobuild

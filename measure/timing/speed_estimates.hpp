@@ -1,0 +1,36 @@
+#pragma once
+
+// Estimates the speed of every trial on one scale, though most pairs of trials never ran in the same round.
+//
+// The model is that a run's cost is its trial's own cost times the machine's slowness in that round. The
+// slowness changes little from one round to the next, and tends back to its usual value. Costs and slownesses
+// are fitted to all runs, with less weight for outliers.
+
+#include "measure/timing/race.hpp"
+
+namespace autobuild {
+
+class Standings {
+ public:
+  // Adds the rounds that are new since the last call, and fits again. `noise` comes from Race::noise.
+  void update(const std::vector<Round>& rounds, double noise);
+
+  int runs(Entrant entrant) const { return static_cast<size_t>(entrant) < runs_.size() ? runs_[entrant] : 0; }
+  // The logarithm of its speed-up over the baseline. Both must have run.
+  double gain(Entrant entrant) const { return costs_[baseline_entrant] - costs_[entrant]; }
+
+ private:
+  struct Run {
+    size_t round;
+    Entrant entrant;
+    double cost;
+  };
+  void add(const Round& round);
+
+  std::vector<Run> all_;
+  std::vector<double> slowness_;  // by round
+  std::vector<double> costs_;  // The log cost of each trial, by its id.
+  std::vector<int> runs_;
+};
+
+}  // namespace autobuild

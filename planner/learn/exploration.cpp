@@ -1,0 +1,170 @@
+#include "planner/learn/exploration.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "support/numeric/statistics.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr size_t candidates = 250;
+constexpr size_t most_contenders = 8;
+constexpr double tolerable_loss = 0.0008;
+// Two variants whose log costs differ by less than this count as equally good.
+constexpr double indifference = 0.02;
+constexpr double runs_of_each = 3.5;
+
+// The expected amount by which `rival` is ahead, where being behind counts as zero.
+double expected_lead(const Belief& best, const Belief& rival) {
+  return expected_excess(best.mean - rival.mean - indifference, std::hypot(best.spread, rival.spread));
+}
+
+struct Prospect {
+  Values input;
+  std::vector<size_t> variants;
+  double loss = 0;
+  // The uncertainty of the costs. It matters only in a chain, where every variant's cost is needed.
+  double doubt = 0;
+  Seconds time{};
+};
+
+class Explorer {
+ public:
+  Explorer(const Domain& domain, size_t variants, Course& course, uint64_t seed)
+      : domain_(domain), variants_(variants), course_(course), random_(seed) {}
+
+  Exploration run(size_t most_inputs) {
+    const size_t axes = domain_.axes().size();
+    for (const Values& input : spread_inputs(axes == 0 ? 1 : std::min(2 * axes + 3, most_inputs))) {
+      const Prospect prospect = assess(input, true);
+      // Two points say too little about a curve to estimate what the next one will cost.
+      if (result_.probes.size() < 3 ? course_.time_left() > Seconds(0) : is_affordable(prospect))
+        measure(prospect);
+    }
+    while (axes > 0 && !result_.probes.empty()) {
+      const std::optional<Prospect> next =
+          best_prospect(most_inputs - std::min(most_inputs - 1, result_.probes.size()));
+      const bool settled = result_.expected_loss < tolerable_loss && result_.probes.size() >= 10 * axes + 4;
+      result_.out_of_time = !next && !settled;
+      if (!next || settled || ++attempts_ > 2 * most_inputs || result_.probes.size() >= most_inputs) break;
+      measure(*next);
+    }
+    return result_;
+  }
+
+ private:
+  bool is_affordable(const Prospect& prospect) const { return 1.3 * prospect.time < course_.time_left(); }
+
+  bool has_finished(size_t variant) const {
+    return std::ranges::any_of(result_.probes, [&](const Probe& probe) {
+      return probe.timings.contains(variant) && !probe.timings.at(variant).stopped;
+    });
+  }
+
+  // Chooses each input as far as possible from those before it.
+  std::vector<Values> spread_inputs(size_t count) {
+    std::vector<Values> chosen{domain_.at(0)};
+    std::vector<Values> pool = domain_.draw(candidates, random_());
+    pool.push_back(domain_.at(1));
+    const auto distance = [&](const Values& input) {
+      double least = HUGE_VAL;
+      for (const Values& other : chosen) {
+        Vector difference = domain_.coordinates(input);
+        add_scaled(difference, -1, domain_.coordinates(other));
+        least = std::min(least, dot(difference, difference));
+      }
+      return least;
+    };
+    while (chosen.size() < count) {
+      const Values farthest = std::ranges::max(pool, {}, distance);
+      if (distance(farthest) == 0) break;
+      chosen.push_back(farthest);
+    }
+    std::ranges::stable_sort(chosen, {}, [&](const Values& input) {
+      const Vector place = domain_.coordinates(input);
+      return std::reduce(place.begin(), place.end());
+    });
+    return chosen;
+  }
+
+  Prospect assess(const Values& input, bool opening) const {
+    const Vector place = domain_.coordinates(input);
+    std::vector<std::pair<Belief, size_t>> field;
+    for (size_t variant = 0; variant < variants_; ++variant) {
+      if (course_.is_running(variant))
+        field.emplace_back(costs_.empty() ? Belief() : costs_[variant].estimate(place), variant);
+    }
+    std::ranges::stable_sort(field, {}, [](const auto& each) { return each.first.mean; });
+    Prospect prospect{input};
+    if (field.empty()) return prospect;
+    const Belief best = field.front().first;
+    const auto lead_of = [&](const auto& each) { return expected_lead(best, each.first); };
+    if (!costs_.empty()) std::ranges::stable_sort(field.begin() + 1, field.end(), std::greater(), lead_of);
+    for (const auto& each : field) {
+      const size_t place_in_field = prospect.variants.size();
+      // A variant that is slow to start is stopped on all small inputs, which says nothing about the large
+      // ones.
+      const bool unknown =
+          costs_.empty() || (opening ? !has_finished(each.second) : !costs_[each.second].is_known());
+      const double lead = unknown || place_in_field == 0 ? 0 : lead_of(each);
+      const bool hopeless = lead < 0.001 && !input.contains(place_input);
+      if (!unknown && place_in_field > 1 && (hopeless || (!opening && place_in_field >= most_contenders)))
+        continue;
+      prospect.variants.push_back(each.second);
+      prospect.loss = std::max(prospect.loss, std::min(lead, 0.3));
+      if (unknown) continue;
+      if (input.contains(place_input)) prospect.doubt = std::max(prospect.doubt, each.first.spread);
+      const double quickest = std::exp(times_[field.front().second].mean(place));
+      const double own = std::exp(times_[each.second].mean(place));
+      prospect.time +=
+          Seconds(std::min(runs_of_each * own, (losing_factor(input) + 1) * quickest + 0.05) + 0.02);
+    }
+    return prospect;
+  }
+
+  std::optional<Prospect> best_prospect(size_t inputs_left) {
+    const Seconds fair_share = course_.time_left() / inputs_left;
+    std::optional<Prospect> best;
+    double best_worth = -1;
+    result_.expected_loss = 0;
+    for (const Values& input : domain_.draw(candidates, random_())) {
+      const Prospect prospect = assess(input, false);
+      result_.expected_loss += prospect.loss / candidates;
+      const double worth = (prospect.loss + prospect.doubt) / (1 + prospect.time / (2 * fair_share));
+      if (prospect.variants.size() < 2 || !is_affordable(prospect) || worth <= best_worth) continue;
+      best = prospect;
+      best_worth = worth;
+    }
+    return best;
+  }
+
+  void measure(const Prospect& prospect) {
+    if (prospect.variants.empty()) return;
+    result_.probes.push_back(course_.measure(prospect.input, prospect.variants));
+    for (Probe& probe : result_.probes)
+      std::erase_if(probe.timings, [&](const auto& each) { return !course_.is_running(each.first); });
+    std::erase_if(result_.probes, [](const Probe& probe) { return probe.timings.empty(); });
+    if (result_.probes.empty()) return;
+    costs_ = fit_curves(domain_, result_.probes, variants_);
+    times_ = fit_curves(domain_, result_.probes, variants_, &Timing::seconds);
+  }
+
+  const Domain& domain_;
+  size_t variants_;
+  Course& course_;
+  std::mt19937_64 random_;
+  Exploration result_;
+  std::vector<CostCurve> costs_;
+  std::vector<CostCurve> times_;
+  size_t attempts_ = 0;
+};
+
+}  // namespace
+
+Exploration explore(const Domain& domain, size_t variants, Course& course, size_t most_inputs,
+                    uint64_t seed) {
+  return Explorer(domain, variants, course, seed).run(most_inputs);
+}
+
+}  // namespace autobuild

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "planner/learn/variant_timer.hpp"
+#include "measure/baseline/sampled_input.hpp"
+
+namespace autobuild {
+
+// Runs each variant on a sample of the input's matrix, and scales the timings up to the whole matrix. It
+// leaves half of the time for confirm_on_full_inputs.
+class SampledCourse : public Course {
+ public:
+  // Throws UsageError if the settings' "sample" does not suit a plan.
+  SampledCourse(ProvingGround& full, Runner& runner, const std::vector<Values>& variants, uint64_t seed, Observer& observer);
+
+  Probe measure(const Values& input, const std::vector<size_t>& variants) override;
+  bool is_running(size_t variant) const override { return full_.is_running(variant); }
+  Seconds time_left() const override { return (full_.time_left() - kept_) / wanted_.fraction; }
+
+ private:
+  std::optional<Sampler> sampler_for(size_t variant) const;
+  double workers_of(size_t variant) const;
+
+  ProvingGround& full_;
+  const Settings& settings_;
+  const std::vector<Values>& variants_;
+  const SampleSettings& wanted_;
+  SampleStore samples_;
+  Seconds kept_;
+};
+
+// Measures the two best variants on each full input, starting with the quickest inputs, for as long as the
+// time lasts. The other variants keep their ratio to the best. Returns the inputs that were not reached.
+std::vector<Values> confirm_on_full_inputs(std::vector<Probe>& probes, Course& full);
+
+}  // namespace autobuild

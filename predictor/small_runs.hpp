@@ -1,0 +1,44 @@
+#pragma once
+
+#include "predictor/question.hpp"
+#include "predictor/time_model.hpp"
+#include "measure/prepare.hpp"
+#include "measure/baseline/sampled_input.hpp"
+
+namespace autobuild {
+
+// A series of smaller forms of the question's input, each about half the size of the next.
+class Ladder {
+ public:
+  struct Rung {
+    double size = 0;
+    StandIn stand_in;
+  };
+
+  Ladder(Runner& runner, const SizeQuestion& question, uint64_t seed, Observer& observer);
+
+  double full_size() const { return full_size_; }
+  // The input's name, or "nonzeros".
+  std::string unit() const { return question_.size_input.empty() ? "nonzeros" : question_.size_input; }
+  size_t rungs() const { return steps_.size(); }
+  Rung rung(size_t index);
+
+ private:
+  const Settings& settings_;
+  const SizeQuestion& question_;
+  SampleStore samples_;
+  double full_size_ = 0;
+  Sample steps_;  // Sizes, or shares of the matrix, the smallest first.
+};
+
+struct SmallRuns {
+  std::vector<SmallRun> runs;
+  std::optional<ThreadedRun> threaded;
+  std::string uncounted;  // why there were no instrumented runs
+};
+
+// Runs ever larger inputs for as long as the time allows. Throws Failure if a build or a run fails.
+SmallRuns make_small_runs(const PreparedProject& project, const SizeQuestion& question,
+                          const Values& variant, Ladder& ladder, Seconds time, Observer& observer);
+
+}  // namespace autobuild

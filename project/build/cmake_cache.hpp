@@ -1,0 +1,21 @@
+#pragma once
+
+#include "support/process/environment.hpp"
+#include "support/text/text.hpp"
+
+namespace autobuild {
+
+// What a user chose when they configured a CMake folder, apart from what CMake found out about one compiler.
+struct CMakeChoices {
+  std::string generator;
+  std::string build_type = "Release";
+  Environment compilers;      // CC, CXX, FC
+  std::string initial_cache;  // a script for `cmake -C`
+};
+
+CMakeChoices parse_cmake_cache(std::string_view text);
+
+// One CMake argument that means exactly `text`, without any line end at its start.
+std::string cmake_text(const std::string& text);
+
+}  // namespace autobuild

@@ -1,0 +1,52 @@
+#include "project/workspace/machine_lock.hpp"
+
+
+#include <thread>
+
+#include "support/process/interrupt.hpp"
+#include "support/process/node_name.hpp"
+
+namespace autobuild {
+namespace {
+
+// The lock file has the node's name in it, because nodes may share their temporary folder.
+fs::path turn_file(const std::string& purpose) {
+  return fs::temp_directory_path() / ("autobuild-" + purpose + "-" + node_name() + ".lock");
+}
+
+}  // namespace
+
+Turns::Turns(Seconds patience, std::function<void(const std::string&)> tell)
+    : patience_(patience),
+      tell_(std::move(tell)),
+      queue_(turn_file("queue"), true),
+      machine_(turn_file("machine"), true) {}
+
+void Turns::wait_for(const FileLock& lock, FileLock::Mode mode) {
+  for (const Seconds start = now(); !gave_up_ && !lock.try_lock(mode);) {
+    throw_if_interrupted();
+    if (now() > next_word_) {
+      tell_("another autobuild is at work on this machine; taking turns with it, which uses up budget");
+      next_word_ = now() + Seconds(60);
+    }
+    gave_up_ = now() - start > patience_;
+    if (gave_up_)
+      tell_("the other autobuild does not give way; going on beside it, so timings may be disturbed");
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+void Turns::take(Work work) {
+  const Seconds start = now();
+  if (held_for_ == work && start < held_until_) return;
+  machine_.unlock();
+  // Whoever waits for the machine holds the queue, so the one who has just had a turn cannot take the next.
+  wait_for(queue_, FileLock::Mode::exclusive);
+  wait_for(machine_, work == Work::timing ? FileLock::Mode::exclusive : FileLock::Mode::shared);
+  queue_.unlock();
+  const Seconds wait = now() - start;
+  held_for_ = work;
+  held_until_ = now() + wait;
+}
+
+}  // namespace autobuild

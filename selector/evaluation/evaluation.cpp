@@ -1,0 +1,78 @@
+#include "selector/evaluation/evaluation.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace autobuild {
+namespace {
+
+constexpr int output_version = 1;
+
+Json document_of(const MethodResult& method) {
+  Json json;
+  for (const auto& [picks, speedup] : method.speedup) {
+    const std::string key = std::to_string(picks);
+    const Estimate& lead = method.lead.at(picks);
+    json["speedup_at"][key] = speedup.estimate;
+    json["interval_at"][key] = {{"low", speedup.low}, {"high", speedup.high}};
+    json["lead_at"][key] = {{"estimate", lead.estimate}, {"low", lead.low}, {"high", lead.high}};
+  }
+  for (const auto& [type, speedups] : method.by_processor) {
+    for (const auto& [picks, each] : speedups)
+      json["by_processor"][type][std::to_string(picks)] = {
+          {"estimate", each.estimate}, {"low", each.low}, {"high", each.high}};
+  }
+  json["programs"] = method.programs;
+  json["features"] = method.features;
+  json["training_seconds"] = method.training_seconds;
+  json["prediction_seconds"] = method.prediction_seconds;
+  json["readable"] = method.readable;
+  return json;
+}
+
+MethodResult method_of(const std::string& name, const Json& json) {
+  MethodResult method{.name = name,
+                      .readable = json.at("readable"),
+                      .programs = json.at("programs"),
+                      .features = json.at("features"),
+                      .training_seconds = json.at("training_seconds"),
+                      .prediction_seconds = json.at("prediction_seconds")};
+  for (const auto& [key, speedup] : json.at("speedup_at").items()) {
+    const Json& interval = json.at("interval_at").at(key);
+    const Json& lead = json.at("lead_at").at(key);
+    method.speedup[std::stoi(key)] = {speedup, interval.at("low"), interval.at("high")};
+    method.lead[std::stoi(key)] = {lead.at("estimate"), lead.at("low"), lead.at("high")};
+  }
+  for (const auto& [type, speedups] : json.at("by_processor").items()) {
+    for (const auto& [key, each] : speedups.items())
+      method.by_processor[type][std::stoi(key)] = {each.at("estimate"), each.at("low"), each.at("high")};
+  }
+  return method;
+}
+
+}  // namespace
+
+const MethodResult* Evaluation::find(const std::string& method) const {
+  const auto found = std::ranges::find(methods, method, &MethodResult::name);
+  return found != methods.end() ? &*found : nullptr;
+}
+
+void to_json(Json& json, const Evaluation& evaluation) {
+  json = {{"version", output_version},       {"programs", evaluation.programs},
+          {"families", evaluation.families}, {"folds", evaluation.folds},
+          {"oracle", evaluation.oracle},     {"methods", Json::object()},
+          {"warnings", evaluation.warnings}};
+  for (const MethodResult& method : evaluation.methods) json["methods"][method.name] = document_of(method);
+}
+
+void from_json(const Json& json, Evaluation& evaluation) {
+  evaluation = {.programs = json.at("programs"),
+                .families = json.at("families"),
+                .folds = json.at("folds"),
+                .oracle = json.at("oracle"),
+                .warnings = json.at("warnings")};
+  for (const auto& [name, method] : json.at("methods").items())
+    evaluation.methods.push_back(method_of(name, method));
+}
+
+}  // namespace autobuild

@@ -1,0 +1,103 @@
+#include "selector/evaluation/rivals.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <numeric>
+#include <random>
+
+#include "selector/training/fixed_list.hpp"
+#include "selector/training/preparation.hpp"
+#include "selector/model/similarity.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr size_t programs_for_own_list = 10;
+constexpr size_t neighbours = 7;
+constexpr double linear_penalty = 10;  // as strong as ten programs without any effect
+
+// The network adapts to a processor type, so its rivals may too.
+Examples examples_for(const Processor& processor, const Examples& training) {
+  Examples own;
+  std::ranges::copy_if(training, std::back_inserter(own), [type = processor.type()](const Example& example) {
+    return example.processor.type() == type;
+  });
+  return own.size() >= programs_for_own_list ? own : training;
+}
+
+// One row for each example.
+Matrix effects_of(const Examples& examples, const Words& columns) {
+  Matrix effects;
+  for (const Example& example : examples)
+    effects.push_back(column_effects(column_values(columns, example), targets_of(example)));
+  return effects;
+}
+
+}  // namespace
+
+Picker learn_fixed_list(const Examples& training) {
+  return {[training](const PredictionRequest& request, size_t count) {
+    return fixed_list(examples_for(request.processor, training), request.configurations, count);
+  }};
+}
+
+Picker random_picks(uint64_t seed) {
+  return {[random = std::make_shared<std::mt19937_64>(seed)](const PredictionRequest& request, size_t count) {
+    std::vector<size_t> picks(request.configurations.size());
+    std::iota(picks.begin(), picks.end(), 0);
+    std::ranges::shuffle(picks, *random);
+    picks.resize(std::min(picks.size(), count));
+    return picks;
+  }};
+}
+
+Picker learn_neighbours(const Examples& training, uint64_t seed) {
+  const Model model = prepare_model(training, seed);
+  return {[training, model](const PredictionRequest& request, size_t count) {
+            const Words names = nearest_programs(model.inputs, request.features, model.places, neighbours);
+            Examples near;
+            std::ranges::copy_if(training, std::back_inserter(near),
+                                 [&](const Example& example) { return is_among(example.program, names); });
+            return fixed_list(near, request.configurations, count);
+          },
+          model.info.kept.size()};
+}
+
+Picker learn_linear(const Examples& training, uint64_t seed) {
+  const Model model = prepare_model(training, seed);
+  const auto read = [scales = model.inputs](const Features& features, const Processor& processor) {
+    return ranks_of(scales, {.values = inputs_of(features, processor)});
+  };
+  Matrix inputs;
+  for (const Example& example : training) inputs.push_back(read(example.features, example.processor));
+  const Ridge fit(inputs, effects_of(training, model.columns), linear_penalty);
+  return diverse_picker(training, model.info.kept.size(),
+                        [read, fit, columns = model.columns](const PredictionRequest& request) {
+                          const Vector effects = fit(read(request.features, request.processor));
+                          Vector gains;
+                          for (const Configuration& each : request.configurations)
+                            gains.push_back(dot(effects, column_values(columns, each)));
+                          return gains;
+                        });
+}
+
+Picker diverse_picker(const Examples& training, size_t features,
+                      const std::function<Vector(const PredictionRequest&)>& gains_of) {
+  const Words columns = fit_columns(training);
+  Matrix surprises = effects_of(training, columns);
+  const Vector centre = mean_row(surprises);
+  for (Vector& effects : surprises) add_scaled(effects, -1, centre);
+  return {[columns, surprises, gains_of](const PredictionRequest& request, size_t count) {
+            std::vector<Prediction> predictions;
+            for (const double gain : gains_of(request)) {
+              const Vector row = column_values(columns, request.configurations[predictions.size()]);
+              predictions.push_back({.gain = gain});
+              for (const Vector& effects : surprises)
+                predictions.back().surprises.push_back(dot(effects, row));
+            }
+            return order_picks(predictions, count);
+          },
+          features};
+}
+
+}  // namespace autobuild

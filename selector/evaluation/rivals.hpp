@@ -1,0 +1,22 @@
+#pragma once
+
+// The simpler methods that the network has to beat.
+
+#include "selector/model/encoding.hpp"
+#include "selector/evaluation/method.hpp"
+
+namespace autobuild {
+
+Picker learn_fixed_list(const Examples& training);
+Picker random_picks(uint64_t seed);
+// The fixed list of the programs that are most like this one.
+Picker learn_neighbours(const Examples& training, uint64_t seed);
+// A ridge regression from the selected features to each option's effect.
+Picker learn_linear(const Examples& training, uint64_t seed);
+
+// A picker for a learner that only predicts gains, whose later picks would otherwise be near copies of its
+// first. It spreads the picks as order_picks does for the network.
+Picker diverse_picker(const Examples& training, size_t features,
+                      const std::function<Vector(const PredictionRequest&)>& gains_of);
+
+}  // namespace autobuild

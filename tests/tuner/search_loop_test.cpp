@@ -1,0 +1,221 @@
+#include <doctest/doctest.h>
+
+#include "support/error.hpp"
+#include "support/text/text.hpp"
+#include "tests/tuner/simulation.hpp"
+#include "measure/timing/budget.hpp"
+
+using namespace autobuild;
+using namespace autobuild::simulation;
+
+namespace {
+
+double rewards_gcc_with_lto(const Configuration& each) {
+  return (each.family() == Family::gcc ? 1.1 : 0.9) * (each.has("lto") ? 1.2 : 1) *
+         (each.has("pgo") ? 0.9 : 1);
+}
+
+}  // namespace
+
+TEST_CASE("equal candidates almost never give a gain") {
+  int gains = 0;
+  for (uint64_t seed = 0; seed < 40; ++seed) {
+    gains +=
+        Machine([](const Configuration&) { return 1.0; }, Seconds(120), seed).tune().confirmation.confirmed
+            ? 1
+            : 0;
+  }
+  CHECK(gains <= 1);
+}
+
+TEST_CASE("a gain of 5% is found in 150 pairs, and the interval holds the truth") {
+  int found = 0;
+  int covered = 0;
+  for (uint64_t seed = 0; seed < 100; ++seed) {
+    const Confirmation confirmation = confirm_known(1.05, 150, seed);
+    found += confirmation.confirmed ? 1 : 0;
+    covered += confirmation.speedup.low < 1.05 && confirmation.speedup.high > 1.05 ? 1 : 0;
+  }
+  CHECK(found >= 90);
+  CHECK(covered >= 90);
+}
+
+TEST_CASE("a gain must clear 1.01, however steady it is") {
+  const auto confirmed = [](double speedup) {
+    return confirm([&](Entrant entrant) { return entrant == baseline_entrant ? speedup : 1; }, 1, 30, 1)
+        ->confirmed;
+  };
+  CHECK_FALSE(confirmed(1.009));
+  CHECK(confirmed(1.011));
+}
+
+TEST_CASE("the best of the space is found, and its claim is not flattered") {
+  Sample errors;
+  Sample drifts;
+  int best = 0;
+  for (uint64_t seed = 0; seed < 25; ++seed) {
+    Machine machine(rewards_gcc_with_lto, Seconds(120), seed);
+    const Verdict verdict = machine.tune();
+    const double truth = rewards_gcc_with_lto(machine.built.at(verdict.finalist.value()));
+    best += verdict.confirmation.confirmed && truth > 1.3 ? 1 : 0;
+    errors.push_back(std::log(verdict.confirmation.speedup.estimate / truth));
+    drifts.push_back(std::log(machine.trials.at(*verdict.finalist - 1).speedup.value() / truth));
+  }
+  CHECK(best >= 20);
+  CHECK(std::abs(mean(errors)) < 0.01);
+  // The search's own estimate may be flattered, but luck must not pile up from leader to leader.
+  CHECK(mean(drifts) < 0.05);
+}
+
+TEST_CASE("a tight budget buys six trials and a confirmation, and is kept") {
+  for (uint64_t seed = 0; seed < 50; ++seed) {
+    Machine machine(rewards_gcc_with_lto, Seconds(30), seed);
+    const Verdict verdict = machine.tune();
+    CHECK(machine.trials.size() >= 6);
+    CHECK(machine.time_left() > Seconds(-3));
+    if (verdict.finalist) CHECK(verdict.confirmation.baseline_costs.size() >= fewest_pairs);
+  }
+}
+
+TEST_CASE("a long budget ends early, and a cap on trials holds") {
+  Machine machine(rewards_gcc_with_lto, Seconds(36000), 1);
+  machine.tune();
+  CHECK(machine.trials.size() < 200);
+  Machine capped(rewards_gcc_with_lto, Seconds(600), 1);
+  capped.tune(3);
+  CHECK(capped.trials.size() == 3);
+}
+
+TEST_CASE("a candidate is not written off because the machine has slowed since the baseline's first runs") {
+  struct Slowing : Machine {
+    using Machine::Machine;
+    double slowness() const override { return built.empty() ? 1 : 2; }
+  };
+  CHECK(Slowing([](const Configuration&) { return 1.2; }, Seconds(300), 1).tune(6).confirmation.confirmed);
+}
+
+TEST_CASE("failures steer the search away, and never end it") {
+  Machine machine([](const Configuration& each) { return each.family() == Family::clang ? 0 : 1.3; },
+                  Seconds(600), 1);
+  CHECK(machine.tune(12).confirmation.confirmed);
+  CHECK(std::ranges::count(machine.trials, TrialStatus::wrong_output, &Trial::status) <= 4);
+}
+
+TEST_CASE("the network's picks open the search, in its order") {
+  Search search(spaces(), outlines(), {}, 1);
+  std::vector<Observation> seen;
+  for (size_t index = 0; index < Search::opening; ++index) {
+    const Configuration next =
+        search.propose(seen, {.cost = [](const auto&) { return Seconds(1); }}).at(0).configuration;
+    CHECK(outline_of(next) == outlines()[index].configuration);
+    CHECK(next.has("heap", "huge") == (index > 0));
+    seen.push_back({next, 0, 0.05, {}});
+  }
+}
+
+TEST_CASE("of two that promise the same, the quicker to build goes first") {
+  for (const Family quick : {Family::gcc, Family::clang}) {
+    Search search(spaces(), outlines(), {}, 1);
+    std::vector<Observation> seen;
+    seen.reserve(Search::opening);
+    for (size_t index = 0; index < Search::opening; ++index)
+      seen.push_back(
+          {search.propose(seen, {.cost = [](const auto&) { return Seconds(1); }}).at(0).configuration,
+           0,
+           0.05,
+           {}});
+    const auto cost = [&](const Configuration& each) { return Seconds(each.family() == quick ? 1 : 20); };
+    CHECK(search.propose(seen, {.cost = cost}).at(0).configuration.family() == quick);
+  }
+}
+
+TEST_CASE("refinements that help are found and combined, and the winner is shrunk to them") {
+  const auto truth = [](const Configuration& each) {
+    return (each.has("target") ? 1.3 : 1) * (each.has("heap", "huge") ? 1.2 : 1) *
+           (each.has("if-convert", "less") ? 1.15 : 1) * (each.has("vectorise") ? 0.6 : 1);
+  };
+  int found = 0;
+  Sample sizes;
+  Sample worths;
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    Machine machine(truth, Seconds(400), seed);
+    const Verdict verdict = machine.tune();
+    const Configuration& winner = machine.built.at(verdict.finalist.value());
+    found += truth(winner) > 1.7 ? 1 : 0;
+    sizes.push_back(static_cast<double>(winner.options.size()));
+    REQUIRE_FALSE(verdict.worths.empty());
+    const auto target = std::ranges::find(verdict.worths, Choice{"target", "host", ""}, &Worth::choice);
+    REQUIRE(target != verdict.worths.end());
+    worths.push_back(target->factor);
+  }
+  CHECK(median(worths) == doctest::Approx(1.3).epsilon(0.03));
+  CHECK(found >= 8);
+  CHECK(median(sizes) <= 6);
+}
+
+TEST_CASE("a run that has lost is stopped, and is no failure") {
+  Machine machine([](const Configuration& each) { return each.family() == Family::clang ? 0.1 : 1.2; },
+                  Seconds(100), 1);
+  CHECK(machine.tune(6).confirmation.confirmed);
+  for (const Trial& trial : machine.trials)
+    CHECK(trial.slower_than.has_value() == (trial.configuration.family() == Family::clang));
+}
+
+TEST_CASE("standings see through a machine that slows down, and through a wild run") {
+  std::vector<Round> rounds;
+  Standings standings;
+  for (int round = 0; round < 20; ++round) {
+    const double slowness = round < 10 ? 0 : 0.5;
+    // Entrant 2 never meets the baseline.
+    rounds.push_back({{1, slowness - 0.1},
+                      {round < 10 ? 0 : 2, slowness + (round < 10 ? 0 : -0.3) + (round == 15 ? 0.8 : 0)}});
+    standings.update(rounds, 0.02);
+  }
+  CHECK(standings.gain(1) == doctest::Approx(0.1).epsilon(0.015));
+  CHECK(standings.gain(2) == doctest::Approx(0.3).epsilon(0.03));
+}
+
+TEST_CASE("a clear loser leaves the race early, and rounds are shuffled") {
+  std::vector<Entrant> order;
+  Noise noise(1);
+  Race race(
+      [&](Entrant entrant) { return order.push_back(entrant), noise.factor() * (entrant == 2 ? 3 : 1); }, 1);
+  const Field left = race.heat({0, 1, 2}, [](const Field&, int rounds) { return rounds < 5; });
+  CHECK(std::ranges::count(left, 2) == 0);
+  CHECK(std::ranges::count(order, 2) == 2);
+  CHECK(Field(order.begin(), order.begin() + 6) != Field{0, 1, 2, 0, 1, 2});
+}
+
+TEST_CASE("the budget that a refusal suggests is enough") {
+  for (const double run : {0.5, 7.0, 600.0}) {
+    const Costs costs{Seconds(3), Seconds(20), Seconds(run)};
+    std::string message;
+    try {
+      Budget(Seconds(10)).require_enough(costs, 3);
+    } catch (const UsageError& error) {
+      message = error.what();
+    }
+    const Seconds suggested = parse_duration(split(message.substr(message.find("--budget")))[1]).value();
+    CHECK_NOTHROW(Budget(suggested - costs.configure - costs.build - costs.run).require_enough(costs, 9));
+  }
+}
+
+TEST_CASE("a finalist that fails the project's tests gives way to the best trial that passes") {
+  struct WithTests : Machine {
+    using Machine::Machine;
+    std::string test(Entrant entrant) override {
+      return built.at(entrant).has("lto") ? std::string(failed_tests_reason) : "";
+    }
+    Seconds test_estimate() const override { return Seconds(5); }
+  };
+  int confirmed = 0;
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    WithTests machine([](const Configuration& each) { return each.has("lto") ? 1.6 : 1.3; }, Seconds(200),
+                      seed);
+    const Verdict verdict = machine.tune();
+    if (!verdict.confirmation.confirmed) continue;
+    ++confirmed;
+    CHECK_FALSE(machine.built.at(*verdict.finalist).has("lto"));
+  }
+  CHECK(confirmed >= 9);
+}

@@ -1,0 +1,66 @@
+#include "tuner/collect/configuration_choice.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "compilers/options/toolchain_space.hpp"
+#include "support/files/hash.hpp"
+
+namespace autobuild {
+namespace {
+
+// A configuration that is close to a measured one teaches less. Its uncertainty counts in full only if it
+// differs from every measured one in at least this many choices.
+constexpr size_t far_apart = 3;
+
+size_t differences(const Configuration& one, const Configuration& other) {
+  std::vector<std::pair<std::string, double>> columns;
+  std::ranges::set_symmetric_difference(encode(one), encode(other), std::back_inserter(columns));
+  return columns.size();
+}
+
+}  // namespace
+
+std::vector<Configuration> common_configurations(std::vector<Configuration> space, size_t count) {
+  const auto order = [](const Configuration& configuration) {
+    Configuration any_version = configuration;
+    any_version.toolchain = name_of(configuration.family());
+    return std::pair(!is_standard_recipe(configuration), hash_of(describe(any_version)));
+  };
+  std::ranges::sort(space, {}, order);
+  // The families take turns, though Clang has more options.
+  std::map<Family, int> taken;
+  std::multimap<int, Configuration> by_turn;
+  for (const Configuration& configuration : space)
+    by_turn.emplace(taken[configuration.family()]++, configuration);
+  std::vector<Configuration> chosen;
+  for (const auto& [turn, configuration] : by_turn) {
+    if (chosen.size() < count) chosen.push_back(configuration);
+  }
+  return chosen;
+}
+
+std::vector<Configuration> least_certain(const std::vector<Configuration>& space,
+                                         const std::vector<Prediction>& predictions,
+                                         std::vector<Configuration> measured, size_t count) {
+  std::vector<Configuration> chosen;
+  while (chosen.size() < count) {
+    const Configuration* best = nullptr;
+    double most = -1;
+    for (size_t index = 0; index < space.size(); ++index) {
+      size_t distance = far_apart;
+      for (const Configuration& each : measured)
+        distance = std::min(distance, differences(space[index], each));
+      const double doubt = predictions[index].uncertainty * static_cast<double>(distance);
+      if (distance == 0 || doubt <= most) continue;
+      best = &space[index];
+      most = doubt;
+    }
+    if (best == nullptr) break;
+    chosen.push_back(*best);
+    measured.push_back(*best);
+  }
+  return chosen;
+}
+
+}  // namespace autobuild

@@ -1,0 +1,22 @@
+#pragma once
+
+// Which configurations `collect` measures.
+
+#include "compilers/options/configuration.hpp"
+#include "selector/model/prediction.hpp"
+
+namespace autobuild {
+
+inline constexpr size_t common_count = 32;
+
+// The standard recipes, followed by a pseudo-random choice of other configurations that is the same for every
+// program.
+std::vector<Configuration> common_configurations(std::vector<Configuration> space, size_t count);
+
+// Chooses at most `count` further configurations of `space`, those that the model is least sure of.
+// `predictions` has one entry for each configuration of `space`.
+std::vector<Configuration> least_certain(const std::vector<Configuration>& space,
+                                         const std::vector<Prediction>& predictions,
+                                         std::vector<Configuration> measured, size_t count);
+
+}  // namespace autobuild

@@ -1,0 +1,179 @@
+#include "tuner/slurm/job_array.hpp"
+
+#include <fmt/core.h>
+
+#include <deque>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "support/error.hpp"
+#include "support/files/files.hpp"
+#include "support/files/hash.hpp"
+#include "support/process/interrupt.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr int most_attempts = 3;
+constexpr Seconds shortest_pause{0.5};
+constexpr Seconds longest_pause{30};
+constexpr Seconds longest_outage{900};
+
+void pause_for(Seconds time) {
+  for (const Seconds end = now() + time; now() < end; throw_if_interrupted())
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+}
+
+// The task's shell script. It renames the output to result.json only if the command ended by itself, so a
+// result is never partial.
+std::string script_of(const Task& task, const fs::path& folder, const fs::path& workspace) {
+  Words argv{fs::read_symlink("/proc/self/exe")};
+  append(argv, task.arguments);
+  return fmt::format(R"(task={} base={}
+exec 2>>"$task/log"
+cd {} && mkdir -p "$base" && work=$(mktemp -d -p "$base" autobuild.XXXXXX) || exit
+trap 'rm -rf "$work"' EXIT
+trap 'exit 143' TERM
+{} --json --workspace "$work" >"$task/output"
+[ $? -le 2 ] && mv "$task/output" "$task/result.json"
+)",
+                     shell_quote(folder), workspace.empty() ? R"("${TMPDIR:-/tmp}")" : shell_quote(workspace),
+                     shell_quote(fs::current_path()), shell_join(argv));
+}
+
+std::string describe_queue(const std::vector<QueuedTask>& queue) {
+  std::map<std::string, int> counts;
+  for (const QueuedTask& task : queue) ++counts[task.state];
+  Words parts;
+  for (const auto& [state, count] : counts) parts.push_back(fmt::format("{} {}", count, state));
+  return join(parts, ", ");
+}
+
+}  // namespace
+
+// The waiting and submitted tasks of one placement.
+class Campaign::Lane {
+ public:
+  explicit Lane(Campaign& campaign) : campaign_(campaign) {}
+
+  void add(const Task& task) { waiting_.push_back({&task, 0}); }
+
+  // Removes the tasks that have ended, queues the lost ones again, and returns how many are now done. `queue`
+  // must have been read before this call, so that a task which ends in between is not taken for lost.
+  size_t review(const std::vector<QueuedTask>& queue) {
+    const bool alive = std::ranges::count(queue, array_, &QueuedTask::array) > 0;
+    const size_t before = waiting_.size() + submitted_.size();
+    std::erase_if(submitted_, [&](const Entry& entry) {
+      if (campaign_.has_ended(*entry.task)) return true;
+      if (alive) return false;
+      const bool again = entry.attempts < most_attempts;
+      campaign_.observer_.note(
+          fmt::format("{} was lost; {}", entry.task->label(), again ? "submitting it again" : "giving up"));
+      if (again) waiting_.push_back(entry);
+      return true;
+    });
+    return before - waiting_.size() - submitted_.size();
+  }
+
+  // Submits the next array once the last one has ended. Returns whether it submitted one.
+  bool go_on(std::optional<Seconds> time_limit) {
+    if (!submitted_.empty() || waiting_.empty()) return false;
+    std::string script = "#!/bin/sh\ncase $SLURM_ARRAY_TASK_ID in\n";
+    for (; !waiting_.empty() && submitted_.size() < campaign_.array_limit_; waiting_.pop_front()) {
+      const auto [task, attempts] = waiting_.front();
+      script += fmt::format("{}) exec sh {} ;;\n", submitted_.size(),
+                            shell_quote(campaign_.folder_of(*task) / "task.sh"));
+      submitted_.push_back({task, attempts + 1});
+    }
+    // Slurm keeps its own copy, so one file serves all arrays.
+    const JobArray array{campaign_.name_, submitted_.front().task->placement, campaign_.folder_ / "array.sh",
+                         submitted_.size(), time_limit};
+    write_file(array.script, script + "esac\n");
+    array_ = submit(array);
+    campaign_.observer_.step("submit", fmt::format("job {}: {} on {}", array_, counted(array.tasks, "task"),
+                                                   printable(array.placement.label())));
+    return true;
+  }
+
+ private:
+  struct Entry {
+    const Task* task;
+    int attempts;
+  };
+  Campaign& campaign_;
+  std::deque<Entry> waiting_;
+  std::vector<Entry> submitted_;
+  std::string array_;
+};
+
+Campaign::Campaign(const fs::path& folder, fs::path workspace, Observer& observer)
+    : folder_(fs::weakly_canonical(fs::absolute(folder))),
+      workspace_(std::move(workspace)),
+      observer_(observer),
+      array_limit_(array_limit()),
+      busy_(folder_ / "busy"),
+      name_("autobuild-" + hash_of(folder_.string()).substr(0, 8)) {
+  if (!busy_.try_lock())
+    throw Failure("another autobuild command is using " + folder_.string() + "; wait for it, or stop it");
+  if (queued_tasks(name_).empty()) return;
+  observer_.note("cancelling the tasks that an earlier command left behind");
+  cancel_tasks(name_);
+  while (!look_at_queue().empty()) pause_for(4 * shortest_pause);
+}
+
+fs::path Campaign::folder_of(const Task& task) const {
+  return folder_ / Hasher().add_field(task.subject).add_field(task.placement.label()).digest();
+}
+
+// This lists the folder, because a network file system caches the answer that a name is missing.
+bool Campaign::has_ended(const Task& task) const {
+  return is_among(folder_of(task) / "result.json", list_folder(folder_of(task)));
+}
+
+Json Campaign::result_of(const Task& task) const {
+  if (has_ended(task)) return read_json(folder_of(task) / "result.json");
+  return {{"status", "error"},
+          {"error",
+           fmt::format(
+               "it was lost {} times, perhaps to the time limit; the nodes must see {}, which holds the logs",
+               most_attempts, folder_.string())}};
+}
+
+// Reads the queue, and keeps trying while Slurm's controller is down, since jobs outlive its restart.
+std::vector<QueuedTask> Campaign::look_at_queue() {
+  for (const Seconds started = now();; pause_for(longest_pause)) {
+    try {
+      return queued_tasks(name_);
+    } catch (const Failure& error) {
+      if (now() - started > longest_outage) throw;
+      observer_.note(fmt::format("trying again, after {}", error.what()));
+    }
+  }
+}
+
+void Campaign::run(const std::vector<Task>& tasks, std::optional<Seconds> time_limit) try {
+  std::map<Placement, Lane> lanes;
+  for (const Task& task : tasks) {
+    write_file(folder_of(task) / "task.sh", script_of(task, folder_of(task), workspace_));
+    for (const char* stale : {"result.json", "log"}) fs::remove(folder_of(task) / stale);
+    lanes.try_emplace(task.placement, *this).first->second.add(task);
+  }
+  std::string said;
+  Seconds pause = shortest_pause;
+  for (size_t ended = 0; ended < tasks.size(); pause = std::min(1.1 * pause, longest_pause)) {
+    for (auto& [placement, lane] : lanes) {
+      if (lane.go_on(time_limit)) pause = shortest_pause;
+    }
+    pause_for(pause);
+    const std::vector<QueuedTask> queue = look_at_queue();
+    for (auto& [placement, lane] : lanes) ended += lane.review(queue);
+    const std::string state = fmt::format("{} of {} done{}{}", ended, counted(tasks.size(), "task"),
+                                          queue.empty() ? "" : "; ", describe_queue(queue));
+    if (std::exchange(said, state) != state) observer_.step("slurm", state);
+  }
+} catch (...) {
+  cancel_tasks(name_);
+  throw;
+}
+
+}  // namespace autobuild

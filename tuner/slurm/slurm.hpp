@@ -1,0 +1,54 @@
+#pragma once
+
+// Thin functions over Slurm's commands. They throw Failure with Slurm's own message when a command fails.
+
+#include <optional>
+
+#include "support/files/paths.hpp"
+#include "support/text/text.hpp"
+#include "support/time.hpp"
+
+namespace autobuild {
+
+// A partition and a constraint, which together select nodes of one processor type. An empty part is left to
+// Slurm.
+struct Placement {
+  std::string partition;
+  std::string constraint;
+
+  // "big", "big/zen4" or "default"
+  std::string label() const;
+  auto operator<=>(const Placement&) const = default;
+};
+
+// Every combination of a partition and a constraint.
+std::vector<Placement> placements_of(const Words& partitions, const Words& constraints);
+
+// The most tasks in one array, from what `scontrol show config` prints.
+size_t array_limit_in(const std::string& configuration);
+// Throws UsageError if this machine has no Slurm.
+size_t array_limit();
+
+struct JobArray {
+  std::string name;
+  Placement placement;
+  fs::path script;
+  size_t tasks = 0;
+  std::optional<Seconds> time;  // The time limit of each task. If absent, the partition's limit applies.
+};
+
+// Submits an array in which each task gets a node to itself, and returns its job id.
+std::string submit(const JobArray& array);
+
+struct QueuedTask {
+  std::string array;  // its job id
+  std::string state;  // "RUNNING", "PENDING (Resources)"
+};
+
+// This user's tasks of that name that have not ended.
+std::vector<QueuedTask> queued_tasks(const std::string& name);
+
+// Cancels this user's tasks of that name. It works after an interruption too.
+void cancel_tasks(const std::string& name);
+
+}  // namespace autobuild

@@ -1,0 +1,36 @@
+#include "tuner/trials/full_input.hpp"
+
+#include <fmt/core.h>
+
+#include "tuner/space/variants.hpp"
+#include "tuner/trials/local_executor.hpp"
+
+namespace autobuild {
+
+void confirm_on_full_input(const Examiner& full_input, Roster& roster, std::optional<Entrant> holder, Budget& budget,
+                           uint64_t seed, Verdict& verdict, SampledSearch& search, Observer& observer) {
+  budget.reserve({});
+  if (!verdict.finalist) return;
+  search.speedup = verdict.confirmation.speedup;
+  if (!verdict.confirmation.confirmed && verdict.finalist != holder) return;
+  const Entrant finalist = *verdict.finalist;
+  const Values values = values_of(roster.trial(finalist).configuration);
+  observer.step("confirm", fmt::format("trial {} against the baseline, on the full input", finalist));
+  const auto measure = [&](Entrant entrant) -> std::optional<double> {
+    const Outcome outcome =
+        entrant == baseline_entrant ? full_input.run_baseline() : full_input.run(trial_name(entrant), values);
+    if (outcome.status == TrialStatus::ok) return outcome.cost;
+    search.failure = "on the full input, " + outcome.reason;
+    roster.reject(finalist, outcome.status, search.failure);
+    return std::nullopt;
+  };
+  auto confirmation = confirm(
+      measure, finalist, most_long_pairs, seed, [&] { return budget.left() > 2 * full_input.run_cost(); }, fewest_long_pairs);
+  // The runs on the sample have already ruled out noise at the 99% level. What remains to be shown is that
+  // the gain carries over to the full input, for which the 95% interval is enough.
+  if (confirmation && verdict.confirmation.confirmed) confirmation->confirmed = confirmation->speedup.low > smallest_gain;
+  search.reached_full_input = true;
+  verdict = confirmation ? Verdict{verdict.finalist, *confirmation, verdict.worths, {}} : Verdict();
+}
+
+}  // namespace autobuild

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "tuner/search/search_loop.hpp"
+#include "measure/prepare.hpp"
+
+namespace autobuild {
+
+// The result of a search that ran on a sample of the input.
+struct SampledSearch {
+  std::string sample;
+  std::optional<Speedup> speedup;  // The finalist's speedup on the sample.
+  bool reached_full_input = false;
+  std::string failure;  // Why the finalist failed on the full input, if it did.
+};
+
+// Verifies and times the finalist on the full input, if its gain on the sample was confirmed or it is the
+// lock's configuration (`holder`). The verdict is then replaced by that of the full input. This spends the
+// time that the budget has reserved.
+void confirm_on_full_input(const Examiner& full_input, Roster& roster, std::optional<Entrant> holder, Budget& budget,
+                           uint64_t seed, Verdict& verdict, SampledSearch& search, Observer& observer);
+
+}  // namespace autobuild

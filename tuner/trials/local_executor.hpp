@@ -1,0 +1,72 @@
+#pragma once
+
+#include "tuner/trials/trial_executor.hpp"
+#include "measure/run/verified_runner.hpp"
+#include "measure/run/project_tests.hpp"
+#include "tuner/pgo/pgo_trainer.hpp"
+
+namespace autobuild {
+
+// The executor that builds and runs trials on this machine, in the project's workspace. It makes PGO data
+// when a trial needs it.
+class Workshop : public Arena {
+ public:
+  Workshop(const PreparedProject& project, Toolbox& toolbox, const Budget& budget, Observer& observer, const Profile& profile = {});
+
+  std::map<Entrant, BuildOutcome> build(const Entries& entries, Seconds limit) override;
+  Outcome run(Entrant entrant, std::optional<double> lost_at) override;
+  std::string test(Entrant entrant) override;
+  Seconds test_estimate() const override { return tests_ != nullptr ? tests_->duration() : Seconds(0); }
+  void release(Entrant entrant) override;
+  Seconds build_estimate(const Configuration& configuration) const override;
+  size_t lanes() const override { return project_.builder->lanes(); }
+  Seconds time_spent() const override { return budget_.spent(); }
+  Seconds time_left() const override { return budget_.left(); }
+
+  Incumbent baseline_runs() const {
+    return {project_.baseline.identity, examiner_.first_costs(), examiner_.run_cost()};
+  }
+  void require(const ProjectTests& tests) { tests_ = &tests; }
+  Recipe recipe_of(const Configuration& configuration) const { return training_.recipe_of(configuration); }
+  const CodeReach& training_reach() const { return training_.reach(); }
+
+ private:
+  // One of the builds that run side by side: a trial's own build, or the instrumented build that the trial
+  // waits for.
+  struct Step {
+    Entrant entrant;
+    Configuration configuration;
+    std::optional<Training::Stage> stage;
+  };
+  Seconds patience_for(const Configuration& configuration) const;
+  BuildOrder order_for(const Step& step) const;
+  std::vector<BuildOutcome> compile(const std::vector<Step>& steps, Seconds deadline);
+  void train(const Step& step, Seconds deadline, BuildOutcome& outcome);
+  void blame_toolchain(const Step& step, Seconds deadline, BuildOutcome& outcome);
+  std::string identity_of(const Step& step, const BuildResult& result) const;
+  std::string hot_identity_of(const Step& step, const BuildResult& result);
+  std::string lacking_in_binaries(const Step& step);
+  Seconds usual_time(const Configuration& configuration, bool partial) const;
+
+  const PreparedProject& project_;
+  Toolbox& toolbox_;
+  const Examiner& examiner_;
+  Observer& observer_;
+  const Budget& budget_;
+  Training training_;
+  const ProjectTests* tests_ = nullptr;
+  Seconds longest_build_{};
+  std::set<std::string> hot_functions_;
+  std::map<Entrant, Values> values_;
+// For each trial that is built, the options that all its objects share.
+  std::map<Entrant, Configuration> objects_;
+// By toolchain, by whether LTO was used, and by whether only some files were compiled.
+  std::map<std::tuple<std::string, bool, bool>, Sample> build_times_;
+  std::set<std::string> proven_;  // the toolchains that have built the project
+  std::set<std::string> unconfigurable_;
+};
+
+// The name of a trial's slot and log, such as "trial-07".
+std::string trial_name(Entrant entrant);
+
+}  // namespace autobuild
