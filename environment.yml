@@ -12,6 +12,7 @@ dependencies:
   - pkg-config
   - cli11
   - libboost-devel
+  - eigen
   - fmt
   - nlohmann_json
   - re2

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "project/workspace/confinement.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "tuner/slurm/job_array.hpp"
-#include "project/workspace/confinement.hpp"
 
 namespace autobuild {
 namespace {
@@ -29,12 +29,17 @@ Json sample_with_flags(const ProjectArguments& arguments, const Json& written) {
 }  // namespace
 
 void WorkspaceArguments::add_to(CLI::App& command) {
-  command.add_option("--jobs,-j", jobs, "Compilations at once (default: all processors)")->check(between(1, 4096));
+  command.add_option("--jobs,-j", jobs, "Compilations at once (default: all processors)")
+      ->check(between(1, 4096));
   command.add_option("--workspace", folder, "Where to build (default: the cache folder)")->type_name("DIR");
-  command.add_flag_callback("--unconfined", [] { setenv(unconfined_variable, "1", 1); }, "Go on where the kernel cannot keep candidates out of your files");
+  command.add_flag_callback(
+      "--unconfined", [] { setenv(unconfined_variable, "1", 1); },
+      "Go on where the kernel cannot keep candidates out of your files");
 }
 
-fs::path WorkspaceArguments::base() const { return folder.empty() ? default_workspace_base() : fs::path(folder); }
+fs::path WorkspaceArguments::base() const {
+  return folder.empty() ? default_workspace_base() : fs::path(folder);
+}
 
 void ProjectArguments::add_commands(CLI::App& command) {
   command.add_option("--run", run, "The workload, as shell text")->type_name("CMD");
@@ -43,8 +48,10 @@ void ProjectArguments::add_commands(CLI::App& command) {
 
 void ProjectArguments::add_settings(CLI::App& command) {
   add_commands(command);
-  command.add_option("--configure", configure, "The configure command, if it is not the detected one")->type_name("CMD");
-  command.add_option("--launcher", launcher, "What starts the workload, such as \"mpirun -n 4\"")->type_name("CMD");
+  command.add_option("--configure", configure, "The configure command, if it is not the detected one")
+      ->type_name("CMD");
+  command.add_option("--launcher", launcher, "What starts the workload, such as \"mpirun -n 4\"")
+      ->type_name("CMD");
   command.add_option("--pin", pin, "Processors to run on, such as 0-3")->type_name("LIST");
   command.add_option("--compilers", compilers, "Only these, such as gcc-12,clang-19")->type_name("LIST");
   workspace.add_to(command);
@@ -55,7 +62,8 @@ void ProjectArguments::add_budget(CLI::App& command, const std::string& descript
 }
 
 void ProjectArguments::add_verification(CLI::App& command) {
-  command.add_option("--tolerance", tolerance, "Let numbers in the output differ by this, relative or absolute");
+  command.add_option("--tolerance", tolerance,
+                     "Let numbers in the output differ by this, relative or absolute");
   command.add_flag("--unverified", unverified, "Go on even if the run leaves nothing to compare");
 }
 
@@ -73,8 +81,7 @@ ProjectOptions ProjectArguments::options(const fs::path& root) const {
   put("budget", budget);
   put("launcher", launcher);
   put("pin", pin);
-  if (sample || sampler)
-    merged["sample"] = sample_with_flags(*this, merged.value("sample", Json()));
+  if (sample || sampler) merged["sample"] = sample_with_flags(*this, merged.value("sample", Json()));
   if (!compilers.empty()) merged["compilers"] = compilers;
   if (tolerance) {
     if (!std::isfinite(*tolerance) || *tolerance < 0)
@@ -83,8 +90,7 @@ ProjectOptions ProjectArguments::options(const fs::path& root) const {
   }
   return {.root = root,
           .settings = parse_settings(merged, "the command line"),
-          .workspace_base =
-              workspace.base(),
+          .workspace_base = workspace.base(),
           .jobs = workspace.jobs.value_or(usable_processors()),
           .unverified = unverified};
 }
@@ -97,8 +103,15 @@ void CiFileArguments::add_to(CLI::App& command) {
 CLI::Option* ClusterArguments::add_to(CLI::App& command, const std::string& description) {
   owner = &command;
   CLI::Option* flag = command.add_flag("--slurm", slurm, description);
-  command.add_option("--partition", partitions, "One for each processor type, such as zen4,icelake")->type_name("LIST")->allow_extra_args(false)->needs(flag);
-  command.add_option("--constraint", constraints, "Node features that make one processor type; can be repeated")->type_name("TEXT")->allow_extra_args(false)->needs(flag);
+  command.add_option("--partition", partitions, "One for each processor type, such as zen4,icelake")
+      ->type_name("LIST")
+      ->allow_extra_args(false)
+      ->needs(flag);
+  command
+      .add_option("--constraint", constraints, "Node features that make one processor type; can be repeated")
+      ->type_name("TEXT")
+      ->allow_extra_args(false)
+      ->needs(flag);
   return flag;
 }
 
@@ -106,7 +119,9 @@ ClusterOptions ClusterArguments::options(const WorkspaceArguments& workspace) co
   Words forwarded;
   for (const CLI::Option* option : owner->get_options()) {
     const std::string name = option->get_name();
-    if (!option->nonpositional() || matches_any(name, "--slurm --partition --constraint --json --workspace --output --summary --junit")) continue;
+    if (!option->nonpositional() ||
+        matches_any(name, "--slurm --partition --constraint --json --workspace --output --summary --junit"))
+      continue;
     for (const std::string& value : option->results())
       append(forwarded, option->get_expected_min() == 0 ? Words{name + "=" + value} : Words{name, value});
   }
@@ -118,10 +133,13 @@ void add_model_option(CLI::App& command, std::string& model) {
 }
 
 void add_sampler_option(CLI::App& command, std::optional<std::string>& sampler) {
-  command.add_option("--sampler", sampler, join(sampler_names(), ", ") + " (default: by the matrix)")->type_name("NAME");
+  command.add_option("--sampler", sampler, join(sampler_names(), ", ") + " (default: by the matrix)")
+      ->type_name("NAME");
 }
 
-void add_seed_option(CLI::App& command, uint64_t& seed) { command.add_option("--seed", seed, "Seeds the random choices"); }
+void add_seed_option(CLI::App& command, uint64_t& seed) {
+  command.add_option("--seed", seed, "Seeds the random choices");
+}
 
 CLI::Validator between(int least, int most) { return CLI::Range(least, most).description(""); }
 

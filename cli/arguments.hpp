@@ -3,8 +3,8 @@
 // The groups of options that several commands have. Each struct holds them as they were typed.
 
 #include "cli/parser.hpp"
-#include "tuner/slurm/job_array.hpp"
 #include "measure/prepare.hpp"
+#include "tuner/slurm/job_array.hpp"
 
 namespace autobuild {
 

@@ -12,18 +12,23 @@ constexpr std::string_view example_label = "Example: ";
 
 }  // namespace
 
-Parser::Parser() : program_("Finds the compiler and flags that make a C, C++ or Fortran project fastest.", "autobuild") {
+Parser::Parser()
+    : program_("Finds the compiler and flags that make a C, C++ or Fortran project fastest.", "autobuild") {
   program_.set_version_flag("--version", "autobuild " AUTOBUILD_VERSION);
   program_.footer("Start with: autobuild tune --run \"./app input\"");
   program_.require_subcommand(1);
 }
 
-CLI::App& Parser::add_command(const std::string& name, const std::string& description, const std::string& example, std::function<int()> action) {
+CLI::App& Parser::add_command(const std::string& name, const std::string& description,
+                              const std::string& example, std::function<int()> action) {
   actions_[name] = std::move(action);
-  return *program_.add_subcommand(name, description)->footer(std::string(example_label) + "autobuild " + name + " " + example);
+  return *program_.add_subcommand(name, description)
+              ->footer(std::string(example_label) + "autobuild " + name + " " + example);
 }
 
-std::string Parser::example_of(const CLI::App& command) { return command.get_footer().substr(example_label.size()); }
+std::string Parser::example_of(const CLI::App& command) {
+  return command.get_footer().substr(example_label.size());
+}
 
 Words Parser::set_aside_users_command(Words words) const {
   if (words.empty() || !users_commands_.contains(words[0])) return words;
@@ -40,7 +45,8 @@ Words Parser::set_aside_users_command(Words words) const {
 
 std::string Parser::describe_extra_word() const {
   const std::string extra = printable(program_.remaining(true).at(0));
-  if (!extra.starts_with('-')) return "unexpected argument \"" + extra + "\"; a command with spaces needs quotes";
+  if (!extra.starts_with('-'))
+    return "unexpected argument \"" + extra + "\"; a command with spaces needs quotes";
   Words flags{"--help"};
   for (const CLI::App* command : program_.get_subcommands()) {
     for (const CLI::Option* option : command->get_options()) flags.push_back(option->get_name());
@@ -57,7 +63,8 @@ int Parser::run(Words words) {
   if (!words[0].starts_with('-') && !actions_.contains(words[0])) {
     Words names;
     for (const auto& [name, action] : actions_) names.push_back(name);
-    throw UsageError("unknown command \"" + printable(words[0]) + "\"; did you mean \"" + nearest_word(words[0], names) + "\"?");
+    throw UsageError("unknown command \"" + printable(words[0]) + "\"; did you mean \"" +
+                     nearest_word(words[0], names) + "\"?");
   }
   try {
     program_.parse(Words(words.rbegin(), words.rend()));

@@ -14,15 +14,19 @@ class Parser {
  public:
   Parser();
 
-  // Adds a command, and returns it with the struct that its options are to fill. `action` gets that struct after parsing. If the struct has a member `json`, the command takes --json. If it has `runs_users_command`, signals are left to that command.
+  // Adds a command, and returns it with the struct that its options are to fill. `action` gets that struct
+  // after parsing. If the struct has a member `json`, the command takes --json. If it has
+  // `runs_users_command`, signals are left to that command.
   template <class Arguments>
-  std::pair<CLI::App&, Arguments&> add(const std::string& name, const std::string& description, const std::string& example, int (*action)(const Arguments&)) {
+  std::pair<CLI::App&, Arguments&> add(const std::string& name, const std::string& description,
+                                       const std::string& example, int (*action)(const Arguments&)) {
     const auto arguments = std::make_shared<Arguments>();
     CLI::App& command = add_command(name, description, example, [arguments, action] {
       if constexpr (!requires { Arguments::runs_users_command; }) catch_interrupts();
       return action(*arguments);
     });
-    if constexpr (requires { arguments->json; }) command.add_flag("--json", arguments->json, "Print one JSON document");
+    if constexpr (requires { arguments->json; })
+      command.add_flag("--json", arguments->json, "Print one JSON document");
     return {command, *arguments};
   }
 
@@ -36,7 +40,8 @@ class Parser {
   static std::string example_of(const CLI::App& command);
 
  private:
-  CLI::App& add_command(const std::string& name, const std::string& description, const std::string& example, std::function<int()> action);
+  CLI::App& add_command(const std::string& name, const std::string& description, const std::string& example,
+                        std::function<int()> action);
   std::string describe_extra_word() const;
 
   CLI::App program_;

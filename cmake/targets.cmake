@@ -46,12 +46,15 @@ function(autobuild_in_batches target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
 endfunction()
 
-# A folder's library: its .cpp files, apart from the *_main.cpp of its companion executables.
+# autobuild_library(NAME [FOLDERS folder...] [USES library...]) makes a library of the .cpp files in the current
+# folder and in the given subfolders. Files that end in main.cpp or preload.cpp belong to companions.
 function(autobuild_library name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "[/_]main\\.cpp$")
+  cmake_parse_arguments(PARSE_ARGV 1 library "" "" "FOLDERS;USES")
+  list(TRANSFORM library_FOLDERS APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${library_FOLDERS})
+  list(FILTER sources EXCLUDE REGEX "[/_](main|preload)\\.cpp$")
   add_library(${name} STATIC ${sources})
-  target_link_libraries(${name} PUBLIC ${ARGN})
+  target_link_libraries(${name} PUBLIC ${library_USES})
   autobuild_in_batches(${name})
   autobuild_strict(${name})
   autobuild_sanitized(${name})

@@ -1,4 +1,4 @@
-autobuild_library(datasets features)
+autobuild_library(datasets USES features)
 if(AUTOBUILD_TUNER)
   set(autobuild_component tuner)
   autobuild_share(measurements measurements)

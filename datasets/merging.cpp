@@ -27,7 +27,7 @@ Evidence evidence_of(const Measurement& measurement) {
 
 // First sets are merged with first sets and second with second, so that the two stay independent.
 std::optional<Sets> merge_sets(const std::vector<Measurement>& repeats) {
-  std::array<Sample, 2> logs;
+  std::array<Vector, 2> logs;
   for (const Measurement& repeat : repeats) {
     if (!repeat.sets) continue;
     for (const size_t set : {0, 1}) logs[set].push_back(std::log((*repeat.sets)[set]));
@@ -68,8 +68,8 @@ Measurement merge_repeats(std::vector<Measurement> repeats) {
 }  // namespace
 
 Features merge_features(const std::vector<Features>& profiles) {
-  std::map<std::string, Sample> real;
-  std::map<std::string, Sample> simulated;
+  std::map<std::string, Vector> real;
+  std::map<std::string, Vector> simulated;
   for (const Features& profile : profiles) {
     for (const auto& [name, value] : profile.values) {
       (profile.simulated.contains(name) ? simulated : real)[name].push_back(value);

@@ -1,12 +1,4 @@
-autobuild_library(features compilers project profiler sparse)
-# One batch of their own, optimised, since they go through every nonzero.
-file(GLOB sparse_sources CONFIGURE_DEPENDS sparse/*.cpp)
-add_library(sparse STATIC ${sparse_sources})
-target_link_libraries(sparse PUBLIC project ZLIB::ZLIB PRIVATE Boost::headers)
-target_compile_options(sparse PRIVATE -O2)
-autobuild_in_batches(sparse)
-autobuild_strict(sparse)
-autobuild_sanitized(sparse)
+autobuild_library(features USES compilers project profiler sparse)
 
 set(llvm_version 19)
 target_compile_definitions(features PRIVATE AUTOBUILD_LLVM_VERSION=${llvm_version})

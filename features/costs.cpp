@@ -31,7 +31,7 @@ double price_synchronisation(double atomics, double barriers, double threads, co
   return 1e-9 * (atomics * machine.atomic_ns / threads + barriers * machine.barrier_ns * depth);
 }
 
-Bound bound_of(const RunResult& run, const Locality& locality, const Machine& machine) {
+Bound bound_of(const RunRecord& run, const Locality& locality, const Machine& machine) {
   const ResourceUsage& usage = run.usage;
   double wall = run.time.count();
   const double busy = std::max(usage.cpu_time().count() / wall, 1.0);

@@ -30,6 +30,6 @@ struct Bound {
 };
 
 // Estimates what limits a run's speed. The time that nothing else explains counts as compute.
-Bound bound_of(const RunResult& run, const Locality& locality, const Machine& machine);
+Bound bound_of(const RunRecord& run, const Locality& locality, const Machine& machine);
 
 }  // namespace autobuild

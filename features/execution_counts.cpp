@@ -89,9 +89,9 @@ class Tally {
       for (const auto& [name, weight] : block.weights) totals_[name] += block.runs * weight;
       for (const std::string& callee : block.callees) calls_[callee] += block.runs;
       add_control_flow(report, block);
-      Heat& heat = heat_[{report.file, block.function, index}];
-      heat.size = block.weights.at("instructions");
-      heat.runs += block.runs;
+      BlockRuns& block_runs = block_runs_[{report.file, block.function, index}];
+      block_runs.size = block.weights.at("instructions");
+      block_runs.runs += block.runs;
     }
   }
 
@@ -113,7 +113,7 @@ class Tally {
   }
 
  private:
-  struct Heat {
+  struct BlockRuns {
     double runs = 0;
     double size = 0;
   };
@@ -134,13 +134,13 @@ class Tally {
 
   // The size of the hottest blocks that together make up nine tenths of the run.
   double hot_code() const {
-    std::vector<Heat> blocks;
-    blocks.reserve(heat_.size());
-    for (const auto& [place, heat] : heat_) blocks.push_back(heat);
-    std::ranges::sort(blocks, {}, [](const Heat& block) { return std::pair(-block.runs, -block.size); });
+    std::vector<BlockRuns> blocks;
+    blocks.reserve(block_runs_.size());
+    for (const auto& [place, block_runs] : block_runs_) blocks.push_back(block_runs);
+    std::ranges::sort(blocks, {}, [](const BlockRuns& block) { return std::pair(-block.runs, -block.size); });
     double left = 0.9 * totals_.at("instructions");
     double size = 0;
-    for (const Heat& block : blocks) {
+    for (const BlockRuns& block : blocks) {
       if (left <= 0) break;
       left -= block.runs * block.size;
       size += block.size;
@@ -150,8 +150,8 @@ class Tally {
 
   std::vector<HotFunction> functions() const {
     std::map<std::pair<std::string, std::string>, double> executed;
-    for (const auto& [place, heat] : heat_) {
-      executed[{std::get<0>(place), std::get<1>(place)}] += heat.runs * heat.size;
+    for (const auto& [place, block_runs] : block_runs_) {
+      executed[{std::get<0>(place), std::get<1>(place)}] += block_runs.runs * block_runs.size;
     }
     std::vector<HotFunction> functions;
     for (const auto& [place, count] : executed) {
@@ -168,7 +168,7 @@ class Tally {
   Totals calls_;
   std::set<std::string> defined_;
   std::map<std::pair<std::string, size_t>, std::set<long>> reached_;  // by file and its number of blocks
-  std::map<std::tuple<std::string, std::string, long>, Heat> heat_;   // by file, function and block
+  std::map<std::tuple<std::string, std::string, long>, BlockRuns> block_runs_;  // by file, function and block
 };
 
 }  // namespace

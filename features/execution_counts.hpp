@@ -6,8 +6,8 @@
 #include <map>
 #include <vector>
 
-#include "support/process/environment.hpp"
 #include "support/files/paths.hpp"
+#include "support/process/environment.hpp"
 #include "support/text/text.hpp"
 
 namespace autobuild {

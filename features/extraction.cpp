@@ -57,7 +57,7 @@ void add_build_features(Features& features, const BuildSummary& build) {
   set(features, "build.uses_clang", build.family == Family::clang);
 }
 
-void add_kernel_features(Features& features, const RunResult& run) {
+void add_kernel_features(Features& features, const RunRecord& run) {
   if (run.ranks == 0) return;
   const ResourceUsage& usage = run.usage;
   const Seconds cpu_time = usage.cpu_time();

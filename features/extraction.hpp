@@ -27,7 +27,7 @@ struct BuildSummary {
 };
 
 void add_build_features(Features& features, const BuildSummary& build);
-void add_kernel_features(Features& features, const RunResult& run);
+void add_kernel_features(Features& features, const RunRecord& run);
 // `cpu_time` is that of a plain run.
 void add_counter_features(Features& features, const EventCounts& counts, Seconds cpu_time, bool simulated);
 void add_llvm_features(Features& features, const ExecutionCounts& counts);

@@ -106,9 +106,8 @@ std::vector<HotLoop> find_hot_loops(const std::string& listing, const Hits& hits
 std::vector<HotLoop> analyse_hot_loops(const fs::path& binary, const Hits& hits, const fs::path& scratch) {
   const Words functions = hottest_functions(binary, hits);
   if (functions.empty()) return {};
-  const auto listing =
-      ask_llvm("llvm-objdump",
-               {"--no-show-raw-insn", "--disassemble-symbols=" + join(functions, ","), binary});
+  const auto listing = ask_llvm(
+      "llvm-objdump", {"--no-show-raw-insn", "--disassemble-symbols=" + join(functions, ","), binary});
   std::vector<HotLoop> loops = find_hot_loops(listing.value_or(""), hits);
   if (loops.empty()) return {};
 
@@ -116,10 +115,9 @@ std::vector<HotLoop> analyse_hot_loops(const fs::path& binary, const Hits& hits,
   for (const HotLoop& loop : loops)
     assembly += "# LLVM-MCA-BEGIN\n" + join(loop.instructions, "\n") + "\n# LLVM-MCA-END\n";
   write_file(scratch / "loops.s", assembly);
-  const auto report =
-      ask_llvm("llvm-mca",
-               {"-mcpu=native", "-iterations=30", "-json", "-instruction-info=false",
-"-resource-pressure=false", "-skip-unsupported-instructions=any", scratch / "loops.s"});
+  const auto report = ask_llvm(
+      "llvm-mca", {"-mcpu=native", "-iterations=30", "-json", "-instruction-info=false",
+                   "-resource-pressure=false", "-skip-unsupported-instructions=any", scratch / "loops.s"});
   if (!report) return {};
   const Json regions = Json::parse(*report).at("CodeRegions");
   if (regions.size() != loops.size()) return {};

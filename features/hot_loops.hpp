@@ -9,7 +9,7 @@ struct HotLoop {
   int hits = 0;
   Words instructions;  // as assembly, without calls
   // As llvm-mca models this processor: every load hits the cache, and every branch is predicted.
-  double cycles = 0;  // The cycles of one iteration.
+  double cycles = 0;        // The cycles of one iteration.
   double least_cycles = 0;  // The cycles of one iteration if no instruction had to wait for another.
 
   double vector_share() const;

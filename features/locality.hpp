@@ -17,7 +17,7 @@ struct Reuses {
   double high = 0;
   double scattered = 0;
   double streaming = 0;  // A neighbouring line was touched just before, so a prefetcher can follow.
-  double chained = 0;  // Its address depends on an earlier load, as when a list is walked.
+  double chained = 0;    // Its address depends on an earlier load, as when a list is walked.
 
   double count() const { return scattered + streaming + chained; }
 };
@@ -29,7 +29,7 @@ struct Locality {
   double instructions = 0;
   double accesses = 0;  // 0 if nothing was counted
   double atomics = 0;
-  double barriers = 0;  // The number of barriers of the thread that met the most.
+  double barriers = 0;         // The number of barriers of the thread that met the most.
   std::vector<Reuses> reuses;  // the nearest first
   Reuses first_touches;
 

@@ -18,10 +18,10 @@ constexpr std::array<std::pair<Source, size_t>, 4> always_kept{
     {{Source::build, 1}, {Source::kernel, 1}, {Source::counters, 2}, {Source::llvm, 1}}};
 
 // Centred on 0. Equal values share the middle of their ranks.
-Sample ranks_of(const Sample& values) {
-  Sample sorted = values;
+Vector ranks_of(const Vector& values) {
+  Vector sorted = values;
   std::ranges::sort(sorted);
-  Sample ranks;
+  Vector ranks;
   for (const double value : values) {
     const auto [first, last] = std::ranges::equal_range(sorted, value);
     ranks.push_back(static_cast<double>((first - sorted.begin()) + (last - sorted.end())) / 2);
@@ -29,9 +29,9 @@ Sample ranks_of(const Sample& values) {
   return ranks;
 }
 
-double rank_correlation(const Sample& first, const Sample& second) {
-  const Sample x = ranks_of(first);
-  const Sample y = ranks_of(second);
+double rank_correlation(const Vector& first, const Vector& second) {
+  const Vector x = ranks_of(first);
+  const Vector y = ranks_of(second);
   const double scale = std::sqrt(dot(x, x) * dot(y, y));
   return scale > 0 ? dot(x, y) / scale : 0;
 }
@@ -115,8 +115,8 @@ class Pass {
 
   std::optional<std::string> twin_among(const std::string& name, const Words& others) const {
     for (const std::string& other : others) {
-      Sample ours;
-      Sample theirs;
+      Vector ours;
+      Vector theirs;
       for (const FeatureRow& row : rows_) {
         if (!row.features.values.contains(name) || !row.features.values.contains(other)) continue;
         ours.push_back(row.features.values.at(name));
@@ -133,13 +133,13 @@ class Pass {
   // across programs.
   std::optional<std::string> most_relevant() const {
     if (open_.empty()) return std::nullopt;
-    const Sample before = scorer_(selection_.kept);
+    const Vector before = scorer_(selection_.kept);
     std::optional<std::string> best;
     double best_gain = rules_.least_improvement * mean(before);
     for (const std::string& name : open_) {
       Words widened = selection_.kept;
       widened.push_back(name);
-      Sample gains = scorer_(widened);
+      Vector gains = scorer_(widened);
       std::ranges::transform(before, gains, gains.begin(), std::minus());
       const double gain = mean(gains);
       if (gain > best_gain && gain > rules_.least_standard_errors * standard_error(gains)) {

@@ -23,7 +23,7 @@ struct FeatureRow {
 using FeatureScorer = std::function<std::vector<double>(const std::vector<std::string>& features)>;
 
 struct SelectionRules {
-  size_t fewest_programs = 30;  // A feature is usable only if this many programs have it.
+  size_t fewest_programs = 30;          // A feature is usable only if this many programs have it.
   double redundant_correlation = 0.95;  // Spearman's, of either sign
   // A feature is relevant if it lowers the mean loss by this share, and by this many standard errors.
   double least_improvement = 0.01;

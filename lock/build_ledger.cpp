@@ -7,9 +7,9 @@
 #include "compilers/wrapper/recipe.hpp"
 #include "project/build/build_system.hpp"
 #include "project/workspace/snapshot.hpp"
+#include "project/workspace/workspace.hpp"
 #include "support/files/files.hpp"
 #include "support/text/pattern.hpp"
-#include "project/workspace/workspace.hpp"
 
 namespace autobuild {
 namespace {

@@ -5,16 +5,16 @@
 #include <nlohmann/json.hpp>
 
 #include "compilers/options/toolchain_space.hpp"
-#include "project/workspace/staging.hpp"
-#include "support/error.hpp"
-#include "support/files/files.hpp"
-#include "measure/run/verified_runner.hpp"
-#include "project/workspace/workspace.hpp"
 #include "lock/lock_upgrade.hpp"
-#include "measure/timing/regression_test.hpp"
 #include "measure/run/project_tests.hpp"
+#include "measure/run/verified_runner.hpp"
+#include "measure/timing/regression_test.hpp"
 #include "measure/verify/text/line_reader.hpp"
 #include "project/project_lock.hpp"
+#include "project/workspace/staging.hpp"
+#include "project/workspace/workspace.hpp"
+#include "support/error.hpp"
+#include "support/files/files.hpp"
 
 namespace autobuild {
 namespace {
@@ -22,7 +22,7 @@ namespace {
 using Found = CheckResult::Outcome;
 
 constexpr const char* locked_slot = "locked";
-constexpr Entrant locked_build = 1;
+constexpr TrialId locked_build = 1;
 
 // The type of the processor that runs the workload. With a launcher, it may be another machine's.
 std::string workload_type(const std::vector<LockEntry>& entries, const fs::path& root) {
@@ -35,7 +35,7 @@ std::string workload_type(const std::vector<LockEntry>& entries, const fs::path&
   return processor_of(workload, state_folder(root) / "processor").type();
 }
 
-void warn_of_other_settings(const Settings& written, const Settings& locked, const Tell& warn) {
+void warn_of_other_settings(const Settings& written, const Settings& locked, const Notify& warn) {
   const Json ours = written;
   const Json theirs = locked;
   Words keys;
@@ -74,14 +74,15 @@ bool mentions_mismatch(const fs::path& log) {
 
 class Checker {
  public:
-  Checker(const ProjectOptions& options, CheckResult& result, Observer& observer, Tell warn)
+  Checker(const ProjectOptions& options, CheckResult& result, Observer& observer, Notify warn)
       : entry_(*result.entry),
         result_(result),
         observer_(observer),
         warn_(std::move(warn)),
         budget_(options.settings.budget),
         recipe_(recipe_of(entry_, options.root)),
-        project_(prepare(options, {.budget = &budget_, .logs = state_folder(options.root) / "check"}, observer)) {}
+        project_(
+            prepare(options, {.budget = &budget_, .logs = state_folder(options.root) / "check"}, observer)) {}
 
   Found run(uint64_t seed) {
     const Baseline& baseline = project_.baseline;
@@ -96,11 +97,11 @@ class Checker {
       toolchain = find_toolchain(*entry_.winner, baseline.installed, warn_);
     if (baseline.processor.accelerators != entry_.processor.accelerators && platform != nullptr)
       warn_("this machine has other accelerators than the one that made the lock");
-    const Examiner& examiner = project_.verified.value();
-    result_.coverage = examiner.coverage();
+    const VerifiedRunner& verified_runner = project_.verified.value();
+    result_.coverage = verified_runner.coverage();
     result_.reason = toolchain ? noticeable_option(baseline, *toolchain) : "";
     const Found found = !result_.reason.empty() ? Found::wrong_output
-                        : build(toolchain ? &*toolchain : nullptr, baseline) ? measure(examiner, seed)
+                        : build(toolchain ? &*toolchain : nullptr, baseline) ? measure(verified_runner, seed)
                                                                              : Found::build_failed;
     project_.workspace->empty(false);
     return found;
@@ -127,9 +128,10 @@ class Checker {
     observer_.activity("building " + printable(describe(winner.configuration)));
     // The limit is generous, so that a busy machine does not make the lock look broken.
     const Seconds patience = std::max(budget_.left(), 30 * (baseline.costs.configure + baseline.costs.build));
-    const BuildResult built = project_.builder->build({{locked_slot, toolchain, telling_of_mismatches(recipe_), log,
-                                           patience, winner.conventions, winner.values}},
-                                         now() + patience)
+    const BuildResult built = project_.builder
+                                  ->build({{locked_slot, toolchain, telling_of_mismatches(recipe_), log,
+                                            patience, winner.conventions, winner.values}},
+                                          now() + patience)
                                   .front();
     if (!built.failure.empty()) {
       result_.reason = fmt::format("`{}` {}\n{}", printable(built.command), built.failure, tail_of(log));
@@ -145,20 +147,20 @@ class Checker {
     return true;
   }
 
-  Found measure(const Examiner& examiner, uint64_t seed) {
+  Found measure(const VerifiedRunner& verified_runner, uint64_t seed) {
     result_.reason = ProjectTests(project_, observer_).failure_of(locked_slot, entry_.winner->values);
     if (!result_.reason.empty()) return Found::wrong_output;
     int runs = 0;
-    const auto run = [&](Entrant entrant) -> std::optional<double> {
+    const auto run = [&](TrialId id) -> std::optional<double> {
       observer_.activity(fmt::format("timing, pair {}", runs++ / 2 + 1));
-      const Outcome outcome = entrant == locked_build ? examiner.run(locked_slot, entry_.winner->values)
-                                                      : examiner.run_baseline();
+      const Outcome outcome = id == locked_build ? verified_runner.run(locked_slot, entry_.winner->values)
+                                                 : verified_runner.run_baseline();
       if (outcome.status == TrialStatus::ok) return outcome.cost;
       result_.reason = fmt::format("{}: {}", name_of(outcome.status), outcome.reason);
       return std::nullopt;
     };
     result_.timing = retest_gain(run, locked_build, entry_.speedup, seed, [&](int pairs) {
-      return budget_.left() > 2.2 * pairs * examiner.run_cost();
+      return budget_.left() > 2.2 * pairs * verified_runner.run_cost();
     });
     if (!result_.timing) return Found::wrong_output;
     if (gain_is_gone(*result_.timing, entry_.speedup)) return Found::gone;
@@ -171,7 +173,7 @@ class Checker {
   const LockEntry& entry_;
   CheckResult& result_;
   Observer& observer_;
-  Tell warn_;
+  Notify warn_;
   Budget budget_;
   Recipe recipe_;
   const PreparedProject project_;
@@ -184,7 +186,7 @@ CheckResult check(const CheckOptions& options, Observer& observer) {
   ProjectOptions project = options.project;
   const std::vector<LockEntry> entries = read_lock(project.root);
   CheckResult result{.type = workload_type(entries, project.root)};
-  const Tell warn = [&](const std::string& text) { result.warnings.push_back(text); };
+  const Notify warn = [&](const std::string& text) { result.warnings.push_back(text); };
   const auto entry = std::ranges::find(entries, result.type, &LockEntry::type);
   if (entry == entries.end()) {
     warn(no_entry_for(result.type, entries) + "; `autobuild tune` here adds one");

@@ -1,18 +1,18 @@
 #include "lock/exec.hpp"
 
 #include "compilers/toolchains/shims.hpp"
+#include "lock/build_ledger.hpp"
+#include "lock/lock_upgrade.hpp"
 #include "project/build/conventions.hpp"
 #include "project/variants/resolution.hpp"
 #include "support/files/files.hpp"
 #include "support/files/hash.hpp"
 #include "support/process/process.hpp"
-#include "lock/build_ledger.hpp"
-#include "lock/lock_upgrade.hpp"
 
 namespace autobuild {
 namespace {
 
-int build_winner(Words command, const LockEntry& entry, const fs::path& root, const Tell& tell) {
+int build_winner(Words command, const LockEntry& entry, const fs::path& root, const Notify& tell) {
   const Values& values = entry.winner->values;
   const Settings settings = resolve(entry.settings, values);
   if (!values.empty()) tell("the winner has " + printable(describe(values), 400));
@@ -57,7 +57,7 @@ int build_winner(Words command, const LockEntry& entry, const fs::path& root, co
 }
 
 // Runs the command unchanged, except that files which an earlier lock built are rebuilt.
-int build_as_the_project_would(const Words& command, const fs::path& root, const Tell& tell) {
+int build_as_the_project_would(const Words& command, const fs::path& root, const Notify& tell) {
   const BuildLedger ledger(root, "none");
   const int status = run_attached(command, {});
   if (const auto warning = ledger.review_own_build(); warning && status == 0) tell("warning: " + *warning);
@@ -66,7 +66,7 @@ int build_as_the_project_would(const Words& command, const fs::path& root, const
 
 }  // namespace
 
-int exec_locked(const Words& command, const std::string& processor, const Tell& tell) {
+int exec_locked(const Words& command, const std::string& processor, const Notify& tell) {
   const fs::path root = find_lock();
   std::vector<LockEntry> entries = read_lock(root);
   const std::string type = wanted_type(entries, processor);

@@ -53,7 +53,7 @@ Winner parse_winner(const Json& json, const std::string& origin) {
                 .profile = json.value("profile", ""),
                 .profiled = json.value("profiled", ""),
                 .values = json.value("values", Values()),
-                .worths = json.value("worth", std::map<std::string, double>())};
+                .contributions = json.value("worth", std::map<std::string, double>())};
   for (const Language language : all_languages) {
     const std::string key(name_of(language));
     if (json["flags"].contains(key))
@@ -111,7 +111,7 @@ void to_json(Json& json, const Winner& winner) {
   for (const auto& [language, words] : winner.flags.semantics)
     json["flags"]["semantics"][std::string(name_of(language))] = join(words);
   if (!winner.values.empty()) json["values"] = winner.values;
-  if (!winner.worths.empty()) json["worth"] = winner.worths;
+  if (!winner.contributions.empty()) json["worth"] = winner.contributions;
   if (!winner.profile.empty()) json["profile"] = winner.profile;
   if (!winner.profiled.empty()) json["profiled"] = winner.profiled;
   json["replaces"] = winner.flags.replaces;

@@ -2,9 +2,9 @@
 
 #include "compilers/options/configuration.hpp"
 #include "compilers/wrapper/recipe.hpp"
+#include "measure/timing/confirmation.hpp"
 #include "profiler/hardware/processor.hpp"
 #include "project/settings/settings.hpp"
-#include "measure/timing/confirmation.hpp"
 
 namespace autobuild {
 
@@ -25,7 +25,7 @@ struct Winner {
   std::string profiled;
   Values values;  // The values of the variants, including the options for java and nvcc.
   // The speedup that each of those values contributes, where it was measured.
-  std::map<std::string, double> worths;
+  std::map<std::string, double> contributions;
   // False for a winner that was verified only on its workload. See lock_upgrade.hpp.
   bool keeps_semantics = true;
 };
@@ -67,7 +67,5 @@ void to_json(Json& json, const LockEntry& entry);
 void to_json(Json& json, const Winner& winner);
 void to_json(Json& json, const Speedup& speedup);
 void to_json(Json& json, const Flags& flags);
-
-
 
 }  // namespace autobuild

@@ -4,11 +4,11 @@
 
 #include "compilers/toolchains/supported_flags.hpp"
 #include "compilers/wrapper/commands/command_line.hpp"
+#include "measure/baseline/baseline_semantics.hpp"
+#include "measure/baseline/program_traits.hpp"
 #include "project/variants/resolution.hpp"
 #include "project/workspace/staging.hpp"
 #include "support/files/files.hpp"
-#include "measure/baseline/baseline_semantics.hpp"
-#include "measure/baseline/program_traits.hpp"
 
 namespace autobuild {
 namespace {
@@ -148,7 +148,7 @@ std::string give_semantics(LockEntry& entry, const fs::path& root) {
 
 }  // namespace
 
-void make_safe(LockEntry& entry, const fs::path& root, const Tell& tell) {
+void make_safe(LockEntry& entry, const fs::path& root, const Notify& tell) {
   if (!entry.winner || entry.winner->keeps_semantics) return;
   const Words left_out_options = leave_out_unsafe_options(entry.settings, *entry.winner);
   const std::string obstacle = give_semantics(entry, root);

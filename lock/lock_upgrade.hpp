@@ -10,6 +10,6 @@ namespace autobuild {
 
 // Removes from the entry's winner the options that the program could notice, and adds the flags that keep the
 // project's semantics. If that cannot be done, the winner is removed. The user is told in either case.
-void make_safe(LockEntry& entry, const fs::path& root, const Tell& tell);
+void make_safe(LockEntry& entry, const fs::path& root, const Notify& tell);
 
 }  // namespace autobuild

@@ -47,7 +47,7 @@ std::string no_entry_for(const std::string& type, const std::vector<LockEntry>& 
                      printable(join(types, ", ")));
 }
 
-Toolchain find_toolchain(const Winner& winner, const std::vector<Toolchain>& installed, const Tell& warn) {
+Toolchain find_toolchain(const Winner& winner, const std::vector<Toolchain>& installed, const Notify& warn) {
   const std::string& name = winner.configuration.toolchain;
   const auto toolchain = std::ranges::find(installed, name, &Toolchain::name);
   if (toolchain == installed.end()) {

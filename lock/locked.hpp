@@ -9,7 +9,7 @@
 
 namespace autobuild {
 
-using Tell = std::function<void(const std::string&)>;
+using Notify = std::function<void(const std::string&)>;
 
 // The nearest folder, at or above the current one, that has a lock. Throws UsageError if there is none.
 fs::path find_lock();
@@ -22,7 +22,7 @@ std::string no_entry_for(const std::string& type, const std::vector<LockEntry>& 
 
 // Finds the winner's toolchain, and warns if its version differs from the lock's. Throws UsageError if it is
 // not installed.
-Toolchain find_toolchain(const Winner& winner, const std::vector<Toolchain>& installed, const Tell& warn);
+Toolchain find_toolchain(const Winner& winner, const std::vector<Toolchain>& installed, const Notify& warn);
 
 // The recipe for an entry that has a winner, without the paths of the compilers. Throws UsageError if PGO
 // data is missing.

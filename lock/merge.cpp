@@ -4,10 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "project/project_lock.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 #include "support/process/process.hpp"
-#include "project/project_lock.hpp"
 
 namespace autobuild {
 namespace {
@@ -23,7 +23,6 @@ struct Change {
   LockEntry entry;
   bool contested = false;
 };
-
 
 // The entries that the sides have changed. Each side also holds entries that it did not touch, and those must
 // not undo another side's work.
@@ -78,7 +77,7 @@ std::vector<LockEntry> entries_in(const std::optional<std::string>& text) {
 }  // namespace
 
 std::vector<Merged> merge_locks(const fs::path& root, const std::vector<fs::path>& sources) {
-const ProjectLock busy(root);
+  const ProjectLock busy(root);
   std::vector<Side> sides;
   for (const fs::path& source : sources) {
     const fs::path file = fs::is_directory(source) ? source / lock_file : source;

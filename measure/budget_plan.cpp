@@ -37,6 +37,8 @@ std::span<const BudgetShare> tuning_plan() {
   return std::span(budget_shares).first(static_cast<size_t>(Share::plan_baseline_run));
 }
 
-Seconds share_of(Seconds budget, Share share) { return budget * budget_shares.at(static_cast<size_t>(share)).fraction; }
+Seconds share_of(Seconds budget, Share share) {
+  return budget * budget_shares.at(static_cast<size_t>(share)).fraction;
+}
 
 }  // namespace autobuild

@@ -13,9 +13,9 @@ struct Outcome {
   TrialStatus status = TrialStatus::ok;
   double cost = 0;  // Its time, or the user's metric, inverted if necessary so that less is better.
   Seconds time{};
-  Seconds waited{};  // The time, or with a launcher the whole time that we waited for the run.
+  Seconds waited{};           // The time, or with a launcher the whole time that we waited for the run.
   std::vector<double> parts;  // each workload's cost, if there are several
-  bool lost = false;  // Whether the run was stopped because it could no longer win.
+  bool lost = false;          // Whether the run was stopped because it could no longer win.
   std::string reason;
   std::optional<double> tolerance_needed;
   // Whether it failed by differing from the reference, and not by a checker's verdict.

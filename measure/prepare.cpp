@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "features/symbols.hpp"
-#include "project/variants/availability.hpp"
-#include "project/binaries/elf_file.hpp"
-#include "support/error.hpp"
-#include "measure/timing/confirmation.hpp"
 #include "measure/baseline/sampled_input.hpp"
+#include "measure/timing/confirmation.hpp"
+#include "project/binaries/elf_file.hpp"
+#include "project/variants/availability.hpp"
+#include "support/error.hpp"
 
 namespace autobuild {
 namespace {
@@ -27,10 +27,13 @@ PreparedProject stage(ProjectOptions options, const fs::path& logs, Observer& ob
   project.workspace = std::make_unique<Workspace>(options.root, options.workspace_base, "", logs);
   project.machine = std::make_unique<MachineLock>(
       project.settings.budget, [&observer](const std::string& text) { observer.note(text); });
-  project.builder = std::make_unique<Builder>(project.settings, *project.workspace, options.jobs, false, project.machine.get());
-  project.runner = std::make_unique<Runner>(project.settings, *project.workspace, project.builder->confinement(), *project.machine);
+  project.builder = std::make_unique<Builder>(project.settings, *project.workspace, options.jobs, false,
+                                              project.machine.get());
+  project.runner = std::make_unique<Runner>(project.settings, *project.workspace,
+                                            project.builder->confinement(), *project.machine);
   const BuildCommands& commands = project.builder->commands();
-  observer.step("stage", std::string(name_of(commands.system)) + " build: " + printable(commands.whole(), 300));
+  observer.step("stage",
+                std::string(name_of(commands.system)) + " build: " + printable(commands.whole(), 300));
   for (const Platform& platform : project.settings.declared.platforms) {
     if (!platform.missing.empty())
       observer.note("skipping the platform " + printable(platform.name) + ": " + platform.missing);
@@ -61,16 +64,19 @@ Baseline build_baseline(Builder& builder, const Runner& runner, const Budget* bu
   observer.activity("building the baseline");
   fs::remove(workspace.log(baseline_slot));
   // The build may overrun a tiny budget, since only a finished build tells what budget would be enough.
-  const BuildResult build = builder.build_baseline(baseline_slot, workspace.log(baseline_slot),
-                                                   budget != nullptr ? std::max(budget->total(), Seconds(30)) : no_limit);
-  if (build.timed_out && budget != nullptr) budget->refuse_unfinished("build", {.build = build.configuring + build.building});
+  const BuildResult build =
+      builder.build_baseline(baseline_slot, workspace.log(baseline_slot),
+                             budget != nullptr ? std::max(budget->total(), Seconds(30)) : no_limit);
+  if (build.timed_out && budget != nullptr)
+    budget->refuse_unfinished("build", {.build = build.configuring + build.building});
   const fs::path tree = workspace.tree_of(baseline_slot);
   return {.identity = build.identity,
           .languages = languages_of(builder.baseline_steps(), runner.settings()),
           .processor = processor_of(runner.workload({}), workspace.scratch("processor")),
           .installed = discover_toolchains(builder.compiler_folders()),
           .costs = {.configure = build.configuring, .build = build.building},
-          .has_thunks = std::ranges::any_of(build.binaries, [&](const std::string& binary) { return defines_thunks(tree / binary); }),
+          .has_thunks = std::ranges::any_of(
+              build.binaries, [&](const std::string& binary) { return defines_thunks(tree / binary); }),
           .semantics = read_semantics(builder.baseline_steps(), build.binaries, tree),
           .public_libraries = find_public_libraries(builder, workspace)};
 }
@@ -78,13 +84,15 @@ Baseline build_baseline(Builder& builder, const Runner& runner, const Budget* bu
 void run_baseline(PreparedProject& project, const Preparation& preparation, Observer& observer) {
   observer.activity("running the baseline");
   const Budget* budget = preparation.budget;
-  const std::optional<Seconds> given = preparation.run_limit ? preparation.run_limit : project.settings.timeout;
+  const std::optional<Seconds> given =
+      preparation.run_limit ? preparation.run_limit : project.settings.timeout;
   const Seconds limit = given.value_or(budget != nullptr ? std::max(budget->left(), Seconds(10)) : no_limit);
   Baseline& baseline = project.baseline;
   project.runner->warm_up(project.subject(baseline_slot), limit);
   baseline.run = project.runner->run(project.subject(baseline_slot), limit);
   baseline.costs.run = baseline.run.exit.elapsed;
-  if (baseline.run.exit.timed_out && !given && budget != nullptr) budget->refuse_unfinished("run", baseline.costs);
+  if (baseline.run.exit.timed_out && !given && budget != nullptr)
+    budget->refuse_unfinished("run", baseline.costs);
 }
 
 // Learns the full input's output and time, and reserves the part of the budget that its confirmation needs.
@@ -101,13 +109,15 @@ void learn_full_input(PreparedProject& project, const Preparation& preparation, 
   if (baseline.run.exit.ok()) budget.require_enough(on_the_sample, runs_to_learn_from);
   project.full_input.emplace(project, 1, observer);
   budget.reserve({});
-  budget.reserve(std::clamp(share_of(budget.left(), Share::full_input), fewest_long_pairs * pair, most_long_pairs * pair));
+  budget.reserve(std::clamp(share_of(budget.left(), Share::full_input), fewest_long_pairs * pair,
+                            most_long_pairs * pair));
 }
 
 void turn_to_sample(PreparedProject& project, const Preparation& preparation, Observer& observer) {
   // This comes first, so that a bad matrix is reported before a long run.
   const SampledInput sample = search_sample(*project.runner, preparation.seed, observer);
-  if (preparation.sample == Preparation::SampleUse::with_full_input) learn_full_input(project, preparation, observer);
+  if (preparation.sample == Preparation::SampleUse::with_full_input)
+    learn_full_input(project, preparation, observer);
   observer.step("sample", (preparation.for_search ? "searching on " : "profiling on ") + sample.description);
   project.sample = sample.stand_in;
   project.sample_description = sample.description;
@@ -123,7 +133,8 @@ void learn_output(PreparedProject& project, const Preparation& preparation, Obse
   if (budget != nullptr && project.baseline.run.exit.ok())
     budget->require_enough(costs, more_runs + (preparation.for_search ? experiments_per_round : 0));
   costs.run = project.verified.emplace(project, more_runs, observer).run_cost();
-  if (budget != nullptr && preparation.for_search && project.settings.workloads.size() > 1) budget->require_enough(costs, 0);
+  if (budget != nullptr && preparation.for_search && project.settings.workloads.size() > 1)
+    budget->require_enough(costs, 0);
 }
 
 }  // namespace

@@ -5,11 +5,11 @@
 #include <memory>
 #include <set>
 
-#include "project/build/builder.hpp"
 #include "measure/baseline/baseline_semantics.hpp"
+#include "measure/baseline/public_libraries.hpp"
 #include "measure/run/verified_runner.hpp"
 #include "measure/timing/budget.hpp"
-#include "measure/baseline/public_libraries.hpp"
+#include "project/build/builder.hpp"
 
 namespace autobuild {
 
@@ -36,7 +36,7 @@ struct Preparation {
   // A time limit for the baseline's run, if the command can do without that run.
   std::optional<Seconds> run_limit;
   uint64_t seed = 1;  // The seed that the sample is drawn with.
-  fs::path logs;  // The folder for the logs. If empty, they go to the workspace's.
+  fs::path logs;      // The folder for the logs. If empty, they go to the workspace's.
   // Called after the build, to wait for any work that the command started beside it.
   std::function<void()> before_timing = [] {};
 };
@@ -47,7 +47,7 @@ struct Baseline {
   std::set<Language> languages;
   Processor processor;
   std::vector<Toolchain> installed;  // those that the project names by path come first
-  RunResult run;
+  RunRecord run;
   Costs costs;
   bool has_thunks = false;
   BaselineSemantics semantics;
@@ -63,10 +63,11 @@ struct PreparedProject {
   std::unique_ptr<Builder> builder;
   std::unique_ptr<Runner> runner;
   Baseline baseline;
-  StandIn sample;                      // what runs in place of the full input, if anything
-  std::string sample_description;      // empty without a sample
-  std::optional<Examiner> verified;  // Runs builds on the prepared input and verifies their output.
-  std::optional<Examiner> full_input;  // The same for the full input, if the prepared input is a sample.
+  StandIn sample;                          // what runs in place of the full input, if anything
+  std::string sample_description;          // empty without a sample
+  std::optional<VerifiedRunner> verified;  // Runs builds on the prepared input and verifies their output.
+  std::optional<VerifiedRunner>
+      full_input;  // The same for the full input, if the prepared input is a sample.
 
   // A run of the slot on the input that was prepared.
   Subject subject(std::string slot, Values values = {}, std::string command = "") const {

@@ -1,4 +1,2 @@
-autobuild_library(planner tuner)
-set_source_files_properties(cost_model.cpp tree_fitting.cpp PROPERTIES COMPILE_OPTIONS -O2)
-file(GLOB sources CONFIGURE_DEPENDS prediction/*.cpp)
-target_sources(planner PRIVATE ${sources})
+autobuild_library(planner FOLDERS evaluate learn run USES tuner)
+set_source_files_properties(learn/cost_model.cpp learn/tree_fitting.cpp PROPERTIES COMPILE_OPTIONS -O2)

@@ -53,8 +53,8 @@ double number_in(const Values& input, const std::string& name);
 
 // One variant on one input.
 struct Timing {
-  double cost = 0;  // Its time, or the user's metric, inverted if necessary so that less is better.
-  double seconds = 0;  // The time that a user would wait, including the launcher.
+  double cost = 0;       // Its time, or the user's metric, inverted if necessary so that less is better.
+  double seconds = 0;    // The time that a user would wait, including the launcher.
   bool stopped = false;  // Whether it was stopped for being far behind, so that it would have taken longer.
 };
 

@@ -3,9 +3,9 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "project/workspace/workspace.hpp"
 #include "support/files/files.hpp"
 #include "support/files/hash.hpp"
-#include "project/workspace/workspace.hpp"
 
 namespace autobuild {
 namespace {
@@ -16,7 +16,7 @@ constexpr size_t surprises_read = 10;
 
 }  // namespace
 
-Sample record_run(const fs::path& root, const Plan& plan, size_t variant, const Values& input, double seconds,
+Vector record_run(const fs::path& root, const Plan& plan, size_t variant, const Values& input, double seconds,
                   std::optional<double> surprise) {
   const fs::path file = state_folder(root) / "runs.jsonl";
   Hasher measured;
@@ -34,7 +34,7 @@ Sample record_run(const fs::path& root, const Plan& plan, size_t variant, const 
     write_atomically(file, text.substr(text.find('\n', text.size() / 2) + 1));
   std::string start = dump_json(subject, -1);
   start.back() = ',';
-  Sample surprises;
+  Vector surprises;
   for (size_t at = text.rfind(start);
        surprise && at != std::string::npos && surprises.size() < surprises_read;
        at = at == 0 ? std::string::npos : text.rfind(start, at - 1)) {

@@ -9,7 +9,7 @@ namespace autobuild {
 
 // Records a run. Returns the variant's latest surprises (see online_refit.hpp) under this plan, ending with
 // this run's. Returns nothing if this run has none.
-Sample record_run(const fs::path& root, const Plan& plan, size_t variant, const Values& input, double seconds,
+Vector record_run(const fs::path& root, const Plan& plan, size_t variant, const Values& input, double seconds,
                   std::optional<double> surprise);
 
 }  // namespace autobuild

@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "planner/properties.hpp"
-#include "planner/learn/variant_timer.hpp"
-#include "planner/records.hpp"
+#include "measure/profiling/profiling.hpp"
 #include "planner/learn/sampled_executor.hpp"
 #include "planner/learn/tree_fitting.hpp"
-#include "support/error.hpp"
-#include "project/workspace/workspace.hpp"
-#include "measure/profiling/profiling.hpp"
+#include "planner/learn/variant_timer.hpp"
+#include "planner/properties.hpp"
+#include "planner/records.hpp"
 #include "project/project_lock.hpp"
+#include "project/workspace/workspace.hpp"
+#include "support/error.hpp"
 
 namespace autobuild {
 namespace {
@@ -35,13 +35,14 @@ void require_plannable(const Settings& settings) {
 }
 
 // Passes measurements on to another executor, and reports each one to the observer.
-class NarratedCourse : public Course {
+class LoggingExecutor : public VariantExecutor {
  public:
-  NarratedCourse(Course& course, const std::vector<Values>& variants, Observer& observer, std::string noun)
-      : course_(course), variants_(variants), observer_(observer), noun_(std::move(noun)) {}
+  LoggingExecutor(VariantExecutor& executor, const std::vector<Values>& variants, Observer& observer,
+                  std::string noun)
+      : executor_(executor), variants_(variants), observer_(observer), noun_(std::move(noun)) {}
 
   Probe measure(const Values& input, const std::vector<size_t>& variants) override {
-    Probe probe = course_.measure(input, variants);
+    Probe probe = executor_.measure(input, variants);
     std::multimap<double, std::string> results;
     for (const auto& [variant, timing] : probe.timings) {
       results.emplace(timing.cost,
@@ -57,11 +58,11 @@ class NarratedCourse : public Course {
                    printable(fmt::format("{:<24} {}", describe(named), join(best, ", then ")), 300));
     return probe;
   }
-  bool is_running(size_t variant) const override { return course_.is_running(variant); }
-  Seconds time_left() const override { return course_.time_left(); }
+  bool is_running(size_t variant) const override { return executor_.is_running(variant); }
+  Seconds time_left() const override { return executor_.time_left(); }
 
  private:
-  Course& course_;
+  VariantExecutor& executor_;
   const std::vector<Values>& variants_;
   Observer& observer_;
   std::string noun_;
@@ -70,11 +71,11 @@ class NarratedCourse : public Course {
 
 // The variants that finished at least one run. One whose every run was stopped has never had its output
 // verified.
-std::vector<size_t> proven_variants(const std::vector<Probe>& probes, const Course& course) {
+std::vector<size_t> proven_variants(const std::vector<Probe>& probes, const VariantExecutor& executor) {
   std::set<size_t> proven;
   for (const Probe& probe : probes) {
     for (const auto& [variant, timing] : probe.timings) {
-      if (!timing.stopped && course.is_running(variant)) proven.insert(variant);
+      if (!timing.stopped && executor.is_running(variant)) proven.insert(variant);
     }
   }
   return {proven.begin(), proven.end()};
@@ -94,14 +95,14 @@ std::vector<Probe> among(const std::vector<size_t>& kept, const std::vector<Prob
 }
 
 std::vector<Probe> measure_all(const Domain& domain, const Plan& plan, const std::vector<size_t>& kept,
-                               const PlanOptions& options, Course& course) {
+                               const PlanOptions& options, VariantExecutor& executor) {
   std::vector<Probe> tests;
   for (const Values& input : domain.draw(options.test_inputs, ~options.seed)) {
     // The plan's pick goes first, so that it is never stopped.
     std::vector<size_t> order = kept;
     std::swap(order.front(), order[plan.tree.choose(input)]);
-    std::erase_if(order, [&](size_t variant) { return !course.is_running(variant); });
-    if (!order.empty()) tests.push_back(course.measure(input, order));
+    std::erase_if(order, [&](size_t variant) { return !executor.is_running(variant); });
+    if (!order.empty()) tests.push_back(executor.measure(input, order));
   }
   return tests;
 }
@@ -132,12 +133,13 @@ PreparedProject prepare_for_plan(ProjectOptions options, Budget& budget, Observe
 
 Features features_of(const PreparedProject& project, const Budget& budget, Observer& observer) {
   if (project.baseline.run.ranks == 0 || !project.baseline.run.exit.ok()) return {};
-  return profile_program(project, {.allowance = budget.share(Share::plan_profiling)}, observer).features;
+  return profile_program(project, {.limits = budget.share(Share::plan_profiling)}, observer).features;
 }
 
 // A worker's fixed time shifts the balance on small inputs, so the balance is found for both a medium and a
 // large input.
-std::vector<Sharing> balance_on(const Domain& domain, const PreparedProject& project, const Budget& budget, Observer& observer) {
+std::vector<Sharing> balance_on(const Domain& domain, const PreparedProject& project, const Budget& budget,
+                                Observer& observer) {
   std::vector<Sharing> all;
   const std::set<Values> inputs{domain.at(0.65), domain.at(0.95)};
   for (const Values& input : inputs) {
@@ -168,27 +170,27 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   PlanResult result{.plan = {.processor = project.baseline.processor, .settings = options.project.settings},
                     .sharings = balance_on(domain, project, budget, observer)};
   const std::vector<Values> variants = variants_with(result.sharings, project.settings);
-  ProvingGround ground(project, variants, budget, options.seed, observer);
-  std::optional<SampledCourse> sampled;
-  if (project.settings.sample) sampled.emplace(ground, *project.runner, variants, options.seed, observer);
-  NarratedCourse course(ground, variants, observer, "input");
-  NarratedCourse search(sampled ? static_cast<Course&>(*sampled) : ground, variants, observer,
-                        sampled ? "sample" : "input");
+  VariantTimer timer(project, variants, budget, options.seed, observer);
+  std::optional<SampledExecutor> sampled;
+  if (project.settings.sample) sampled.emplace(timer, *project.runner, variants, options.seed, observer);
+  LoggingExecutor executor(timer, variants, observer, "input");
+  LoggingExecutor search(sampled ? static_cast<VariantExecutor&>(*sampled) : timer, variants, observer,
+                         sampled ? "sample" : "input");
   Exploration found = explore(domain, variants.size(), search, options.most_inputs, options.seed);
-  if (sampled) result.unconfirmed = confirm_on_full_inputs(found.probes, course);
-  std::vector<size_t> kept = proven_variants(found.probes, ground);
+  if (sampled) result.unconfirmed = confirm_on_full_inputs(found.probes, executor);
+  std::vector<size_t> kept = proven_variants(found.probes, timer);
   if (kept.empty())
     budget.refuse_unfinished("run", {.build = project.baseline.costs.build, .run = budget.total() / 4});
   settle(result, variants, kept, found.probes);
-  result.plan.verified = ground.coverage().verified;
+  result.plan.verified = timer.coverage().verified;
   write_plan(root, result.plan);
   result.elapsed = budget.spent();
 
-  ground.measure_thoroughly(test_runs);
-  NarratedCourse examination(ground, variants, observer, "test");
+  timer.measure_thoroughly(test_runs);
+  LoggingExecutor examination(timer, variants, observer, "test");
   const std::vector<Probe> tests = measure_all(domain, result.plan, kept, options, examination);
   // The test may have shown that a variant is wrong.
-  if (std::erase_if(kept, [&](size_t variant) { return !ground.is_running(variant); }) > 0) {
+  if (std::erase_if(kept, [&](size_t variant) { return !timer.is_running(variant); }) > 0) {
     if (kept.empty()) throw Failure("no variant that the plan had is left");
     settle(result, variants, kept, found.probes);
     write_plan(root, result.plan);
@@ -212,16 +214,16 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   for (size_t variant = 0; variant < variants.size(); ++variant) {
     if (is_among(variant, kept)) continue;
     result.rejected[describe(variants[variant])] =
-        ground.is_running(variant) ? "far behind wherever it ran, so its output was never seen"
-                                   : ground.rejected().at(variant);
+        timer.is_running(variant) ? "far behind wherever it ran, so its output was never seen"
+                                  : timer.rejected().at(variant);
   }
   for (const Platform& platform : project.settings.declared.platforms) {
     if (!platform.missing.empty()) result.skipped[platform.name] = platform.missing;
   }
   result.expected_loss = found.expected_loss;
   result.out_of_time = found.out_of_time && kept.size() > 1;
-  result.coverage = ground.coverage();
-  result.unchecked = ground.unchecked();
+  result.coverage = timer.coverage();
+  result.unchecked = timer.unchecked();
   project.workspace->empty(true);
   return result;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "planner/plan.hpp"
-#include "planner/evaluate/scoring.hpp"
 #include "measure/run/sharing.hpp"
 #include "measure/verify/reference.hpp"
+#include "planner/evaluate/scoring.hpp"
+#include "planner/plan.hpp"
 
 namespace autobuild {
 

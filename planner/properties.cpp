@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "sparse/shape.hpp"
 #include "project/variants/availability.hpp"
+#include "sparse/shape.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 #include "support/files/hash.hpp"

@@ -9,7 +9,6 @@ double Growth::at(double size) const {
   return constant + factor * std::pow(size, power) * std::pow(std::log(1 + size), logarithms);
 }
 
-
 Growth fit_growth(const Vector& sizes, const Vector& counts, double tolerance, double noise) {
   std::vector<Growth> laws;
   for (const double power : {0.0, 1.0, 2.0, 3.0, 1.5, 0.5}) laws.push_back({.power = power});

@@ -18,5 +18,4 @@ struct Growth {
 // closest law. Sizes must be above 0.
 Growth fit_growth(const Vector& sizes, const Vector& counts, double tolerance, double noise = 0);
 
-
 }  // namespace autobuild

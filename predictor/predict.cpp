@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "lock/lock.hpp"
 #include "project/variants/availability.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 #include "support/files/locations.hpp"
-#include "lock/lock.hpp"
 
 namespace autobuild {
 namespace {
@@ -29,7 +29,8 @@ Machine machine_named(const std::string& name) {
   }
 }
 
-Machine machine_for(const Processor& processor, const fs::path& folder, const Budget& budget, Observer& observer) {
+Machine machine_for(const Processor& processor, const fs::path& folder, const Budget& budget,
+                    Observer& observer) {
   if (std::optional<Machine> stored = stored_machine(processor.type())) return *stored;
   if (processor.type() != this_processor_in_brief().type())
     throw UsageError(
@@ -86,15 +87,16 @@ RunTimePrediction predict_run_time(const PredictOptions& options, Observer& obse
   }
 
   if (question.size_input.empty()) share_matrices(given.settings, given.root);
-  const PreparedProject project = prepare(given, {.until = Preparation::Until::built, .budget = &budget}, observer);
-  Ladder ladder(*project.runner, question, options.seed, observer);
+  const PreparedProject project =
+      prepare(given, {.until = Preparation::Until::built, .budget = &budget}, observer);
+  SizeSeries series(*project.runner, question, options.seed, observer);
   const Machine here = machine_for(project.baseline.processor, project.workspace->folder(), budget, observer);
   RunTimePrediction result{
-      question.input, ladder.unit(), {ladder.full_size(), elsewhere.value_or(here), question.threads}};
+      question.input, series.unit(), {series.full_size(), elsewhere.value_or(here), question.threads}};
   if (options.memory_bytes) result.scenario.machine.memory_bytes = static_cast<double>(*options.memory_bytes);
   for (const Values& variant : question.variants) {
     const SmallRuns small =
-        make_small_runs(project, question, variant, ladder,
+        make_small_runs(project, question, variant, series,
                         budget.left() / (question.variants.size() - result.variants.size()), observer);
     Values shown = variant;
     if (question.threads > 0) shown.erase(question.threads_variant);
@@ -102,7 +104,7 @@ RunTimePrediction predict_run_time(const PredictOptions& options, Observer& obse
         {shown, small, forecast_time(small.runs, small.threaded, here, result.scenario)});
     observer.step("runs", fmt::format("{}{}, up to {} = {}, which takes {}",
                                       shown.empty() ? "" : printable(describe(shown)) + ": ",
-                                      counted(small.runs.size(), "size"), ladder.unit(),
+                                      counted(small.runs.size(), "size"), series.unit(),
                                       number_text(small.runs.back().demand.size),
                                       format_time(Seconds(small.runs.back().seconds))));
   }

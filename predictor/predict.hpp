@@ -6,8 +6,9 @@ namespace autobuild {
 
 struct PredictOptions {
   ProjectOptions project;
-  Words assignments;      // NAME=VALUE
-  // A measured processor type, a unique prefix of one, or a file that `machine` wrote. If empty, this machine.
+  Words assignments;  // NAME=VALUE
+  // A measured processor type, a unique prefix of one, or a file that `machine` wrote. If empty, this
+  // machine.
   std::string processor;
   std::optional<uint64_t> memory_bytes;
   uint64_t seed = 1;

@@ -6,7 +6,7 @@ namespace autobuild {
 
 // What `predict` is asked.
 struct SizeQuestion {
-  Values input;            // every input's value
+  Values input;  // every input's value
   // The name of the input that is the size. It is empty if the size is that of a matrix.
   std::string size_input;
   double size = 0;  // That input's value.

@@ -4,11 +4,11 @@
 
 #include <cmath>
 
+#include "measure/baseline/own_build.hpp"
+#include "measure/profiling/instrumented.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 #include "support/parallel.hpp"
-#include "measure/profiling/instrumented.hpp"
-#include "measure/baseline/own_build.hpp"
 
 namespace autobuild {
 namespace {
@@ -20,10 +20,15 @@ constexpr int most_repeats = 15;
 // again for all the smaller sizes.
 constexpr double runs_in_the_budget = 50;
 
-class Climber {
+class SmallRunMaker {
  public:
-  Climber(const PreparedProject& project, const SizeQuestion& question, const Values& variant, Seconds time, Observer& observer)
-      : project_(project), observer_(observer), question_(question), subject_{"variant", variant}, time_(time) {
+  SmallRunMaker(const PreparedProject& project, const SizeQuestion& question, const Values& variant,
+                Seconds time, Observer& observer)
+      : project_(project),
+        observer_(observer),
+        question_(question),
+        subject_{"variant", variant},
+        time_(time) {
     subject_.values.insert(question.input.begin(), question.input.end());
     const BuildOrder order = own_build(project.settings, *project.workspace, subject_.slot, variant, time);
     const BuildResult built = project.builder->build({order}, now() + time).front();
@@ -31,35 +36,35 @@ class Climber {
       throw Failure(fmt::format("`{}` {}\n{}", printable(built.command), built.failure, tail_of(order.log)));
   }
 
-  void climb(Ladder& ladder) {
+  void run_growing_sizes(SizeSeries& series) {
     const Seconds enough = time_ / runs_in_the_budget;
-    for (size_t index = 0; index < ladder.rungs(); ++index) {
-      const Ladder::Rung rung = ladder.rung(index);
-      if (!steps_.empty() && rung.size <= steps_.back().rung.size) continue;
+    for (size_t index = 0; index < series.sized_inputs(); ++index) {
+      const SizeSeries::SizedInput sized = series.sized(index);
+      if (!steps_.empty() && sized.size <= steps_.back().sized.size) continue;
       const Seconds before = steps_.empty() ? Seconds(1) : steps_.back().runs.front().time;
-      observer_.activity(fmt::format("running {} = {}", ladder.unit(), number_text(rung.size)));
-      project_.runner->warm_up({subject_.slot, subject_.values, "", rung.stand_in}, left());
-      RunResult first = run(rung, 1);
+      observer_.activity(fmt::format("running {} = {}", series.unit(), number_text(sized.size)));
+      project_.runner->warm_up({subject_.slot, subject_.values, "", sized.stand_in}, left());
+      RunRecord first = run(sized, 1);
       // One slow run must not end the series early.
-      if (4 * first.time > enough) first = std::ranges::min(first, run(rung, 1), {}, &RunResult::time);
-      steps_.push_back({rung, {first}});
+      if (4 * first.time > enough) first = std::ranges::min(first, run(sized, 1), {}, &RunRecord::time);
+      steps_.push_back({sized, {first}});
       if (steps_.size() > most_sizes) steps_.erase(steps_.begin());
       const Seconds next = first.time * std::clamp(first.time / before, 2.0, 8.0);
-      if (steps_.size() < fewest_sizes || next < enough || index + 1 == ladder.rungs()) continue;
+      if (steps_.size() < fewest_sizes || next < enough || index + 1 == series.sized_inputs()) continue;
       if (first.time > 2 * steps_.front().runs.front().time) break;
       if (left() > 0.7 * time_) continue;
       throw UsageError(
           fmt::format("the budget is too short: up to {} = {}, the run takes about {} whatever its size; "
                       "give a larger --budget",
-                      ladder.unit(), number_text(rung.size), format_time(first.time)));
+                      series.unit(), number_text(sized.size), format_time(first.time)));
     }
   }
 
   // Repeats the runs in rounds, so that a busy spell of the machine affects all sizes alike.
   void repeat(double threads) {
     for (int round = 1; round < most_repeats && (round == 1 || left() > 0.6 * time_); ++round) {
-      for (Step& step : steps_) step.runs.push_back(run(step.rung, 1));
-      if (threads > 1) threaded_.push_back(run(steps_.back().rung, threads));
+      for (Step& step : steps_) step.runs.push_back(run(step.sized, 1));
+      if (threads > 1) threaded_.push_back(run(steps_.back().sized, threads));
     }
   }
 
@@ -70,9 +75,9 @@ class Climber {
         !reason.empty())
       return reason;
     for (Step& step : steps_) {
-      observer_.activity("measuring reuse distances at size " + number_text(step.rung.size));
-      counting.stand_in = step.rung.stand_in;
-      const RunResult run =
+      observer_.activity("measuring reuse distances at size " + number_text(step.sized.size));
+      counting.stand_in = step.sized.stand_in;
+      const RunRecord run =
           run_instrumented(project_, counting, std::max(left(), Seconds(0.1)), prefix_for(1));
       if (!run.exit.ok()) return "the instrumented run " + run.exit.describe();
       step.locality = read_locality(reports_folder(project_));
@@ -84,10 +89,10 @@ class Climber {
   SmallRuns result(double threads, const std::string& uncounted) {
     SmallRuns result{.uncounted = uncounted};
     for (Step& step : steps_) {
-      const RunResult& run = typical(step.runs);
+      const RunRecord& run = typical(step.runs);
       const ResourceUsage& usage = run.usage;
       result.runs.push_back(
-          {{step.rung.size, uncounted.empty() ? step.locality : Locality(),
+          {{step.sized.size, uncounted.empty() ? step.locality : Locality(),
             static_cast<double>(usage.minor_faults + usage.major_faults),
             1024.0 * static_cast<double>(usage.peak_kib) * run.ranks, static_cast<double>(usage.bytes_read),
             static_cast<double>(usage.bytes_written)},
@@ -100,15 +105,15 @@ class Climber {
 
  private:
   struct Step {
-    Ladder::Rung rung;
-    std::vector<RunResult> runs;
+    SizeSeries::SizedInput sized;
+    std::vector<RunRecord> runs;
     Locality locality;
   };
 
   Seconds left() const { return time_ - (now() - started_); }
 
-  static const RunResult& typical(std::vector<RunResult>& runs) {
-    std::ranges::sort(runs, {}, &RunResult::time);
+  static const RunRecord& typical(std::vector<RunRecord>& runs) {
+    std::ranges::sort(runs, {}, &RunRecord::time);
     return runs[(runs.size() - 1) / 2];
   }
 
@@ -116,19 +121,20 @@ class Climber {
     return question_.threads > 0 ? Words{"env", "OMP_NUM_THREADS=" + number_text(threads)} : Words();
   }
 
-  RunResult run(const Ladder::Rung& rung, double threads) {
+  RunRecord run(const SizeSeries::SizedInput& sized, double threads) {
     Subject subject = subject_;
     if (question_.threads > 0 && subject.values.contains(question_.threads_variant))
       subject.values[question_.threads_variant] = number_text(threads);
-    subject.stand_in = rung.stand_in;
-    RunResult result = project_.runner->run(
+    subject.stand_in = sized.stand_in;
+    RunRecord result = project_.runner->run(
         subject, project_.settings.timeout.value_or(std::max(left(), Seconds(1))), prefix_for(threads));
     if (result.exit.timed_out && !project_.settings.timeout) {
       throw UsageError(fmt::format(
           R"(the budget is too short: `{}` {}; give a larger --budget, or a smaller "min" for the size)",
           printable(result.command), result.exit.describe()));
     }
-    if (!result.exit.ok()) report_failed_baseline(*project_.runner, subject, result, project_.builder->baseline_binaries());
+    if (!result.exit.ok())
+      report_failed_baseline(*project_.runner, subject, result, project_.builder->baseline_binaries());
     return result;
   }
 
@@ -139,18 +145,18 @@ class Climber {
   Seconds time_;
   Seconds started_ = now();
   std::vector<Step> steps_;
-  std::vector<RunResult> threaded_;
+  std::vector<RunRecord> threaded_;
 };
 
 }  // namespace
 
-Ladder::Ladder(Runner& runner, const SizeQuestion& question, uint64_t seed, Observer& observer)
+SizeSeries::SizeSeries(Runner& runner, const SizeQuestion& question, uint64_t seed, Observer& observer)
     : settings_(runner.settings()), question_(question), samples_(runner, seed, observer) {
   const Settings& settings = settings_;
   if (question.size_input.empty()) {
     for (size_t halvings = most_sizes; halvings-- > 0;)
       steps_.push_back(settings.sample.value_or(SampleSettings()).fraction / std::exp2(halvings));
-    rung(0);
+    sized(0);
     return;
   }
   full_size_ = question.size;
@@ -165,22 +171,22 @@ Ladder::Ladder(Runner& runner, const SizeQuestion& question, uint64_t seed, Obse
   for (; size >= least; size /= 2) steps_.insert(steps_.begin(), range.whole ? std::round(size) : size);
 }
 
-Ladder::Rung Ladder::rung(size_t index) {
+SizeSeries::SizedInput SizeSeries::sized(size_t index) {
   if (!question_.size_input.empty())
     return {steps_[index], {.inputs = {{question_.size_input, number_text(steps_[index])}}}};
-  const SampledInput& sample = samples_.sample_of(
-      question_.input, steps_[index], settings_.sample.value_or(SampleSettings()).sampler);
+  const SampledInput& sample =
+      samples_.sample_of(question_.input, steps_[index], settings_.sample.value_or(SampleSettings()).sampler);
   full_size_ = sample.scale.whole.nonzeros;
   return {sample.scale.sample.nonzeros, sample.stand_in};
 }
 
-SmallRuns make_small_runs(const PreparedProject& project, const SizeQuestion& question,
-                          const Values& variant, Ladder& ladder, Seconds time, Observer& observer) {
+SmallRuns make_small_runs(const PreparedProject& project, const SizeQuestion& question, const Values& variant,
+                          SizeSeries& series, Seconds time, Observer& observer) {
   const double threads = std::min<double>(question.threads, usable_processors());
-  Climber climber(project, question, variant, time, observer);
-  climber.climb(ladder);
-  climber.repeat(threads);
-  return climber.result(threads, climber.count());
+  SmallRunMaker maker(project, question, variant, time, observer);
+  maker.run_growing_sizes(series);
+  maker.repeat(threads);
+  return maker.result(threads, maker.count());
 }
 
 }  // namespace autobuild

@@ -1,34 +1,34 @@
 #pragma once
 
+#include "measure/baseline/sampled_input.hpp"
+#include "measure/prepare.hpp"
 #include "predictor/question.hpp"
 #include "predictor/time_model.hpp"
-#include "measure/prepare.hpp"
-#include "measure/baseline/sampled_input.hpp"
 
 namespace autobuild {
 
 // A series of smaller forms of the question's input, each about half the size of the next.
-class Ladder {
+class SizeSeries {
  public:
-  struct Rung {
+  struct SizedInput {
     double size = 0;
     StandIn stand_in;
   };
 
-  Ladder(Runner& runner, const SizeQuestion& question, uint64_t seed, Observer& observer);
+  SizeSeries(Runner& runner, const SizeQuestion& question, uint64_t seed, Observer& observer);
 
   double full_size() const { return full_size_; }
   // The input's name, or "nonzeros".
   std::string unit() const { return question_.size_input.empty() ? "nonzeros" : question_.size_input; }
-  size_t rungs() const { return steps_.size(); }
-  Rung rung(size_t index);
+  size_t sized_inputs() const { return steps_.size(); }
+  SizedInput sized(size_t index);
 
  private:
   const Settings& settings_;
   const SizeQuestion& question_;
   SampleStore samples_;
   double full_size_ = 0;
-  Sample steps_;  // Sizes, or shares of the matrix, the smallest first.
+  Vector steps_;  // Sizes, or shares of the matrix, the smallest first.
 };
 
 struct SmallRuns {
@@ -38,7 +38,7 @@ struct SmallRuns {
 };
 
 // Runs ever larger inputs for as long as the time allows. Throws Failure if a build or a run fails.
-SmallRuns make_small_runs(const PreparedProject& project, const SizeQuestion& question,
-                          const Values& variant, Ladder& ladder, Seconds time, Observer& observer);
+SmallRuns make_small_runs(const PreparedProject& project, const SizeQuestion& question, const Values& variant,
+                          SizeSeries& series, Seconds time, Observer& observer);
 
 }  // namespace autobuild

@@ -24,7 +24,7 @@ struct Guess {
   double chased = 1;
   double streamed = 1;
   double drift = 0;  // An instruction's time grows with this power of the size.
-  Line line;  // The fixed time, and the time of the largest run's instructions.
+  Line line;         // The fixed time, and the time of the largest run's instructions.
   double log_weight = 0;
 
   double misses(const MissCosts& costs) const {

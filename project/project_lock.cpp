@@ -6,7 +6,8 @@
 namespace autobuild {
 
 ProjectLock::ProjectLock(const fs::path& root) : file_(state_folder(root) / "tuning") {
-  if (!file_.try_lock()) throw Busy("another tune holds this project, or a check, merge or plan does; wait for it, or stop it");
+  if (!file_.try_lock())
+    throw Busy("another tune holds this project, or a check, merge or plan does; wait for it, or stop it");
 }
 
 }  // namespace autobuild

@@ -1,6 +1,6 @@
-autobuild_library(selector datasets)
-# Feature selection spends its time in these.
-set_source_files_properties(matrix.cpp feature_scorer.cpp PROPERTIES COMPILE_OPTIONS -O3)
+autobuild_library(selector FOLDERS evaluation model training USES datasets)
+# Feature selection spends its time here.
+set_source_files_properties(training/feature_scorer.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 if(NOT AUTOBUILD_TUNER)
   return()

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sparse/sparse_matrix.hpp"
 #include "sparse/sampling/sampler_names.hpp"
+#include "sparse/sparse_matrix.hpp"
 #include "support/files/json.hpp"
 
 namespace autobuild {

@@ -28,12 +28,12 @@ Finding examine(const Toolchain& toolchain) {
        gcc                     ? "gfortran-N"
        : toolchain.major >= 17 ? "flang-N"
                                : "");
-  Abilities abilities{toolchain, {}, {Language::c}, {}};
+  SupportedFlags supported{toolchain, {}, {Language::c}, {}};
   const std::vector rows{*find_row("lto", "on"), *find_row("pgo", "on"), *find_row("polly", "on")};
-  probe(abilities, rows);
-  note(abilities.offers(rows[0]), "LTO", gcc ? "" : "lld-N");
-  note(abilities.offers(rows[1]), "PGO", gcc ? "" : "llvm-N libclang-rt-N-dev");
-  note(abilities.offers(rows[2]), "Polly", "");
+  probe(supported, rows);
+  note(supported.offers(rows[0]), "LTO", gcc ? "" : "lld-N");
+  note(supported.offers(rows[1]), "PGO", gcc ? "" : "llvm-N libclang-rt-N-dev");
+  note(supported.offers(rows[2]), "Polly", "");
   if (!gcc && toolchain.family != Family::clang) packages.clear();
   return {toolchain.name(), true, fmt::format("{}: {}", toolchain.version, join(has, ", ")),
           packages.empty() ? "" : "for the rest: apt install " + join(packages)};
@@ -83,9 +83,9 @@ Finding examine_model(const Processor& processor) {
 
 }  // namespace
 
-Inventory take_inventory() {
-  Inventory inventory{this_processor(), {}};
-  std::vector<Finding>& findings = inventory.findings;
+DoctorReport examine_machine() {
+  DoctorReport report{this_processor(), {}};
+  std::vector<Finding>& findings = report.findings;
   const std::vector<Toolchain> toolchains = discover_toolchains();
   for (const Toolchain& toolchain : toolchains) findings.push_back(examine(toolchain));
   if (std::ranges::count(toolchains, Family::gcc, &Toolchain::family) == 0)
@@ -110,7 +110,7 @@ Inventory take_inventory() {
   const bool plugin = std::ranges::count(toolchains, clang, &Toolchain::name) > 0;
   findings.push_back({"LLVM features", plugin, "need " + clang + ", and its Flang for Fortran",
                       plugin ? "" : "apt install " + clang});
-  findings.push_back(examine_model(inventory.processor));
+  findings.push_back(examine_model(report.processor));
 
   for (const auto& [program, package, purpose] : std::initializer_list<std::array<const char*, 3>>{
            {"make", "make", "for Make and Autotools projects"},
@@ -122,7 +122,7 @@ Inventory take_inventory() {
     const bool present = find_program(program).has_value();
     findings.push_back({program, present, purpose, present ? "" : fmt::format("apt install {}", package)});
   }
-  return inventory;
+  return report;
 }
 
 }  // namespace autobuild

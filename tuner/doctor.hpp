@@ -13,12 +13,12 @@ struct Finding {
   std::string remedy;  // How to get what is missing.
 };
 
-struct Inventory {
+struct DoctorReport {
   Processor processor;
   std::vector<Finding> findings;
 };
 
 // What `autobuild doctor` reports. Each tool is checked by using it, and not only by looking for it.
-Inventory take_inventory();
+DoctorReport examine_machine();
 
 }  // namespace autobuild

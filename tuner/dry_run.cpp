@@ -5,14 +5,14 @@
 namespace autobuild {
 namespace {
 
-std::vector<Forecast::Option> options_of(const Space& space, const Abilities& abilities) {
+std::vector<Forecast::Option> options_of(const ToolchainSpace& space, const SupportedFlags& supported) {
   std::vector<Forecast::Option> options;
   for (const OptionRow& row : space.rows()) {
     if (row.use == Use::repair) continue;
     auto option = std::ranges::find(options, row.option, &Forecast::Option::name);
     if (option == options.end())
       option = options.insert(option, {row.option, row.group.empty() ? row.option : row.group, {}});
-    option->flags[row.value] = abilities.flag_for({row.option, row.value, ""});
+    option->flags[row.value] = supported.flag_for({row.option, row.value, ""});
   }
   return options;
 }
@@ -21,7 +21,8 @@ std::vector<Forecast::Option> options_of(const Space& space, const Abilities& ab
 // fast as the baseline, and that a quarter of them need a PGO training run.
 void spend(Seconds left, Forecast& forecast) {
   const Costs& costs = forecast.costs;
-  const double affordable = std::max<double>(share_of(forecast.budget, Share::confirmation) / (2 * costs.run), fewest_pairs + 2);
+  const double affordable =
+      std::max<double>(share_of(forecast.budget, Share::confirmation) / (2 * costs.run), fewest_pairs + 2);
   forecast.pairs = static_cast<int>(std::min<double>(affordable, most_pairs));
   const int usual_pairs = std::min(forecast.pairs, 30);
   const Seconds configuring = costs.configure * static_cast<double>(forecast.options.size());
@@ -36,22 +37,23 @@ Forecast dry_run(const TuneOptions& options, Observer& observer) {
   Budget budget(options.project.settings.budget);
   require_run(options.project.settings);
   Advisor advisor(options.model.empty() ? default_model() : options.model);
-  const PreparedProject project = prepare_for_search(options, Preparation::SampleUse::alone, budget, advisor, {}, observer);
+  const PreparedProject project =
+      prepare_for_search(options, Preparation::SampleUse::alone, budget, advisor, {}, observer);
   const Profile profile = profile_for_search(project, budget, advisor, observer);
-  const Toolbox toolbox = open_toolbox(project, profile, observer);
+  const SearchSpace search_space = make_search_space(project, profile, observer);
 
-  Forecast forecast{.dropped = toolbox.dropped,
-                    .outlines = toolbox.outlines.size(),
-                    .hot_files = toolbox.hot_files,
-                    .withheld = toolbox.withheld(),
-                    .first_picks = rank_configurations(advisor, profile.features, project.baseline.processor, toolbox,
-                                                       Search::opening),
+  Forecast forecast{.dropped = search_space.dropped,
+                    .outlines = search_space.outlines.size(),
+                    .hot_files = search_space.hot_files,
+                    .withheld = search_space.withheld(),
+                    .first_picks = rank_configurations(advisor, profile.features, project.baseline.processor,
+                                                       search_space, Search::opening),
                     .costs = project.baseline.costs,
                     .budget = budget.total(),
-                    .lanes = project.builder->lanes()};
+                    .parallel_builds = project.builder->parallel_builds()};
   forecast.first_picks.resize(std::min(forecast.first_picks.size(), Search::opening));
-  for (const auto& [name, space] : toolbox.spaces)
-    forecast.options[name] = options_of(space, toolbox.usable.at(name));
+  for (const auto& [name, space] : search_space.spaces)
+    forecast.options[name] = options_of(space, search_space.usable.at(name));
   spend(budget.left(), forecast);
   forecast.trials = std::min(forecast.trials, options.most_trials.value_or(forecast.trials));
   project.workspace->empty(true);

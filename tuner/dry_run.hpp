@@ -20,7 +20,7 @@ struct Forecast {
   std::vector<Pick> first_picks;
   Costs costs;
   Seconds budget{};
-  int lanes = 1;
+  int parallel_builds = 1;
   int trials = 0;
   int pairs = 0;  // The most pairs of runs that the confirmation could make.
 };

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "support/files/files.hpp"
 #include "measure/timing/regression_test.hpp"
+#include "support/files/files.hpp"
 #include "tuner/space/variants.hpp"
 
 namespace autobuild {
@@ -42,43 +42,42 @@ bool still_stands(const fs::path& root, const LockEntry& old, const Findings& fi
     if (list_folder(folder).empty()) return false;
   }
   if (fresh.winner) return is_same_build(*old.winner, *fresh.winner) && has_fresh_profile(old, findings);
-  if (findings.holder == nullptr) return true;
+  if (findings.locked_trial == nullptr) return true;
   // A trial that needed contraction off is no longer what the lock holds.
-  if (findings.holder->status != TrialStatus::ok ||
-      findings.holder->configuration != old.winner->configuration)
+  if (findings.locked_trial->status != TrialStatus::ok ||
+      findings.locked_trial->configuration != old.winner->configuration)
     return false;
-  return findings.verdict.finalist != findings.holder->number ||
+  return findings.verdict.finalist != findings.locked_trial->number ||
          !gain_is_gone(findings.verdict.confirmation, old.speedup);
 }
 
-void update_lock(const PreparedProject& project, const fs::path& root, const Toolbox& toolbox,
-                 const Workshop& workshop, TuneResult& result) {
+void update_lock(const PreparedProject& project, const fs::path& root, const SearchSpace& search_space,
+                 const LocalExecutor& executor, TuneResult& result) {
   result.entry.speedup = result.verdict.confirmation.speedup;
   std::vector<fs::path> profiles;
   if (result.verdict.confirmation.confirmed) {
     const Configuration& configuration = result.trials.at(*result.verdict.finalist - 1).configuration;
-    const Recipe recipe = workshop.recipe_of(configuration);
+    const Recipe recipe = executor.recipe_of(configuration);
     profiles = {recipe.profile.folder, recipe.layout.folder};
     std::erase(profiles, fs::path());
     result.entry.winner = {configuration,
-                           toolbox.usable.at(configuration.toolchain).toolchain.version,
+                           search_space.usable.at(configuration.toolchain).toolchain.version,
                            recipe.flags,
                            project.builder->conventions(),
                            "",
                            profiles.empty() ? "" : project.baseline.identity,
                            completed(project.settings, values_of(configuration))};
-    for (const Input& input : project.settings.declared.inputs)
-      result.entry.winner->values.erase(input.name);
+    for (const Input& input : project.settings.declared.inputs) result.entry.winner->values.erase(input.name);
     result.commands = project.builder->commands_for(result.entry.winner->values);
-    explain_winner(toolbox, workshop, result);
+    explain_winner(search_space, executor, result);
   }
   if (const std::string& options = result.commands.initial_cache; !options.empty())
     write_atomically(root / cmake_options_file, options);
 
   const fs::path& source = project.workspace->project();
-  const Trial* holder = result.holder ? &result.trials.at(*result.holder - 1) : nullptr;
+  const Trial* locked_trial = result.locked_trial ? &result.trials.at(*result.locked_trial - 1) : nullptr;
   result.lock_kept = result.previous && still_stands(source, *result.previous,
-                                                     {result.entry, profiles, result.verdict, holder});
+                                                     {result.entry, profiles, result.verdict, locked_trial});
   if (!result.lock_kept) return write_lock(root, result.entry, profiles);
   if (result.entry.winner) result.entry.winner = result.previous->winner;
   if (root != source) write_lock(root, *result.previous, profiles_of(source, *result.previous));

@@ -15,13 +15,15 @@ struct Findings {
   const LockEntry& entry;
   std::vector<fs::path> profiles;  // The folders of PGO data that its winner was built with.
   const Verdict& verdict;
-  const Trial* holder = nullptr;  // the old winner's trial, if there was time for it
+  const Trial* locked_trial = nullptr;  // the old winner's trial, if there was time for it
 };
 
 // Whether the entry of the lock in `root` should stay as it is.
 bool still_stands(const fs::path& root, const LockEntry& old, const Findings& findings);
 
-// Completes the result's entry with the confirmed winner, if any, and writes it to the lock in `root` unless the old entry still stands.
-void update_lock(const PreparedProject& project, const fs::path& root, const Toolbox& toolbox, const Workshop& workshop, TuneResult& result);
+// Completes the result's entry with the confirmed winner, if any, and writes it to the lock in `root` unless
+// the old entry still stands.
+void update_lock(const PreparedProject& project, const fs::path& root, const SearchSpace& search_space,
+                 const LocalExecutor& executor, TuneResult& result);
 
 }  // namespace autobuild

@@ -3,13 +3,14 @@
 namespace autobuild {
 
 std::vector<Pick> rank_configurations(Advisor& advisor, const Features& features, const Processor& processor,
-                                      const Toolbox& toolbox, size_t ordered) {
+                                      const SearchSpace& search_space, size_t ordered) {
   // The network knows compiler families, not versions. Of two versions, the newer one is more likely to be
   // faster.
   constexpr double age_penalty = 0.04;
-  std::vector<Prediction> predictions = advisor.predict(features, processor, toolbox.outlines);
+  std::vector<Prediction> predictions = advisor.predict(features, processor, search_space.outlines);
   for (size_t index = 0; index < predictions.size(); ++index) {
-    if (toolbox.is_outdated(toolbox.outlines[index].toolchain)) predictions[index].gain -= age_penalty;
+    if (search_space.is_outdated(search_space.outlines[index].toolchain))
+      predictions[index].gain -= age_penalty;
   }
   std::vector<size_t> order = order_picks(predictions, ordered);
   for (size_t index = 0; index < predictions.size(); ++index) {
@@ -18,7 +19,7 @@ std::vector<Pick> rank_configurations(Advisor& advisor, const Features& features
   std::vector<Pick> picks;
   picks.reserve(order.size());
   for (const size_t index : order)
-    picks.push_back({toolbox.outlines[index], predictions[index].gain, predictions[index].uncertainty,
+    picks.push_back({search_space.outlines[index], predictions[index].gain, predictions[index].uncertainty,
                      predictions[index].reasons});
   return picks;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "selector/model/advisor.hpp"
 #include "measure/profiling/profiling.hpp"
+#include "selector/model/advisor.hpp"
 #include "tuner/search/search.hpp"
 #include "tuner/space/search_space.hpp"
 
@@ -10,7 +10,7 @@ namespace autobuild {
 // Ranks every outline of the search space. The first `ordered` are the network's picks, in the order in which
 // to try them.
 std::vector<Pick> rank_configurations(Advisor& advisor, const Features& features, const Processor& processor,
-                                      const Toolbox& toolbox, size_t ordered);
+                                      const SearchSpace& search_space, size_t ordered);
 
 // The program's features that the model takes.
 Words features_in_use(const Features& features, const ModelInfo& model);

@@ -27,18 +27,18 @@ Replay replay(ProjectOptions options, int number, bool explain, Observer& observ
 
   const Budget unlimited(Seconds(1e9));
   const PreparedProject project = prepare(options, {}, observer);
-  Toolbox toolbox = open_toolbox(project, {}, observer);
-  Workshop workshop(project, toolbox, unlimited, observer);
+  SearchSpace search_space = make_search_space(project, {}, observer);
+  LocalExecutor executor(project, search_space, unlimited, observer);
   project.workspace->forget_profiles();
 
-  const BuildOutcome built = workshop.build({{number, trial.configuration}}, unlimited.left()).at(number);
+  const BuildOutcome built = executor.build({{number, trial.configuration}}, unlimited.left()).at(number);
   Outcome outcome = built.failure.empty()
-                        ? workshop.run(number, std::nullopt)
+                        ? executor.run(number, std::nullopt)
                         : Outcome{.status = TrialStatus::build_failed, .reason = built.failure};
   if (outcome.status == TrialStatus::ok) {
     const ProjectTests tests(project, observer);
-    workshop.require(tests);
-    outcome.reason = workshop.test(number);
+    executor.require(tests);
+    outcome.reason = executor.test(number);
     if (!outcome.reason.empty()) outcome.status = TrialStatus::wrong_output;
   }
   trial.status = outcome.status;
@@ -50,7 +50,7 @@ Replay replay(ProjectOptions options, int number, bool explain, Observer& observ
                 {},
                 shell_join(project.builder->confinement().prefix(Role::run))};
   if (explain && can_be_diagnosed(trial))
-    result.diagnosis = diagnose(trial, project, toolbox, workshop, observer);
+    result.diagnosis = diagnose(trial, project, search_space, executor, observer);
   if (project.workspace->holds(trial_name(number))) project.workspace->activate(trial_name(number));
   return result;
 }

@@ -1,14 +1,14 @@
 #include "tuner/survey.hpp"
 
 #include "features/extraction.hpp"
+#include "lock/lock.hpp"
 #include "selector/model/model.hpp"
 #include "selector/model/similarity.hpp"
-#include "lock/lock.hpp"
 
 namespace autobuild {
 
-Survey survey_project(const ProjectOptions& options, const fs::path& named_model, const std::string& processor,
-                      size_t picks, Observer& observer) {
+Survey survey_project(const ProjectOptions& options, const fs::path& named_model,
+                      const std::string& processor, size_t picks, Observer& observer) {
   constexpr size_t similar_programs = 3;
   const fs::path model = named_model.empty() ? default_model() : named_model;
   const Model trained = read_model(model);
@@ -27,9 +27,11 @@ Survey survey_project(const ProjectOptions& options, const fs::path& named_model
   // Platforms are ranked by their time on the full input, so only `profile` can make do with the sample.
   const auto sample = picks == 0 ? Preparation::SampleUse::alone : Preparation::SampleUse::none;
   const PreparedProject project =
-      prepare(options, {.until = Preparation::Until::run, .sample = sample, .before_timing = wait_for_model}, observer);
+      prepare(options, {.until = Preparation::Until::run, .sample = sample, .before_timing = wait_for_model},
+              observer);
   if (!project.baseline.run.exit.ok())
-    report_failed_baseline(*project.runner, project.subject(baseline_slot), project.baseline.run, project.builder->baseline_binaries());
+    report_failed_baseline(*project.runner, project.subject(baseline_slot), project.baseline.run,
+                           project.builder->baseline_binaries());
   survey.settings = project.settings;
   survey.run_time = project.baseline.run.waited;
   survey.profile =
@@ -42,14 +44,16 @@ Survey survey_project(const ProjectOptions& options, const fs::path& named_model
         nearest_programs(trained.inputs, survey.profile.features, trained.places, similar_programs);
   if (!advisor) return survey;
 
-  Toolbox toolbox = open_toolbox(project, survey.profile, observer, {.processor = survey.processor});
-  survey.picks = rank_configurations(*advisor, survey.profile.features, survey.processor, toolbox, picks);
+  SearchSpace search_space =
+      make_search_space(project, survey.profile, observer, {.processor = survey.processor});
+  survey.picks =
+      rank_configurations(*advisor, survey.profile.features, survey.processor, search_space, picks);
   survey.picks.resize(std::min(picks, survey.picks.size()));
   for (const Pick& pick : survey.picks) {
-    Abilities& abilities = toolbox.usable.at(pick.configuration.toolchain);
+    SupportedFlags& supported = search_space.usable.at(pick.configuration.toolchain);
     // Only that machine can say what its target is called.
-    if (elsewhere && options.settings.target.empty()) abilities.target = {"-march=native"};
-    survey.flags.push_back(abilities.spell(pick.configuration));
+    if (elsewhere && options.settings.target.empty()) supported.target = {"-march=native"};
+    survey.flags.push_back(supported.spell(pick.configuration));
   }
   return survey;
 }

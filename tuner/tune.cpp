@@ -3,23 +3,26 @@
 #include <fmt/core.h>
 
 #include "datasets/store.hpp"
-#include "support/files/hash.hpp"
-#include "tuner/trials/journal.hpp"
-#include "tuner/ranking.hpp"
 #include "measure/run/sharing.hpp"
-#include "tuner/lock_update.hpp"
-#include "tuner/space/variants.hpp"
-#include "tuner/trials/local_executor.hpp"
 #include "project/project_lock.hpp"
+#include "support/files/hash.hpp"
+#include "tuner/lock_update.hpp"
+#include "tuner/ranking.hpp"
+#include "tuner/space/variants.hpp"
+#include "tuner/trials/journal.hpp"
+#include "tuner/trials/local_executor.hpp"
 
 namespace autobuild {
 namespace {
 
-// Makes the search space, which also holds the lock's configuration and the balanced shares of the work. `searched` gets those extra values too. If the lock's winner can no longer be built here, its entry is forgotten.
-Toolbox search_space_for(const PreparedProject& project, const Budget& budget, Settings& searched, TuneResult& result,
-                         Observer& observer) {
+// Makes the search space, which also holds the lock's configuration and the balanced shares of the work.
+// `searched` gets those extra values too. If the lock's winner can no longer be built here, its entry is
+// forgotten.
+SearchSpace search_space_for(const PreparedProject& project, const Budget& budget, Settings& searched,
+                             TuneResult& result, Observer& observer) {
   SpaceRequest request;
-  for (const Sharing& found : balance_shares(project, {}, now() + share_of(budget.left(), Share::work_shares), observer))
+  for (const Sharing& found :
+       balance_shares(project, {}, now() + share_of(budget.left(), Share::work_shares), observer))
     request.variant_values.emplace_back(found.variant, found.value);
   result.previous = entry_for(read_lock(project.workspace->project()), result.entry.type);
   if (result.previous && result.previous->winner) request.locked = result.previous->winner->configuration;
@@ -30,26 +33,29 @@ Toolbox search_space_for(const PreparedProject& project, const Budget& budget, S
       request.variant_values.emplace_back(variant.name, values.at(variant.name));
   }
   for (const auto& [variant, value] : request.variant_values) add_variant_value(searched, variant, value);
-  Toolbox toolbox = open_toolbox(project, result.profile, observer, request);
-  const auto space = toolbox.spaces.find(locked.toolchain);
+  SearchSpace search_space = make_search_space(project, result.profile, observer, request);
+  const auto space = search_space.spaces.find(locked.toolchain);
   if (!locked.toolchain.empty() &&
-      (space == toolbox.spaces.end() || space->second.settle(locked) != locked)) {
+      (space == search_space.spaces.end() || space->second.settle(locked) != locked)) {
     observer.note("the lock's configuration cannot be had with these compilers and settings");
     result.previous.reset();
   }
-  return toolbox;
+  return search_space;
 }
 
-// Adds the trials to the user's dataset. The rows name the program by a hash, since a folder's name may be private.
-void add_to_dataset(const PreparedProject& project, const TuneResult& result, Roster& roster, Observer& observer) {
-  ProgramRecord record{"tuned-" + hash_of(project.workspace->project().string() + '\n' + project.settings.run),
-                       result.entry.processor,
-                       result.profile.features,
-                       result.baseline_seconds,
-                       {}};
-  for (const Trial& trial : roster.take_unstored()) {
-    if (trial.configuration.is_general() &&
-        project.settings.target.empty() && !is_foreign(project.settings, {}))
+// Adds the trials to the user's dataset. The rows name the program by a hash, since a folder's name may be
+// private.
+void add_to_dataset(const PreparedProject& project, const TuneResult& result, TrialSet& trial_set,
+                    Observer& observer) {
+  ProgramRecord record{
+      "tuned-" + hash_of(project.workspace->project().string() + '\n' + project.settings.run),
+      result.entry.processor,
+      result.profile.features,
+      result.baseline_seconds,
+      {}};
+  for (const Trial& trial : trial_set.take_unstored()) {
+    if (trial.configuration.is_general() && project.settings.target.empty() &&
+        !is_foreign(project.settings, {}))
       record.measurements.push_back(trial);
   }
   try {
@@ -59,46 +65,50 @@ void add_to_dataset(const PreparedProject& project, const TuneResult& result, Ro
   }
 }
 
-Search rank(Advisor& advisor, const Profile& profile, const Processor& processor, const Toolbox& toolbox,
-            uint64_t seed, Observer& observer) {
+Search rank(Advisor& advisor, const Profile& profile, const Processor& processor,
+            const SearchSpace& search_space, uint64_t seed, Observer& observer) {
   const std::vector<Pick> ranked =
-      rank_configurations(advisor, profile.features, processor, toolbox, Search::opening);
+      rank_configurations(advisor, profile.features, processor, search_space, Search::opening);
   observer.step("rank", fmt::format("the network ordered {} by {}", counted(ranked.size(), "configuration"),
                                     counted(features_in_use(profile.features, advisor.info()).size(),
                                             "selected feature")));
   if (const std::string stand_in = advisor.info().stand_in_for(processor); !stand_in.empty())
     observer.note("the model has no rows for this processor type, and goes by the nearest, " + stand_in);
-  return {toolbox.spaces, ranked, toolbox.hot_files, seed};
+  return {search_space.spaces, ranked, search_space.hot_files, seed};
 }
 
-// Runs the trials, the flag minimisation and the confirmation. After an interruption, the result holds the trials so far.
-void run_search(Contest& contest, Roster& roster, const std::vector<Trial>& earlier, const PreparedProject& project,
-                Budget& budget, uint64_t seed, TuneResult& result, Observer& observer) {
+// Runs the trials, the flag minimisation and the confirmation. After an interruption, the result holds the
+// trials so far.
+void run_search(SearchLoop& search_loop, TrialSet& trial_set, const std::vector<Trial>& earlier,
+                const PreparedProject& project, Budget& budget, uint64_t seed, TuneResult& result,
+                Observer& observer) {
   result.resumed = earlier.size();
   if (project.full_input) result.sampled = SampledSearch{project.sample_description};
   try {
-    contest.resume(earlier);
+    search_loop.resume(earlier);
     if (result.previous && result.previous->winner)
-      contest.start_from(result.previous->winner->configuration, is_comparable(*result.previous, result.entry));
-    result.holder = contest.holder();
-    contest.run_trials();
-    contest.shrink_leader();
-    result.verdict = contest.confirm_finalist();
+      search_loop.start_from(result.previous->winner->configuration,
+                             is_comparable(*result.previous, result.entry));
+    result.locked_trial = search_loop.locked_trial();
+    search_loop.run_trials();
+    search_loop.minimise_leader();
+    result.verdict = search_loop.confirm_finalist();
     if (project.full_input && result.sampled)
-      confirm_on_full_input(*project.full_input, roster, result.holder, budget, seed, result.verdict, *result.sampled, observer);
+      confirm_on_full_input(*project.full_input, trial_set, result.locked_trial, budget, seed, result.verdict,
+                            *result.sampled, observer);
   } catch (const Interrupted& interruption) {
     result.interruption = interruption;
-    roster.drop_unpublished();
+    trial_set.drop_unpublished();
   }
-  result.trials = roster.trials();
+  result.trials = trial_set.trials();
 }
 
-void explain_wrong_output(const PreparedProject& project, const Toolbox& toolbox, Workshop& workshop, TuneResult& result,
-                          Observer& observer) {
+void explain_wrong_output(const PreparedProject& project, const SearchSpace& search_space,
+                          LocalExecutor& executor, TuneResult& result, Observer& observer) {
   const Trial* wrong = trial_to_diagnose(result.trials);
   if (wrong == nullptr || result.interruption || (result.sampled && !result.sampled->failure.empty())) return;
   try {
-    result.diagnosis = diagnose(*wrong, project, toolbox, workshop, observer);
+    result.diagnosis = diagnose(*wrong, project, search_space, executor, observer);
   } catch (const Interrupted&) {
     observer.note("interrupted while explaining a rejected trial; the result stands");
   }
@@ -106,16 +116,23 @@ void explain_wrong_output(const PreparedProject& project, const Toolbox& toolbox
 
 }  // namespace
 
-Profile profile_for_search(const PreparedProject& project, const Budget& budget, Advisor& advisor, Observer& observer) {
+Profile profile_for_search(const PreparedProject& project, const Budget& budget, Advisor& advisor,
+                           Observer& observer) {
   if (const std::string inputs = usual_inputs(project.settings); !inputs.empty())
     observer.note("tuning for " + printable(inputs) + "; `autobuild plan` chooses for every input");
-  return profile_program(project, {.allowance = budget.share(Share::profiling), .locality = uses_locality(advisor.info())}, observer);
+  return profile_program(
+      project, {.limits = budget.share(Share::profiling), .locality = uses_locality(advisor.info())},
+      observer);
 }
 
 PreparedProject prepare_for_search(const TuneOptions& options, Preparation::SampleUse sample, Budget& budget,
                                    Advisor& advisor, const fs::path& logs, Observer& observer) {
   return prepare(options.project,
-                 {.sample = sample, .budget = &budget, .for_search = true, .seed = options.seed, .logs = logs,
+                 {.sample = sample,
+                  .budget = &budget,
+                  .for_search = true,
+                  .seed = options.seed,
+                  .logs = logs,
                   .before_timing = [&] { advisor.wait_until_loaded(); }},
                  observer);
 }
@@ -129,7 +146,8 @@ TuneResult tune(const TuneOptions& options, TrialObserver& observer) {
   Advisor advisor(options.model.empty() ? default_model() : options.model);
 
   // Build, run, test and profile the project as it is.
-  const PreparedProject project = prepare_for_search(options, Preparation::SampleUse::with_full_input, budget, advisor, state_folder(root) / "logs", observer);
+  const PreparedProject project = prepare_for_search(options, Preparation::SampleUse::with_full_input, budget,
+                                                     advisor, state_folder(root) / "logs", observer);
   const ProjectTests tests(project, observer);
   TuneResult result = baseline_findings(project, tests);
   result.most_trials = options.most_trials;
@@ -137,28 +155,31 @@ TuneResult tune(const TuneOptions& options, TrialObserver& observer) {
 
   // Decide what may be tried, and let the network rank it.
   Journal journal{.settings = project.settings};
-  Toolbox toolbox = search_space_for(project, budget, journal.settings, result, observer);
-  Search search = rank(advisor, result.profile, project.baseline.processor, toolbox, options.seed, observer);
+  SearchSpace search_space = search_space_for(project, budget, journal.settings, result, observer);
+  Search search =
+      rank(advisor, result.profile, project.baseline.processor, search_space, options.seed, observer);
 
   // Run the trials, starting from those of an interrupted tuning, and confirm the best one.
-  journal.fingerprint = fingerprint_of(project, toolbox);
-  const std::vector<Trial> earlier = trials_to_resume(*project.workspace, root, journal.fingerprint, observer);
+  journal.fingerprint = fingerprint_of(project, search_space);
+  const std::vector<Trial> earlier =
+      trials_to_resume(*project.workspace, root, journal.fingerprint, observer);
   const auto save = [&](const std::vector<Trial>& trials) { write_journal(root, journal, trials); };
   save(earlier);
-  Workshop workshop(project, toolbox, budget, observer, result.profile);
-  workshop.require(tests);
-  Roster roster(workshop, toolbox.spaces, workshop.baseline_runs(), options.seed, observer, save);
-  Contest contest(roster, search, workshop.lanes(), {budget.total(), options.most_trials, options.seed}, observer);
-  run_search(contest, roster, earlier, project, budget, options.seed, result, observer);
+  LocalExecutor executor(project, search_space, budget, observer, result.profile);
+  executor.require(tests);
+  TrialSet trial_set(executor, search_space.spaces, executor.baseline_runs(), options.seed, observer, save);
+  SearchLoop search_loop(trial_set, search, executor.parallel_builds(),
+                         {budget.total(), options.most_trials, options.seed}, observer);
+  run_search(search_loop, trial_set, earlier, project, budget, options.seed, result, observer);
 
   // Store what was found.
   journal.finished = !result.interruption;
-  if (journal.finished && !result.nothing_built()) update_lock(project, root, toolbox, workshop, result);
-  add_to_dataset(project, result, roster, observer);
-  save(roster.trials());
-  explain_wrong_output(project, toolbox, workshop, result, observer);
+  if (journal.finished && !result.nothing_built()) update_lock(project, root, search_space, executor, result);
+  add_to_dataset(project, result, trial_set, observer);
+  save(trial_set.trials());
+  explain_wrong_output(project, search_space, executor, result, observer);
   project.workspace->empty(!journal.finished);
-  add_last_findings(project, toolbox, workshop, result);
+  add_last_findings(project, search_space, executor, result);
   return result;
 }
 

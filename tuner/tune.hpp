@@ -19,6 +19,7 @@ TuneResult tune(const TuneOptions& options, TrialObserver& observer);
 // The steps that `tune` and its dry run begin with. The model loads while the baseline builds.
 PreparedProject prepare_for_search(const TuneOptions& options, Preparation::SampleUse sample, Budget& budget,
                                    Advisor& advisor, const fs::path& logs, Observer& observer);
-Profile profile_for_search(const PreparedProject& project, const Budget& budget, Advisor& advisor, Observer& observer);
+Profile profile_for_search(const PreparedProject& project, const Budget& budget, Advisor& advisor,
+                           Observer& observer);
 
 }  // namespace autobuild

@@ -5,31 +5,31 @@
 namespace autobuild {
 
 TuneResult baseline_findings(const PreparedProject& project, const ProjectTests& tests) {
-  const Examiner& examiner = project.verified.value();
+  const VerifiedRunner& verified_runner = project.verified.value();
   const bool names_tests = !project.settings.verify.tests.empty();
   return {.entry = {.type = project.baseline.processor.type(),
                     .processor = project.baseline.processor,
-                    .verified = examiner.coverage().verified,
+                    .verified = verified_runner.coverage().verified,
                     .settings = project.settings},
           .tests_required = tests.are_required(),
-.suggested_tests = names_tests ? "" : find_test_command(project.workspace->tree_of(baseline_slot)),
-          .coverage = examiner.coverage(),
+          .suggested_tests = names_tests ? "" : find_test_command(project.workspace->tree_of(baseline_slot)),
+          .coverage = verified_runner.coverage(),
           .commands = project.builder->commands(),
-          .baseline_seconds = examiner.first_seconds()};
+          .baseline_seconds = verified_runner.first_seconds()};
 }
 
-void explain_winner(const Toolbox& toolbox, const Workshop& workshop, TuneResult& result) {
+void explain_winner(const SearchSpace& search_space, const LocalExecutor& executor, TuneResult& result) {
   const Configuration& winner = result.entry.winner->configuration;
-  const Abilities& abilities = toolbox.usable.at(winner.toolchain);
-  for (const auto& [choice, factor] : result.verdict.worths) {
-    result.worths.push_back({choice, abilities.flag_for(choice), factor});
+  const SupportedFlags& supported = search_space.usable.at(winner.toolchain);
+  for (const auto& [choice, factor] : result.verdict.contributions) {
+    result.contributions.push_back({choice, supported.flag_for(choice), factor});
     if (choice.option.starts_with(variant_option))
-      result.entry.winner->worths[choice.option.substr(variant_option.size())] =
+      result.entry.winner->contributions[choice.option.substr(variant_option.size())] =
           std::round(100 * factor) / 100;
   }
   for (const Choice& choice : winner.choices()) {
-    if (std::ranges::count(result.worths, choice, &FlagWorth::choice) == 0)
-      result.worths.push_back({choice, abilities.flag_for(choice), {}});
+    if (std::ranges::count(result.contributions, choice, &FlagContribution::choice) == 0)
+      result.contributions.push_back({choice, supported.flag_for(choice), {}});
   }
   const auto needs_profile = [](const Configuration& each) { return each.has("pgo") || each.has("bolt"); };
   double best = 1;
@@ -41,20 +41,21 @@ void explain_winner(const Toolbox& toolbox, const Workshop& workshop, TuneResult
     if (cautious <= best) continue;
     best = cautious;
     result.best_without_profile = trial.number;
-    result.flags_without_profile = workshop.recipe_of(trial.configuration).flags;
+    result.flags_without_profile = executor.recipe_of(trial.configuration).flags;
   }
 }
 
-void add_last_findings(const PreparedProject& project, const Toolbox& toolbox, const Workshop& workshop, TuneResult& result) {
-  if (result.profile.reach.blocks == 0) result.profile.reach = workshop.training_reach();
-  result.withheld = toolbox.withheld();
-  result.outlines = toolbox.outlines.size();
-  result.dropped = toolbox.dropped;
+void add_last_findings(const PreparedProject& project, const SearchSpace& search_space,
+                       const LocalExecutor& executor, TuneResult& result) {
+  if (result.profile.reach.blocks == 0) result.profile.reach = executor.training_reach();
+  result.withheld = search_space.withheld();
+  result.outlines = search_space.outlines.size();
+  result.dropped = search_space.dropped;
   for (const Platform& platform : project.settings.declared.platforms) {
     if (!platform.missing.empty()) result.dropped[platform.name] = platform.missing;
   }
   result.accounts = {project.builder->time_spent(), project.runner->time_spent()};
-  result.elapsed = workshop.time_spent();
+  result.elapsed = executor.time_spent();
 }
 
 }  // namespace autobuild

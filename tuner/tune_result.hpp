@@ -2,24 +2,24 @@
 
 // Everything that `tune` reports, and the functions that gather it as the tuning goes.
 
+#include "lock/lock.hpp"
+#include "measure/profiling/profiling.hpp"
 #include "support/error.hpp"
 #include "tuner/search/search_loop.hpp"
 #include "tuner/trials/bisect_failure.hpp"
 #include "tuner/trials/full_input.hpp"
-#include "lock/lock.hpp"
-#include "measure/profiling/profiling.hpp"
 
 namespace autobuild {
 
 // One choice of the winner, as the user reads it.
-struct FlagWorth {
+struct FlagContribution {
   Choice choice;
   std::string flags;
   std::optional<double> factor;  // Its contribution to the speedup, if that was measured.
 };
 
 // The wall time that was spent in the project's builds and runs. The rest is autobuild's own.
-struct Accounts {
+struct TimeAccount {
   Seconds building{};
   Seconds running{};
 };
@@ -29,10 +29,10 @@ struct TuneResult {
   LockEntry entry;
   std::optional<LockEntry> previous;  // The entry that the lock had for this processor type.
   bool lock_kept = false;             // Whether that entry still stands.
-  std::optional<int> holder;          // The trial of that entry's winner.
+  std::optional<int> locked_trial;    // The trial of that entry's winner.
   Verdict verdict;
   std::optional<SampledSearch> sampled;
-  std::vector<FlagWorth> worths;
+  std::vector<FlagContribution> contributions;
   std::optional<int> best_without_profile;  // If the winner needs PGO data, the best trial that does not.
   Flags flags_without_profile;
   std::optional<Diagnosis> diagnosis;
@@ -41,14 +41,14 @@ struct TuneResult {
   std::optional<int> most_trials;
   size_t outlines = 0;  // The number of outlines in the search space.
   bool tests_required = false;
-  std::string suggested_tests;                 // A test command that the build has, if the settings name none.
+  std::string suggested_tests;  // A test command that the build has, if the settings name none.
   std::map<std::string, std::string> dropped;  // Why each unused toolchain or platform was left out.
-  std::map<std::string, Words> withheld;       // See Toolbox::withheld.
+  std::map<std::string, Words> withheld;       // See SearchSpace::withheld.
   Profile profile;
   Coverage coverage;
   BuildCommands commands;
-  Sample baseline_seconds;
-  Accounts accounts;
+  Vector baseline_seconds;
+  TimeAccount accounts;
   Seconds elapsed{};
 
   // Such a tuning says nothing about the winner in the lock, which is therefore left as it was.
@@ -62,9 +62,10 @@ struct TuneResult {
 TuneResult baseline_findings(const PreparedProject& project, const ProjectTests& tests);
 
 // Adds what each choice of the winner contributes, and the best trial that needs no PGO data.
-void explain_winner(const Toolbox& toolbox, const Workshop& workshop, TuneResult& result);
+void explain_winner(const SearchSpace& search_space, const LocalExecutor& executor, TuneResult& result);
 
 // Adds what was left out of the search, and where the time went.
-void add_last_findings(const PreparedProject& project, const Toolbox& toolbox, const Workshop& workshop, TuneResult& result);
+void add_last_findings(const PreparedProject& project, const SearchSpace& search_space,
+                       const LocalExecutor& executor, TuneResult& result);
 
 }  // namespace autobuild

@@ -1,8 +1,7 @@
 #pragma once
 
-// Each command is one file in this folder's rooms. It has a struct for its arguments, a function that carries it out, and one of these functions, which declares it to the parser.
-
-
+// Each command is one file in this folder's rooms. It has a struct for its arguments, a function that carries
+// it out, and one of these functions, which declares it to the parser.
 
 namespace autobuild {
 

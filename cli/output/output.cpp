@@ -67,8 +67,7 @@ Words flag_lines(const Flags& flags, const Configuration& configuration) {
       lines.push_back(fmt::format("lib{} must be installed wherever the program runs",
                                   printable(configuration.options.at(option))));
   }
-  if (!flags.bolt.empty())
-    lines.emplace_back("and BOLT, which lays out the code after the link");
+  if (!flags.bolt.empty()) lines.emplace_back("and BOLT, which lays out the code after the link");
   return lines;
 }
 

@@ -7,12 +7,12 @@
 #include "cli/summaries/plan_summary.hpp"
 #include "features/features.hpp"
 #include "profiler/hardware/machine.hpp"
+#include "project/workspace/workspace.hpp"
 #include "selector/model/protocol.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 #include "support/files/locations.hpp"
 #include "support/text/template.hpp"
-#include "project/workspace/workspace.hpp"
 
 namespace autobuild {
 namespace {

@@ -41,11 +41,12 @@ void print_forecast(const Forecast& forecast) {
   }
   fmt::print("\nA budget of {} buys about {}, and a confirmation on up to {} pairs of runs.\n\n",
              format_duration(forecast.budget), counted(forecast.trials, "trial"), forecast.pairs);
-  print_section("Costs",
-                {fmt::format("{} to build and {} to run; {}", format_time(forecast.costs.build),
-                             format_time(forecast.costs.run),
-                             forecast.lanes > 1 ? fmt::format("up to {} builds side by side", forecast.lanes)
-                                                : "one build at a time")});
+  print_section(
+      "Costs",
+      {fmt::format(
+          "{} to build and {} to run; {}", format_time(forecast.costs.build), format_time(forecast.costs.run),
+          forecast.parallel_builds > 1 ? fmt::format("up to {} builds side by side", forecast.parallel_builds)
+                                       : "one build at a time")});
   Words lines;
   for (const auto& [name, fraction, purpose] : tuning_plan())
     lines.push_back(fmt::format("{:>8}  {}", format_duration(fraction * forecast.budget), purpose));
@@ -79,7 +80,8 @@ Json forecast_document(const Forecast& forecast) {
   Json picks = Json::array();
   for (const Pick& pick : forecast.first_picks) picks.push_back(pick.configuration);
   Json plan;
-  for (const auto& [name, fraction, purpose] : tuning_plan()) plan[std::string(name)] = fraction * forecast.budget.count();
+  for (const auto& [name, fraction, purpose] : tuning_plan())
+    plan[std::string(name)] = fraction * forecast.budget.count();
   return {{"status", "dry-run"},
           {"budget_plan", plan},
           {"space", space},
@@ -88,7 +90,8 @@ Json forecast_document(const Forecast& forecast) {
           {"first_picks", picks},
           {"withheld", forecast.withheld},
           {"dropped", forecast.dropped},
-          {"expected", {{"trials", forecast.trials}, {"pairs", forecast.pairs}, {"lanes", forecast.lanes}}},
+          {"expected",
+           {{"trials", forecast.trials}, {"pairs", forecast.pairs}, {"lanes", forecast.parallel_builds}}},
           {"seconds",
            {{"budget", forecast.budget.count()},
             {"build", forecast.costs.build.count()},

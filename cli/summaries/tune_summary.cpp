@@ -49,7 +49,7 @@ Words variant_lines(const LockEntry& entry) {
 
 Words worth_lines(const TuneResult& result) {
   Words lines;
-  for (const auto& [choice, flags, factor] : result.worths) {
+  for (const auto& [choice, flags, factor] : result.contributions) {
     const std::string place = choice.file.empty() ? "" : " on " + printable(choice.file);
     if (factor)
       lines.push_back(fmt::format("{:.2f}×  {}{}{}", *factor, printable(flags), place,
@@ -144,7 +144,7 @@ std::string lock_line(const TuneResult& result) {
   if (result.lock_kept) return fmt::format("{} is as it was, for {}", lock_file, result.entry.type);
   const auto& winner = result.entry.winner;
   const bool profiles = winner && !winner->profile.empty();
-  const bool renewed = winner && result.holder && result.verdict.finalist == result.holder;
+  const bool renewed = winner && result.locked_trial && result.verdict.finalist == result.locked_trial;
   return fmt::format("{}{}, for {}{}", lock_file, profiles ? fmt::format(" and {}/", profiles_folder) : "",
                      result.entry.type,
                      renewed ? " (the same configuration, brought up to date)"
@@ -176,7 +176,7 @@ Json profile_document(const Profile& profile) {
 }
 
 // Turns costs back into the figures that the user knows: seconds, or their own metric.
-Sample figures_of(Sample costs, const Settings& settings) {
+Vector figures_of(Vector costs, const Settings& settings) {
   if (settings.metric && settings.metric->higher_is_better) {
     for (double& cost : costs) cost = 1 / cost;
   }
@@ -251,13 +251,13 @@ Json tune_document(const TuneResult& result) {
     json["log"] = log_of(trial);
     json["reproduce"] = replay_of(trial);
   }
-  Json worths = Json::array();
-  for (const auto& [choice, flags, factor] : result.worths) {
-    worths.push_back({{"option", choice.option},
-                      {"value", choice.value},
-                      {"file", choice.file.empty() ? Json() : Json(choice.file)},
-                      {"flags", flags},
-                      {"factor", factor ? Json(*factor) : Json()}});
+  Json contributions = Json::array();
+  for (const auto& [choice, flags, factor] : result.contributions) {
+    contributions.push_back({{"option", choice.option},
+                             {"value", choice.value},
+                             {"file", choice.file.empty() ? Json() : Json(choice.file)},
+                             {"flags", flags},
+                             {"factor", factor ? Json(*factor) : Json()}});
   }
   Json workloads = Json::array();
   for (const double speedup : result.verdict.workload_speedups) {
@@ -273,7 +273,7 @@ Json tune_document(const TuneResult& result) {
       {"speedup", result.entry.speedup},
       {"winner", result.entry.winner ? Json(*result.entry.winner) : Json()},
       {"finalist", result.verdict.finalist ? Json(*result.verdict.finalist) : Json()},
-      {"worth", worths},
+      {"worth", contributions},
       {"without_profile", plain ? Json{{"trial", *plain}, {"flags", result.flags_without_profile}} : Json()},
       {"workloads", workloads},
       {"sample", sample_document(result.sampled)},
@@ -285,7 +285,7 @@ Json tune_document(const TuneResult& result) {
         {"finalist", figures_of(confirmation.finalist_costs, result.entry.settings)}}},
       {"lock",
        {{"changed", !result.interruption && !result.nothing_built() && !result.lock_kept},
-        {"trial", result.holder ? Json(*result.holder) : Json()}}},
+        {"trial", result.locked_trial ? Json(*result.locked_trial) : Json()}}},
       {"processor", result.entry.processor},
       {"profile", profile_document(result.profile)},
       {"counters", counters_document(result.profile)},

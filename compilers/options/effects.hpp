@@ -20,8 +20,8 @@ enum class Effect {
   memory,          // peak memory, and what fresh or freed memory holds
   libraries,       // which libraries must be installed, and whether their updates arrive
   hardening,
-  linked_code,  // It rewrites the executable without its source, and may misread code that never ran.
-  own_objects,  // It takes away the plain object files or .dwo files that the project asks for.
+  linked_code,      // It rewrites the executable without its source, and may misread code that never ran.
+  own_objects,      // It takes away the plain object files or .dwo files that the project asks for.
   untrained_speed,  // It turns an optimisation off for all code, though another input may need it.
 };
 

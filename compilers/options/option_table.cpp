@@ -15,10 +15,10 @@ using enum Effect;
 const Effects only_speed{speed};
 
 // Most options do nothing for most programs, and the others do harm more often than good.
-constexpr Odds slight{-0.003, 0.015};
-constexpr Odds fair{-0.006, 0.035};
-constexpr Odds bold{-0.025, 0.07};
-constexpr Odds likely{0.02, 0.06};
+constexpr Prior slight{-0.003, 0.015};
+constexpr Prior fair{-0.006, 0.035};
+constexpr Prior bold{-0.025, 0.07};
+constexpr Prior likely{0.02, 0.06};
 
 // The table is laid out by hand, one row to a value.
 // clang-format off
@@ -43,7 +43,7 @@ Rows outline() {
   return {
       level("O2"),
       level("O3"),
-      {"target", "host", only_speed, {.all = "{target}", .ifx = "{target}", .nvhpc = "{target}"}, {0, 0.12}, "", "-march=* -mtune=* -mcpu=*", "vectors", Use::outline, Reach::project},
+      {"target", "host", only_speed, {.all = "{target}", .ifx = "{target}", .nvhpc = "{target}"}, {0, 0.12}, "", "-march=* -mtune=* -mcpu=*", "vectors", Use::outline, Scope::project},
       width("128", "+avx"),
       // Without AVX-512, 256 bits is what the compilers choose anyway.
       width("256", "+avx512f"),
@@ -51,15 +51,15 @@ Rows outline() {
       // Clang unrolls from -O2, so its other choice is not to.
       {"unroll", "on", only_speed, {.gcc = "-funroll-loops", .ifx = "-unroll", .nvhpc = "-Munroll"}, {0, 0.05}, "", "", "unrolling", Use::outline},
       {"unroll", "off", only_speed, {.clang = "-fno-unroll-loops"}, {0, 0.05}, "", "", "unrolling", Use::outline},
-      {"lto", "on", {own_objects}, {.gcc = "-flto=auto", .llvm = "-flto", .ifx = "-flto"}, {0, 0.06}, "", "-fuse-ld=*", "inlining", Use::outline, Reach::program, 10},
-      {"lto", "thin", {own_objects}, {.clang = "-flto=thin"}, fair, "+several-files", "-fuse-ld=*", "inlining", Use::refinement, Reach::program},
+      {"lto", "on", {own_objects}, {.gcc = "-flto=auto", .llvm = "-flto", .ifx = "-flto"}, {0, 0.06}, "", "-fuse-ld=*", "inlining", Use::outline, Scope::program, 10},
+      {"lto", "thin", {own_objects}, {.clang = "-flto=thin"}, fair, "+several-files", "-fuse-ld=*", "inlining", Use::refinement, Scope::program},
       {"polly", "on", only_speed, {.llvm = "-mllvm -polly"}, {0, 0.15}, "", "", "loop-nests", Use::outline},
       // Before inlining and the other passes, Polly sees different loops. It often sees Flang's loops only there.
       {"polly", "early", only_speed, {.llvm = "-mllvm -polly -mllvm -polly-position=early"}, {0, 0.15}, "+nests", "", "loop-nests"},
-      {"pgo", "on", only_speed, {.gcc = gcc_profile, .clang = clang_profile, .flang = llvm_profile}, {0, 0.1}, "", "", "branches", Use::outline, Reach::program, 11},
-      {"pgo", "context", only_speed, {.clang = clang_profile}, {0.005, 0.03}, "+calls", "", "branches", Use::refinement, Reach::program},
+      {"pgo", "on", only_speed, {.gcc = gcc_profile, .clang = clang_profile, .flang = llvm_profile}, {0, 0.1}, "", "", "branches", Use::outline, Scope::program, 11},
+      {"pgo", "context", only_speed, {.clang = clang_profile}, {0.005, 0.03}, "+calls", "", "branches", Use::refinement, Scope::program},
       // Under a tolerance, a new target lets the compiler fuse a multiplication and an addition.
-      {"contract", "off", only_speed, {.all = "-ffp-contract=off", .ifx = "-no-fma", .nvhpc = "-Mnofma"}, {}, "+tolerance target", "-ffp-contract=*", "", Use::repair, Reach::project},
+      {"contract", "off", only_speed, {.all = "-ffp-contract=off", .ifx = "-no-fma", .nvhpc = "-Mnofma"}, {}, "+tolerance target", "-ffp-contract=*", "", Use::repair, Scope::project},
   };
 }
 
@@ -98,7 +98,7 @@ Rows vectors() {
       {"interleave", "8", only_speed, {.llvm = "-mllvm -force-vector-interleave=8"}, bold},
       {"lanes", "4", only_speed, {.llvm = "-mllvm -force-vector-width=4"}, bold},
       {"lanes", "16", only_speed, {.llvm = "-mllvm -force-vector-width=16"}, bold},
-      {"tail", "masked", only_speed, {.gcc = "--param=vect-partial-vector-usage=2", .llvm = "-mllvm -prefer-predicate-over-epilogue=predicate-else-scalar-epilogue"}, bold, "target +avx512f|+sve", "", "", Use::refinement, Reach::file, 14},
+      {"tail", "masked", only_speed, {.gcc = "--param=vect-partial-vector-usage=2", .llvm = "-mllvm -prefer-predicate-over-epilogue=predicate-else-scalar-epilogue"}, bold, "target +avx512f|+sve", "", "", Use::refinement, Scope::file, 14},
       {"alias-checks", "more", only_speed, {.gcc = "--param=vect-max-version-for-alias-checks=100", .llvm = "-mllvm -runtime-memory-check-threshold=100"}, fair},
       {"gather", "off", only_speed, {.clang = "-mno-gather"}, fair, "target +avx2"},
       {"tune", "generic", only_speed, {.all = "-mtune=generic"}, {0, 0.05}, "target"},
@@ -183,7 +183,7 @@ Rows branches() {
 Rows arithmetic() {
   const Effects fast{rounding, special_values, accuracy, error_number, exceptions};
   const auto vector_maths = [](const std::string& value, const Effects& effects, const std::string& flags, const std::string& library) {
-    return OptionRow{"vector-maths", value, effects, {.llvm = flags}, {0.03, 0.12}, "+maths " + library + " errno|fast-math", "", "", Use::refinement, Reach::project};
+    return OptionRow{"vector-maths", value, effects, {.llvm = flags}, {0.03, 0.12}, "+maths " + library + " errno|fast-math", "", "", Use::refinement, Scope::project};
   };
   return {
       {"errno", "off", {error_number}, {.gcc = "-fno-math-errno", .clang = "-fno-math-errno"}, likely, "+maths !fast-math"},
@@ -207,18 +207,18 @@ Rows arithmetic() {
 }
 
 Rows linking() {
-  const auto at_link = [](const std::string& option, const std::string& value, const Effects& effects, const std::string& flags, Odds odds, const std::string& needs) {
-    return OptionRow{option, value, effects, {.all = flags, .ifx = flags, .nvhpc = flags}, odds, needs, "", "", Use::refinement, Reach::link};
+  const auto at_link = [](const std::string& option, const std::string& value, const Effects& effects, const std::string& flags, Prior prior, const std::string& needs) {
+    return OptionRow{option, value, effects, {.all = flags, .ifx = flags, .nvhpc = flags}, prior, needs, "", "", Use::refinement, Scope::link};
   };
   // A library that comes first in the link takes the place of the one that the project names.
-  const auto library = [&](const std::string& option, const std::string& name, const Effects& effects, Odds odds, const std::string& needs) {
-    return at_link(option, name, effects, "-Wl,--push-state,--no-as-needed,-l" + name + ",--pop-state", odds, "+lib" + name + " !static " + needs);
+  const auto library = [&](const std::string& option, const std::string& name, const Effects& effects, Prior prior, const std::string& needs) {
+    return at_link(option, name, effects, "-Wl,--push-state,--no-as-needed,-l" + name + ",--pop-state", prior, "+lib" + name + " !static " + needs);
   };
   const Effects another_heap{memory, libraries};
   const Effects another_blas{rounding, special_values, memory, libraries};
   return {
-      {"plt", "off", {binding}, {.all = "-fno-plt"}, {0.003, 0.015}, "+library-calls !static", "", "", Use::refinement, Reach::project},
-      {"interposition", "off", {interposition}, {.all = "-fno-semantic-interposition"}, likely, "+shared-library", "", "", Use::refinement, Reach::project},
+      {"plt", "off", {binding}, {.all = "-fno-plt"}, {0.003, 0.015}, "+library-calls !static", "", "", Use::refinement, Scope::project},
+      {"interposition", "off", {interposition}, {.all = "-fno-semantic-interposition"}, likely, "+shared-library", "", "", Use::refinement, Scope::project},
       at_link("static", "on", {interposition, libraries, hardening}, "-static", {0.008, 0.03}, "+library-calls !+shared-library !+loads-code"),
       library("heap", "mimalloc", another_heap, {0.05, 0.1}, "+allocates"),
       library("heap", "jemalloc", another_heap, {0.02, 0.08}, "+allocates"),
@@ -231,8 +231,8 @@ Rows linking() {
 }
 
 Rows cuda() {
-  const auto row = [](const std::string& option, const std::string& value, const Effects& effects, const std::string& flags, Odds odds, const std::string& needs = "") {
-    return OptionRow{"cuda-" + option, value, effects, {.foreign = flags}, odds, "+cuda " + needs, "", "", Use::refinement, Reach::cuda};
+  const auto row = [](const std::string& option, const std::string& value, const Effects& effects, const std::string& flags, Prior prior, const std::string& needs = "") {
+    return OptionRow{"cuda-" + option, value, effects, {.foreign = flags}, prior, "+cuda " + needs, "", "", Use::refinement, Scope::cuda};
   };
   Rows rows{
       row("host", "O3", only_speed, "-O3", likely),
@@ -252,10 +252,10 @@ Rows cuda() {
 }
 
 Rows jvm() {
-  const auto row = [](const std::string& option, const std::string& value, const Effects& effects, const std::string& flags, Odds odds) {
-    return OptionRow{"jvm-" + option, value, effects, {.foreign = flags}, odds, "+jvm", "", "", Use::refinement, Reach::jvm};
+  const auto row = [](const std::string& option, const std::string& value, const Effects& effects, const std::string& flags, Prior prior) {
+    return OptionRow{"jvm-" + option, value, effects, {.foreign = flags}, prior, "+jvm", "", "", Use::refinement, Scope::jvm};
   };
-  constexpr Odds wide{0.01, 0.15};
+  constexpr Prior wide{0.01, 0.15};
   return {
       row("collector", "serial", only_speed, "-XX:+UseSerialGC", wide),
       row("collector", "parallel", only_speed, "-XX:+UseParallelGC", wide),

@@ -24,7 +24,7 @@ enum class Use {
 };
 
 // What must be done again when an option's value changes.
-enum class Reach {
+enum class Scope {
   file,     // compiling; one file can have it alone
   project,  // compiling every file
   program,  // compiling and linking, and it is unusable unless each of the project's languages has it
@@ -52,7 +52,7 @@ struct Spellings {
 };
 
 // The expected effect of a value on the logarithm of the speed, before any trial of this program.
-struct Odds {
+struct Prior {
   double mean = 0;
   double spread = 0;
 };
@@ -63,7 +63,7 @@ struct OptionRow {
   std::string value;
   Effects effects;  // Everything that it can change. A row that declares no effect is never offered.
   Spellings flags;
-  Odds odds;
+  Prior prior;
   // Conditions that must all hold, separated by spaces. Each is another option, such as "polly" or
   // "lto=thin", or a condition of the processor, the machine, the program or the settings, such as
   // "+avx512f". A "!" in front negates one, and "a|b" means either.
@@ -71,7 +71,7 @@ struct OptionRow {
   std::string replaces;  // the project's flags that conflict with it, as for matches_any
   std::string group;     // options that are changed together
   Use use = Use::refinement;
-  Reach reach = Reach::file;
+  Scope scope = Scope::file;
   // The first version of GCC that implements it. Older ones accept the flag and ignore it.
   int since_gcc = 0;
 };

@@ -5,8 +5,8 @@
 #include "compilers/wrapper/commands/command_line.hpp"
 #include "compilers/wrapper/commands/tool_name.hpp"
 #include "support/files/files.hpp"
-#include "support/text/pattern.hpp"
 #include "support/process/process.hpp"
+#include "support/text/pattern.hpp"
 
 namespace autobuild {
 namespace {

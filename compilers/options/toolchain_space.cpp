@@ -7,12 +7,13 @@ namespace {
 
 // Whether one word of a row's `needs` holds. Without `options`, every word that depends on options is taken
 // to hold.
-bool holds(std::string_view need, const Facts& facts, const Options* options) {
+bool holds(std::string_view need, const OptionConditions& conditions, const Options* options) {
   if (const size_t bar = need.find('|'); bar != std::string_view::npos)
-    return holds(need.substr(0, bar), facts, options) || holds(need.substr(bar + 1), facts, options);
+    return holds(need.substr(0, bar), conditions, options) ||
+           holds(need.substr(bar + 1), conditions, options);
   const bool wanted = !need.starts_with('!');
   need.remove_prefix(wanted ? 0 : 1);
-  if (need.starts_with('+')) return facts.contains(std::string(need.substr(1))) == wanted;
+  if (need.starts_with('+')) return conditions.contains(std::string(need.substr(1))) == wanted;
   if (options == nullptr) return true;
   const size_t equals = need.find('=');
   const auto found = options->find(std::string(need.substr(0, equals)));
@@ -26,17 +27,17 @@ bool is_safe(const OptionRow& row, const Effects& harmless) {
 
 }  // namespace
 
-bool is_allowed(const OptionRow& row, const Abilities& abilities, const Words& allowed) {
+bool is_allowed(const OptionRow& row, const SupportedFlags& supported, const Words& allowed) {
   // One flag of several does not allow the others.
   Words names = allowed;
-  for (const Language language : abilities.languages) {
-    const Words flags = abilities.flags_of(row, language);
+  for (const Language language : supported.languages) {
+    const Words flags = supported.flags_of(row, language);
     for (size_t index = 1; index < flags.size(); ++index) std::erase(names, flags[index]);
   }
-  return is_named(row, abilities, names);
+  return is_named(row, supported, names);
 }
 
-bool is_named(const OptionRow& row, const Abilities& abilities, const Words& names) {
+bool is_named(const OptionRow& row, const SupportedFlags& supported, const Words& names) {
   // The names that a user knows it by.
   Words spelled;
   if (row.option == "pgo") spelled = {"-fprofile-use"};
@@ -44,7 +45,7 @@ bool is_named(const OptionRow& row, const Abilities& abilities, const Words& nam
   if (row.option == "heap" || row.option == "blas") spelled = {"-l" + row.value, row.value};
   append(spelled, {row.option, row.option + "=" + row.value});
   append(spelled, split(row.flags.foreign));
-  for (const Language language : abilities.languages) append(spelled, abilities.flags_of(row, language));
+  for (const Language language : supported.languages) append(spelled, supported.flags_of(row, language));
   return std::ranges::any_of(names, [&](const std::string& name) {
     return name != "-mllvm" && std::ranges::any_of(spelled, [&](const std::string& flag) {
              return flag == name || flag.starts_with(name + "=");
@@ -52,8 +53,8 @@ bool is_named(const OptionRow& row, const Abilities& abilities, const Words& nam
   });
 }
 
-bool is_forbidden(const OptionRow& row, const Abilities& abilities, const Words& never) {
-  return is_named(row, abilities, never) || (row.group == "arithmetic" && is_among("-ffast-math", never));
+bool is_forbidden(const OptionRow& row, const SupportedFlags& supported, const Words& never) {
+  return is_named(row, supported, never) || (row.group == "arithmetic" && is_among("-ffast-math", never));
 }
 
 std::vector<OptionRow> rows_within(const SpaceLimits& limits) {
@@ -61,30 +62,33 @@ std::vector<OptionRow> rows_within(const SpaceLimits& limits) {
   for (const std::string& flags : limits.tried) rows.push_back(user_row(flags));
   std::erase_if(rows, [&](const OptionRow& row) {
     return (limits.outlines_only && row.use == Use::refinement && !row.option.starts_with(user_option)) ||
-           !std::ranges::all_of(split(row.needs),
-                                [&](const std::string& need) { return holds(need, limits.facts, nullptr); });
+           !std::ranges::all_of(split(row.needs), [&](const std::string& need) {
+             return holds(need, limits.conditions, nullptr);
+           });
   });
   std::set<std::pair<std::string, std::string>> values;
-  for (const auto& [combination, reach] : limits.combinations)
+  for (const auto& [combination, scope] : limits.combinations)
     values.insert(combination.begin(), combination.end());
   // Another algorithm or platform can do far more than any flag.
   for (const auto& [option, value] : values)
     rows.push_back({.option = option,
                     .value = value,
                     .effects = {Effect::chosen},
-                    .odds = {0, 0.4},
+                    .prior = {0, 0.4},
                     .group = "variants",
-                    .reach = Reach::variant});
+                    .scope = Scope::variant});
   return rows;
 }
 
-Space::Space(const Abilities& abilities, const SpaceLimits& limits)
-    : toolchain_(abilities.toolchain.name()), facts_(limits.facts), combinations_(limits.combinations) {
+ToolchainSpace::ToolchainSpace(const SupportedFlags& supported, const SpaceLimits& limits)
+    : toolchain_(supported.toolchain.name()),
+      conditions_(limits.conditions),
+      combinations_(limits.combinations) {
   if (limits.fixed_target) required_.insert("target");
   for (const OptionRow& row : rows_within(limits)) {
     if (row.use == Use::required) required_.insert(row.option);
-    if (!abilities.offers(row) || is_forbidden(row, abilities, limits.never)) continue;
-    if (!is_safe(row, limits.harmless) && !is_allowed(row, abilities, limits.allowed)) {
+    if (!supported.offers(row) || is_forbidden(row, supported, limits.never)) continue;
+    if (!is_safe(row, limits.harmless) && !is_allowed(row, supported, limits.allowed)) {
       withheld_.push_back(row);
       continue;
     }
@@ -92,18 +96,18 @@ Space::Space(const Abilities& abilities, const SpaceLimits& limits)
   }
 }
 
-const OptionRow* Space::row(const Choice& choice) const {
+const OptionRow* ToolchainSpace::row(const Choice& choice) const {
   const auto found = places_.find({choice.option, choice.value});
   return found != places_.end() ? &rows_[found->second] : nullptr;
 }
 
-bool Space::needs_hold(const OptionRow& row, const Options& options) const {
+bool ToolchainSpace::needs_hold(const OptionRow& row, const Options& options) const {
   return row.needs.empty() || std::ranges::all_of(split(row.needs), [&](const std::string& need) {
-           return holds(need, facts_, &options);
+           return holds(need, conditions_, &options);
          });
 }
 
-std::vector<Configuration> Space::outlines() const {
+std::vector<Configuration> ToolchainSpace::outlines() const {
   std::vector<Configuration> all{{.toolchain = toolchain_}};
   if (foreign_reach(all.front())) return all;
   for (const OptionRow& row : rows_) {
@@ -119,32 +123,32 @@ std::vector<Configuration> Space::outlines() const {
   return all;
 }
 
-std::optional<Reach> Space::foreign_reach(const Configuration& configuration) const {
+std::optional<Scope> ToolchainSpace::foreign_reach(const Configuration& configuration) const {
   const auto found = combinations_.find(configuration.variants());
   return found != combinations_.end() ? found->second : std::nullopt;
 }
 
-bool Space::admits(const Configuration& configuration, const Choice& choice) const {
+bool ToolchainSpace::admits(const Configuration& configuration, const Choice& choice) const {
   if (choice.option.starts_with(variant_option))
     return choice.file.empty() && combinations_.contains(configuration.variants());
   const OptionRow* chosen = row(choice);
-  const bool is_foreign = chosen != nullptr && chosen->reach >= Reach::cuda;
-  if (foreign_reach(configuration) != (is_foreign ? std::optional(chosen->reach) : std::nullopt))
+  const bool is_foreign = chosen != nullptr && chosen->scope >= Scope::cuda;
+  if (foreign_reach(configuration) != (is_foreign ? std::optional(chosen->scope) : std::nullopt))
     return false;
   if (choice.file.empty()) return chosen != nullptr && needs_hold(*chosen, configuration.options);
   // With LTO, the code is generated at the link, where one file's own flags no longer count.
   if (configuration.has("lto") || configuration.has(choice.option, choice.value)) return false;
   if (choice.value != left_out) {
-    return chosen != nullptr && chosen->reach == Reach::file &&
+    return chosen != nullptr && chosen->scope == Scope::file &&
            needs_hold(*chosen, configuration.of_file(choice.file).options);
   }
   const OptionRow* usual = configuration.has(choice.option)
                                ? row({choice.option, configuration.options.at(choice.option), ""})
                                : nullptr;
-  return usual != nullptr && usual->reach == Reach::file && !is_required(choice.option);
+  return usual != nullptr && usual->scope == Scope::file && !is_required(choice.option);
 }
 
-Configuration Space::settle(Configuration configuration) const {
+Configuration ToolchainSpace::settle(Configuration configuration) const {
   configuration.toolchain = toolchain_;
   for (const auto& [option, value] : configuration.options) {
     if (!admits(configuration, {option, value, ""}))
@@ -161,12 +165,12 @@ Configuration Space::settle(Configuration configuration) const {
 
 // Changes a variant. It takes the nearest allowed combination with that value, since a constraint may tie
 // other variants to it.
-Configuration Space::vary(Configuration configuration, const Choice& choice) const {
+Configuration ToolchainSpace::vary(Configuration configuration, const Choice& choice) const {
   const Options present = configuration.variants();
   Options wanted = configuration.with(choice).variants();
   if (!combinations_.contains(wanted)) {
     std::optional<std::pair<size_t, Options>> nearest;
-    for (const auto& [combination, reach] : combinations_) {
+    for (const auto& [combination, scope] : combinations_) {
       const auto value = combination.find(choice.option);
       const bool fits = choice.value == left_out
                             ? std::ranges::includes(wanted, combination)
@@ -189,7 +193,7 @@ Configuration Space::vary(Configuration configuration, const Choice& choice) con
   return settle(configuration);
 }
 
-Configuration Space::apply(const Configuration& configuration, const Choice& choice) const {
+Configuration ToolchainSpace::apply(const Configuration& configuration, const Choice& choice) const {
   if (choice.option.starts_with(variant_option))
     return choice.file.empty() ? vary(configuration, choice) : configuration;
   const bool removes = choice.value == left_out;
@@ -198,7 +202,7 @@ Configuration Space::apply(const Configuration& configuration, const Choice& cho
   if (removes) return settle(changed);
   if (const OptionRow* chosen = row(choice); chosen != nullptr && choice.file.empty()) {
     for (const std::string& need : split(chosen->needs)) {
-      if (need.starts_with('!') && !holds(need, facts_, &changed.options))
+      if (need.starts_with('!') && !holds(need, conditions_, &changed.options))
         changed.options.erase(split(need, "!=").front());
     }
   }
@@ -206,7 +210,7 @@ Configuration Space::apply(const Configuration& configuration, const Choice& cho
   return changed.of_file(choice.file).has(choice.option, choice.value) ? changed : configuration;
 }
 
-std::optional<Configuration> Space::without_contraction(const Configuration& configuration) const {
+std::optional<Configuration> ToolchainSpace::without_contraction(const Configuration& configuration) const {
   Configuration repaired = configuration;
   for (const OptionRow& each : rows_) {
     if (each.use == Use::repair) repaired = apply(repaired, {each.option, each.value, ""});

@@ -7,10 +7,10 @@
 namespace autobuild {
 
 // The conditions that hold, as a row's `needs` names them but without the "+".
-using Facts = std::set<std::string>;
+using OptionConditions = std::set<std::string>;
 
 struct SpaceLimits {
-  Facts facts;
+  OptionConditions conditions;
   bool fixed_target = false;  // every configuration has the target
   bool outlines_only = false;
   // A row with any other effect is offered only if `allowed` names it.
@@ -20,25 +20,25 @@ struct SpaceLimits {
   Words tried;  // From "flags.try": the user's own options.
   // The combinations of variants that may be tried. One on a JVM or CUDA platform takes only the options of
   // that scope.
-  std::map<Options, std::optional<Reach>> combinations{{Options(), std::nullopt}};
+  std::map<Options, std::optional<Scope>> combinations{{Options(), std::nullopt}};
 };
 
 // Whether one of the user's words names the row: as its option, or as one of its flags.
-bool is_named(const OptionRow& row, const Abilities& abilities, const Words& names);
+bool is_named(const OptionRow& row, const SupportedFlags& supported, const Words& names);
 
 // The same for "flags.allow", where a row of several flags is named by its first flag.
-bool is_allowed(const OptionRow& row, const Abilities& abilities, const Words& allowed);
+bool is_allowed(const OptionRow& row, const SupportedFlags& supported, const Words& allowed);
 
 // The same for "flags.never", where -ffast-math also stands for each of its parts.
-bool is_forbidden(const OptionRow& row, const Abilities& abilities, const Words& never);
+bool is_forbidden(const OptionRow& row, const SupportedFlags& supported, const Words& never);
 
 // The rows that the limits leave, before any compiler is asked.
 std::vector<OptionRow> rows_within(const SpaceLimits& limits);
 
 // The configurations of one toolchain that are worth a trial.
-class Space {
+class ToolchainSpace {
  public:
-  Space(const Abilities& abilities, const SpaceLimits& limits);
+  ToolchainSpace(const SupportedFlags& supported, const SpaceLimits& limits);
 
   const std::string& toolchain() const { return toolchain_; }
   const std::vector<OptionRow>& rows() const { return rows_; }
@@ -62,17 +62,17 @@ class Space {
 
  private:
   bool admits(const Configuration& configuration, const Choice& choice) const;
-  std::optional<Reach> foreign_reach(const Configuration& configuration) const;
+  std::optional<Scope> foreign_reach(const Configuration& configuration) const;
   Configuration vary(Configuration configuration, const Choice& choice) const;
   bool needs_hold(const OptionRow& row, const Options& options) const;
 
   std::string toolchain_;
-  Facts facts_;
+  OptionConditions conditions_;
   std::vector<OptionRow> rows_;
   std::vector<OptionRow> withheld_;
   std::map<std::pair<std::string, std::string>, size_t> places_;
   std::set<std::string> required_;
-  std::map<Options, std::optional<Reach>> combinations_;
+  std::map<Options, std::optional<Scope>> combinations_;
 };
 
 // Whether it is one of the ten configurations that a user who knows GCC and Clang would try.

@@ -33,10 +33,10 @@ OptionRow user_row(const std::string& flags) {
           .value = flags,
           .effects = {Effect::chosen},
           .flags = {.all = text, .ifx = text, .nvhpc = text},
-          .odds = {0.05, 0.15},
+          .prior = {0.05, 0.15},
           .replaces = join(replaces),
           .group = "yours",
-          .reach = Reach::project};
+          .scope = Scope::project};
 }
 
 }  // namespace autobuild

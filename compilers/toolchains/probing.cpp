@@ -14,9 +14,9 @@ using Rows = std::vector<const OptionRow*>;
 // Asks one driver about rows that all need a link, or that all do not.
 class Prober {
  public:
-  Prober(const Abilities& abilities, Language language, bool links)
-      : abilities_(abilities), language_(language), links_(links) {
-    const fs::path& compiler = abilities.toolchain.compiler(language);
+  Prober(const SupportedFlags& supported, Language language, bool links)
+      : supported_(supported), language_(language), links_(links) {
+    const fs::path& compiler = supported.toolchain.compiler(language);
     const auto built = fs::last_write_time(compiler).time_since_epoch().count();
     memory_ = cache_home() / "probes" /
               hash_of(pack_words({compiler, std::to_string(built), links ? "link" : "compile"}));
@@ -35,8 +35,8 @@ class Prober {
 
  private:
   Words flags_of(const OptionRow& row) const {
-    Words flags = abilities_.flags_of(row, language_);
-    if (row.option == "lto" && is_clang_based(abilities_.toolchain.family))
+    Words flags = supported_.flags_of(row, language_);
+    if (row.option == "lto" && is_clang_based(supported_.toolchain.family))
       flags.emplace_back("-fuse-ld=lld");
     if (row.option == "pgo") flags.emplace_back("-fprofile-generate=profile");
     return flags;
@@ -50,7 +50,7 @@ class Prober {
   std::optional<std::string> complaint_about(const Rows& rows) const {
     const TemporaryDirectory scratch;
     const bool fortran = language_ == Language::fortran;
-    Words argv{abilities_.toolchain.compiler(language_)};
+    Words argv{supported_.toolchain.compiler(language_)};
     for (const OptionRow* row : rows) append(argv, flags_of(*row));
     if (!links_) argv.emplace_back("-c");
     argv.emplace_back(fortran ? "probe.f90" : "probe.c");
@@ -88,7 +88,7 @@ class Prober {
     }
   }
 
-  const Abilities& abilities_;
+  const SupportedFlags& supported_;
   Language language_;
   bool links_;
   fs::path memory_;
@@ -97,27 +97,27 @@ class Prober {
 
 }  // namespace
 
-void probe(Abilities& abilities, const std::vector<OptionRow>& rows) {
+void probe(SupportedFlags& supported, const std::vector<OptionRow>& rows) {
   std::map<std::pair<Language, bool>, Rows> questions;
   for (const Language driver : {Language::c, Language::fortran}) {
-    if (!abilities.languages.contains(driver) &&
-        (driver != Language::c || !abilities.languages.contains(Language::cxx)))
+    if (!supported.languages.contains(driver) &&
+        (driver != Language::c || !supported.languages.contains(Language::cxx)))
       continue;
     for (const OptionRow& row : rows) {
       // What is linked in depends on the project, and only its own build can tell.
-      if (row.reach == Reach::link || abilities.flags_of(row, driver).empty()) continue;
+      if (row.scope == Scope::link || supported.flags_of(row, driver).empty()) continue;
       const bool links =
-          row.reach == Reach::program || contains(join(abilities.flags_of(row, driver)), "-Wl,");
+          row.scope == Scope::program || contains(join(supported.flags_of(row, driver)), "-Wl,");
       questions[{driver, links}].push_back(&row);
     }
   }
   for_each_index(questions.size(), [&](size_t index) {
     auto& [question, asked] = *std::next(questions.begin(), static_cast<ptrdiff_t>(index));
-    asked = Prober(abilities, question.first, question.second).rejected_of(asked);
+    asked = Prober(supported, question.first, question.second).rejected_of(asked);
   });
   for (const auto& [question, rejected] : questions) {
     for (const OptionRow* row : rejected)
-      abilities.rejected.insert({{row->option, row->value, ""}, question.first});
+      supported.rejected.insert({{row->option, row->value, ""}, question.first});
   }
 }
 

@@ -5,7 +5,7 @@
 namespace autobuild {
 
 // Finds out by compiling which of `rows` the toolchain rejects, and notes that in `abilities`.
-void probe(Abilities& abilities, const std::vector<OptionRow>& rows);
+void probe(SupportedFlags& supported, const std::vector<OptionRow>& rows);
 
 // The conditions that installed tools and libraries meet, such as "libmimalloc" and "bolt".
 std::set<std::string> installed_facts(const Toolchain& toolchain);

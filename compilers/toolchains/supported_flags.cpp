@@ -1,8 +1,8 @@
 #include "compilers/toolchains/supported_flags.hpp"
 
 #include "compilers/options/semantics.hpp"
-#include "compilers/toolchains/target.hpp"
 #include "compilers/options/user_options.hpp"
+#include "compilers/toolchains/target.hpp"
 #include "compilers/wrapper/commands/command_line.hpp"
 
 namespace autobuild {
@@ -25,27 +25,27 @@ bool is_for_linker(const std::string& flag) { return matches_any(flag, "-Wl,* -L
 
 // The flags that keep the semantics come after the -O level, which resets some of them, and before the
 // options that may relax them.
-Words compile_flags(const Abilities& abilities, const std::vector<OptionRow>& rows, Language language,
+Words compile_flags(const SupportedFlags& supported, const std::vector<OptionRow>& rows, Language language,
                     const std::string& file = "") {
   Words words;
   for (const OptionRow& row : rows) {
-    if (row.option == "level") append(words, abilities.flags_of(row, language));
+    if (row.option == "level") append(words, supported.flags_of(row, language));
   }
   // GCC's -O2 leaves most loops scalar, which would slow the loops that the workload never ran.
   const bool has_profile = std::ranges::count(rows, "pgo", &OptionRow::option) > 0;
-  if (abilities.baseline_vectorises && abilities.toolchain.family == Family::gcc && is_among("-O2", words) &&
+  if (supported.baseline_vectorises && supported.toolchain.family == Family::gcc && is_among("-O2", words) &&
       !has_profile)
     append(words, {"-ftree-vectorize", "-fvect-cost-model=dynamic"});
-  const Flags& semantics = abilities.semantics;
+  const Flags& semantics = supported.semantics;
   if (semantics.files.contains(file)) {
     append(words, semantics.files.at(file));
   } else if (semantics.compile.contains(language)) {
     append(words, semantics.compile.at(language));
   }
   for (const OptionRow& row : rows) {
-    if (row.reach != Reach::link && row.option != "level") append(words, abilities.flags_of(row, language));
+    if (row.scope != Scope::link && row.option != "level") append(words, supported.flags_of(row, language));
     // BOLT cannot rejoin a function that GCC has split into hot and cold parts.
-    if (row.option == "bolt" && abilities.toolchain.family == Family::gcc)
+    if (row.option == "bolt" && supported.toolchain.family == Family::gcc)
       words.emplace_back("-fno-reorder-blocks-and-partition");
   }
   std::erase_if(words, is_for_linker);
@@ -69,7 +69,7 @@ Words flags_for_lto(const Words& flags, bool thin) {
 
 }  // namespace
 
-Words Abilities::flags_of(const OptionRow& row, Language language) const {
+Words SupportedFlags::flags_of(const OptionRow& row, Language language) const {
   const Family family = toolchain.family;
   if (rejected.contains({{row.option, row.value, ""}, language == Language::cxx ? Language::c : language}))
     return {};
@@ -80,14 +80,14 @@ Words Abilities::flags_of(const OptionRow& row, Language language) const {
   return language == Language::fortran ? target_for_fortran(family, target) : target;
 }
 
-bool Abilities::offers(const OptionRow& row) const {
-  if (row.reach >= Reach::cuda) return true;
+bool SupportedFlags::offers(const OptionRow& row) const {
+  if (row.scope >= Scope::cuda) return true;
   const auto has_it = [&](Language language) { return !flags_of(row, language).empty(); };
-  return row.reach == Reach::program ? std::ranges::all_of(languages, has_it)
+  return row.scope == Scope::program ? std::ranges::all_of(languages, has_it)
                                      : std::ranges::any_of(languages, has_it);
 }
 
-std::string Abilities::flag_for(const Choice& choice) const {
+std::string SupportedFlags::flag_for(const Choice& choice) const {
   const auto& [option, value, file] = choice;
   const OptionRow* row = find_row(option, value);
   if (option.starts_with(variant_option)) return describe(choice);
@@ -103,7 +103,7 @@ std::string Abilities::flag_for(const Choice& choice) const {
   return option;
 }
 
-Flags Abilities::spell(const Configuration& configuration) const {
+Flags SupportedFlags::spell(const Configuration& configuration) const {
   Flags flags{.semantics = semantics.semantics, .replaces = std::string(always_replaced)};
   if (!semantics.replaces.empty()) flags.replaces += " " + semantics.replaces;
   const std::vector<OptionRow> rows = all_rows_of(configuration);
@@ -113,8 +113,8 @@ Flags Abilities::spell(const Configuration& configuration) const {
     flags.link = flags_for_lto(flags.compile.at(first), configuration.has("lto", "thin"));
   for (const OptionRow& row : rows) {
     for (const std::string& flag : flags_of(row, first)) {
-      if (row.reach == Reach::link) flags.program.push_back(flag);
-      if (row.reach != Reach::link && is_for_linker(flag)) flags.link.push_back(flag);
+      if (row.scope == Scope::link) flags.program.push_back(flag);
+      if (row.scope != Scope::link && is_for_linker(flag)) flags.link.push_back(flag);
     }
     if (!row.replaces.empty()) flags.replaces += " " + row.replaces;
   }

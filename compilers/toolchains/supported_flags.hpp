@@ -2,15 +2,15 @@
 
 #include <set>
 
-#include "compilers/toolchains/installed_toolchains.hpp"
 #include "compilers/options/option_table.hpp"
+#include "compilers/toolchains/installed_toolchains.hpp"
 #include "compilers/wrapper/recipe.hpp"
 
 namespace autobuild {
 
 // Which rows of the option table a toolchain supports, and how it spells them, for one project's languages
 // and one target.
-struct Abilities {
+struct SupportedFlags {
   Toolchain toolchain;
   Words target;
   std::set<Language> languages;

@@ -5,8 +5,8 @@
 
 #include <cstring>
 
-#include "compilers/wrapper/recipe.hpp"
 #include "compilers/wrapper/commands/response_file.hpp"
+#include "compilers/wrapper/recipe.hpp"
 #include "support/error.hpp"
 
 namespace autobuild {

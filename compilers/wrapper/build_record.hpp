@@ -27,7 +27,7 @@ struct BuildStep {
   fs::path directory;  // where the command ran
   Words flags;         // the command's options, as the project gave them
   size_t sources_in_command = 0;
-  std::string name;              // as step_name gives it
+  std::string name;  // as step_name gives it
   // Whether it only preprocesses. Such a step is recorded because it may be a feature test.
   bool preprocesses = false;
   bool untuned = false;          // it was left as a debug or instrumented build

@@ -28,7 +28,7 @@ struct Flags {
   std::map<Language, Words> semantics;
   Words link;
   Words program;         // for linking executables only
-  Words bolt;  // BOLT's options, for after the link.
+  Words bolt;            // BOLT's options, for after the link.
   std::string replaces;  // The project's own flags to remove, as patterns for matches_any.
   bool operator==(const Flags&) const = default;
 };
@@ -42,8 +42,8 @@ struct Conventions {
   Words special;      // the flags for instrumentation or another environment that all of its files have
   Words own_target;   // sources that are compiled for instruction sets of their own
   // These two hold names of steps, as step_name gives them.
-  Words like_debug;  // Steps that look like a debug build's, but are part of the release build.
-  Words generators;  // Steps that make only programs that the build itself runs.
+  Words like_debug;               // Steps that look like a debug build's, but are part of the release build.
+  Words generators;               // Steps that make only programs that the build itself runs.
   bool only_executables = false;  // Whether none of its code could go into a shared library.
   // Whether it compiles real code while configuring, as a CMake project does that builds a dependency.
   bool builds_while_configuring = false;
@@ -61,9 +61,9 @@ struct ProfileUse {
 // What an exported file must find on the machine where it is used.
 struct ExportSettings {
   std::string toolchain;   // "clang-19"
-  Words languages;  // The languages that the toolchain must compile.
+  Words languages;         // The languages that the toolchain must compile.
   Words compiler_folders;  // The folders of the compilers that the project names by path.
-  Words landmarks;  // Some of the project's files, by which its root is recognised.
+  Words landmarks;         // Some of the project's files, by which its root is recognised.
   // Whether a processor that cannot run the target gets the project's own build.
   bool checks_processor = false;
 };
@@ -83,11 +83,11 @@ struct Recipe {
   fs::path c_compiler;
   fs::path archiver;
   fs::path bolt;
-  fs::path huge_heap;  // The path of huge_heap.c.
-  Words instruction_sets;  // The instruction sets that the target may use, by their names in /proc/cpuinfo.
+  fs::path huge_heap;        // The path of huge_heap.c.
+  Words instruction_sets;    // The instruction sets that the target may use, by their names in /proc/cpuinfo.
   bool fat_objects = false;  // see fat_object.hpp
   bool configuring = false;  // every command is a probe
-  fs::path root;  // The root of the tree that is being built. It is empty in an export.
+  fs::path root;             // The root of the tree that is being built. It is empty in an export.
   fs::path record;           // where to append what was compiled
   ExportSettings exported;
 };

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "support/process/environment.hpp"
 #include "support/files/files.hpp"
 #include "support/files/locations.hpp"
+#include "support/process/environment.hpp"
 
 namespace autobuild {
 namespace {

@@ -4,8 +4,8 @@
 #include <map>
 #include <vector>
 
-#include "compilers/wrapper/recipe.hpp"
 #include "compilers/wrapper/commands/tool_name.hpp"
+#include "compilers/wrapper/recipe.hpp"
 
 namespace autobuild {
 
@@ -16,7 +16,7 @@ struct Toolchain {
   std::string version;  // "12.2.0"
   std::map<Tool, fs::path> tools;
   fs::path profdata;  // Clang's profile merger; empty if it is missing
-  fs::path bolt;  // The newest llvm-bolt, which serves every compiler. It is empty if none is installed.
+  fs::path bolt;      // The newest llvm-bolt, which serves every compiler. It is empty if none is installed.
 
   std::string name() const { return std::string(name_of(family)) + "-" + std::to_string(major); }
   bool compiles(Language language) const { return tools.contains(compiler_of(language)); }

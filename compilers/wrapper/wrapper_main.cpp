@@ -10,9 +10,9 @@
 #include <cstdio>
 
 #include "compilers/wrapper/running/compiler_call.hpp"
+#include "compilers/wrapper/running/subprocess.hpp"
 #include "compilers/wrapper/setup/export_setup.hpp"
 #include "compilers/wrapper/setup/shim_folder.hpp"
-#include "compilers/wrapper/running/subprocess.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 

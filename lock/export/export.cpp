@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "compilers/toolchains/shims.hpp"
+#include "lock/export/formats.hpp"
+#include "lock/export/script.hpp"
+#include "lock/lock_upgrade.hpp"
 #include "project/build/build_system.hpp"
 #include "project/variants/resolution.hpp"
 #include "support/error.hpp"
 #include "support/text/pattern.hpp"
-#include "lock/export/formats.hpp"
-#include "lock/export/script.hpp"
-#include "lock/lock_upgrade.hpp"
 
 namespace autobuild {
 namespace {
@@ -85,9 +85,10 @@ void warn_of_commands(const LockEntry& entry, Words& warnings) {
     if (first.contains(name)) without[name] = first.at(name);
     if (first.contains(name) && commands_of(resolve(entry.settings, without)) == commands_of(chosen))
       continue;
-    parts.push_back(
-        printable(describe(Values{{name, value}})) +
-        (winner.worths.contains(name) ? fmt::format(" (worth {:.2f}×)", winner.worths.at(name)) : ""));
+    parts.push_back(printable(describe(Values{{name, value}})) +
+                    (winner.contributions.contains(name)
+                         ? fmt::format(" (worth {:.2f}×)", winner.contributions.at(name))
+                         : ""));
   }
   warnings.push_back(fmt::format("no file can change your commands, so for {} use `{}`", join(parts, ", "),
                                  printable(join(typed, "` and `"), 600)));

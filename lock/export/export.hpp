@@ -9,7 +9,7 @@ inline constexpr std::string_view export_mark = "# Written by `autobuild export`
 
 struct ExportOptions {
   std::string format;
-  fs::path output;        // where the text will go; empty for standard output
+  fs::path output;  // where the text will go; empty for standard output
   // If empty, this processor's entry is exported, and the file applies the tuned target only on processors
   // that have its instructions.
   std::string processor;

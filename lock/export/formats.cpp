@@ -5,10 +5,10 @@
 #include <array>
 
 #include "compilers/wrapper/setup/shim_folder.hpp"
+#include "lock/export/script.hpp"
 #include "project/build/cmake_cache.hpp"
 #include "support/files/hash.hpp"
 #include "support/text/template.hpp"
-#include "lock/export/script.hpp"
 
 namespace autobuild {
 namespace {

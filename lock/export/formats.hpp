@@ -16,7 +16,7 @@ struct ExportParts {
   Words header;  // The comment at the top of the file.
   std::string script;
   std::set<Language> languages;
-  Environment environment;  // The settings' variables, which the file sets unless they are set already.
+  Environment environment;     // The settings' variables, which the file sets unless they are set already.
   Environment make_variables;  // Make variables that name a compiler by its path.
   // The CMake build type to use if the user gives none. If empty, the project decides.
   std::string build_type;

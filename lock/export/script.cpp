@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "compilers/wrapper/commands/command_line.hpp"
+#include "measure/baseline/program_traits.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 #include "support/files/locations.hpp"
 #include "support/process/process.hpp"
-#include "measure/baseline/program_traits.hpp"
 
 namespace autobuild {
 namespace {

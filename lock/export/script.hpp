@@ -10,7 +10,7 @@ namespace autobuild {
 // A Bash script that holds all of those, as templates/unpack.sh describes.
 std::string standalone_script(Recipe recipe);
 
-// A file of tuner/export/templates.
+// A file of lock/export/templates.
 std::string export_template(const std::string& name);
 
 }  // namespace autobuild

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include "compilers/wrapper/rewriting/departures.hpp"
-#include "project/build/conventions.hpp"
-#include "project/binaries/elf_file.hpp"
-#include "project/workspace/staging.hpp"
 #include "measure/baseline/program_traits.hpp"
+#include "project/binaries/elf_file.hpp"
+#include "project/build/conventions.hpp"
+#include "project/workspace/staging.hpp"
 
 namespace autobuild {
 namespace {

@@ -4,8 +4,8 @@
 // and exported functions. Every candidate gets the flags that keep the same promises.
 
 #include "compilers/options/effects.hpp"
-#include "compilers/toolchains/installed_toolchains.hpp"
 #include "compilers/options/semantics.hpp"
+#include "compilers/toolchains/installed_toolchains.hpp"
 #include "compilers/wrapper/build_record.hpp"
 #include "compilers/wrapper/recipe.hpp"
 #include "project/binaries/hardening.hpp"
@@ -17,7 +17,7 @@ struct BaselineSemantics {
   std::map<Language, Semantics> usual;
   // The sources whose semantics differ from the usual ones, by their path in the project.
   std::map<std::string, Semantics> files;
-  std::map<std::string, Hardening> hardening;  // by executable or shared library
+  std::map<std::string, Hardening> hardening;                 // by executable or shared library
   std::map<std::string, std::multiset<std::string>> exports;  // each shared library's functions
   bool forbids_all_lto = false;
   ProgramTraits traits;

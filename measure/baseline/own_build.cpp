@@ -2,7 +2,8 @@
 
 namespace autobuild {
 
-BuildOrder own_build(const Settings& settings, const Workspace& workspace, const std::string& slot, const Values& values, Seconds timeout) {
+BuildOrder own_build(const Settings& settings, const Workspace& workspace, const std::string& slot,
+                     const Values& values, Seconds timeout) {
   BuildOrder order{.slot = slot, .log = workspace.log(slot), .timeout = timeout, .values = values};
   const Settings resolved = resolve(settings, values);
   for (const std::string& flag : resolved.always_flags) {

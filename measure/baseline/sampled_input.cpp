@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "project/variants/availability.hpp"
-#include "project/build/builder.hpp"
 #include "measure/budget_plan.hpp"
+#include "project/build/builder.hpp"
+#include "project/variants/availability.hpp"
 #include "support/error.hpp"
 #include "support/files/hash.hpp"
 
@@ -51,8 +51,8 @@ std::string matrix_of(const Settings& settings, const Values& input, const fs::p
 void share_matrices(Settings& settings, const fs::path& root) {
   if (!settings.sample || !settings.sample->run.empty()) return;
   const Input* declared = file_input(settings);
-  for (const fs::path file : declared != nullptr ? files_of(*declared, root)
-                                                 : Words{matrix_of(settings, {}, root)}) {
+  for (const fs::path file :
+       declared != nullptr ? files_of(*declared, root) : Words{matrix_of(settings, {}, root)}) {
     const fs::path inside = (root / file).lexically_normal().lexically_relative(root);
     const auto holds_it = [&](const std::string& data) { return is_within(inside, data); };
     if (!is_within(inside, "..") && std::ranges::none_of(settings.data, holds_it))
@@ -66,11 +66,13 @@ const SampledInput& SampleStore::sample_of(const Values& input, double fraction,
   if (!needs_square_) {
     const Subject subject{baseline_slot, input, "", make(input, fraction, {}).stand_in};
     const Exit exit = runner_.run(subject, share_of(runner_.settings().budget, Share::sample_check)).exit;
-    const MatrixShape& shape = shapes_.at(matrix_of(runner_.settings(), input, runner_.workspace().project()));
-    needs_square_ = !exit.ok() && !exit.timed_out && shape.rows == shape.columns && shape.sampler() != Sampler::diagonal_align;
+    const MatrixShape& shape =
+        shapes_.at(matrix_of(runner_.settings(), input, runner_.workspace().project()));
+    needs_square_ = !exit.ok() && !exit.timed_out && shape.rows == shape.columns &&
+                    shape.sampler() != Sampler::diagonal_align;
     if (*needs_square_)
       observer_.note("the run " + exit.describe() +
-                               " on a sample that is not square, so diagonal-align takes a square one");
+                     " on a sample that is not square, so diagonal-align takes a square one");
   }
   return make(input, fraction, *needs_square_ ? std::optional(Sampler::diagonal_align) : std::nullopt);
 }

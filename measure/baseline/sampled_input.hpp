@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "sparse/sampling/matrix_sample.hpp"
 #include "measure/observer.hpp"
 #include "measure/run/runner.hpp"
+#include "sparse/sampling/matrix_sample.hpp"
 
 namespace autobuild {
 
@@ -24,7 +24,8 @@ void share_matrices(Settings& settings, const fs::path& root);
 // Makes samples of matrices in the runner's workspace, and keeps them so that each is made only once.
 class SampleStore {
  public:
-  SampleStore(Runner& runner, uint64_t seed, Observer& observer) : runner_(runner), seed_(seed), observer_(observer) {}
+  SampleStore(Runner& runner, uint64_t seed, Observer& observer)
+      : runner_(runner), seed_(seed), observer_(observer) {}
 
   // Without a `sampler`, one is chosen by the matrix's shape. If the baseline, which must be built, fails on
   // such a sample, a square sample is taken instead.

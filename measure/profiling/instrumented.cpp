@@ -4,13 +4,13 @@
 
 #include "compilers/options/option_table.hpp"
 #include "features/execution_counts.hpp"
-#include "support/files/files.hpp"
 #include "measure/baseline/own_build.hpp"
+#include "support/files/files.hpp"
 
 namespace autobuild {
 
-std::string build_instrumented(const PreparedProject& project, const Subject& subject,
-                               const Words& flags, Seconds deadline) {
+std::string build_instrumented(const PreparedProject& project, const Subject& subject, const Words& flags,
+                               Seconds deadline) {
   if (is_foreign(project.settings, subject.values)) return "Clang does not build this platform";
   const auto toolchain = std::ranges::find_if(project.baseline.installed, [&](const Toolchain& each) {
     return each.family == Family::clang && each.major == plugin_llvm_version() &&
@@ -27,7 +27,8 @@ std::string build_instrumented(const PreparedProject& project, const Subject& su
     return "would take too much of the budget";
 
   BuildOrder order{subject.slot, &*toolchain, {}, project.workspace->log(subject.slot)};
-  if (!subject.values.empty()) order = own_build(project.settings, *project.workspace, subject.slot, subject.values, deadline - now());
+  if (!subject.values.empty())
+    order = own_build(project.settings, *project.workspace, subject.slot, subject.values, deadline - now());
   order.toolchain = &*toolchain;
   order.recipe.flags.replaces = always_replaced;
   for (const Language language : all_languages) append(order.recipe.flags.compile[language], flags);
@@ -40,7 +41,8 @@ std::string build_instrumented(const PreparedProject& project, const Subject& su
 
 fs::path reports_folder(const PreparedProject& project) { return project.workspace->scratch("execution"); }
 
-RunResult run_instrumented(const PreparedProject& project, const Subject& subject, Seconds timeout, Words prefix) {
+RunRecord run_instrumented(const PreparedProject& project, const Subject& subject, Seconds timeout,
+                           Words prefix) {
   reset_folder(reports_folder(project));
   prefix.emplace_back("env");
   for (const auto& [name, value] : counting_environment(reports_folder(project)))

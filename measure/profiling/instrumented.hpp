@@ -15,6 +15,7 @@ std::string build_instrumented(const PreparedProject& project, const Subject& su
 // Where such a run leaves its reports.
 fs::path reports_folder(const PreparedProject& project);
 
-RunResult run_instrumented(const PreparedProject& project, const Subject& subject, Seconds timeout, Words prefix = {});
+RunRecord run_instrumented(const PreparedProject& project, const Subject& subject, Seconds timeout,
+                           Words prefix = {});
 
 }  // namespace autobuild

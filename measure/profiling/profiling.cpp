@@ -5,8 +5,8 @@
 #include "compilers/options/option_table.hpp"
 #include "compilers/wrapper/commands/command_line.hpp"
 #include "features/extraction.hpp"
-#include "support/files/files.hpp"
 #include "measure/profiling/instrumented.hpp"
+#include "support/files/files.hpp"
 
 namespace autobuild {
 namespace {
@@ -25,60 +25,67 @@ BuildSummary summarise(const Builder& builder) {
   return summary;
 }
 
-void count_with_hardware(const PreparedProject& project, const ProfileOptions& options,
-                         Profile& profile) {
+void count_with_hardware(const PreparedProject& project, const ProfileOptions& options, Profile& profile) {
   const auto runner = [&](double slowdown) -> PrefixedRun {
     return [&, slowdown](const Words& prefix) {
-      return project.runner->run(project.subject(baseline_slot), slowdown * (project.baseline.costs.run + Seconds(1)), prefix);
+      return project.runner->run(project.subject(baseline_slot),
+                                 slowdown * (project.baseline.costs.run + Seconds(1)), prefix);
     };
   };
   project.workspace->activate(baseline_slot);
-  const CounterSupport support = probe_counters(project.runner->workload({}), project.workspace->scratch("counters"));
-  const int runs = static_cast<int>(std::clamp(options.allowance / project.baseline.costs.run / 3, 2.0, 8.0));
+  const CounterSupport support =
+      probe_counters(project.runner->workload({}), project.workspace->scratch("counters"));
+  const int runs = static_cast<int>(std::clamp(options.limits / project.baseline.costs.run / 3, 2.0, 8.0));
   EventCounts counts =
       support.works ? count_events(runner(4), project.workspace->scratch("counters"), runs) : EventCounts();
   const bool simulated = counts.empty();
   if (simulated)
     profile.missing["papi"] = support.works ? "no event could be counted for this program" : support.reason;
-  if (simulated && options.simulate) counts = simulate_events(runner(200), project.workspace->scratch("counters"));
+  if (simulated && options.simulate)
+    counts = simulate_events(runner(200), project.workspace->scratch("counters"));
   if (counts.empty()) return;
   add_counter_features(profile.features, counts, project.baseline.run.usage.cpu_time(), simulated);
   profile.sources.emplace_back(simulated ? "cachegrind" : "papi");
 }
 
 // Adds the counts of an instrumented run. Returns the reason if that was not possible.
-std::string count_with_llvm(const PreparedProject& project, Seconds allowance, Profile& profile) {
-  const Seconds deadline = now() + 1.5 * allowance;
-  if (std::string reason = build_instrumented(project, project.subject(profile_slot), counting_flags(), deadline);
+std::string count_with_llvm(const PreparedProject& project, Seconds limits, Profile& profile) {
+  const Seconds deadline = now() + 1.5 * limits;
+  if (std::string reason =
+          build_instrumented(project, project.subject(profile_slot), counting_flags(), deadline);
       !reason.empty())
     return reason;
-  const RunResult run = run_instrumented(project, project.subject(profile_slot),
-                                         std::min(deadline - now(), 30 * project.baseline.costs.run + Seconds(3)));
+  const RunRecord run =
+      run_instrumented(project, project.subject(profile_slot),
+                       std::min(deadline - now(), 30 * project.baseline.costs.run + Seconds(3)));
   project.workspace->discard(profile_slot);
   if (!run.exit.ok()) return "the instrumented run " + run.exit.describe();
   const ExecutionCounts counts = read_execution_counts(reports_folder(project));
   if (counts.totals.empty()) return "the run left no counts; does it run what the build makes?";
   add_llvm_features(profile.features, counts);
-  add_contrast_features(profile.features, counts, project.baseline.run.usage.cpu_time(), run.usage.cpu_time());
+  add_contrast_features(profile.features, counts, project.baseline.run.usage.cpu_time(),
+                        run.usage.cpu_time());
   profile.functions = counts.functions;
   profile.reach = counts.reach;
   for (HotFunction& function : profile.functions) {
-    if (const fs::path& top = project.builder->confinement().policy().directory; is_within(function.file, top))
+    if (const fs::path& top = project.builder->confinement().policy().directory;
+        is_within(function.file, top))
       function.file = fs::path(function.file).lexically_relative(top);
   }
   return "";
 }
 
 // Adds the reuse distances of an instrumented run. Returns the reason if that was not possible.
-std::string measure_locality(const PreparedProject& project, Seconds allowance,
-                             Profile& profile) {
-  const Seconds deadline = now() + allowance;
-  if (10 * project.baseline.costs.run > allowance) return "would take too much of the budget";
-  if (std::string reason = build_instrumented(project, project.subject(profile_slot), reuse_flags(), deadline);
+std::string measure_locality(const PreparedProject& project, Seconds limits, Profile& profile) {
+  const Seconds deadline = now() + limits;
+  if (10 * project.baseline.costs.run > limits) return "would take too much of the budget";
+  if (std::string reason =
+          build_instrumented(project, project.subject(profile_slot), reuse_flags(), deadline);
       !reason.empty())
     return reason;
-  const RunResult run = run_instrumented(project, project.subject(profile_slot),
-                                         std::min(deadline - now(), 200 * project.baseline.costs.run + Seconds(5)));
+  const RunRecord run =
+      run_instrumented(project, project.subject(profile_slot),
+                       std::min(deadline - now(), 200 * project.baseline.costs.run + Seconds(5)));
   project.workspace->discard(profile_slot);
   if (!run.exit.ok()) return "the instrumented run " + run.exit.describe();
   profile.locality = read_locality(reports_folder(project));
@@ -88,20 +95,22 @@ std::string measure_locality(const PreparedProject& project, Seconds allowance,
 }
 
 // Adds what program-counter samples show of the baseline. Returns the reason if that was not possible.
-std::string sample_program_counter(const PreparedProject& project, Seconds allowance, Profile& profile) {
+std::string sample_program_counter(const PreparedProject& project, Seconds limits, Profile& profile) {
   constexpr int fewest_samples = 5;
-  if (4 * project.baseline.costs.run > allowance) return "would take too much of the budget";
+  if (4 * project.baseline.costs.run > limits) return "would take too much of the budget";
   const auto run = [&](const Words& prefix) {
-    return project.runner->run(project.subject(baseline_slot), 4 * (project.baseline.costs.run + Seconds(1)), prefix);
+    return project.runner->run(project.subject(baseline_slot), 4 * (project.baseline.costs.run + Seconds(1)),
+                               prefix);
   };
   const fs::path scratch = project.workspace->scratch("sampling");
-  const Samples samples = sample_run(run, scratch);
+  const PcSamples samples = sample_run(run, scratch);
   double all = 0;
   double own = 0;
   std::map<int, fs::path> own_by_hits;
   for (const auto& [binary, hits] : samples) {
     all += total_of(hits);
-    if (!is_within(project.builder->confinement().our_path(binary), project.workspace->active_layer())) continue;
+    if (!is_within(project.builder->confinement().our_path(binary), project.workspace->active_layer()))
+      continue;
     own += total_of(hits);
     own_by_hits[total_of(hits)] = binary;
   }
@@ -130,20 +139,18 @@ Profile profile_program(const PreparedProject& project, const ProfileOptions& op
       profile.missing[source] = reason;
     }
   };
-  note("llvm", count_with_llvm(project, options.allowance, profile));
+  note("llvm", count_with_llvm(project, options.limits, profile));
   if (options.locality)
-    note("locality", measure_locality(project,
-                                      std::min(options.allowance, project.settings.budget), profile));
+    note("locality", measure_locality(project, std::min(options.limits, project.settings.budget), profile));
   profile.sources.emplace_back("kernel");
-  note("samples", sample_program_counter(project, options.allowance, profile));
+  note("samples", sample_program_counter(project, options.limits, profile));
   if (const std::optional<Machine> machine = stored_machine(project.baseline.processor.type())) {
     set_machine_features(profile.features, machine);
     profile.sources.emplace_back("machine");
     profile.bound = bound_of(project.baseline.run, profile.locality, *machine);
   }
-  observer.step("profile",
-                          fmt::format("{} from {}", counted(profile.features.values.size(), "feature"),
-                                      join(profile.sources, ", ")));
+  observer.step("profile", fmt::format("{} from {}", counted(profile.features.values.size(), "feature"),
+                                       join(profile.sources, ", ")));
   for (const auto& [source, reason] : profile.missing)
     observer.note(fmt::format("without {}: {}", source, reason));
   return profile;

@@ -21,7 +21,7 @@ struct Profile {
 };
 
 struct ProfileOptions {
-  Seconds allowance{1e9};  // a source that would take longer is left out
+  Seconds limits{1e9};    // a source that would take longer is left out
   bool simulate = false;  // Whether to use Cachegrind if there are no hardware counters.
   bool locality = false;  // Whether to measure reuse distances, which takes another build and a slow run.
 };

@@ -1,7 +1,7 @@
 #include "measure/run/experiments.hpp"
 
-#include "support/files/locations.hpp"
 #include "measure/baseline/own_build.hpp"
+#include "support/files/locations.hpp"
 
 namespace autobuild {
 namespace {
@@ -18,8 +18,7 @@ BuildFacts build_facts_of(const Builder& builder, const fs::path& tree) {
     facts.banners.push_back(version.substr(0, version.find('\n')));
   }
   for (const std::string& binary : builder.baseline_binaries()) {
-    if (fs::exists(tree / binary))
-      facts.binaries.push_back(tree / binary);
+    if (fs::exists(tree / binary)) facts.binaries.push_back(tree / binary);
   }
   return facts;
 }
@@ -31,7 +30,8 @@ BuildFacts build_facts_of(const Builder& builder, const fs::path& tree) {
 void Experimenter::link_dynamically() {
   const std::string slot = subject_.slot + "-dynamic";
   if (!runner_.workspace().holds(slot)) {
-    BuildOrder order = own_build(runner_.settings(), runner_.workspace(), slot, subject_.values, runner_.settings().budget);
+    BuildOrder order =
+        own_build(runner_.settings(), runner_.workspace(), slot, subject_.values, runner_.settings().budget);
     order.recipe.flags.replaces = static_linking;
     if (!builder_.build({order}, now() + order.timeout).front().failure.empty())
       return runner_.workspace().discard(slot);
@@ -43,7 +43,7 @@ void Experimenter::link_dynamically() {
 std::optional<bool> Experimenter::run(Experiment experiment, Departure departure) {
   const fs::path folder = runner_.workspace().scratch("experiment");
   const Conditions conditions = conditions_of(experiment, departure, run_time_, clock_readings_);
-  const RunResult result = runner_.run(
+  const RunRecord result = runner_.run(
       subject_, limit_, experiment_prefix(conditions, folder, runner_.confinement().policy().directory));
   const ExperimentRecord record = read_experiment_record(folder);
   if (experiment == Experiment::slow) clock_readings_ = record.clock_readings;

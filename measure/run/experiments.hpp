@@ -1,20 +1,21 @@
 #pragma once
 
-#include "project/build/builder.hpp"
 #include "measure/run/runner.hpp"
 #include "measure/verify/reference.hpp"
+#include "project/build/builder.hpp"
 
 namespace autobuild {
 
-inline Outputs outputs_of(const RunResult& run) { return {run.output, run.errors, run.files}; }
+inline Outputs outputs_of(const RunRecord& run) { return {run.output, run.errors, run.files}; }
 
 // Runs the experiments of experiment.hpp on one workload, and lets the reference learn its masks from them.
 class Experimenter {
  public:
   // An ordinary run takes `run_time`, and an experiment may take up to `limit`.
-  Experimenter(Builder& builder, Runner& runner, Reference& reference, Subject baseline,
-               Seconds run_time, Seconds limit)
-      : builder_(builder), runner_(runner),
+  Experimenter(Builder& builder, Runner& runner, Reference& reference, Subject baseline, Seconds run_time,
+               Seconds limit)
+      : builder_(builder),
+        runner_(runner),
         reference_(reference),
         subject_(std::move(baseline)),
         run_time_(run_time),

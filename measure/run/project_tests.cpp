@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "measure/baseline/program_traits.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
-#include "measure/baseline/program_traits.hpp"
 
 namespace autobuild {
 
@@ -28,11 +28,11 @@ ProjectTests::ProjectTests(const PreparedProject& project, Observer& observer) :
   }
   required_ = exit.ok();
   duration_ = exit.elapsed;
-  observer.step(
-      "tests", required_ ? fmt::format("`{}` passes in {}", printable(command), format_time(duration_))
-                         : fmt::format("`{}` {} on your own build, so no candidate need pass it; see {}",
-                                       printable(command), exit.describe(),
-                                       fs::proximate(project.workspace->log(baseline_slot)).string()));
+  observer.step("tests", required_
+                             ? fmt::format("`{}` passes in {}", printable(command), format_time(duration_))
+                             : fmt::format("`{}` {} on your own build, so no candidate need pass it; see {}",
+                                           printable(command), exit.describe(),
+                                           fs::proximate(project.workspace->log(baseline_slot)).string()));
 }
 
 std::string ProjectTests::failure_of(const std::string& slot, const Values& values) const {

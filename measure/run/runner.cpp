@@ -10,7 +10,8 @@ Settings Runner::settings_for(const Subject& subject) const {
   const auto& [slot, values, command, stand_in] = subject;
   Values all = stand_in.inputs;
   all.insert(values.begin(), values.end());
-  if (stand_in.run.empty() || !(command.empty() || command == settings_.run)) return resolve(settings_, all, command);
+  if (stand_in.run.empty() || !(command.empty() || command == settings_.run))
+    return resolve(settings_, all, command);
   if (const Platform* platform = platform_of(settings_, all); platform != nullptr && !platform->run.empty()) {
     throw UsageError(R"(autobuild.json: "sample" cannot stand in for the "run" of the platform )" +
                      printable(platform->name) + R"(; declare the matrix in "inputs")");
@@ -31,13 +32,13 @@ Workload Runner::workload(const Subject& subject) const {
           .rank_confinement = has_ranks ? confinement_.prefix(Role::rank) : Words()};
 }
 
-RunResult Runner::run(const Subject& subject, Seconds timeout, const Words& prefix) {
+RunRecord Runner::run(const Subject& subject, Seconds timeout, const Words& prefix) {
   RunRequest request{workload(subject), prefix, workspace_.scratch("run")};
   request.workload.timeout = timeout;
   workspace_.activate(subject.slot);
   workspace_.restore();
   machine_.take(MachineLock::Work::timing);
-  RunResult record = run_workload(request);
+  RunRecord record = run_workload(request);
   record.files = workspace_.written_files();
   time_spent_ += record.waited;
   return record;
@@ -49,7 +50,8 @@ void Runner::warm_up(const Subject& subject, Seconds timeout) {
   for (int left = platform->warmup; left > 0 && run(subject, timeout).exit.ok();) --left;
 }
 
-void report_failed_baseline(const Runner& runner, const Subject& subject, const RunResult& run, const Words& binaries) {
+void report_failed_baseline(const Runner& runner, const Subject& subject, const RunRecord& run,
+                            const Words& binaries) {
   runner.workspace().require_space();
   constexpr int not_found = 127;
   const std::string advice = run.exit.status == not_found && !binaries.empty()

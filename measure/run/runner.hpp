@@ -3,8 +3,8 @@
 #include <set>
 
 #include "profiler/run/workload.hpp"
-#include "project/workspace/confinement.hpp"
 #include "project/variants/resolution.hpp"
+#include "project/workspace/confinement.hpp"
 #include "project/workspace/machine_lock.hpp"
 
 namespace autobuild {
@@ -19,7 +19,7 @@ struct StandIn {
 // Which build to run, and on what.
 struct Subject {
   std::string slot;
-  Values values;  // The values of the variants and inputs. One that is left out has its first value.
+  Values values;        // The values of the variants and inputs. One that is left out has its first value.
   std::string command;  // one of the settings' workloads; empty for "run"
   StandIn stand_in;
 };
@@ -31,7 +31,7 @@ class Runner {
       : settings_(std::move(settings)), workspace_(workspace), confinement_(confinement), machine_(machine) {}
 
   // `prefix` goes before the command, in each rank.
-  RunResult run(const Subject& subject, Seconds timeout, const Words& prefix = {});
+  RunRecord run(const Subject& subject, Seconds timeout, const Words& prefix = {});
 
   // Makes the warm-up runs that a platform asks for, the first time that the platform is used.
   void warm_up(const Subject& subject, Seconds timeout);
@@ -55,9 +55,9 @@ class Runner {
   std::set<std::string> warm_platforms_;
 };
 
-// Throws Failure for a run of the project's own build that failed, with the command and the end of its output.
-// The message lists the build's `binaries` if the command was not found.
-[[noreturn]] void report_failed_baseline(const Runner& runner, const Subject& subject, const RunResult& run,
+// Throws Failure for a run of the project's own build that failed, with the command and the end of its
+// output. The message lists the build's `binaries` if the command was not found.
+[[noreturn]] void report_failed_baseline(const Runner& runner, const Subject& subject, const RunRecord& run,
                                          const Words& binaries = {});
 
 }  // namespace autobuild

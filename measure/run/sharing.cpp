@@ -10,20 +10,23 @@ namespace {
 
 constexpr const char* sharing_slot = "shares";
 
-std::optional<Sharing> balance_one(const PreparedProject& project, const Variant& variant, Subject subject, Seconds deadline, Observer& observer) {
+std::optional<Sharing> balance_one(const PreparedProject& project, const Variant& variant, Subject subject,
+                                   Seconds deadline, Observer& observer) {
   const auto give_up = [&](const std::string& reason) {
-    observer.note(
-        fmt::format("no balance for {}: {}", printable(describe(subject.values)), reason));
+    observer.note(fmt::format("no balance for {}: {}", printable(describe(subject.values)), reason));
     return std::nullopt;
   };
   observer.activity("balancing " + variant.name);
-  const BuildResult built =
-      project.builder->build({own_build(project.settings, *project.workspace, sharing_slot, subject.values, deadline - now())}, deadline).front();
+  const BuildResult built = project.builder
+                                ->build({own_build(project.settings, *project.workspace, sharing_slot,
+                                                   subject.values, deadline - now())},
+                                        deadline)
+                                .front();
   if (!built.failure.empty()) return give_up("the build " + built.failure);
   project.runner->warm_up(subject, deadline - now());
-  const RunResult first = project.runner->run(subject, (deadline - now()) / 6);
+  const RunRecord first = project.runner->run(subject, (deadline - now()) / 6);
   if (!first.exit.ok()) return give_up("the run " + first.exit.describe());
-  const Verifier verifier(project, subject, first, 1, observer);
+  const WorkloadVerifier verifier(project, subject, first, 1, observer);
 
   const auto count = static_cast<double>(variant.workers.size());
   std::vector<SharedRun> known;
@@ -51,11 +54,13 @@ std::optional<Sharing> balance_one(const PreparedProject& project, const Variant
 
 void add_variant_value(Settings& settings, const std::string& variant, const std::string& value) {
   for (Variant& each : settings.declared.variants) {
-    if (each.name == variant && !each.workers.empty() && !is_among(value, each.values)) each.values.push_back(value);
+    if (each.name == variant && !each.workers.empty() && !is_among(value, each.values))
+      each.values.push_back(value);
   }
 }
 
-std::vector<Sharing> balance_shares(const PreparedProject& project, const Values& input, Seconds deadline, Observer& observer) {
+std::vector<Sharing> balance_shares(const PreparedProject& project, const Values& input, Seconds deadline,
+                                    Observer& observer) {
   std::vector<Sharing> found;
   for (const Variant& variant : project.settings.declared.variants) {
     if (variant.workers.empty()) continue;
@@ -67,14 +72,14 @@ std::vector<Sharing> balance_shares(const PreparedProject& project, const Values
     if (first == all.end()) continue;
     Values values = *first;
     values.insert(input.begin(), input.end());
-    const std::optional<Sharing> sharing = balance_one(project, variant, project.subject(sharing_slot, values), deadline, observer);
+    const std::optional<Sharing> sharing =
+        balance_one(project, variant, project.subject(sharing_slot, values), deadline, observer);
     project.workspace->discard(sharing_slot);
     if (!sharing) continue;
-    observer.step(
-        "balance",
-        fmt::format("{}={} for {}, {:.2f}× as fast as equal shares, from {} runs{}", variant.name,
-                    sharing->value, join(variant.workers, ", "), sharing->equal_cost / sharing->balance.cost,
-                    sharing->balance.runs, sharing->balance.confirmed ? "" : "; the fit did not hold"));
+    observer.step("balance", fmt::format("{}={} for {}, {:.2f}× as fast as equal shares, from {} runs{}",
+                                         variant.name, sharing->value, join(variant.workers, ", "),
+                                         sharing->equal_cost / sharing->balance.cost, sharing->balance.runs,
+                                         sharing->balance.confirmed ? "" : "; the fit did not hold"));
     found.push_back(*sharing);
   }
   return found;

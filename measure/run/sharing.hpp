@@ -1,7 +1,7 @@
 #pragma once
 
-#include "measure/timing/balance.hpp"
 #include "measure/prepare.hpp"
+#include "measure/timing/balance.hpp"
 
 namespace autobuild {
 
@@ -16,7 +16,8 @@ struct Sharing {
 
 // Finds the best shares on this input, for each variant that divides the work among workers. Every run is
 // verified against a run with equal shares.
-std::vector<Sharing> balance_shares(const PreparedProject& project, const Values& input, Seconds deadline, Observer& observer);
+std::vector<Sharing> balance_shares(const PreparedProject& project, const Values& input, Seconds deadline,
+                                    Observer& observer);
 
 // Gives a variant one more value to choose from.
 void add_variant_value(Settings& settings, const std::string& variant, const std::string& value);

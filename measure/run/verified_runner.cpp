@@ -8,13 +8,14 @@
 
 namespace autobuild {
 
-Examiner::Examiner(const PreparedProject& project, int more_runs, Observer& observer)
+VerifiedRunner::VerifiedRunner(const PreparedProject& project, int more_runs, Observer& observer)
     : settings_(project.runner->settings()), workloads_(settings_.runs()) {
   const Baseline& baseline = project.baseline;
   for (const WeightedRun& workload : workloads_) {
     const Subject subject = project.subject(baseline_slot, {}, workload.run);
-    const RunResult first =
-        verifiers_.empty() ? baseline.run : project.runner->run(subject, settings_.timeout.value_or(settings_.budget));
+    const RunRecord first = verifiers_.empty()
+                                ? baseline.run
+                                : project.runner->run(subject, settings_.timeout.value_or(settings_.budget));
     const Coverage& own = verifiers_.emplace_back(project, subject, first, more_runs, observer).coverage();
     if (verifiers_.size() == 1) coverage_ = own;
     for (const auto list : {&Coverage::compared, &Coverage::masked}) {
@@ -25,7 +26,7 @@ Examiner::Examiner(const PreparedProject& project, int more_runs, Observer& obse
     coverage_.verified = coverage_.verified && own.verified;
   }
   coverage_.open_rounding = baseline.semantics.open_rounding;
-  const Sample seconds = first_seconds();
+  const Vector seconds = first_seconds();
   observer.step(
       "baseline",
       fmt::format("{} built in {}; {} in {} (±{:.0f}% over {})",
@@ -36,7 +37,7 @@ Examiner::Examiner(const PreparedProject& project, int more_runs, Observer& obse
                   counted(seconds.size(), "run")));
 }
 
-Outcome Examiner::combine(const std::function<Outcome(size_t)>& run_workload) const {
+Outcome VerifiedRunner::combine(const std::function<Outcome(size_t)>& run_workload) const {
   if (workloads_.size() == 1) return run_workload(0);
   Outcome all;
   double weights = 0;
@@ -55,42 +56,43 @@ Outcome Examiner::combine(const std::function<Outcome(size_t)>& run_workload) co
   return all;
 }
 
-Outcome Examiner::run(const std::string& slot, const Values& values, std::optional<double> lost_at) const {
+Outcome VerifiedRunner::run(const std::string& slot, const Values& values,
+                            std::optional<double> lost_at) const {
   // A run can be stopped early only if its cost is its time. That is not so with a metric, with a launcher
   // that may wait in a queue, or with several workloads, where one may make up for another.
-  const bool stoppable = lost_at && !settings_.metric &&
-                         resolve(settings_, values).launcher.empty() && workloads_.size() == 1;
+  const bool stoppable =
+      lost_at && !settings_.metric && resolve(settings_, values).launcher.empty() && workloads_.size() == 1;
   return combine([&](size_t index) {
     return verifiers_[index].run(slot, values, stoppable ? std::optional(Seconds(*lost_at)) : std::nullopt);
   });
 }
 
-Outcome Examiner::run_baseline() const {
+Outcome VerifiedRunner::run_baseline() const {
   return combine([&](size_t index) { return verifiers_[index].run_baseline(); });
 }
 
-std::vector<Outcome> Examiner::first_runs() const {
+std::vector<Outcome> VerifiedRunner::first_runs() const {
   std::vector<Outcome> runs(verifiers_.front().first_runs().size());
   for (size_t run = 0; run < runs.size(); ++run)
     runs[run] = combine([&](size_t index) { return verifiers_[index].first_runs()[run]; });
   return runs;
 }
 
-Sample Examiner::first_costs() const {
-  Sample costs;
+Vector VerifiedRunner::first_costs() const {
+  Vector costs;
   for (const Outcome& run : first_runs()) costs.push_back(run.cost);
   return costs;
 }
 
-Sample Examiner::first_seconds() const {
-  Sample seconds;
+Vector VerifiedRunner::first_seconds() const {
+  Vector seconds;
   for (const Outcome& run : first_runs()) seconds.push_back(run.time.count());
   return seconds;
 }
 
-Seconds Examiner::run_cost() const {
+Seconds VerifiedRunner::run_cost() const {
   Seconds total{};
-  for (const Verifier& verifier : verifiers_) total += verifier.run_cost();
+  for (const WorkloadVerifier& verifier : verifiers_) total += verifier.run_cost();
   return total;
 }
 

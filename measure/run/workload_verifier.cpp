@@ -6,12 +6,12 @@
 #include <fstream>
 #include <thread>
 
+#include "measure/prepare.hpp"
+#include "measure/run/experiments.hpp"
+#include "measure/verify/text/line_reader.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 #include "support/files/hash.hpp"
-#include "measure/run/experiments.hpp"
-#include "measure/prepare.hpp"
-#include "measure/verify/text/line_reader.hpp"
 
 namespace autobuild {
 namespace {
@@ -22,12 +22,14 @@ std::optional<Pattern> metric_pattern(const Settings& settings) {
 
 }  // namespace
 
-Verifier::Verifier(const PreparedProject& project, Subject baseline, const RunResult& first, int more_runs, Observer& observer)
+WorkloadVerifier::WorkloadVerifier(const PreparedProject& project, Subject baseline, const RunRecord& first,
+                                   int more_runs, Observer& observer)
     : runner_(*project.runner),
       baseline_(std::move(baseline)),
-      reference_(project.settings.verify, metric_pattern(project.settings),
-                 project.workspace->scratch("reference") /
-                     hash_of(baseline_.command + baseline_.stand_in.run + describe(baseline_.stand_in.inputs))) {
+      reference_(
+          project.settings.verify, metric_pattern(project.settings),
+          project.workspace->scratch("reference") /
+              hash_of(baseline_.command + baseline_.stand_in.run + describe(baseline_.stand_in.inputs))) {
   // A command that is not found is reported with what the build did make.
   if (constexpr int not_found = 127; first.exit.status == not_found)
     report_failed_baseline(runner_, baseline_, first, project.builder->baseline_binaries());
@@ -38,8 +40,8 @@ Verifier::Verifier(const PreparedProject& project, Subject baseline, const RunRe
     coverage_ = {.compared = {"the checker " + checker}, .by_checker = true, .verified = true};
     return;
   }
-  Experimenter experimenter(*project.builder, runner_, reference_, baseline_, std::max(first.time, Seconds(1e-3)),
-                            timeout(3));
+  Experimenter experimenter(*project.builder, runner_, reference_, baseline_,
+                            std::max(first.time, Seconds(1e-3)), timeout(3));
   observer.activity("finding what the output says of its own run");
   // Runs within one second may have taken the same random seed from the date, so one more is made a second
   // later.
@@ -58,12 +60,12 @@ Verifier::Verifier(const PreparedProject& project, Subject baseline, const RunRe
                   coverage_.masked.empty() ? "" : " but timings (" + coverage_.masked.front() + ")"));
 }
 
-Seconds Verifier::timeout(double times_the_baseline) const {
+Seconds WorkloadVerifier::timeout(double times_the_baseline) const {
   return runner_.settings().timeout.value_or(times_the_baseline *
-                                              (Seconds(std::ranges::max(run_costs_)) + Seconds(0.4)));
+                                             (Seconds(std::ranges::max(run_costs_)) + Seconds(0.4)));
 }
 
-std::optional<std::string> Verifier::oversized(const Outputs& outputs) const {
+std::optional<std::string> WorkloadVerifier::oversized(const Outputs& outputs) const {
   std::map<std::string, fs::path> files = outputs.files;
   files.insert({{"stdout", outputs.output}, {"stderr", outputs.errors}});
   for (const auto& [name, file] : files) {
@@ -72,7 +74,7 @@ std::optional<std::string> Verifier::oversized(const Outputs& outputs) const {
   return std::nullopt;
 }
 
-std::optional<double> Verifier::cost_of(const RunResult& run) const {
+std::optional<double> WorkloadVerifier::cost_of(const RunRecord& run) const {
   const std::optional<Metric>& metric = runner_.settings().metric;
   if (!metric) return run.time.count();
   double value = 0;  // the last one printed
@@ -88,7 +90,8 @@ std::optional<double> Verifier::cost_of(const RunResult& run) const {
   return metric->higher_is_better ? 1 / value : value;
 }
 
-std::optional<std::string> Verifier::checker_objection(const RunResult& run, const Subject& subject) const {
+std::optional<std::string> WorkloadVerifier::checker_objection(const RunRecord& run,
+                                                               const Subject& subject) const {
   if (runner_.settings().verify.command.empty()) return std::nullopt;
   Words argv = runner_.confinement().prefix(Role::run);
   append(argv, shell("exec <\"$AUTOBUILD_STDOUT\"\n" + runner_.settings_for(subject).verify.command));
@@ -103,7 +106,7 @@ std::optional<std::string> Verifier::checker_objection(const RunResult& run, con
                      tail_of(log));
 }
 
-void Verifier::learn_from(const RunResult& run) {
+void WorkloadVerifier::learn_from(const RunRecord& run) {
   const Seconds start = now();
   const Outputs outputs = outputs_of(run);
   if (const auto excess = oversized(outputs)) throw UsageError("the project's own run: " + *excess);
@@ -122,7 +125,7 @@ void Verifier::learn_from(const RunResult& run) {
   run_costs_.push_back((run.exit.elapsed + now() - start).count());
 }
 
-Outcome Verifier::judge(const RunResult& run, const Subject& subject) const {
+Outcome WorkloadVerifier::judge(const RunRecord& run, const Subject& subject) const {
   const auto rejected = [](TrialStatus status, const std::string& reason) {
     return Outcome{.status = status, .reason = reason};
   };
@@ -145,15 +148,16 @@ Outcome Verifier::judge(const RunResult& run, const Subject& subject) const {
               : rejected(TrialStatus::wrong_output, "the run did not print the metric");
 }
 
-Outcome Verifier::run(const std::string& slot, const Values& values, std::optional<Seconds> lost_at) const {
+Outcome WorkloadVerifier::run(const std::string& slot, const Values& values,
+                              std::optional<Seconds> lost_at) const {
   // The limit covers starting the run too.
   return run_within(slot, values, std::min(lost_at.value_or(timeout(4)) + Seconds(0.05), timeout(4)));
 }
 
-Outcome Verifier::run_within(const std::string& slot, const Values& values, Seconds limit) const {
+Outcome WorkloadVerifier::run_within(const std::string& slot, const Values& values, Seconds limit) const {
   const Subject subject{slot, values, baseline_.command, baseline_.stand_in};
   runner_.warm_up(subject, timeout(4) + Seconds(30));
-  const RunResult run = runner_.run(subject, limit);
+  const RunRecord run = runner_.run(subject, limit);
   Outcome outcome = judge(run, subject);
   outcome.waited = run.waited;
   outcome.lost = outcome.status == TrialStatus::timeout && limit < timeout(4);
@@ -165,14 +169,14 @@ Outcome Verifier::run_within(const std::string& slot, const Values& values, Seco
   runner_.workspace().restore();
   runner_.workspace().require_space();
   std::ofstream(runner_.workspace().log(subject.slot), std::ios::app) << "$ " << run.command << '\n'
-                                                           << ending << '\n'
-                                                           << outcome.reason << '\n';
+                                                                      << ending << '\n'
+                                                                      << outcome.reason << '\n';
   outcome.reason = outcome.reason.substr(0, outcome.reason.find('\n'));
   return outcome;
 }
 
-Outcome Verifier::run_baseline() const {
-  const RunResult run = runner_.run(baseline_, timeout(20));
+Outcome WorkloadVerifier::run_baseline() const {
+  const RunRecord run = runner_.run(baseline_, timeout(20));
   if (!run.exit.ok()) report_failed_baseline(runner_, baseline_, run);
   Outcome outcome = judge(run, baseline_);
   if (outcome.status == TrialStatus::ok) return outcome;

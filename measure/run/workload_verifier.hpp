@@ -1,22 +1,23 @@
 #pragma once
 
-#include "support/numeric/statistics.hpp"
 #include "measure/observer.hpp"
 #include "measure/outcome.hpp"
 #include "measure/run/runner.hpp"
 #include "measure/verify/reference.hpp"
+#include "support/numeric/statistics.hpp"
 
 namespace autobuild {
 
 struct PreparedProject;
 
 // Runs builds on one workload, and judges every run by its exit status, its output and its metric.
-class Verifier {
+class WorkloadVerifier {
  public:
   // Learns what to expect from the baseline's first run, which must be the latest run that was made, and from
   // `more_runs` further runs. Throws Failure if the baseline fails or disagrees with itself, and UsageError
   // if there is nothing to verify.
-  Verifier(const PreparedProject& project, Subject baseline, const RunResult& first, int more_runs, Observer& observer);
+  WorkloadVerifier(const PreparedProject& project, Subject baseline, const RunRecord& first, int more_runs,
+                   Observer& observer);
 
   // Runs a slot with these values on the baseline's workload, and stops the run if it outlasts `lost_at`. A
   // rejected run is described at the end of the slot's log.
@@ -36,10 +37,10 @@ class Verifier {
 
  private:
   std::optional<std::string> oversized(const Outputs& outputs) const;
-  std::optional<double> cost_of(const RunResult& run) const;
-  std::optional<std::string> checker_objection(const RunResult& run, const Subject& subject) const;
-  void learn_from(const RunResult& run);
-  Outcome judge(const RunResult& run, const Subject& subject) const;
+  std::optional<double> cost_of(const RunRecord& run) const;
+  std::optional<std::string> checker_objection(const RunRecord& run, const Subject& subject) const;
+  void learn_from(const RunRecord& run);
+  Outcome judge(const RunRecord& run, const Subject& subject) const;
   Seconds timeout(double times_the_baseline) const;
 
   Runner& runner_;
@@ -47,7 +48,7 @@ class Verifier {
   Reference reference_;
   Coverage coverage_;
   std::vector<Outcome> first_runs_;
-  Sample run_costs_;
+  Vector run_costs_;
 };
 
 }  // namespace autobuild

@@ -20,7 +20,7 @@ struct SharedRun {
 
 struct Balance {
   Vector shares;
-  double cost = 0;         // measured on fresh runs
+  double cost = 0;  // measured on fresh runs
   // Whether the fresh runs agreed with the model. If not, these are the best shares that were run.
   bool confirmed = false;
   int runs = 0;  // How many runs were made, not counting the known ones.

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "support/error.hpp"
 #include "measure/timing/confirmation.hpp"
+#include "support/error.hpp"
 
 namespace autobuild {
 namespace {

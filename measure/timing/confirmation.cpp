@@ -5,16 +5,16 @@
 
 namespace autobuild {
 
-Sample Confirmation::gains() const {
-  Sample gains;
+Vector Confirmation::gains() const {
+  Vector gains;
   std::ranges::transform(baseline_costs, finalist_costs, std::back_inserter(gains),
                          [](double before, double after) { return std::log(before) - std::log(after); });
   return gains;
 }
 
-Confirmation judge_pairs(const Sample& baseline_costs, const Sample& finalist_costs) {
+Confirmation judge_pairs(const Vector& baseline_costs, const Vector& finalist_costs) {
   Confirmation result{.baseline_costs = baseline_costs, .finalist_costs = finalist_costs};
-  const Sample gains = result.gains();
+  const Vector gains = result.gains();
   const bool few = gains.size() < fewest_pairs;
   const auto interval = few ? student_interval : signed_rank_interval;
   const Interval reported = interval(gains, 0.95);
@@ -32,20 +32,20 @@ int pairs_to_confirm(double gain, double noise) {
   return static_cast<int>(std::clamp<double>(std::pow(5 * noise / margin, 2), least, most_pairs));
 }
 
-std::optional<Confirmation> confirm(const Measure& measure, Entrant finalist, int pairs, uint64_t seed,
+std::optional<Confirmation> confirm(const Measure& measure, TrialId finalist, int pairs, uint64_t seed,
                                     const std::function<bool()>& has_time, int fewest) {
   Confirmation result;
   Race race(
-      [&](Entrant entrant) {
-        const std::optional<double> cost = measure(entrant);
-        if (cost) (entrant == finalist ? result.finalist_costs : result.baseline_costs).push_back(*cost);
+      [&](TrialId id) {
+        const std::optional<double> cost = measure(id);
+        if (cost) (id == finalist ? result.finalist_costs : result.baseline_costs).push_back(*cost);
         return cost;
       },
       seed);
-  Field field{baseline_entrant, finalist};
+  TrialIds ids{baseline_id, finalist};
   for (int pair = 0; pair < fewest || (pair < pairs && has_time()); ++pair) {
-    race.round(field);
-    if (field.size() < 2) return std::nullopt;
+    race.round(ids);
+    if (ids.size() < 2) return std::nullopt;
   }
   return judge_pairs(result.baseline_costs, result.finalist_costs);
 }

@@ -27,15 +27,15 @@ struct Speedup {
 struct Confirmation {
   bool confirmed = false;
   Speedup speedup;
-  Sample baseline_costs;
-  Sample finalist_costs;
+  Vector baseline_costs;
+  Vector finalist_costs;
 
   // The logarithm of the finalist's speed-up in each pair.
-  Sample gains() const;
+  Vector gains() const;
 };
 
 // Estimates the speedup from pairs of runs, and decides whether it is confirmed.
-Confirmation judge_pairs(const Sample& baseline_costs, const Sample& finalist_costs);
+Confirmation judge_pairs(const Vector& baseline_costs, const Vector& finalist_costs);
 
 // How many pairs are needed to confirm a gain (as a logarithm), given the tail noise that the race saw.
 int pairs_to_confirm(double gain, double noise);
@@ -43,7 +43,7 @@ int pairs_to_confirm(double gain, double noise);
 // Runs `pairs` pairs, or stops after `fewest` if time is up. The results never change how many pairs are run,
 // because stopping on good news would find gains in noise. Returns nothing if the finalist failed.
 std::optional<Confirmation> confirm(
-    const Measure& measure, Entrant finalist, int pairs, uint64_t seed,
+    const Measure& measure, TrialId finalist, int pairs, uint64_t seed,
     const std::function<bool()>& has_time = [] { return true; }, int fewest = fewest_pairs);
 
 }  // namespace autobuild

@@ -11,18 +11,18 @@ namespace {
 constexpr int passes = 5;
 constexpr size_t reach = 6;
 
-std::map<Entrant, double> typical_costs(std::span<const TimedRun> runs, const Sample& drift) {
-  std::map<Entrant, Sample> samples;
+std::map<TrialId, double> typical_costs(std::span<const TimedRun> runs, const Vector& drift) {
+  std::map<TrialId, Vector> samples;
   for (size_t run = 0; run < runs.size(); ++run)
-    samples[runs[run].entrant].push_back(runs[run].log_cost - drift[run]);
-  std::map<Entrant, double> costs;
-  for (const auto& [entrant, sample] : samples) costs[entrant] = hodges_lehmann(sample);
+    samples[runs[run].id].push_back(runs[run].log_cost - drift[run]);
+  std::map<TrialId, double> costs;
+  for (const auto& [id, sample] : samples) costs[id] = hodges_lehmann(sample);
   return costs;
 }
 
 // For each run, the weighted mean of its neighbours' residuals. The weight halves with each step away.
-Sample neighbours_of(const Sample& residuals) {
-  Sample means(residuals.size());
+Vector neighbours_of(const Vector& residuals) {
+  Vector means(residuals.size());
   for (size_t run = 0; run < residuals.size(); ++run) {
     double weights = 0;
     for (size_t other = run - std::min(run, reach); other < std::min(run + reach + 1, residuals.size());
@@ -39,12 +39,12 @@ Sample neighbours_of(const Sample& residuals) {
 
 }  // namespace
 
-std::map<Entrant, double> costs_without_drift(std::span<const TimedRun> runs) {
-  Sample drift(runs.size());
+std::map<TrialId, double> costs_without_drift(std::span<const TimedRun> runs) {
+  Vector drift(runs.size());
   for (int pass = 0; pass < passes; ++pass) {
-    const std::map<Entrant, double> costs = typical_costs(runs, drift);
-    Sample residuals;
-    for (const TimedRun& run : runs) residuals.push_back(run.log_cost - costs.at(run.entrant));
+    const std::map<TrialId, double> costs = typical_costs(runs, drift);
+    Vector residuals;
+    for (const TimedRun& run : runs) residuals.push_back(run.log_cost - costs.at(run.id));
     drift = neighbours_of(residuals);
     // The correction is scaled by how well the neighbours predict a run. With long runs they do not, and
     // nothing is removed.

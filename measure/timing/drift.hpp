@@ -11,11 +11,11 @@
 namespace autobuild {
 
 struct TimedRun {
-  Entrant entrant;
+  TrialId id;
   double log_cost;
 };
 
 // Each trial's typical log cost, with the drift removed. `runs` must be in the order in which they ran.
-std::map<Entrant, double> costs_without_drift(std::span<const TimedRun> runs);
+std::map<TrialId, double> costs_without_drift(std::span<const TimedRun> runs);
 
 }  // namespace autobuild

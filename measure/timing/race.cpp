@@ -5,21 +5,21 @@
 
 namespace autobuild {
 
-void Race::round(Field& field) {
-  Field order = field;
+void Race::round(TrialIds& ids) {
+  TrialIds order = ids;
   std::shuffle(order.begin(), order.end(), random_);
   auto& costs = rounds_.emplace_back();
-  for (const Entrant entrant : order) {
-    if (const std::optional<double> cost = measure_(entrant)) {
-      costs[entrant] = std::log(*cost);
+  for (const TrialId id : order) {
+    if (const std::optional<double> cost = measure_(id)) {
+      costs[id] = std::log(*cost);
     } else {
-      std::erase(field, entrant);
+      std::erase(ids, id);
     }
   }
 }
 
-Sample Race::gains(Entrant a, Entrant b) const {
-  Sample gains;
+Vector Race::gains(TrialId a, TrialId b) const {
+  Vector gains;
   for (const auto& costs : rounds_) {
     if (costs.contains(a) && costs.contains(b)) gains.push_back(costs.at(b) - costs.at(a));
   }
@@ -27,60 +27,57 @@ Sample Race::gains(Entrant a, Entrant b) const {
 }
 
 // One build's change from round to round is as noisy as the difference between two builds in one round.
-Sample Race::changes() const {
-  Sample changes;
+Vector Race::changes() const {
+  Vector changes;
   constexpr size_t recent = 60;
   for (size_t round = rounds_.size() - std::min(rounds_.size(), recent) + 1; round < rounds_.size();
        ++round) {
-    for (const auto& [entrant, cost] : rounds_[round]) {
-      if (rounds_[round - 1].contains(entrant))
-        changes.push_back(std::abs(cost - rounds_[round - 1].at(entrant)));
+    for (const auto& [id, cost] : rounds_[round]) {
+      if (rounds_[round - 1].contains(id)) changes.push_back(std::abs(cost - rounds_[round - 1].at(id)));
     }
   }
   return changes;
 }
 
 std::optional<double> Race::noise() const {
-  const Sample all = changes();
+  const Vector all = changes();
   return all.size() >= 6 ? std::optional(1.4826 * median(all)) : std::nullopt;
 }
 
-std::optional<double> Race::wild_noise() const {
-  Sample all = changes();
+std::optional<double> Race::tail_noise() const {
+  Vector all = changes();
   std::ranges::sort(all);
   return all.size() >= 20 ? std::optional(all[all.size() * 9 / 10] / 1.645) : std::nullopt;
 }
 
-void Race::rank(Field& field) const {
-  std::map<Entrant, double> scores;
-  for (const Entrant entrant : field) {
-    for (const Entrant other : field) {
-      if (const Sample sample = gains(entrant, other); !sample.empty())
-        scores[entrant] += hodges_lehmann(sample);
+void Race::rank(TrialIds& ids) const {
+  std::map<TrialId, double> scores;
+  for (const TrialId id : ids) {
+    for (const TrialId other : ids) {
+      if (const Vector sample = gains(id, other); !sample.empty()) scores[id] += hodges_lehmann(sample);
     }
   }
-  std::ranges::stable_sort(field, [&](Entrant a, Entrant b) { return scores[a] > scores[b]; });
+  std::ranges::stable_sort(ids, [&](TrialId a, TrialId b) { return scores[a] > scores[b]; });
 }
 
-bool Race::has_clearly_lost(Entrant entrant, Entrant leader, double noise) const {
-  const Sample losses = gains(leader, entrant);
+bool Race::has_clearly_lost(TrialId id, TrialId leader, double noise) const {
+  const Vector losses = gains(leader, id);
   // Any single run can be far off, so a few rounds count only if the build lost every one of them.
   if (losses.size() < 6)
     return losses.size() >= 2 && std::ranges::min(losses) > 3 * noise / static_cast<double>(losses.size());
   return signed_rank_interval(losses, 0.95).low > 0;
 }
 
-Field Race::heat(Field field, const std::function<bool(const Field&, int)>& go_on) {
-  for (int rounds = 0; field.size() > 1 && go_on(field, rounds); ++rounds) {
-    round(field);
-    if (field.empty()) break;
-    rank(field);
+TrialIds Race::run_while(TrialIds ids, const std::function<bool(const TrialIds&, int)>& go_on) {
+  for (int rounds = 0; ids.size() > 1 && go_on(ids, rounds); ++rounds) {
+    round(ids);
+    if (ids.empty()) break;
+    rank(ids);
     const double spread = noise().value_or(0.08);
-    std::erase_if(field, [&, leader = field.front()](Entrant entrant) {
-      return has_clearly_lost(entrant, leader, spread);
-    });
+    std::erase_if(ids,
+                  [&, leader = ids.front()](TrialId id) { return has_clearly_lost(id, leader, spread); });
   }
-  return field;
+  return ids;
 }
 
 }  // namespace autobuild

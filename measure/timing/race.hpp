@@ -14,44 +14,44 @@
 namespace autobuild {
 
 // Identifies a build in a race. The baseline is 0, and each trial has its number.
-using Entrant = int;
-inline constexpr Entrant baseline_entrant = 0;
-using Field = std::vector<Entrant>;
+using TrialId = int;
+inline constexpr TrialId baseline_id = 0;
+using TrialIds = std::vector<TrialId>;
 
 // The log cost of each build in one round.
-using Round = std::map<Entrant, double>;
+using Round = std::map<TrialId, double>;
 
 // Runs a build once. Returns its cost, where less is better, or nothing if the run failed.
-using Measure = std::function<std::optional<double>(Entrant)>;
+using Measure = std::function<std::optional<double>(TrialId)>;
 
 class Race {
  public:
   Race(Measure measure, uint64_t seed) : measure_(std::move(measure)), random_(seed) {}
 
   // Runs each build once, in a random order. A build that fails is removed from the list.
-  void round(Field& field);
+  void round(TrialIds& ids);
 
   // A run from before the race counts as a round of its own.
-  void remember(Entrant entrant, double cost) { rounds_.push_back({{entrant, std::log(cost)}}); }
+  void remember(TrialId id, double cost) { rounds_.push_back({{id, std::log(cost)}}); }
 
   // Runs rounds while more than one build is left and `go_on(builds left, rounds so far)` holds. Clear losers
   // drop out early. Returns the others, the fastest first.
-  Field heat(Field field, const std::function<bool(const Field&, int)>& go_on);
+  TrialIds run_while(TrialIds ids, const std::function<bool(const TrialIds&, int)>& go_on);
 
   // The logarithm of a's speed-up over b, in each round that both ran.
-  Sample gains(Entrant a, Entrant b) const;
+  Vector gains(TrialId a, TrialId b) const;
 
   // The typical error of one such gain. There is no estimate until enough rounds have run.
   std::optional<double> noise() const;
   // The same error, estimated from the worst tenth of the runs. It is larger if the noise comes in bursts.
-  std::optional<double> wild_noise() const;
+  std::optional<double> tail_noise() const;
 
   const std::vector<Round>& rounds() const { return rounds_; }
 
  private:
-  Sample changes() const;
-  void rank(Field& field) const;
-  bool has_clearly_lost(Entrant entrant, Entrant leader, double noise) const;
+  Vector changes() const;
+  void rank(TrialIds& ids) const;
+  bool has_clearly_lost(TrialId id, TrialId leader, double noise) const;
 
   Measure measure_;
   std::mt19937_64 random_;

@@ -26,10 +26,10 @@ bool gain_is_gone(const Confirmation& now, const Speedup& locked) {
          signed_rank_interval(now.gains(), confidence).high < least_to_expect(locked);
 }
 
-std::optional<Confirmation> retest_gain(const Measure& measure, Entrant locked_build, const Speedup& locked,
+std::optional<Confirmation> retest_gain(const Measure& measure, TrialId locked_build, const Speedup& locked,
                                         uint64_t seed, const std::function<bool(int pairs)>& has_time_for) {
-  Sample baseline;
-  Sample candidate;
+  Vector baseline;
+  Vector candidate;
   for (;;) {
     const auto done = static_cast<int>(baseline.size());
     const std::optional<Confirmation> batch =

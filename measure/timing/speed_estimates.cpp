@@ -25,29 +25,29 @@ class Correction {
 
 }  // namespace
 
-void Standings::add(const Round& round) {
-  Sample seen;
-  for (const auto& [entrant, cost] : round) {
-    if (runs(entrant) > 0) seen.push_back(cost - costs_[entrant]);
+void SpeedEstimates::add(const Round& round) {
+  Vector seen;
+  for (const auto& [id, cost] : round) {
+    if (runs(id) > 0) seen.push_back(cost - costs_[id]);
   }
   slowness_.push_back(!seen.empty() ? median(seen) : slowness_.empty() ? 0 : slowness_.back());
-  for (const auto& [entrant, cost] : round) {
-    runs_.resize(std::max<size_t>(runs_.size(), entrant + 1));
+  for (const auto& [id, cost] : round) {
+    runs_.resize(std::max<size_t>(runs_.size(), id + 1));
     costs_.resize(runs_.size());
-    if (runs_[entrant]++ == 0) costs_[entrant] = cost - slowness_.back();
-    all_.push_back({slowness_.size() - 1, entrant, cost});
+    if (runs_[id]++ == 0) costs_[id] = cost - slowness_.back();
+    all_.push_back({slowness_.size() - 1, id, cost});
   }
 }
 
-void Standings::update(const std::vector<Round>& rounds, double noise) {
+void SpeedEstimates::update(const std::vector<Round>& rounds, double noise) {
   while (slowness_.size() < rounds.size()) add(rounds[slowness_.size()]);
-  const auto residual = [&](const Run& run) { return run.cost - costs_[run.entrant] - slowness_[run.round]; };
+  const auto residual = [&](const Run& run) { return run.cost - costs_[run.id] - slowness_[run.round]; };
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     const double usual = median(slowness_);
     std::vector<Correction> rounds_off(slowness_.size());
     for (const Run& run : all_) {
       // A trial's only run says nothing about the machine, since it fits any slowness.
-      if (runs_[run.entrant] > 1) rounds_off[run.round].add(residual(run), noise);
+      if (runs_[run.id] > 1) rounds_off[run.round].add(residual(run), noise);
     }
     for (size_t round = 0; round < slowness_.size(); ++round) {
       for (const size_t next : {round - 1, round + 1}) {
@@ -58,10 +58,9 @@ void Standings::update(const std::vector<Round>& rounds, double noise) {
       rounds_off[round].add(usual - slowness_[round], 0.3 * noise, 2);
       slowness_[round] += rounds_off[round].step();
     }
-    std::vector<Correction> entrants_off(costs_.size());
-    for (const Run& run : all_) entrants_off[run.entrant].add(residual(run), noise);
-    for (size_t entrant = 0; entrant < costs_.size(); ++entrant)
-      costs_[entrant] += entrants_off[entrant].step();
+    std::vector<Correction> trial_corrections(costs_.size());
+    for (const Run& run : all_) trial_corrections[run.id].add(residual(run), noise);
+    for (size_t id = 0; id < costs_.size(); ++id) costs_[id] += trial_corrections[id].step();
   }
 }
 

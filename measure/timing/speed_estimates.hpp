@@ -10,26 +10,26 @@
 
 namespace autobuild {
 
-class Standings {
+class SpeedEstimates {
  public:
   // Adds the rounds that are new since the last call, and fits again. `noise` comes from Race::noise.
   void update(const std::vector<Round>& rounds, double noise);
 
-  int runs(Entrant entrant) const { return static_cast<size_t>(entrant) < runs_.size() ? runs_[entrant] : 0; }
+  int runs(TrialId id) const { return static_cast<size_t>(id) < runs_.size() ? runs_[id] : 0; }
   // The logarithm of its speed-up over the baseline. Both must have run.
-  double gain(Entrant entrant) const { return costs_[baseline_entrant] - costs_[entrant]; }
+  double gain(TrialId id) const { return costs_[baseline_id] - costs_[id]; }
 
  private:
   struct Run {
     size_t round;
-    Entrant entrant;
+    TrialId id;
     double cost;
   };
   void add(const Round& round);
 
   std::vector<Run> all_;
   std::vector<double> slowness_;  // by round
-  std::vector<double> costs_;  // The log cost of each trial, by its id.
+  std::vector<double> costs_;     // The log cost of each trial, by its id.
   std::vector<int> runs_;
 };
 

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "support/files/hash.hpp"
 #include "measure/verify/text/line_reader.hpp"
+#include "support/files/hash.hpp"
 
 namespace autobuild {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "project/settings/settings.hpp"
 #include "measure/verify/masks/masks.hpp"
+#include "project/settings/settings.hpp"
 
 namespace autobuild {
 

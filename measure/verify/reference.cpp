@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 #include <fnmatch.h>
 
+#include "measure/verify/text/line_reader.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 #include "support/files/hash.hpp"
-#include "measure/verify/text/line_reader.hpp"
 
 namespace autobuild {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "measure/verify/masks/build_banner.hpp"
 #include "measure/verify/disagreements.hpp"
+#include "measure/verify/masks/build_banner.hpp"
 #include "measure/verify/masks/mask_learning.hpp"
 
 namespace autobuild {
@@ -73,7 +73,7 @@ class Reference {
   std::vector<Items> runs_;
   std::map<Experiment, std::pair<Items, ExperimentRecord>> experiments_;
   std::map<std::string, Masks> masks_;
-// The masks for the names of files that are named after the date, the host or the process.
+  // The masks for the names of files that are named after the date, the host or the process.
   std::map<std::string, LineMask> name_masks_;
 };
 

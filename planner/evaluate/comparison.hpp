@@ -2,8 +2,8 @@
 
 // `eval --plans`, which compares ways to learn a plan. docs/inputs/plans.md describes the method.
 
-#include "planner/records.hpp"
 #include "planner/evaluate/scoring.hpp"
+#include "planner/records.hpp"
 
 namespace autobuild {
 

@@ -12,7 +12,6 @@ namespace {
 constexpr size_t points_of_a_line = 120;
 constexpr double another_machine = 0.3;
 
-
 // Minimises the relative errors, since the times span orders of magnitude.
 Line fit_line(const std::vector<std::pair<double, double>>& points) {
   Vector x;
@@ -29,10 +28,10 @@ Line fit_line(const std::vector<std::pair<double, double>>& points) {
 // The distance between two programs, over the features that describe their code and not its size. Each
 // feature is scaled by its span among the plans.
 double distance(const Features& features, const PlanRecord& record, const std::vector<PlanRecord>& records) {
-  Sample squares;
+  Vector squares;
   for (const auto& [name, value] : features.values) {
     if (!matches_any(name, "llvm.* counters.*") || !record.features.values.contains(name)) continue;
-    Sample seen{value};
+    Vector seen{value};
     for (const PlanRecord& each : records) {
       if (each.features.values.contains(name)) seen.push_back(each.features.values.at(name));
     }

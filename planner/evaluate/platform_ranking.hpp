@@ -12,7 +12,7 @@ namespace autobuild {
 
 struct PlatformForecast {
   double speedup = 1;  // over the baseline's platform
-  size_t plans = 0;  // How many plans the forecast rests on.
+  size_t plans = 0;    // How many plans the forecast rests on.
 };
 
 class PlatformForecaster {

@@ -11,8 +11,8 @@ namespace autobuild {
 struct Score {
   size_t inputs = 0;
   double near_best = 0;  // the share of inputs where the pick is within 5% of the best
-  double regret = 0;  // The geometric mean of the pick's cost divided by the best cost, minus one.
-  double total = 0;  // The total cost of the picks, divided by the total of the best costs.
+  double regret = 0;     // The geometric mean of the pick's cost divided by the best cost, minus one.
+  double total = 0;      // The total cost of the picks, divided by the total of the best costs.
 };
 
 // `pick` is given the number of the probe.

@@ -47,13 +47,13 @@ double CostCurve::covariance(const Vector& a, const Vector& b) const {
   return 4 + 25 * along + 9 * along * along + shape_.bends * shape_.bends * matern;
 }
 
-
 // Fits the curve with this shape, and returns the log likelihood.
 double CostCurve::fit(const Shape& shape) {
   shape_ = shape;
   Matrix covariances(places_.size());
   for (size_t row = 0; row < places_.size(); ++row) {
-    for (size_t column = 0; column <= row; ++column) covariances[row].push_back(covariance(places_[row], places_[column]));
+    for (size_t column = 0; column <= row; ++column)
+      covariances[row].push_back(covariance(places_[row], places_[column]));
     covariances[row][row] += shape.noise * shape.noise + doubts_[row] * doubts_[row];
   }
   factor_ = Cholesky(covariances);
@@ -85,7 +85,7 @@ double CostCurve::mean(const Vector& coordinates) const {
   return sum;
 }
 
-Belief CostCurve::estimate(const Vector& coordinates) const {
+CostEstimate CostCurve::estimate(const Vector& coordinates) const {
   if (!is_known()) return {unknown_cost, 0};
   Vector shared;
   shared.reserve(places_.size());

@@ -7,8 +7,8 @@
 
 namespace autobuild {
 
-struct Belief {
-  double mean = 0;  // The mean of the log cost.
+struct CostEstimate {
+  double mean = 0;    // The mean of the log cost.
   double spread = 0;  // its standard deviation
 };
 
@@ -19,7 +19,7 @@ class CostCurve {
 
   bool is_known() const { return !places_.empty(); }
   double mean(const Vector& coordinates) const;
-  Belief estimate(const Vector& coordinates) const;
+  CostEstimate estimate(const Vector& coordinates) const;
 
  private:
   struct Shape {
@@ -37,7 +37,7 @@ class CostCurve {
   Vector doubts_;  // The standard error that each value has besides the noise.
   double centre_ = 0;
   Shape shape_;
-Cholesky factor_;  // Of the covariance among the measured places.
+  Cholesky factor_;  // Of the covariance among the measured places.
   Vector weights_;
 };
 

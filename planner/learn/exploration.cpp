@@ -16,11 +16,11 @@ constexpr double indifference = 0.02;
 constexpr double runs_of_each = 3.5;
 
 // The expected amount by which `rival` is ahead, where being behind counts as zero.
-double expected_lead(const Belief& best, const Belief& rival) {
+double expected_lead(const CostEstimate& best, const CostEstimate& rival) {
   return expected_excess(best.mean - rival.mean - indifference, std::hypot(best.spread, rival.spread));
 }
 
-struct Prospect {
+struct NextMeasurement {
   Values input;
   std::vector<size_t> variants;
   double loss = 0;
@@ -31,19 +31,19 @@ struct Prospect {
 
 class Explorer {
  public:
-  Explorer(const Domain& domain, size_t variants, Course& course, uint64_t seed)
-      : domain_(domain), variants_(variants), course_(course), random_(seed) {}
+  Explorer(const Domain& domain, size_t variants, VariantExecutor& executor, uint64_t seed)
+      : domain_(domain), variants_(variants), executor_(executor), random_(seed) {}
 
   Exploration run(size_t most_inputs) {
     const size_t axes = domain_.axes().size();
     for (const Values& input : spread_inputs(axes == 0 ? 1 : std::min(2 * axes + 3, most_inputs))) {
-      const Prospect prospect = assess(input, true);
+      const NextMeasurement prospect = assess(input, true);
       // Two points say too little about a curve to estimate what the next one will cost.
-      if (result_.probes.size() < 3 ? course_.time_left() > Seconds(0) : is_affordable(prospect))
+      if (result_.probes.size() < 3 ? executor_.time_left() > Seconds(0) : is_affordable(prospect))
         measure(prospect);
     }
     while (axes > 0 && !result_.probes.empty()) {
-      const std::optional<Prospect> next =
+      const std::optional<NextMeasurement> next =
           best_prospect(most_inputs - std::min(most_inputs - 1, result_.probes.size()));
       const bool settled = result_.expected_loss < tolerable_loss && result_.probes.size() >= 10 * axes + 4;
       result_.out_of_time = !next && !settled;
@@ -54,7 +54,9 @@ class Explorer {
   }
 
  private:
-  bool is_affordable(const Prospect& prospect) const { return 1.3 * prospect.time < course_.time_left(); }
+  bool is_affordable(const NextMeasurement& prospect) const {
+    return 1.3 * prospect.time < executor_.time_left();
+  }
 
   bool has_finished(size_t variant) const {
     return std::ranges::any_of(result_.probes, [&](const Probe& probe) {
@@ -88,17 +90,17 @@ class Explorer {
     return chosen;
   }
 
-  Prospect assess(const Values& input, bool opening) const {
+  NextMeasurement assess(const Values& input, bool opening) const {
     const Vector place = domain_.coordinates(input);
-    std::vector<std::pair<Belief, size_t>> field;
+    std::vector<std::pair<CostEstimate, size_t>> field;
     for (size_t variant = 0; variant < variants_; ++variant) {
-      if (course_.is_running(variant))
-        field.emplace_back(costs_.empty() ? Belief() : costs_[variant].estimate(place), variant);
+      if (executor_.is_running(variant))
+        field.emplace_back(costs_.empty() ? CostEstimate() : costs_[variant].estimate(place), variant);
     }
     std::ranges::stable_sort(field, {}, [](const auto& each) { return each.first.mean; });
-    Prospect prospect{input};
+    NextMeasurement prospect{input};
     if (field.empty()) return prospect;
-    const Belief best = field.front().first;
+    const CostEstimate best = field.front().first;
     const auto lead_of = [&](const auto& each) { return expected_lead(best, each.first); };
     if (!costs_.empty()) std::ranges::stable_sort(field.begin() + 1, field.end(), std::greater(), lead_of);
     for (const auto& each : field) {
@@ -123,13 +125,13 @@ class Explorer {
     return prospect;
   }
 
-  std::optional<Prospect> best_prospect(size_t inputs_left) {
-    const Seconds fair_share = course_.time_left() / inputs_left;
-    std::optional<Prospect> best;
+  std::optional<NextMeasurement> best_prospect(size_t inputs_left) {
+    const Seconds fair_share = executor_.time_left() / inputs_left;
+    std::optional<NextMeasurement> best;
     double best_worth = -1;
     result_.expected_loss = 0;
     for (const Values& input : domain_.draw(candidates, random_())) {
-      const Prospect prospect = assess(input, false);
+      const NextMeasurement prospect = assess(input, false);
       result_.expected_loss += prospect.loss / candidates;
       const double worth = (prospect.loss + prospect.doubt) / (1 + prospect.time / (2 * fair_share));
       if (prospect.variants.size() < 2 || !is_affordable(prospect) || worth <= best_worth) continue;
@@ -139,11 +141,11 @@ class Explorer {
     return best;
   }
 
-  void measure(const Prospect& prospect) {
+  void measure(const NextMeasurement& prospect) {
     if (prospect.variants.empty()) return;
-    result_.probes.push_back(course_.measure(prospect.input, prospect.variants));
+    result_.probes.push_back(executor_.measure(prospect.input, prospect.variants));
     for (Probe& probe : result_.probes)
-      std::erase_if(probe.timings, [&](const auto& each) { return !course_.is_running(each.first); });
+      std::erase_if(probe.timings, [&](const auto& each) { return !executor_.is_running(each.first); });
     std::erase_if(result_.probes, [](const Probe& probe) { return probe.timings.empty(); });
     if (result_.probes.empty()) return;
     costs_ = fit_curves(domain_, result_.probes, variants_);
@@ -152,7 +154,7 @@ class Explorer {
 
   const Domain& domain_;
   size_t variants_;
-  Course& course_;
+  VariantExecutor& executor_;
   std::mt19937_64 random_;
   Exploration result_;
   std::vector<CostCurve> costs_;
@@ -162,9 +164,9 @@ class Explorer {
 
 }  // namespace
 
-Exploration explore(const Domain& domain, size_t variants, Course& course, size_t most_inputs,
+Exploration explore(const Domain& domain, size_t variants, VariantExecutor& executor, size_t most_inputs,
                     uint64_t seed) {
-  return Explorer(domain, variants, course, seed).run(most_inputs);
+  return Explorer(domain, variants, executor, seed).run(most_inputs);
 }
 
 }  // namespace autobuild

@@ -13,9 +13,9 @@
 namespace autobuild {
 
 // Runs variants on inputs. The exploration knows only this interface, so tests can use a simulated one.
-class Course {
+class VariantExecutor {
  public:
-  virtual ~Course() = default;
+  virtual ~VariantExecutor() = default;
   // The first variant is expected to be the quickest, and the others may be stopped once they are far behind
   // it. A variant that fails gets no timing.
   virtual Probe measure(const Values& input, const std::vector<size_t>& variants) = 0;
@@ -30,10 +30,11 @@ inline double losing_factor(const Values& input) { return input.contains(place_i
 
 struct Exploration {
   std::vector<Probe> probes;  // The timings of failed variants are left out.
-  double expected_loss = 0;  // The loss that the curves' uncertainty still leaves, averaged over the domain.
+  double expected_loss = 0;   // The loss that the curves' uncertainty still leaves, averaged over the domain.
   bool out_of_time = false;
 };
 
-Exploration explore(const Domain& domain, size_t variants, Course& course, size_t most_inputs, uint64_t seed);
+Exploration explore(const Domain& domain, size_t variants, VariantExecutor& executor, size_t most_inputs,
+                    uint64_t seed);
 
 }  // namespace autobuild

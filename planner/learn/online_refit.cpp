@@ -28,15 +28,15 @@ std::optional<double> surprise_of(const Plan& plan, size_t variant, const Values
   if (seconds < 3 * start_of_a_process) return std::nullopt;
   const Domain domain = plan.domain();
   if (!domain.departures(input).empty()) return std::nullopt;
-  const Belief expected =
+  const CostEstimate expected =
       CostCurve(domain, plan.probes, variant, &Timing::seconds).estimate(domain.coordinates(input));
   if (expected.spread > least_change || expected.spread == 0) return std::nullopt;
   return std::log((seconds + start_of_a_process / 2) / (std::exp(expected.mean) + start_of_a_process));
 }
 
-bool adapt(Plan& plan, size_t variant, const Sample& surprises) {
+bool adapt(Plan& plan, size_t variant, const Vector& surprises) {
   if (surprises.size() < runs_judged) return false;
-  const Sample recent(surprises.end() - runs_judged, surprises.end());
+  const Vector recent(surprises.end() - runs_judged, surprises.end());
   const double known = std::log(plan.factors[variant]);
   const double change = median(recent) - known;
   const auto agrees = [&](double surprise) {

@@ -17,7 +17,7 @@ namespace autobuild {
 std::optional<double> surprise_of(const Plan& plan, size_t variant, const Values& input, double seconds);
 
 // Updates the plan from a variant's surprises, the latest last. Returns whether the plan changed.
-bool adapt(Plan& plan, size_t variant, const Sample& surprises);
+bool adapt(Plan& plan, size_t variant, const Vector& surprises);
 
 // The best other variant, if it is close to the pick now or was close when it was measured.
 std::optional<size_t> near_rival(const Plan& plan, size_t pick, const Values& input);

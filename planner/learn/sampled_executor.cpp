@@ -36,8 +36,8 @@ std::vector<size_t> best_first(const Probe& probe) {
 
 }  // namespace
 
-SampledCourse::SampledCourse(ProvingGround& full, Runner& runner, const std::vector<Values>& variants,
-                             uint64_t seed, Observer& observer)
+SampledExecutor::SampledExecutor(VariantTimer& full, Runner& runner, const std::vector<Values>& variants,
+                                 uint64_t seed, Observer& observer)
     : full_(full),
       settings_(runner.settings()),
       variants_(variants),
@@ -58,26 +58,25 @@ SampledCourse::SampledCourse(ProvingGround& full, Runner& runner, const std::vec
   }
 }
 
-std::optional<Sampler> SampledCourse::sampler_for(size_t variant) const {
+std::optional<Sampler> SampledExecutor::sampler_for(size_t variant) const {
   for (const auto& [name, value] : variants_[variant]) {
     if (wanted_.samplers.contains(value)) return wanted_.samplers.at(value);
   }
   return wanted_.sampler;
 }
 
-double SampledCourse::workers_of(size_t variant) const {
+double SampledExecutor::workers_of(size_t variant) const {
   const Platform* platform = platform_of(settings_, variants_[variant]);
   const PlatformKind kind = platform != nullptr ? platform->kind : PlatformKind::native;
   if (kind == PlatformKind::cuda ||
       (kind == PlatformKind::opencl && !this_processor_in_brief().accelerators.empty()))
     return lanes_of_a_gpu;
-  const std::string threads =
-      variable("OMP_NUM_THREADS", resolve(settings_, variants_[variant]).env);
+  const std::string threads = variable("OMP_NUM_THREADS", resolve(settings_, variants_[variant]).env);
   return std::max(parse_number(threads).value_or(kind == PlatformKind::native ? 1 : usable_processors()),
                   1.0);
 }
 
-Probe SampledCourse::measure(const Values& input, const std::vector<size_t>& variants) {
+Probe SampledExecutor::measure(const Values& input, const std::vector<size_t>& variants) {
   std::map<const SampledInput*, std::vector<size_t>> groups;
   for (const size_t variant : variants)
     groups[&samples_.sample_of(input, wanted_.fraction, sampler_for(variant))].push_back(variant);
@@ -97,7 +96,7 @@ Probe SampledCourse::measure(const Values& input, const std::vector<size_t>& var
   return probe;
 }
 
-std::vector<Values> confirm_on_full_inputs(std::vector<Probe>& probes, Course& full) {
+std::vector<Values> confirm_on_full_inputs(std::vector<Probe>& probes, VariantExecutor& full) {
   probes = joined(probes);
   const auto least_time = [](const Probe& probe) {
     return probe.timings.at(best_first(probe).front()).seconds;

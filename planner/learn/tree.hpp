@@ -11,7 +11,7 @@ namespace autobuild {
 struct Tree {
   std::string subject;                  // an axis, or two that are joined by "*" or "/"
   std::optional<std::string> category;  // If set, the question is whether the subject is this category.
-  double below = 0;  // Otherwise the question is whether the subject is less than this.
+  double below = 0;                     // Otherwise the question is whether the subject is less than this.
   std::vector<Tree> branches;           // for yes and for no
   size_t variant = 0;
 

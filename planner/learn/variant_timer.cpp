@@ -4,16 +4,15 @@
 
 #include <cmath>
 
+#include "measure/baseline/own_build.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
-#include "measure/baseline/own_build.hpp"
 
 namespace autobuild {
 namespace {
 
 constexpr double is_near = 1.6;
 constexpr double short_run = 0.02;
-
 
 Probe probe_of(const Values& input, const std::map<size_t, std::vector<Timing>>& runs) {
   Probe probe{input, {}};
@@ -23,16 +22,16 @@ Probe probe_of(const Values& input, const std::map<size_t, std::vector<Timing>>&
 
 }  // namespace
 
-ProvingGround::ProvingGround(const PreparedProject& project, const std::vector<Values>& variants, const Budget& budget,
-                             uint64_t seed, Observer& observer)
+VariantTimer::VariantTimer(const PreparedProject& project, const std::vector<Values>& variants,
+                           const Budget& budget, uint64_t seed, Observer& observer)
     : project_(project), variants_(variants), observer_(observer), budget_(budget), random_(seed) {
   std::map<std::string, size_t> builds;
   std::vector<BuildOrder> orders;
   for (const Values& values : variants) {
     const auto [build, fresh] = builds.emplace(own_build_key(project.settings, values), orders.size());
     if (fresh)
-      orders.push_back(
-          own_build(project.settings, *project.workspace, fmt::format("build-{:02}", orders.size() + 1), values, budget.total()));
+      orders.push_back(own_build(project.settings, *project.workspace,
+                                 fmt::format("build-{:02}", orders.size() + 1), values, budget.total()));
     slots_.push_back(orders[build->second].slot);
   }
   observer.activity("making " + counted(orders.size(), "build"));
@@ -50,38 +49,39 @@ ProvingGround::ProvingGround(const PreparedProject& project, const std::vector<V
     reject(variant, reason + "; see " + fs::proximate(orders[build].log).string());
   }
   observer.step("build", fmt::format("{} for {}", counted(orders.size(), "build"),
-                                               counted(variants.size(), "variant")));
+                                     counted(variants.size(), "variant")));
 }
 
-void ProvingGround::measure_thoroughly(int runs) {
+void VariantTimer::measure_thoroughly(int runs) {
   budget_ = Budget(Seconds(1e6));
   rounds_ = runs;
   waits_for_a_second_opinion_ = false;
 }
 
-void ProvingGround::reject(size_t variant, const std::string& reason) {
+void VariantTimer::reject(size_t variant, const std::string& reason) {
   rejected_[variant] = reason;
   observer_.step("rejected", printable(describe(variants_[variant])) + ": " + reason);
 }
 
-Subject ProvingGround::subject_of(size_t variant, const Values& input, const StandIn& stand_in) const {
+Subject VariantTimer::subject_of(size_t variant, const Values& input, const StandIn& stand_in) const {
   Subject subject{slots_[variant], variants_[variant], "", stand_in};
   subject.values.insert(input.begin(), input.end());
   return subject;
 }
 
 // Runs the variant that the others will be verified against. Returns nothing if it failed or ran out of time.
-std::optional<Verifier> ProvingGround::run_reference(size_t variant, const Values& input, const StandIn& stand_in, Runs& runs) {
+std::optional<WorkloadVerifier> VariantTimer::run_reference(size_t variant, const Values& input,
+                                                            const StandIn& stand_in, Runs& runs) {
   const Subject subject = subject_of(variant, input, stand_in);
   const Seconds limit = project_.settings.timeout.value_or(std::max(time_left() / 4, Seconds(0.2)));
   project_.runner->warm_up(subject, time_left());
-  const RunResult first = project_.runner->run(subject, limit);
+  const RunRecord first = project_.runner->run(subject, limit);
   if (first.exit.timed_out) {
     if (!project_.settings.metric) runs[variant] = {{limit.count(), limit.count(), true}};
     return std::nullopt;
   }
   try {
-    std::optional<Verifier> verifier(std::in_place, project_, subject, first, 1, observer_);
+    std::optional<WorkloadVerifier> verifier(std::in_place, project_, subject, first, 1, observer_);
     coverage_ = verifier->coverage();
     for (const Outcome& run : verifier->first_runs()) runs[variant].push_back({run.cost, run.waited.count()});
     return verifier;
@@ -96,8 +96,8 @@ std::optional<Verifier> ProvingGround::run_reference(size_t variant, const Value
 
 // Runs a variant against the reference. Returns false if they disagree and the reference may be the wrong
 // one.
-bool ProvingGround::run_rival(const Verifier& verifier, size_t variant, const Values& input, size_t reference,
-                              Runs& runs, std::optional<Seconds> patience) {
+bool VariantTimer::run_rival(const WorkloadVerifier& verifier, size_t variant, const Values& input,
+                             size_t reference, Runs& runs, std::optional<Seconds> patience) {
   const Subject subject = subject_of(variant, input);
   const Probe so_far = probe_of(input, runs);
   const Timing best =
@@ -105,9 +105,10 @@ bool ProvingGround::run_rival(const Verifier& verifier, size_t variant, const Va
   const bool stoppable =
       !project_.settings.metric && resolve(project_.settings, subject.values).launcher.empty();
   const Outcome outcome =
-      patience ? verifier.run_within(subject.slot, subject.values, *patience)
-               : verifier.run(subject.slot, subject.values, stoppable ? std::optional(Seconds(losing_factor(input) * best.cost))
-                                                 : std::nullopt);
+      patience
+          ? verifier.run_within(subject.slot, subject.values, *patience)
+          : verifier.run(subject.slot, subject.values,
+                         stoppable ? std::optional(Seconds(losing_factor(input) * best.cost)) : std::nullopt);
   if (outcome.status == TrialStatus::ok) {
     runs[variant].push_back({outcome.cost, outcome.waited.count()});
   } else if (outcome.status == TrialStatus::timeout) {
@@ -134,8 +135,9 @@ bool ProvingGround::run_rival(const Verifier& verifier, size_t variant, const Va
 
 // Measures again with the first variant as the reference. The `suspects` have disagreed with each other, so
 // each is rejected unless it now agrees with the first.
-Probe ProvingGround::measure_against_the_first(const Values& input, const StandIn& stand_in, const std::vector<size_t>& variants,
-                                               const std::set<size_t>& suspects) {
+Probe VariantTimer::measure_against_the_first(const Values& input, const StandIn& stand_in,
+                                              const std::vector<size_t>& variants,
+                                              const std::set<size_t>& suspects) {
   std::vector<size_t> order{0};
   std::ranges::copy_if(variants, std::back_inserter(order),
                        [&](size_t each) { return each != 0 && is_running(each); });
@@ -150,13 +152,15 @@ Probe ProvingGround::measure_against_the_first(const Values& input, const StandI
   return probe;
 }
 
-Probe ProvingGround::measure_on(const Values& input, const StandIn& stand_in, const std::vector<size_t>& variants) {
+Probe VariantTimer::measure_on(const Values& input, const StandIn& stand_in,
+                               const std::vector<size_t>& variants) {
   observer_.activity("measuring " + printable(describe(input)));
   Runs runs;
   const size_t reference = variants.front();
-  std::optional<Verifier> verifier = run_reference(reference, input, stand_in, runs);
+  std::optional<WorkloadVerifier> verifier = run_reference(reference, input, stand_in, runs);
   if (!verifier)
-    return is_running(reference) ? probe_of(input, runs) : measure_against_the_first(input, stand_in, variants, {});
+    return is_running(reference) ? probe_of(input, runs)
+                                 : measure_against_the_first(input, stand_in, variants, {});
   std::vector<size_t> field(variants.begin() + 1, variants.end());
   const auto is_alone = [&] {
     return reference != 0 && std::ranges::all_of(runs, [&](const auto& each) {

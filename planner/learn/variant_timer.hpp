@@ -1,19 +1,22 @@
 #pragma once
 
-#include "planner/learn/exploration.hpp"
 #include "measure/prepare.hpp"
+#include "planner/learn/exploration.hpp"
 
 namespace autobuild {
 
 // Builds and times the variants of a real project. Each variant is built with the project's own flags, and
 // every run is verified against another variant's output on the same input. If two variants disagree, the
 // first one that the settings list is taken to be right.
-class ProvingGround : public Course {
+class VariantTimer : public VariantExecutor {
  public:
   // Throws Failure if the first variant does not build.
-  ProvingGround(const PreparedProject& project, const std::vector<Values>& variants, const Budget& budget, uint64_t seed, Observer& observer);
+  VariantTimer(const PreparedProject& project, const std::vector<Values>& variants, const Budget& budget,
+               uint64_t seed, Observer& observer);
 
-  Probe measure(const Values& input, const std::vector<size_t>& variants) override { return measure_on(input, {}, variants); }
+  Probe measure(const Values& input, const std::vector<size_t>& variants) override {
+    return measure_on(input, {}, variants);
+  }
   // The same, with a sample in place of the input.
   Probe measure_on(const Values& input, const StandIn& stand_in, const std::vector<size_t>& variants);
   bool is_running(size_t variant) const override { return !rejected_.contains(variant); }
@@ -31,11 +34,12 @@ class ProvingGround : public Course {
  private:
   using Runs = std::map<size_t, std::vector<Timing>>;
   Subject subject_of(size_t variant, const Values& input, const StandIn& stand_in = {}) const;
-  std::optional<Verifier> run_reference(size_t variant, const Values& input, const StandIn& stand_in, Runs& runs);
-  bool run_rival(const Verifier& verifier, size_t variant, const Values& input, size_t reference, Runs& runs,
-                 std::optional<Seconds> patience = {});
-  Probe measure_against_the_first(const Values& input, const StandIn& stand_in, const std::vector<size_t>& variants,
-                                  const std::set<size_t>& suspects);
+  std::optional<WorkloadVerifier> run_reference(size_t variant, const Values& input, const StandIn& stand_in,
+                                                Runs& runs);
+  bool run_rival(const WorkloadVerifier& verifier, size_t variant, const Values& input, size_t reference,
+                 Runs& runs, std::optional<Seconds> patience = {});
+  Probe measure_against_the_first(const Values& input, const StandIn& stand_in,
+                                  const std::vector<size_t>& variants, const std::set<size_t>& suspects);
   void reject(size_t variant, const std::string& reason);
 
   const PreparedProject& project_;

@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "compilers/wrapper/commands/command_line.hpp"
+#include "measure/baseline/own_build.hpp"
 #include "project/variants/availability.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
-#include "measure/baseline/own_build.hpp"
 
 namespace autobuild {
 namespace {

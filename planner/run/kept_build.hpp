@@ -2,8 +2,8 @@
 
 // The builds that `run` keeps, each in a workspace of its own.
 
-#include "support/files/file_lock.hpp"
 #include "measure/prepare.hpp"
+#include "support/files/file_lock.hpp"
 
 namespace autobuild {
 

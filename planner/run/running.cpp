@@ -6,15 +6,15 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
+#include "measure/baseline/own_build.hpp"
 #include "planner/history.hpp"
-#include "planner/run/kept_build.hpp"
-#include "planner/properties.hpp"
 #include "planner/learn/online_refit.hpp"
+#include "planner/properties.hpp"
+#include "planner/run/kept_build.hpp"
 #include "project/variants/availability.hpp"
+#include "project/workspace/workspace.hpp"
 #include "support/error.hpp"
 #include "support/text/spelling.hpp"
-#include "project/workspace/workspace.hpp"
-#include "measure/baseline/own_build.hpp"
 
 namespace autobuild {
 namespace {
@@ -85,7 +85,7 @@ void choose(Decision& decision, size_t variant) {
 }
 
 // The plan may come from a machine with platforms that this one lacks.
-void avoid_missing_platforms(Decision& decision, const fs::path& root, const Tell& tell) {
+void avoid_missing_platforms(Decision& decision, const fs::path& root, const Notify& tell) {
   const Plan& plan = decision.plan;
   std::vector<size_t> order{decision.variant};
   if (!decision.chain) std::ranges::copy(ranked_variants(plan, decision.input), std::back_inserter(order));
@@ -109,9 +109,9 @@ Words words_to_start(const std::string& command) {
   return plain && command.starts_with('/') ? words : shell(command);
 }
 
-void learn_from_run(const fs::path& root, Decision& decision, Seconds time, const Tell& tell) {
+void learn_from_run(const fs::path& root, Decision& decision, Seconds time, const Notify& tell) {
   Plan& plan = decision.plan;
-  const Sample surprises = record_run(root, plan, decision.variant, decision.input, time.count(),
+  const Vector surprises = record_run(root, plan, decision.variant, decision.input, time.count(),
                                       surprise_of(plan, decision.variant, decision.input, time.count()));
   const Tree before = plan.tree;
   if (!adapt(plan, decision.variant, surprises)) return;
@@ -155,7 +155,7 @@ Values parse_assignments(const Words& assignments, const std::vector<Input>& inp
   return values;
 }
 
-Decision choose_variant(const RunOptions& options, const Tell& tell) {
+Decision choose_variant(const RunOptions& options, const Notify& tell) {
   const fs::path& root = options.project.root;
   const Processor here = this_processor_in_brief();
   Decision decision{.plan = find_plan(root, "", here)};
@@ -194,7 +194,7 @@ Decision choose_variant(const RunOptions& options, const Tell& tell) {
   return decision;
 }
 
-int run_variant(const RunOptions& options, Decision decision, const Tell& tell) {
+int run_variant(const RunOptions& options, Decision decision, const Notify& tell) {
   ProjectOptions project = options.project;
   project.settings = decision.plan.settings;
   if (options.rebuild || !KeptBuild::exists(project, decision.plan.variants[decision.variant]))

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "planner/run/chain.hpp"
 #include "lock/locked.hpp"
 #include "measure/prepare.hpp"
+#include "planner/run/chain.hpp"
 
 namespace autobuild {
 
 struct RunOptions {
   // Its settings are only compared with the plan's, which are the ones that are used.
   ProjectOptions project;
-  Words assignments;       // "n=5000"
+  Words assignments;  // "n=5000"
   std::string end = "host";
   bool explore = false;
   bool rebuild = false;
@@ -28,10 +28,10 @@ struct Decision {
 // wrong kind.
 Values parse_assignments(const Words& assignments, const std::vector<Input>& inputs, bool all_needed);
 
-Decision choose_variant(const RunOptions& options, const Tell& tell);
+Decision choose_variant(const RunOptions& options, const Notify& tell);
 
 // Builds the variant if necessary, runs it on our own streams, and learns from its time. Returns its exit
 // status.
-int run_variant(const RunOptions& options, Decision decision, const Tell& tell);
+int run_variant(const RunOptions& options, Decision decision, const Notify& tell);
 
 }  // namespace autobuild

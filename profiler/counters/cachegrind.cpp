@@ -37,7 +37,7 @@ EventCounts simulate_events(const PrefixedRun& run, const fs::path& scratch) {
   reset_folder(folder);
   const std::string stem = replace_all(folder, "%", "%%") + "/%p";
   // The caches are fixed, so that a program's features do not depend on where they were collected.
-  const RunResult result =
+  const RunRecord result =
       run({*valgrind, "--tool=cachegrind", "--trace-children=yes", "--vgdb=no", "--cache-sim=yes",
            "--branch-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64",
            "--cachegrind-out-file=" + stem + ".out", "--log-file=" + stem + ".log"});

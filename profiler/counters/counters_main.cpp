@@ -17,8 +17,8 @@
 
 #include "profiler/counters/papi/event_set.hpp"
 #include "profiler/counters/papi/passes.hpp"
-#include "support/process/argv.hpp"
 #include "support/error.hpp"
+#include "support/process/argv.hpp"
 
 namespace autobuild {
 namespace {

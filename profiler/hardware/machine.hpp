@@ -15,7 +15,7 @@ struct MemoryCosts {
   std::string name;  // "L2" or "node 0"; empty on the curve
   double bytes = 0;
   double latency_ns = 0;  // The time of a load that depends on the one before.
-  double gather_ns = 0;  // The time of an independent load from a random address.
+  double gather_ns = 0;   // The time of an independent load from a random address.
   double stream_gbs = 0;
 };
 

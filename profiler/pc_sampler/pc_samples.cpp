@@ -13,13 +13,13 @@ int total_of(const Hits& hits) {
   return total;
 }
 
-Samples sample_run(const PrefixedRun& run, const fs::path& scratch) {
+PcSamples sample_run(const PrefixedRun& run, const fs::path& scratch) {
   const fs::path folder = fs::absolute(scratch) / "samples";
   reset_folder(folder);
   Words prefix = preloading(companion("autobuild-sampler.so"));
   append(prefix, {"env", "AUTOBUILD_SAMPLES=" + folder.string()});
   if (!run(prefix).exit.ok()) return {};
-  Samples samples;
+  PcSamples samples;
   for (const fs::path& file : list_folder(folder)) {
     std::ifstream stream(file);
     uint64_t address = 0;

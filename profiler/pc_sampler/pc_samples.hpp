@@ -9,11 +9,11 @@ namespace autobuild {
 using Hits = std::map<uint64_t, int>;  // How often the program counter was found at each address of a binary.
 
 // Where one plain run spent its processor time, by binary.
-using Samples = std::map<fs::path, Hits>;
+using PcSamples = std::map<fs::path, Hits>;
 
 int total_of(const Hits& hits);
 
 // Empty if the run fails.
-Samples sample_run(const PrefixedRun& run, const fs::path& scratch);
+PcSamples sample_run(const PrefixedRun& run, const fs::path& scratch);
 
 }  // namespace autobuild

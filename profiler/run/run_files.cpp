@@ -8,16 +8,17 @@ namespace {
 // Each of these gives all the fields in one order, so that writing and reading cannot drift apart.
 auto fields_of(RunRequest& request) {
   auto& [command, launcher, pin, directory, environment, timeout, stamp, outer, inner] = request.workload;
-  return std::tie(command, launcher, pin, directory, environment, timeout, stamp, outer, inner, request.prefix,
-                  request.scratch);
+  return std::tie(command, launcher, pin, directory, environment, timeout, stamp, outer, inner,
+                  request.prefix, request.scratch);
 }
 
-auto fields_of(RunResult& record) {
+auto fields_of(RunRecord& record) {
   auto& [exit, time, waited, usage, ranks, output, errors, launcher_output, command, files] = record;
-  auto& [user, system, minor, major, voluntary, involuntary, blocks_in, blocks_out, bytes_in, bytes_out, calls, peak] = usage;
-  return std::tie(exit.status, exit.timed_out, exit.elapsed, time, waited, user, system, minor, major, voluntary,
-                  involuntary, blocks_in, blocks_out, bytes_in, bytes_out, calls, peak, ranks, output, errors,
-                  launcher_output, command, files);
+  auto& [user, system, minor, major, voluntary, involuntary, blocks_in, blocks_out, bytes_in, bytes_out,
+         calls, peak] = usage;
+  return std::tie(exit.status, exit.timed_out, exit.elapsed, time, waited, user, system, minor, major,
+                  voluntary, involuntary, blocks_in, blocks_out, bytes_in, bytes_out, calls, peak, ranks,
+                  output, errors, launcher_output, command, files);
 }
 
 Json field_json(const auto& field) { return field; }
@@ -31,7 +32,8 @@ void read_field(const Json& json, std::optional<Seconds>& time) {
 }
 
 Json as_array(auto value) {
-  return std::apply([](const auto&... fields) { return Json::array({field_json(fields)...}); }, fields_of(value));
+  return std::apply([](const auto&... fields) { return Json::array({field_json(fields)...}); },
+                    fields_of(value));
 }
 
 void from_array(const Json& json, auto& value) {
@@ -43,7 +45,7 @@ void from_array(const Json& json, auto& value) {
 
 void to_json(Json& json, const RunRequest& request) { json = as_array(request); }
 void from_json(const Json& json, RunRequest& request) { from_array(json, request); }
-void to_json(Json& json, const RunResult& record) { json = as_array(record); }
-void from_json(const Json& json, RunResult& record) { from_array(json, record); }
+void to_json(Json& json, const RunRecord& record) { json = as_array(record); }
+void from_json(const Json& json, RunRecord& record) { from_array(json, record); }
 
 }  // namespace autobuild

@@ -13,7 +13,7 @@ namespace autobuild {
 namespace {
 
 // Reads the line that autobuild-stopwatch wrote.
-void add_rank(const fs::path& file, RunResult& result) {
+void add_rank(const fs::path& file, RunRecord& result) {
   std::ifstream stream(file);
   int status = 0;
   double wall = 0;
@@ -76,7 +76,7 @@ Exit run_beside(const Workload& workload, const Words& argv, const fs::path& log
               .timeout = workload.timeout});
 }
 
-RunResult run_workload(const RunRequest& request) {
+RunRecord run_workload(const RunRequest& request) {
   const auto& [workload, prefix, scratch] = request;
   const fs::path ranks = scratch / "ranks";
   reset_folder(scratch);
@@ -87,8 +87,10 @@ RunResult run_workload(const RunRequest& request) {
   append(argv, prefix);
   append(argv, shell(workload.command));
 
-  RunResult result{
-      .output = scratch / "stdout", .errors = scratch / "stderr", .launcher_output = scratch / "launcher", .command = std::string(trim(workload.launcher + " " + workload.command))};
+  RunRecord result{.output = scratch / "stdout",
+                   .errors = scratch / "stderr",
+                   .launcher_output = scratch / "launcher",
+                   .command = std::string(trim(workload.launcher + " " + workload.command))};
   result.exit = run_beside(workload, argv, result.launcher_output);
   int started = 0;
   for (const fs::path& file : list_folder(ranks)) {
@@ -108,7 +110,7 @@ RunResult run_workload(const RunRequest& request) {
   return result;
 }
 
-std::string last_words(const RunResult& run) {
+std::string last_words(const RunRecord& run) {
   Words parts{tail_of(run.output, 6), tail_of(run.errors, 10), tail_of(run.launcher_output, 10)};
   std::erase(parts, "");
   return join(parts, "\n");

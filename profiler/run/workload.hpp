@@ -43,16 +43,17 @@ struct ResourceUsage {
   Seconds cpu_time() const { return user + system; }
 };
 
-// All that one run needs. It can be written to a file as JSON, for autobuild-run to carry out in another process.
+// All that one run needs. It can be written to a file as JSON, for autobuild-run to carry out in another
+// process.
 struct RunRequest {
   Workload workload;
   Words prefix;      // goes before the command, in each rank
   fs::path scratch;  // This folder is emptied first, and then holds the record's files.
 };
 
-struct RunResult {
+struct RunRecord {
   Exit exit;         // its `elapsed` includes the launcher
-  Seconds time{};  // The time of the slowest rank, measured inside the launcher.
+  Seconds time{};    // The time of the slowest rank, measured inside the launcher.
   Seconds waited{};  // That time, or the whole elapsed time if there is a launcher or the run did not finish.
   ResourceUsage usage;
   int ranks = 0;
@@ -66,16 +67,16 @@ struct RunResult {
 };
 
 // Runs `launcher stopwatch prefix... sh -c command`.
-RunResult run_workload(const RunRequest& request);
+RunRecord run_workload(const RunRequest& request);
 
 // The end of what a failed run printed.
-std::string last_words(const RunResult& run);
+std::string last_words(const RunRecord& run);
 
 // A prefix that loads `module` into the workload, before whatever it preloads itself.
 Words preloading(const std::string& module);
 
 // Runs the workload once more with a prefix, in a tree that is as the first run found it.
-using PrefixedRun = std::function<RunResult(const Words& prefix)>;
+using PrefixedRun = std::function<RunRecord(const Words& prefix)>;
 
 // The command behind the workload's launcher, on its processors.
 Words launched(const Workload& workload, const Words& argv);

@@ -17,7 +17,7 @@ struct BuildCommands {
   std::string configure;  // empty if there is no such step
   std::string build;
   std::string initial_cache;  // the options of the user's CMake folder, to add to `configure` with -C
-  bool plain_make = false;  // Whether `build` is our own call of make, to which we may add -j.
+  bool plain_make = false;    // Whether `build` is our own call of make, to which we may add -j.
 
   // What the user must run before `build` in their own tree, where files may have been built already.
   std::string clean;

@@ -41,7 +41,7 @@ Environment build_environment(Environment environment) {
 }
 
 // If the user's build command is parallel by itself, running several at once would overload the machine.
-int lanes_for(const Settings& settings, int jobs) {
+int parallel_builds_for(const Settings& settings, int jobs) {
   static const Pattern parallel(R"((^|\s)(-j|--jobs|--parallel|-P|ninja|meson))");
   std::string builds = settings.build;
   for (const Platform& platform : settings.declared.platforms) builds += " " + platform.build;
@@ -68,13 +68,15 @@ std::string last_command_output(const fs::path& log) {
 
 }  // namespace
 
-Builder::Builder(const Settings& settings, Workspace& workspace, int jobs, bool standalone, MachineLock* machine)
-    : workspace_(workspace), machine_(machine),
+Builder::Builder(const Settings& settings, Workspace& workspace, int jobs, bool standalone,
+                 MachineLock* machine)
+    : workspace_(workspace),
+      machine_(machine),
       jobs_(jobs),
       settings_(settings),
       confinement_(workspace, settings, standalone),
       usual_(setup_for({})),
-      lanes_(confinement_.has_views() && !standalone ? lanes_for(settings, jobs) : 1) {
+      parallel_builds_(confinement_.has_views() && !standalone ? parallel_builds_for(settings, jobs) : 1) {
   confinement_.share_inputs(stage_tree(confinement_.policy(),
                                        in_layer(workspace.parked(source_slot), workspace.project()),
                                        settings.data, {workspace.folder(), cache_home(), data_home()}));
@@ -181,7 +183,7 @@ void Builder::start_from_relative(Job& job) {
 }
 
 void Builder::compile(const std::vector<Job*>& jobs) {
-  const size_t lanes = std::min<size_t>(lanes_, jobs.size());
+  const size_t parallel_builds = std::min<size_t>(parallel_builds_, jobs.size());
   std::vector<Command> commands;
   for (Job* job : jobs) {
     const BuildCommands& own = job->setup->commands;
@@ -191,18 +193,19 @@ void Builder::compile(const std::vector<Job*>& jobs) {
       workspace_.activate(job->slot);
       job->setup->overrides.add_makefile(workspace_.tree(), confinement_.prefix(Role::build));
     }
-    job->compilers = jobs_ / static_cast<int>(lanes);
+    job->compilers = jobs_ / static_cast<int>(parallel_builds);
     job->result.command = own.build + (counts_jobs && jobs_ > 1 ? fmt::format(" -j{}", job->compilers) : "");
     if (builds_while_configuring_ && !own.configure.empty())
       job->result.command = "(" + configure_command(*job) + ") && " + job->result.command;
-    commands.push_back(command_for(*job, job->result.command,
-                                   lanes > 1 ? workspace_.parked(job->slot) : workspace_.active_layer()));
+    commands.push_back(
+        command_for(*job, job->result.command,
+                    parallel_builds > 1 ? workspace_.parked(job->slot) : workspace_.active_layer()));
   }
-  if (lanes > 1) workspace_.park();
+  if (parallel_builds > 1) workspace_.park();
   const Seconds start = now();
-  for_each_index(jobs.size(), lanes, [&](size_t index) {
+  for_each_index(jobs.size(), parallel_builds, [&](size_t index) {
     Job& job = *jobs[index];
-    if (lanes == 1) workspace_.activate(job.slot);
+    if (parallel_builds == 1) workspace_.activate(job.slot);
     job.result.building = run_step(commands[index], job.deadline, job.result);
   });
   Seconds total{};
@@ -336,8 +339,8 @@ Exit Builder::run_in_build(const std::string& slot, const std::string& command, 
   workspace_.activate(slot);
   workspace_.restore();
   if (machine_ != nullptr) machine_->take(MachineLock::Work::building);
-  const Exit exit = run(command_for({{slot, built.toolchain, built.recipe, log, timeout}, {}, built.setup}, command,
-                                    workspace_.active_layer()));
+  const Exit exit = run(command_for({{slot, built.toolchain, built.recipe, log, timeout}, {}, built.setup},
+                                    command, workspace_.active_layer()));
   time_spent_ += exit.elapsed;
   workspace_.restore();
   return exit;

@@ -2,13 +2,13 @@
 
 #include "compilers/toolchains/shims.hpp"
 #include "project/build/build_system.hpp"
-#include "project/workspace/confinement.hpp"
 #include "project/build/conventions.hpp"
 #include "project/build/rebuild.hpp"
 #include "project/variants/resolution.hpp"
+#include "project/workspace/confinement.hpp"
+#include "project/workspace/machine_lock.hpp"
 #include "project/workspace/workspace.hpp"
 #include "support/process/process.hpp"
-#include "project/workspace/machine_lock.hpp"
 
 namespace autobuild {
 
@@ -18,9 +18,9 @@ inline constexpr const char* baseline_slot = "baseline";
 struct BuildOrder {
   std::string slot;
   const Toolchain* toolchain = nullptr;  // null for the project's own compilers and flags
-  Recipe recipe;  // Only its flags and PGO data need to be set.
+  Recipe recipe;                         // Only its flags and PGO data need to be set.
   fs::path log;
-  Seconds timeout{1e9};  // The time limit of each command.
+  Seconds timeout{1e9};                    // The time limit of each command.
   std::optional<Conventions> conventions;  // If set, these replace the conventions that the baseline showed.
   Values values;                           // of the variants
 };
@@ -33,10 +33,10 @@ struct BuildResult {
   bool partial = false;  // it reused another slot's objects
 
   Words binaries;         // executables and shared libraries, relative to the tree
-  Words products;  // The binaries, and everything else that the build made apart from objects.
+  Words products;         // The binaries, and everything else that the build made apart from objects.
   std::string identity;   // equal for builds whose binaries are equal
   Seconds configuring{};  // This time is needed only once for each toolchain.
-  Seconds building{};  // For builds that ran side by side, this build's share of the wall time.
+  Seconds building{};     // For builds that ran side by side, this build's share of the wall time.
   Seconds lasted{};
 };
 
@@ -45,7 +45,8 @@ class Builder {
  public:
   // Stages the project in the workspace. See Confinement for `standalone`. With a `machine` lock, no build
   // disturbs the timed runs of another command.
-  Builder(const Settings& settings, Workspace& workspace, int jobs, bool standalone = false, MachineLock* machine = nullptr);
+  Builder(const Settings& settings, Workspace& workspace, int jobs, bool standalone = false,
+          MachineLock* machine = nullptr);
 
   // Makes the project's own build, which must come first. Throws Failure if it fails before its time limit,
   // or compiles nothing.
@@ -64,7 +65,7 @@ class Builder {
   // The wall time of all builds so far.
   Seconds time_spent() const { return time_spent_; }
   // How many builds can run side by side.
-  int lanes() const { return lanes_; }
+  int parallel_builds() const { return parallel_builds_; }
   // Whether partial rebuilds work. This turns false once the build tool has ignored files that were made
   // stale.
   bool rebuilds_in_part() const { return rebuilds_in_part_; }
@@ -95,10 +96,10 @@ class Builder {
     Seconds deadline{};
     Setup* setup = nullptr;
     bool is_baseline = false;
-    bool is_copy = false;  // Whether it is a copy of an identical build.
+    bool is_copy = false;        // Whether it is a copy of an identical build.
     std::string origin;          // the configured slot
     std::optional<Stale> stale;  // What to rebuild, if it starts from another build's tree.
-    int compilers = 1;  // How many compilers it may run at once.
+    int compilers = 1;           // How many compilers it may run at once.
     std::vector<BuildStep> steps;
     BuildResult result;
   };
@@ -131,7 +132,7 @@ class Builder {
   Confinement confinement_;
   std::map<std::string, Setup> setups_;
   Setup& usual_;
-  int lanes_;
+  int parallel_builds_;
   bool serial_ = false;
   bool rebuilds_in_part_ = true;
   bool builds_while_configuring_ = false;

@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "support/process/environment.hpp"
 #include "support/error.hpp"
 #include "support/files/json.hpp"
+#include "support/process/environment.hpp"
 #include "support/text/spelling.hpp"
 #include "support/time.hpp"
 

@@ -3,11 +3,11 @@
 #include <optional>
 #include <vector>
 
-#include "project/variants/declarations.hpp"
 #include "project/settings/origin.hpp"
 #include "project/settings/sample_settings.hpp"
-#include "support/process/environment.hpp"
+#include "project/variants/declarations.hpp"
 #include "support/files/json.hpp"
+#include "support/process/environment.hpp"
 #include "support/text/pattern.hpp"
 #include "support/text/text.hpp"
 #include "support/time.hpp"

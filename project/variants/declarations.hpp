@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "project/variants/constraint.hpp"
-#include "support/process/environment.hpp"
 #include "support/files/json.hpp"
+#include "support/process/environment.hpp"
 
 namespace autobuild {
 
@@ -29,7 +29,7 @@ struct Range {
 struct Variant {
   std::string name;
   Words values;          // the baseline has the first
-  Words workers;  // If not empty, each value is these workers' shares of the work, as in "0.25,0.75".
+  Words workers;         // If not empty, each value is these workers' shares of the work, as in "0.25,0.75".
   std::string platform;  // If empty, the variant applies to every platform whose commands name it.
 };
 
@@ -37,7 +37,7 @@ struct Input {
   std::string name;
   std::optional<Range> range;
   Words categories;
-  Words files;               // patterns, relative to the project
+  Words files;             // patterns, relative to the project
   std::string properties;  // The command that prints a file's properties.
   std::string usual;  // The value for commands that need just one. It is empty for files without a default.
   bool has_default = false;  // Whether the settings gave that value.

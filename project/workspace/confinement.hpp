@@ -1,7 +1,7 @@
 #pragma once
 
-#include "project/workspace/confine/policy.hpp"
 #include "project/settings/settings.hpp"
+#include "project/workspace/confine/policy.hpp"
 #include "project/workspace/workspace.hpp"
 
 namespace autobuild {

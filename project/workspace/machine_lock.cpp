@@ -1,6 +1,5 @@
 #include "project/workspace/machine_lock.hpp"
 
-
 #include <thread>
 
 #include "support/process/interrupt.hpp"
@@ -10,24 +9,24 @@ namespace autobuild {
 namespace {
 
 // The lock file has the node's name in it, because nodes may share their temporary folder.
-fs::path turn_file(const std::string& purpose) {
+fs::path machine_lock_file(const std::string& purpose) {
   return fs::temp_directory_path() / ("autobuild-" + purpose + "-" + node_name() + ".lock");
 }
 
 }  // namespace
 
-Turns::Turns(Seconds patience, std::function<void(const std::string&)> tell)
+MachineLock::MachineLock(Seconds patience, std::function<void(const std::string&)> tell)
     : patience_(patience),
       tell_(std::move(tell)),
-      queue_(turn_file("queue"), true),
-      machine_(turn_file("machine"), true) {}
+      queue_(machine_lock_file("queue"), true),
+      machine_(machine_lock_file("machine"), true) {}
 
-void Turns::wait_for(const FileLock& lock, FileLock::Mode mode) {
+void MachineLock::wait_for(const FileLock& lock, FileLock::Mode mode) {
   for (const Seconds start = now(); !gave_up_ && !lock.try_lock(mode);) {
     throw_if_interrupted();
-    if (now() > next_word_) {
+    if (now() > next_notice_) {
       tell_("another autobuild is at work on this machine; taking turns with it, which uses up budget");
-      next_word_ = now() + Seconds(60);
+      next_notice_ = now() + Seconds(60);
     }
     gave_up_ = now() - start > patience_;
     if (gave_up_)
@@ -36,7 +35,7 @@ void Turns::wait_for(const FileLock& lock, FileLock::Mode mode) {
   }
 }
 
-void Turns::take(Work work) {
+void MachineLock::take(Work work) {
   const Seconds start = now();
   if (held_for_ == work && start < held_until_) return;
   machine_.unlock();

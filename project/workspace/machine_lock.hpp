@@ -9,12 +9,12 @@ namespace autobuild {
 
 // Keeps autobuild commands on one machine out of each other's timings: a timed run has the machine to
 // itself, and builds share it with other builds only.
-class Turns {
+class MachineLock {
  public:
   enum class Work { building, timing };
 
   // `tell` is called when we have to wait, and when we stop waiting after `patience`.
-  Turns(Seconds patience, std::function<void(const std::string&)> tell);
+  MachineLock(Seconds patience, std::function<void(const std::string&)> tell);
 
   // Waits until the machine is free for this kind of work, and takes it. We keep it until a later call, and
   // at least for as long as we had to wait. Otherwise each of our short runs would wait for one of another
@@ -30,7 +30,7 @@ class Turns {
   std::optional<Work> held_for_;
   Seconds held_until_{};
 
-  Seconds next_word_{};  // when to say again that we are waiting
+  Seconds next_notice_{};  // when to say again that we are waiting
   bool gave_up_ = false;
 };
 

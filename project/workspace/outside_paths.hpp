@@ -3,8 +3,8 @@
 // What a project uses outside its own folder.
 
 #include "compilers/wrapper/build_record.hpp"
-#include "project/workspace/confine/policy.hpp"
 #include "project/settings/settings.hpp"
+#include "project/workspace/confine/policy.hpp"
 
 namespace autobuild {
 

@@ -36,8 +36,12 @@ fs::path workspace_folder(const fs::path& root, const fs::path& base, const std:
   return fs::weakly_canonical(fs::absolute(base)) / hash_of(root.string() + purpose);
 }
 
-Workspace::Workspace(const fs::path& root, const fs::path& base, const std::string& purpose, const fs::path& logs)
-    : project_(root), folder_(workspace_folder(root, base, purpose)), logs_(logs.empty() ? folder_ / "logs" : logs), busy_(folder_ / workspace_lock) {
+Workspace::Workspace(const fs::path& root, const fs::path& base, const std::string& purpose,
+                     const fs::path& logs)
+    : project_(root),
+      folder_(workspace_folder(root, base, purpose)),
+      logs_(logs.empty() ? folder_ / "logs" : logs),
+      busy_(folder_ / workspace_lock) {
   if (!busy_.try_lock())
     throw Busy("another autobuild command is working on this project; wait for it, or stop it");
   empty(true);

@@ -4,8 +4,8 @@
 
 #include "selector/companion/network.hpp"
 #include "selector/companion/trees.hpp"
-#include "selector/training/preparation.hpp"
 #include "selector/evaluation/rivals.hpp"
+#include "selector/training/preparation.hpp"
 
 namespace autobuild {
 namespace {

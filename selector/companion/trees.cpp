@@ -5,8 +5,8 @@
 #include <cmath>
 #include <memory>
 
-#include "selector/training/preparation.hpp"
 #include "selector/evaluation/rivals.hpp"
+#include "selector/training/preparation.hpp"
 #include "support/error.hpp"
 #include "support/numeric/statistics.hpp"
 
@@ -56,7 +56,7 @@ Handle training_matrix(const Table& table, const Examples& training) {
     for (const auto& [configuration, gain] : example.gains) table.add_row(inputs, configuration, cells);
     // Each program's mean gain is removed. It does not affect the ranking, and the trees would waste splits
     // on it.
-    const Sample targets = targets_of(example);
+    const Vector targets = targets_of(example);
     const double centre = mean(targets);
     for (const double target : targets) labels.push_back(static_cast<float>(target - centre));
   }

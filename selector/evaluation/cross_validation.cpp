@@ -5,8 +5,8 @@
 #include <numeric>
 #include <ranges>
 
-#include "selector/model/similarity.hpp"
 #include "selector/evaluation/tally.hpp"
+#include "selector/model/similarity.hpp"
 #include "support/parallel.hpp"
 #include "support/time.hpp"
 
@@ -133,9 +133,9 @@ class Answers {
 
   const Method& method_;
   std::map<const Example*, Gains> gains_;
-  Sample features_;
-  Sample training_seconds_;
-  Sample prediction_seconds_;
+  Vector features_;
+  Vector training_seconds_;
+  Vector prediction_seconds_;
 };
 
 }  // namespace
@@ -161,7 +161,7 @@ std::vector<Split> family_folds(const Examples& all, const Examples& scored, siz
 }
 
 Evaluation compare_methods(const std::vector<Split>& splits, const std::vector<Method>& methods,
-                           size_t lanes) {
+                           size_t threads) {
   const Answers yardstick(methods.front(), splits);
   if (yardstick.empty()) return {};
   Tally oracle;
@@ -178,7 +178,7 @@ Evaluation compare_methods(const std::vector<Split>& splits, const std::vector<M
                         .oracle = oracle.speedup().estimate,
                         .methods = {yardstick.result(yardstick)}};
   std::vector<std::optional<MethodResult>> results(methods.size() - 1);
-  for_each_index(results.size(), lanes, [&](size_t index) {
+  for_each_index(results.size(), threads, [&](size_t index) {
     if (const Answers answers(methods[index + 1], splits); !answers.empty())
       results[index] = answers.result(yardstick);
   });

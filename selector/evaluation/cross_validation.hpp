@@ -21,6 +21,6 @@ std::vector<Split> family_folds(const Examples& all, const Examples& scored, siz
 // counts as a speedup of 1. A method with fewer than two programs to learn from is left out, and if that is
 // the first method, the result is empty.
 Evaluation compare_methods(const std::vector<Split>& splits, const std::vector<Method>& methods,
-                           size_t lanes = 1);
+                           size_t threads = 1);
 
 }  // namespace autobuild

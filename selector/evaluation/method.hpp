@@ -4,8 +4,8 @@
 
 #include <functional>
 
-#include "selector/training/examples.hpp"
 #include "selector/model/protocol.hpp"
+#include "selector/training/examples.hpp"
 
 namespace autobuild {
 

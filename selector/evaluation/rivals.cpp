@@ -5,9 +5,9 @@
 #include <numeric>
 #include <random>
 
+#include "selector/model/similarity.hpp"
 #include "selector/training/fixed_list.hpp"
 #include "selector/training/preparation.hpp"
-#include "selector/model/similarity.hpp"
 
 namespace autobuild {
 namespace {

@@ -2,8 +2,8 @@
 
 // The simpler methods that the network has to beat.
 
-#include "selector/model/encoding.hpp"
 #include "selector/evaluation/method.hpp"
+#include "selector/model/encoding.hpp"
 
 namespace autobuild {
 

@@ -42,7 +42,7 @@ Estimate Tally::speedup() const {
     }
   }
   std::mt19937_64 random(1);
-  Sample speedups(resamples);
+  Vector speedups(resamples);
   for (double& speedup : speedups) {
     Cluster drawn;
     for (size_t draw = 0; draw < clusters.size(); ++draw) drawn.add(clusters[random() % clusters.size()]);

@@ -18,7 +18,7 @@ class Tally {
   Estimate speedup() const;
 
  private:
-  std::map<std::string, std::map<std::string, Sample>> gains_;
+  std::map<std::string, std::map<std::string, Vector>> gains_;
 };
 
 }  // namespace autobuild

@@ -14,8 +14,8 @@
 #include "selector/model/similarity.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
-#include "support/process/interrupt.hpp"
 #include "support/files/locations.hpp"
+#include "support/process/interrupt.hpp"
 
 namespace autobuild {
 

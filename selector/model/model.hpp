@@ -24,8 +24,8 @@ struct Model {
   int hidden_units = 0;
   std::map<std::string, Vector> weights;  // flattened from the shapes below
   Matrix surprises;  // For each scenario, an effect for each column. See Prediction::surprises.
-  std::map<std::string, Vector> places;   // each training program's rank in each input
-  std::set<std::string> seen;             // a key for each example that it was trained on
+  std::map<std::string, Vector> places;  // each training program's rank in each input
+  std::set<std::string> seen;            // a key for each example that it was trained on
 };
 
 // Each weight is one matrix for each member of the ensemble.

@@ -10,7 +10,7 @@ namespace autobuild {
 namespace {
 
 constexpr size_t fold_count = 7;
-constexpr double penalty = 10;  // This is as strong as ten programs in which no option has any effect.
+constexpr double penalty = 10;   // This is as strong as ten programs in which no option has any effect.
 constexpr double outlier = 0.2;  // in logarithms of the speed-up
 // A program's mean gain does not affect the ranking, but it is part of the prediction that users see.
 constexpr double offset_weight = 0.02;
@@ -48,7 +48,7 @@ class RidgeScorer {
       if (!ranks_.contains(feature)) continue;
       for (size_t i = 0; i < inputs.size(); ++i) inputs[i].push_back(ranks_.at(feature)[i]);
     }
-    std::map<std::string, Sample> losses;
+    std::map<std::string, Vector> losses;
     for (size_t fold = 0; fold < fold_count; ++fold) {
       const Ridge fit = fit_without(fold, inputs);
       for (size_t i = 0; i < inputs.size(); ++i) {
@@ -70,7 +70,7 @@ class RidgeScorer {
     Vector summary;  // the effect of each column, then the mean gain
 
     double loss(const Vector& predicted) const {
-      Sample errors;
+      Vector errors;
       for (size_t i = 0; i < rows.size(); ++i) errors.push_back(gains[i] - dot(rows[i], predicted));
       const double centre = mean(errors);
       for (double& error : errors) error = huber(error - centre);

@@ -12,13 +12,13 @@ namespace {
 // Programs need not have measured the same configurations. So a candidate is credited with what it adds
 // beyond a program's average candidate, and one that few programs have measured is shrunk towards that
 // average. If all programs have measured all candidates, the order is that of the plain mean.
-Sample merits(const Examples& examples, const std::vector<Configuration>& candidates, const Sample& best) {
+Vector merits(const Examples& examples, const std::vector<Configuration>& candidates, const Vector& best) {
   constexpr double doubt = 2;  // in programs
-  Sample sums(candidates.size());
-  Sample counts(candidates.size(), doubt);
+  Vector sums(candidates.size());
+  Vector counts(candidates.size(), doubt);
   for (size_t e = 0; e < examples.size(); ++e) {
     const auto& gains = examples[e].gains;
-    Sample reached;
+    Vector reached;
     for (const auto& [configuration, gain] : gains) reached.push_back(std::max(gain.value_or(0), best[e]));
     const double average = mean(reached);
     for (size_t c = 0; c < candidates.size(); ++c) {
@@ -36,13 +36,13 @@ Sample merits(const Examples& examples, const std::vector<Configuration>& candid
 
 std::vector<size_t> fixed_list(const Examples& examples, const std::vector<Configuration>& candidates,
                                size_t count) {
-  Sample best(examples.size(), std::numeric_limits<double>::lowest());
-  const Sample merit_alone = merits(examples, candidates, best);
+  Vector best(examples.size(), std::numeric_limits<double>::lowest());
+  const Vector merit_alone = merits(examples, candidates, best);
   std::vector<size_t> open(candidates.size());
   std::iota(open.begin(), open.end(), 0);
   std::vector<size_t> picks;
   while (picks.size() < count && !open.empty()) {
-    const Sample merit = merits(examples, candidates, best);
+    const Vector merit = merits(examples, candidates, best);
     const size_t pick =
         *std::ranges::max_element(open, {}, [&](size_t c) { return std::pair(merit[c], merit_alone[c]); });
     for (size_t e = 0; e < examples.size(); ++e) {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "selector/training/feature_scorer.hpp"
 #include "selector/model/similarity.hpp"
+#include "selector/training/feature_scorer.hpp"
 #include "support/files/hash.hpp"
 #include "support/numeric/statistics.hpp"
 

@@ -2,8 +2,8 @@
 
 // A small network from numbers to numbers, trained and asked in one call of the companion.
 
-#include "support/numeric/linear_algebra.hpp"
 #include "support/files/json.hpp"
+#include "support/numeric/linear_algebra.hpp"
 
 namespace autobuild {
 

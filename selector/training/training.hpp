@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "selector/model/advisor.hpp"
 #include "selector/evaluation/evaluation.hpp"
+#include "selector/model/advisor.hpp"
 #include "support/files/paths.hpp"
 
 namespace autobuild {

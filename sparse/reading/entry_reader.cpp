@@ -10,10 +10,10 @@
 #include <optional>
 
 #include "sparse/reading/edge_columns.hpp"
+#include "sparse/reading/matrix_lines.hpp"
 #include "support/error.hpp"
 #include "support/process/interrupt.hpp"
 #include "support/text/text.hpp"
-#include "sparse/reading/matrix_lines.hpp"
 
 namespace autobuild {
 namespace {

@@ -7,13 +7,14 @@
 #include <memory>
 
 #include "support/error.hpp"
-#include "support/process/interrupt.hpp"
 #include "support/files/paths.hpp"
+#include "support/process/interrupt.hpp"
 #include "support/text/text.hpp"
 
 namespace autobuild {
 
-// Reads the lines of a text file, plain or gzipped, with any kind of line end. Errors name the file and the line.
+// Reads the lines of a text file, plain or gzipped, with any kind of line end. Errors name the file and the
+// line.
 class MatrixLines {
  public:
   explicit MatrixLines(const fs::path& file) : name_(printable(file.string())), stream_(nullptr, gzclose) {

@@ -9,8 +9,8 @@
 #include <random>
 
 #include "support/error.hpp"
-#include "support/text/text.hpp"
 #include "support/files/files.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 namespace {

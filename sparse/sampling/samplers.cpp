@@ -9,9 +9,9 @@ namespace {
 
 constexpr uint32_t warp = 32;
 
-class Cutter {
+class SubmatrixBuilder {
  public:
-  Cutter(const SparseMatrix& matrix, const SampleRequest& request)
+  SubmatrixBuilder(const SparseMatrix& matrix, const SampleRequest& request)
       : matrix_(matrix),
         request_(request),
         wanted_(
@@ -195,7 +195,7 @@ MatrixSample gathered(const SparseMatrix& matrix, Sampler sampler, std::vector<P
 }  // namespace
 
 MatrixSample take_sample(const SparseMatrix& matrix, const SampleRequest& request) {
-  MatrixSample sample = gathered(matrix, request.sampler, Cutter(matrix, request).pieces());
+  MatrixSample sample = gathered(matrix, request.sampler, SubmatrixBuilder(matrix, request).pieces());
   if (sample.size() > 0) return sample;
   // Where nearly all rows are empty, it would take very many random ones to meet a nonzero.
   SampleRequest plain = request;

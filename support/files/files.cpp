@@ -34,9 +34,11 @@ int write_whole(const fs::path& file, const std::function<bool(int)>& write, boo
   return error;
 }
 
-// /dev/stdout and /dev/fd/3 lead to a regular file if the shell has redirected them, but must not be replaced.
+// /dev/stdout and /dev/fd/3 lead to a regular file if the shell has redirected them, but must not be
+// replaced.
 bool is_stream(const fs::path& file) {
-  return fs::exists(file) && (!fs::is_regular_file(file) || file.parent_path() == "/dev" || is_within(file, "/dev/fd") || is_within(file, "/proc"));
+  return fs::exists(file) && (!fs::is_regular_file(file) || file.parent_path() == "/dev" ||
+                              is_within(file, "/dev/fd") || is_within(file, "/proc"));
 }
 
 [[noreturn]] void cannot(const std::string& verb, const fs::path& file, int error) {

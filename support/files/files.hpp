@@ -2,11 +2,11 @@
 
 // Free of other libraries, so that the compiler wrapper can use it.
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <functional>
 
 #include "support/files/paths.hpp"
 
@@ -17,9 +17,11 @@ std::string read_file(const fs::path& file);
 // Creates the folders that it needs.
 void write_file(const fs::path& file, std::string_view content);
 
-// Replaces a file so that, after a crash or a full disk, it holds either its old content or all of the new. A device or a pipe, such as /dev/stdout, is written in place.
+// Replaces a file so that, after a crash or a full disk, it holds either its old content or all of the new. A
+// device or a pipe, such as /dev/stdout, is written in place.
 void write_atomically(const fs::path& file, std::string_view content);
-// The same for content that is too large for memory. `write` gets the open descriptor, and returns false, with errno set, if it failed.
+// The same for content that is too large for memory. `write` gets the open descriptor, and returns false,
+// with errno set, if it failed.
 void write_atomically(const fs::path& file, const std::function<bool(int descriptor)>& write);
 
 // The last lines of a log, indented and safe to print.

@@ -47,8 +47,8 @@ class Limits : public nlohmann::json_sax<Json> {
     return true;
   }
   bool parse_error(size_t /*at*/, const std::string& /*token*/, const Json::exception& error) override {
-refuse(message_of(error));
-}
+    refuse(message_of(error));
+  }
 
  private:
   [[noreturn]] void refuse(const std::string& reason) const { throw UsageError(origin_ + ": " + reason); }

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
-#include "support/process/environment.hpp"
 #include "support/error.hpp"
+#include "support/process/environment.hpp"
 #include "support/text/text.hpp"
 
 namespace autobuild {

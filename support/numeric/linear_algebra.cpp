@@ -6,12 +6,15 @@
 namespace autobuild {
 namespace {
 
-Eigen::Map<const Eigen::VectorXd> view_of(const Vector& values) { return {values.data(), std::ssize(values)}; }
+Eigen::Map<const Eigen::VectorXd> view_of(const Vector& values) {
+  return {values.data(), std::ssize(values)};
+}
 
 // Rows that are shorter than the last one are filled with zeros.
 Eigen::MatrixXd dense_of(const Matrix& rows) {
   Eigen::MatrixXd dense = Eigen::MatrixXd::Zero(std::ssize(rows), std::ssize(rows.back()));
-  for (Eigen::Index row = 0; row < dense.rows(); ++row) dense.row(row).head(std::ssize(rows[row])) = view_of(rows[row]);
+  for (Eigen::Index row = 0; row < dense.rows(); ++row)
+    dense.row(row).head(std::ssize(rows[row])) = view_of(rows[row]);
   return dense;
 }
 
@@ -41,7 +44,8 @@ double Cholesky::log_determinant() const {
   return 2 * Eigen::Map<const Eigen::MatrixXd>(factor_.data(), size_, size_).diagonal().array().log().sum();
 }
 
-Ridge::Ridge(const Matrix& inputs, const Matrix& outputs, double penalty) : mean_input_(mean_row(inputs)), mean_output_(mean_row(outputs)) {
+Ridge::Ridge(const Matrix& inputs, const Matrix& outputs, double penalty)
+    : mean_input_(mean_row(inputs)), mean_output_(mean_row(outputs)) {
   const Eigen::MatrixXd centred = dense_of(inputs).rowwise() - view_of(mean_input_).transpose();
   Eigen::MatrixXd gram = centred.transpose() * centred;
   gram.diagonal().array() += penalty;

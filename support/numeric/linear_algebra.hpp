@@ -1,6 +1,7 @@
 #pragma once
 
-// The linear algebra of the small models. The types are plain containers, which go to and from JSON, and Eigen does the work behind them. Only linear_algebra.cpp includes it, because it is slow to compile.
+// The linear algebra of the small models. The types are plain containers, which go to and from JSON, and
+// Eigen does the work behind them. Only linear_algebra.cpp includes it, because it is slow to compile.
 
 #include <cstddef>
 #include <numeric>
@@ -11,7 +12,9 @@ namespace autobuild {
 using Vector = std::vector<double>;
 using Matrix = std::vector<Vector>;  // A list of rows.
 
-inline double dot(const Vector& a, const Vector& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
+inline double dot(const Vector& a, const Vector& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
 
 inline void add_scaled(Vector& sum, double factor, const Vector& term) {
   for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += factor * term[i];
@@ -41,7 +44,8 @@ class Cholesky {
 // Ridge regression: a linear map with an intercept, fitted by least squares.
 class Ridge {
  public:
-  // Each example has one row of inputs and one of outputs, and there is at least one example. The positive `penalty` multiplies the squared slopes.
+  // Each example has one row of inputs and one of outputs, and there is at least one example. The positive
+  // `penalty` multiplies the squared slopes.
   Ridge(const Matrix& inputs, const Matrix& outputs, double penalty);
   Vector operator()(const Vector& input) const;
   // One row for each input, and one column for each output.

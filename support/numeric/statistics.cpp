@@ -1,16 +1,16 @@
 #include "support/numeric/statistics.hpp"
 
 #include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <numbers>
 #include <numeric>
-#include <boost/math/distributions/students_t.hpp>
 
 namespace autobuild {
 namespace {
 
-Sample pairwise_averages(const Sample& values) {
-  Sample averages;
+Vector pairwise_averages(const Vector& values) {
+  Vector averages;
   for (size_t i = 0; i < values.size(); ++i) {
     for (size_t j = i; j < values.size(); ++j) averages.push_back((values[i] + values[j]) / 2);
   }
@@ -20,7 +20,7 @@ Sample pairwise_averages(const Sample& values) {
 // How many of the lowest rank sums together have a chance of at most `tail`, when each of the ranks
 // 1 ... count is added on the toss of a coin.
 size_t unlikely_rank_sums(size_t count, double tail) {
-  Sample chance(count * (count + 1) / 4 + 1, 0.0);
+  Vector chance(count * (count + 1) / 4 + 1, 0.0);
   chance[0] = 1;
   for (size_t rank = 1; rank <= count; ++rank) {
     for (size_t sum = chance.size(); sum-- > 0;) {
@@ -33,11 +33,11 @@ size_t unlikely_rank_sums(size_t count, double tail) {
 
 }  // namespace
 
-double mean(const Sample& values) {
+double mean(const Vector& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-double standard_error(const Sample& values) {
+double standard_error(const Vector& values) {
   const double centre = mean(values);
   const auto count = static_cast<double>(values.size());
   double squares = 0;
@@ -45,30 +45,30 @@ double standard_error(const Sample& values) {
   return std::sqrt(squares / std::max(count - 1, 1.0) / count);
 }
 
-double median(Sample values) {
+double median(Vector values) {
   const auto middle = values.begin() + static_cast<ptrdiff_t>(values.size() / 2);
   std::nth_element(values.begin(), middle, values.end());
   return values.size() % 2 == 1 ? *middle : (*middle + *std::max_element(values.begin(), middle)) / 2;
 }
 
-double robust_deviation(const Sample& values) {
+double robust_deviation(const Vector& values) {
   const double centre = median(values);
-  Sample distances;
+  Vector distances;
   for (const double value : values) distances.push_back(std::abs(value - centre));
   return 1.4826 * median(distances);
 }
 
-double hodges_lehmann(const Sample& values) { return median(pairwise_averages(values)); }
+double hodges_lehmann(const Vector& values) { return median(pairwise_averages(values)); }
 
-Interval signed_rank_interval(const Sample& values, double confidence) {
+Interval signed_rank_interval(const Vector& values, double confidence) {
   const size_t outside = unlikely_rank_sums(values.size(), (1 - confidence) / 2);
   if (outside == 0) return {-HUGE_VAL, HUGE_VAL};
-  Sample averages = pairwise_averages(values);
+  Vector averages = pairwise_averages(values);
   std::sort(averages.begin(), averages.end());
   return {averages[outside - 1], averages[averages.size() - outside]};
 }
 
-Interval student_interval(const Sample& values, double confidence) {
+Interval student_interval(const Vector& values, double confidence) {
   if (values.size() < 2) return {-HUGE_VAL, HUGE_VAL};
   const boost::math::students_t distribution(static_cast<double>(values.size() - 1));
   const double half = quantile(distribution, (1 + confidence) / 2) * standard_error(values);
@@ -77,7 +77,8 @@ Interval student_interval(const Sample& values, double confidence) {
 
 double expected_excess(double mean, double deviation) {
   const double z = mean / deviation;
-  return deviation * (z * std::erfc(-z / std::numbers::sqrt2) / 2 + std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi));
+  return deviation * (z * std::erfc(-z / std::numbers::sqrt2) / 2 +
+                      std::exp(-z * z / 2) / std::sqrt(2 * std::numbers::pi));
 }
 
 }  // namespace autobuild

@@ -13,11 +13,11 @@
 #include <cstring>
 #include <utility>
 
-#include "support/process/argv.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
-#include "support/process/interrupt.hpp"
 #include "support/files/locations.hpp"
+#include "support/process/argv.hpp"
+#include "support/process/interrupt.hpp"
 
 namespace autobuild {
 namespace {

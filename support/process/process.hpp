@@ -7,8 +7,8 @@
 
 #include <optional>
 
-#include "support/process/environment.hpp"
 #include "support/files/paths.hpp"
+#include "support/process/environment.hpp"
 #include "support/text/text.hpp"
 #include "support/time.hpp"
 

@@ -17,18 +17,18 @@ namespace {
 
 void time_partial_builds(const ProjectOptions& options) {
   bench::Stage stage(options, Seconds(1e9), false);
-  const auto timed = [&](Entrant entrant, const Configuration& configuration) {
+  const auto timed = [&](TrialId id, const Configuration& configuration) {
     const Seconds start = now();
-    const BuildOutcome built = stage.workshop.build({{entrant, configuration}}, Seconds(1e9)).at(entrant);
+    const BuildOutcome built = stage.executor.build({{id, configuration}}, Seconds(1e9)).at(id);
     if (!built.failure.empty()) throw Failure(built.failure);
     return (now() - start).count();
   };
-  Configuration configuration{stage.toolbox.usable.begin()->first, {{"level", "O2"}}, {}};
+  Configuration configuration{stage.search_space.usable.begin()->first, {{"level", "O2"}}, {}};
   const double clean = timed(1, configuration);
-  Sample partial;
+  Vector partial;
   for (const Options& own : {Options{{"level", "O3"}}, {{"unroll", "on"}}, {{"induction", "off"}}}) {
     for (const char* file : {"f1.c", "f2.c", "f3.c"}) configuration.files[file] = own;
-    partial.push_back(timed(static_cast<Entrant>(2 + partial.size()), configuration));
+    partial.push_back(timed(static_cast<TrialId>(2 + partial.size()), configuration));
   }
   fmt::print("3 files changed: {:.2f} s against {:.2f} s for a clean build, {:.3f} of it\n", median(partial),
              clean, median(partial) / clean);

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "measure/timing/confirmation.hpp"
 #include "profiler/run/workload.hpp"
 #include "support/files/files.hpp"
-#include "measure/timing/confirmation.hpp"
 
 using namespace autobuild;
 
@@ -12,15 +12,15 @@ int main(int argc, char** argv) {
   if (argc != 2) return 2;
   const TemporaryDirectory folder;
   for (const char* copy : {"0", "1"}) fs::copy_file(argv[1], folder.path() / copy);
-  const Measure measure = [&](Entrant entrant) {
-    const RunResult run = run_workload({.command = fmt::format("./{}", entrant), .directory = folder.path()},
-                                       folder.path() / "run");
+  const Measure measure = [&](TrialId id) {
+    const RunRecord run = run_workload(
+        {{.command = fmt::format("./{}", id), .directory = folder.path()}, {}, folder.path() / "run"});
     return run.exit.ok() ? std::optional(run.time.count()) : std::nullopt;
   };
   constexpr int pairs = 30;
   int gains = 0;
   int covered = 0;
-  Sample times;
+  Vector times;
   for (uint64_t seed = 0; seed < 100; ++seed) {
     const Confirmation confirmation = confirm(measure, 1, pairs, seed).value();
     gains += confirmation.confirmed ? 1 : 0;

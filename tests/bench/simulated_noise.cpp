@@ -13,7 +13,7 @@ constexpr uint64_t repeats = 1000;
 
 void describe_noise() {
   Noise noise(1);
-  Sample ratios;
+  Vector ratios;
   for (int pair = 0; pair < 100000; ++pair)
     ratios.push_back(std::exp(std::abs(std::log(noise.factor() / noise.factor()))));
   fmt::print(

@@ -14,41 +14,43 @@ Toolchain toolchain(Family family, int major) {
   return {family, major, std::to_string(major) + ".1.0", {{Tool::c, "cc"}, {Tool::fortran, "fc"}}, ""};
 }
 
-Abilities able(Family family, Language language = Language::c) {
-  Abilities abilities{toolchain(family, family == Family::gcc ? 12 : 19), {"-march=znver3"}, {language}, {}};
-  abilities.toolchain.profdata = "llvm-profdata";
-  return abilities;
+SupportedFlags able(Family family, Language language = Language::c) {
+  SupportedFlags supported{
+      toolchain(family, family == Family::gcc ? 12 : 19), {"-march=znver3"}, {language}, {}};
+  supported.toolchain.profdata = "llvm-profdata";
+  return supported;
 }
 
 Configuration gcc_with(const Options& options) { return {"gcc-12", options, {}}; }
 
-Facts every_fact() {
-  Facts facts;
+OptionConditions every_fact() {
+  OptionConditions conditions;
   for (const OptionRow& row : option_table()) {
     for (const std::string& need : split(row.needs, " |")) {
-      if (need.starts_with('+')) facts.insert(need.substr(1));
+      if (need.starts_with('+')) conditions.insert(need.substr(1));
     }
   }
-  facts.erase("shared-library");
-  return facts;
+  conditions.erase("shared-library");
+  return conditions;
 }
 
 }  // namespace
 
 TEST_CASE("the outlines follow the table, the processor and the user") {
   const auto count = [](const SpaceLimits& limits) {
-    return Space(able(Family::gcc), limits).outlines().size();
+    return ToolchainSpace(able(Family::gcc), limits).outlines().size();
   };
   // Two levels, and on or off for unrolling, LTO and PGO, for each choice of target and width.
   CHECK(count({}) == 16 * 2);
-  CHECK(count({.facts = {"avx"}}) == 16 * 3);
-  CHECK(count({.facts = {"avx", "avx512f"}}) == 16 * 5);
+  CHECK(count({.conditions = {"avx"}}) == 16 * 3);
+  CHECK(count({.conditions = {"avx", "avx512f"}}) == 16 * 5);
   CHECK(count({.fixed_target = true, .never = {"-flto", "-O2"}}) == 4);
 }
 
 TEST_CASE("there are ten standard recipes") {
   const auto count = [](Family family) {
-    return std::ranges::count_if(Space(able(family), {.facts = every_fact()}).outlines(), is_standard_recipe);
+    return std::ranges::count_if(ToolchainSpace(able(family), {.conditions = every_fact()}).outlines(),
+                                 is_standard_recipe);
   };
   CHECK(count(Family::gcc) == 6);
   CHECK(count(Family::clang) == 4);
@@ -85,35 +87,37 @@ TEST_CASE("every row declares what it can change") {
 TEST_CASE("a row that the program could notice is offered only if it is named") {
   const auto offered = [](const SpaceLimits& limits) {
     std::set<std::string> names;
-    for (const Space space(able(Family::clang), limits); const OptionRow& row : space.rows()) {
+    for (const ToolchainSpace space(able(Family::clang), limits); const OptionRow& row : space.rows()) {
       if (row.effects != Effects{Effect::speed} && row.option != "lto")
         names.insert(describe(Choice{row.option, row.value, ""}));
     }
     return join(names);
   };
-  CHECK(offered({.facts = every_fact()}) == "");
-  CHECK(offered({.facts = every_fact(), .harmless = {Effect::speed, Effect::rounding}}) == "contract=fast");
-  CHECK(offered({.facts = every_fact(), .harmless = {Effect::speed, Effect::error_number}}) == "errno=off");
-  CHECK(offered({.facts = every_fact(), .allowed = {"-ffast-math", "-lmimalloc", "static"}}) ==
+  CHECK(offered({.conditions = every_fact()}) == "");
+  CHECK(offered({.conditions = every_fact(), .harmless = {Effect::speed, Effect::rounding}}) ==
+        "contract=fast");
+  CHECK(offered({.conditions = every_fact(), .harmless = {Effect::speed, Effect::error_number}}) ==
+        "errno=off");
+  CHECK(offered({.conditions = every_fact(), .allowed = {"-ffast-math", "-lmimalloc", "static"}}) ==
         "fast-math heap=mimalloc static");
-  CHECK(offered({.facts = every_fact(), .allowed = {"-fno-signed-zeros"}}) == "signed-zeros=off");
-  CHECK(offered({.facts = every_fact(), .allowed = {"finite"}, .never = {"-ffast-math"}}) == "");
+  CHECK(offered({.conditions = every_fact(), .allowed = {"-fno-signed-zeros"}}) == "signed-zeros=off");
+  CHECK(offered({.conditions = every_fact(), .allowed = {"finite"}, .never = {"-ffast-math"}}) == "");
 }
 
 TEST_CASE("each file gets the baseline's semantics, after the level and before any other option") {
-  Abilities abilities = able(Family::gcc);
-  abilities.semantics = {.compile = {{Language::c, {"-ffp-contract=off"}}},
+  SupportedFlags supported = able(Family::gcc);
+  supported.semantics = {.compile = {{Language::c, {"-ffp-contract=off"}}},
                          .files = {{"a.c", {"-ffp-contract=fast"}}}};
-  const Flags flags = abilities.spell(gcc_with({{"level", "O3"}, {"target", "host"}}));
+  const Flags flags = supported.spell(gcc_with({{"level", "O3"}, {"target", "host"}}));
   CHECK(join(flags.compile.at(Language::c)) == "-O3 -ffp-contract=off -march=znver3");
   CHECK(join(flags.files.at("a.c")) == "-O3 -ffp-contract=fast -march=znver3");
 }
 
 TEST_CASE("any run of changes leaves a configuration that the space admits") {
-  const Space space(able(Family::clang), {.facts = every_fact(),
-                                          .fixed_target = true,
-                                          .allowed = {"heap", "static", "fast-math"},
-                                          .tried = {"-DN=1", "-DN=2"}});
+  const ToolchainSpace space(able(Family::clang), {.conditions = every_fact(),
+                                                   .fixed_target = true,
+                                                   .allowed = {"heap", "static", "fast-math"},
+                                                   .tried = {"-DN=1", "-DN=2"}});
   CHECK(rc::check([&] {
     Configuration configuration = space.outlines().front();
     for (const size_t draw : *rc::gen::arbitrary<std::vector<size_t>>()) {
@@ -132,7 +136,7 @@ TEST_CASE("any run of changes leaves a configuration that the space admits") {
 }
 
 TEST_CASE("a new choice pushes out the one that it conflicts with") {
-  const Space space(able(Family::gcc), {.facts = every_fact(), .allowed = {"heap", "static"}});
+  const ToolchainSpace space(able(Family::gcc), {.conditions = every_fact(), .allowed = {"heap", "static"}});
   CHECK(space.apply(gcc_with({{"level", "O3"}, {"static", "on"}}), {"heap", "mimalloc", ""}) ==
         gcc_with({{"level", "O3"}, {"heap", "mimalloc"}}));
   CHECK(space.apply(gcc_with({{"level", "O3"}, {"heap", "mimalloc"}}), {"static", "on", ""}) ==
@@ -140,14 +144,14 @@ TEST_CASE("a new choice pushes out the one that it conflicts with") {
 }
 
 TEST_CASE("an option for the whole program needs every language") {
-  Abilities abilities = able(Family::clang);
-  abilities.languages.insert(Language::fortran);
-  abilities.rejected.insert({{"pgo", "on", ""}, Language::fortran});
-  for (const Configuration& each : Space(abilities, {}).outlines()) CHECK_FALSE(each.has("pgo"));
+  SupportedFlags supported = able(Family::clang);
+  supported.languages.insert(Language::fortran);
+  supported.rejected.insert({{"pgo", "on", ""}, Language::fortran});
+  for (const Configuration& each : ToolchainSpace(supported, {}).outlines()) CHECK_FALSE(each.has("pgo"));
 }
 
 TEST_CASE("only a new target calls for contraction off, and only once") {
-  const Space space(able(Family::gcc), {.facts = {"tolerance"}});
+  const ToolchainSpace space(able(Family::gcc), {.conditions = {"tolerance"}});
   CHECK_FALSE(space.without_contraction(gcc_with({{"level", "O3"}})));
   const auto repaired = space.without_contraction(gcc_with({{"level", "O3"}, {"target", "host"}}));
   CHECK(join(able(Family::gcc).spell(repaired.value()).compile.at(Language::c)) ==

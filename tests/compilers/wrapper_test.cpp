@@ -2,14 +2,14 @@
 #include <rapidcheck.h>
 
 #include "compilers/options/user_options.hpp"
-#include "compilers/wrapper/running/fat_object.hpp"
 #include "compilers/wrapper/commands/link_inputs.hpp"
 #include "compilers/wrapper/commands/probe_detection.hpp"
 #include "compilers/wrapper/commands/response_file.hpp"
-#include "compilers/wrapper/rewriting/rewrite.hpp"
 #include "compilers/wrapper/commands/step_name.hpp"
-#include "compilers/wrapper/running/subprocess.hpp"
 #include "compilers/wrapper/commands/tool_name.hpp"
+#include "compilers/wrapper/rewriting/rewrite.hpp"
+#include "compilers/wrapper/running/fat_object.hpp"
+#include "compilers/wrapper/running/subprocess.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 

@@ -36,7 +36,7 @@ case_each_command_has_an_example_a_man_section_and_a_reference() {
     grep -qF -- "$example" manual
     while read -r flag; do
       grep -qF -- "$flag" manual
-      grep -qF -- "$flag" "$SOURCE"/docs/*.md
+      grep -rqF --include='*.md' -- "$flag" "$SOURCE/docs"
       [[ $(grep -v ^Example "$OUT") == *"$flag"* ]]
     done < <(grep -oE -- '--[a-z-]+' "$OUT" | grep -v help)
   done

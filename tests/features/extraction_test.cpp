@@ -16,7 +16,7 @@ const EventCounts intel{{"PAPI_TOT_INS", 1000}, {"PAPI_LD_INS", 300}, {"PAPI_SR_
                         {"PAPI_BR_MSP", 10},    {"PAPI_L2_DCM", 3},   {"PAPI_L3_TCM", 1},
                         {"PAPI_TLB_DM", 1},     {"PAPI_DP_OPS", 150}, {"PAPI_SP_OPS", 100}};
 
-const RunResult plain_run{
+const RunRecord plain_run{
     .time = Seconds(1),
     .usage = {.user = Seconds(1.5), .system = Seconds(0.5), .minor_faults = 6000, .peak_kib = 7168},
     .ranks = 1};

@@ -26,7 +26,7 @@ const std::string listing = R"(
 struct Sampled {
   TemporaryDirectory folder;
   fs::path binary = fs::canonical(folder.path()) / "a b";
-  Samples samples;
+  PcSamples samples;
 
   void run(const std::string& statement, const std::string& rounds) {
     write_file(folder.path() / "main.c", R"(
@@ -41,9 +41,9 @@ struct Sampled {
         capture({.argv = {"gcc", "-O3", "-fno-builtin", "main.c", "-o", binary}, .directory = folder.path()})
             .exit.ok());
     const Workload workload{.command = shell_quote(binary), .directory = folder.path()};
-    samples =
-        sample_run([&](const Words& prefix) { return run_workload({workload, prefix, folder.path() / "run"}); },
-                   folder.path());
+    samples = sample_run(
+        [&](const Words& prefix) { return run_workload({workload, prefix, folder.path() / "run"}); },
+        folder.path());
   }
 
   std::map<std::string, double> features() const {

@@ -7,7 +7,7 @@ foreach(name_and_length parsers:200 files:16000)
   string(REPLACE : ";" name_and_length ${name_and_length})
   list(POP_FRONT name_and_length name length)
   autobuild_test_program(fuzz-${name} EXCLUDE_FROM_ALL ${name}.cpp)
-  target_link_libraries(fuzz-${name} PRIVATE planner)
+  target_link_libraries(fuzz-${name} PRIVATE predictor)
   target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name})
   add_custom_target(run-fuzz-${name} USES_TERMINAL VERBATIM

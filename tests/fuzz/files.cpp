@@ -7,17 +7,17 @@
 #include <nlohmann/json.hpp>
 
 #include "datasets/format.hpp"
-#include "sparse/reading/entry_reader.hpp"
+#include "lock/lock.hpp"
+#include "measure/verify/disagreements.hpp"
+#include "measure/verify/masks/mask_learning.hpp"
 #include "planner/header.hpp"
 #include "planner/properties.hpp"
 #include "profiler/hardware/machine.hpp"
 #include "project/variants/resolution.hpp"
 #include "selector/model/model.hpp"
 #include "selector/model/similarity.hpp"
+#include "sparse/reading/entry_reader.hpp"
 #include "support/error.hpp"
-#include "lock/lock.hpp"
-#include "measure/verify/disagreements.hpp"
-#include "measure/verify/masks/mask_learning.hpp"
 
 using namespace autobuild;
 

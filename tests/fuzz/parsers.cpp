@@ -2,8 +2,8 @@
 
 #include "compilers/wrapper/commands/response_file.hpp"
 #include "compilers/wrapper/rewriting/rewrite.hpp"
-#include "measure/verify/masks/build_banner.hpp"
 #include "measure/verify/comparison.hpp"
+#include "measure/verify/masks/build_banner.hpp"
 #include "measure/verify/masks/evidence.hpp"
 
 using namespace autobuild;

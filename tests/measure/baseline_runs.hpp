@@ -1,7 +1,7 @@
 #pragma once
 
-#include "support/files/files.hpp"
 #include "measure/verify/reference.hpp"
+#include "support/files/files.hpp"
 
 namespace autobuild {
 

@@ -16,7 +16,7 @@ struct Recording {
   Pattern about_the_run;
 
   std::string text(const std::string& run) const {
-    return read_file(fs::path(AUTOBUILD_SOURCE_DIR) / "tests/tuner/outputs" / (name + "." + run + ".txt"));
+    return read_file(fs::path(AUTOBUILD_SOURCE_DIR) / "tests/measure/outputs" / name / (run + ".txt"));
   }
 };
 

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "tests/tuner/simulation.hpp"
+#include "tests/measure/noise.hpp"
 
 using namespace autobuild;
 using namespace autobuild::simulation;
@@ -33,11 +33,9 @@ TEST_CASE("a gain that has only shrunk is not gone") {
 TEST_CASE("a clear answer ends the check early, and a failed run ends it at once") {
   int runs = 0;
   const auto always = [](int /*pairs*/) { return true; };
-  const auto twice_as_fast = [&](Entrant entrant) { return ++runs, entrant == baseline_entrant ? 2.0 : 1.0; };
+  const auto twice_as_fast = [&](TrialId id) { return ++runs, id == baseline_id ? 2.0 : 1.0; };
   CHECK(retest_gain(twice_as_fast, 1, {2, 2, 2}, 1, always)->confirmed);
   CHECK(runs == 32);
-  const auto fails = [](Entrant entrant) {
-    return entrant == baseline_entrant ? std::optional(1.0) : std::nullopt;
-  };
+  const auto fails = [](TrialId id) { return id == baseline_id ? std::optional(1.0) : std::nullopt; };
   CHECK_FALSE(retest_gain(fails, 1, {2, 2, 2}, 1, always));
 }

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "planner/run/chain.hpp"
 #include "planner/evaluate/platform_ranking.hpp"
 #include "planner/learn/online_refit.hpp"
+#include "planner/run/chain.hpp"
 #include "tests/planner/simulation.hpp"
 
 using namespace autobuild;
@@ -22,7 +22,7 @@ double share_near_best(const Plan& plan, const Times& times) {
 int runs_to_move(Plan& plan, const Vector& slowness, int most) {
   Noise noise(5);
   const Values input{{"n", "800"}};
-  std::vector<Sample> surprises(2);
+  std::vector<Vector> surprises(2);
   int moved = 0;
   for (int run = 1; run <= most; ++run) {
     const size_t pick = plan.tree.choose(input);
@@ -55,7 +55,7 @@ TEST_CASE("three regions over two inputs take at most fifty of them") {
     const double m = number_in(input, "m");
     return Vector{0.002 + 1e-7 * n * m, 0.01 + 5e-8 * n * m + 2e-5 * m, 0.06 + 1e-8 * n * m + 1e-5 * n};
   };
-  Sample shares;
+  Vector shares;
   for (uint64_t seed = 0; seed < 5; ++seed) {
     const Plan plan = plan_for(R"({"run": "./a {v} {n} {m}", "variants": {"v": [1, 2, 3]}, "inputs": {
       "n": {"min": 10, "max": 10000, "scale": "log"}, "m": {"min": 10, "max": 10000, "scale": "log"}}})",

@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "planner/learn/exploration.hpp"
-#include "planner/plan.hpp"
 #include "planner/learn/tree_fitting.hpp"
+#include "planner/plan.hpp"
 #include "project/variants/resolution.hpp"
 #include "tests/tuner/simulation.hpp"
 
@@ -14,9 +14,9 @@ namespace autobuild::simulation {
 
 using Times = std::function<Vector(const Values&)>;
 
-class FormulaCourse : public Course {
+class FormulaExecutor : public VariantExecutor {
  public:
-  FormulaCourse(Times times, Seconds budget, uint64_t seed)
+  FormulaExecutor(Times times, Seconds budget, uint64_t seed)
       : times_(std::move(times)), left_(budget), noise_(seed) {}
 
   Probe measure(const Values& input, const std::vector<size_t>& variants) override {
@@ -44,8 +44,8 @@ inline Plan plan_for(const std::string& settings, const Times& times, uint64_t s
   Plan plan{.settings = parse_settings(parse_json(settings, "here"), "here")};
   plan.variants = combinations(plan.settings);
   plan.factors.assign(plan.variants.size(), 1);
-  FormulaCourse course(times, budget, seed);
-  plan.probes = explore(plan.domain(), plan.variants.size(), course, 50, seed).probes;
+  FormulaExecutor executor(times, budget, seed);
+  plan.probes = explore(plan.domain(), plan.variants.size(), executor, 50, seed).probes;
   plan.tree = fit_tree(plan.domain(), fit_curves(plan.domain(), plan.probes, plan.variants.size()));
   return plan;
 }

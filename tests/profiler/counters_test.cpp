@@ -37,7 +37,7 @@ struct Bench {
   TemporaryDirectory folder;
   Workload workload{.command = "true", .directory = folder.path()};
   int runs = 0;
-  RunResult last;
+  RunRecord last;
 
   PrefixedRun runner() {
     return [this](const Words& prefix) {
@@ -69,7 +69,7 @@ PrefixedRun scripted(const std::vector<Words>& passes) {
     for (const std::string& report : passes.at(std::stoul(prefix.at(2)))) {
       write_file(fs::path(prefix.at(1)) / std::to_string(rank++), report);
     }
-    return RunResult{};
+    return RunRecord{};
   };
 }
 

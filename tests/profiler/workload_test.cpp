@@ -15,7 +15,7 @@ TEST_CASE("ranks are put in order, and the launcher's own words are no output") 
   const Workload workload{
       .command = "echo rank $PMI_RANK; echo warning >&2",
       .launcher = R"(sh -c 'echo queued; for PMI_RANK in 10 9; do export PMI_RANK; "$@"; done' sh)"};
-  const RunResult result = run_workload({workload, {}, scratch.path()});
+  const RunRecord result = run_workload({workload, {}, scratch.path()});
   CHECK(result.ranks == 2);
   CHECK(read_file(result.output) == "rank 9\nrank 10\n");
   CHECK(read_file(result.errors) == "warning\nwarning\n");
@@ -24,10 +24,15 @@ TEST_CASE("ranks are put in order, and the launcher's own words are no output") 
 
 TEST_CASE("another process carries out a request from a file, and gives the same kind of record") {
   const TemporaryDirectory folder;
-  const RunRequest request{{.command = "echo \"$GREETING\" $PREFIXED; exit 3", .directory = folder.path(), .environment = {{"GREETING", "it's \"here\""}}}, {"env", "PREFIXED=yes"}, folder.path() / "run"};
+  const RunRequest request{{.command = "echo \"$GREETING\" $PREFIXED; exit 3",
+                            .directory = folder.path(),
+                            .environment = {{"GREETING", "it's \"here\""}}},
+                           {"env", "PREFIXED=yes"},
+                           folder.path() / "run"};
   write_file(folder.path() / "request", dump_json(request));
-  REQUIRE(run({.argv = {companion("autobuild-run"), folder.path() / "request", folder.path() / "record"}}).ok());
-  const RunResult record = read_json(folder.path() / "record");
+  REQUIRE(
+      run({.argv = {companion("autobuild-run"), folder.path() / "request", folder.path() / "record"}}).ok());
+  const RunRecord record = read_json(folder.path() / "record");
   CHECK(read_file(record.output) == "it's \"here\" yes\n");
   CHECK(record.exit.status == 3);
   CHECK(record.ranks == 1);

@@ -72,7 +72,8 @@ TEST_CASE("a build tool that ignores what is stale gets a clean build") {
 
 TEST_CASE("builds side by side give what they would one after another") {
   Project project;
-  if (project.builder->lanes() == 1) return void(std::puts("skipping a test that needs mount namespaces"));
+  if (project.builder->parallel_builds() == 1)
+    return void(std::puts("skipping a test that needs mount namespaces"));
   const std::vector<BuildResult> both = project.builder->build(
       {project.order("one", {}), project.order("two", changes_a)}, now() + Seconds(100));
   for (const char* slot : {"one", "two"}) project.workspace->discard(slot);

@@ -4,8 +4,8 @@
 
 #include "project/build/build_system.hpp"
 #include "project/build/cmake_cache.hpp"
-#include "project/workspace/confinement.hpp"
 #include "project/build/conventions.hpp"
+#include "project/workspace/confinement.hpp"
 #include "project/workspace/staging.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"

@@ -47,7 +47,7 @@ TEST_CASE("each program is scored once, by a method that has seen none of its fa
   }));
 }
 
-TEST_CASE("each processor type has its own score, in any number of lanes") {
+TEST_CASE("each processor type has its own score, in any number of threads") {
   Examples examples = three_programs({.gains = {{a, std::log(2)}, {b, 0}}});
   for (Example& example : examples) {
     if (example.processor.type() == synthetic::xeon.type()) example.gains[a] = std::log(8);

@@ -2,9 +2,9 @@
 
 #include <doctest/doctest.h>
 
+#include "selector/model/similarity.hpp"
 #include "selector/training/fixed_list.hpp"
 #include "selector/training/preparation.hpp"
-#include "selector/model/similarity.hpp"
 #include "support/text/text.hpp"
 #include "tests/selector/synthetic.hpp"
 

@@ -85,8 +85,9 @@ TEST_CASE("a matrix is the same in any order, with repeats, and however little i
     const auto entries = *rc::gen::nonEmpty(
         rc::gen::container<std::vector<std::pair<uint32_t, uint32_t>>>(rc::gen::pair(index, index)));
     const bool symmetric = *rc::gen::arbitrary<bool>();
-    std::string text = fmt::format("%%MatrixMarket matrix coordinate real {}\n{} {} {}\n",
-                                   symmetric ? "symmetric" : "general", 12 * stride, 12 * stride, entries.size());
+    std::string text =
+        fmt::format("%%MatrixMarket matrix coordinate real {}\n{} {} {}\n",
+                    symmetric ? "symmetric" : "general", 12 * stride, 12 * stride, entries.size());
     Cellmap expected;
     double value = 0;
     for (const auto& [row, column] : entries) {

@@ -44,20 +44,20 @@ TEST_CASE("the lock's configuration is replaced by a better one") {
 TEST_CASE("the lock stands until its gain is shown to be gone, or it fails") {
   LockEntry no_gain = old_entry();
   no_gain.winner.reset();
-  Trial holder;
-  holder.number = 1;
-  holder.status = TrialStatus::ok;
-  holder.configuration = locked();
-  const auto stands = [&](const Sample& costs, const Trial* trial) {
-    const Verdict verdict{1, judge_pairs(Sample(costs.size(), 1), costs)};
+  Trial locked_trial;
+  locked_trial.number = 1;
+  locked_trial.status = TrialStatus::ok;
+  locked_trial.configuration = locked();
+  const auto stands = [&](const Vector& costs, const Trial* trial) {
+    const Verdict verdict{1, judge_pairs(Vector(costs.size(), 1), costs)};
     return still_stands("", old_entry(), {no_gain, {}, verdict, trial});
   };
-  const Sample in_doubt{0.5, 1.2, 0.6, 1.1, 0.7, 1.3, 0.6, 1.2, 0.7, 1.1};
-  CHECK(stands(in_doubt, &holder));
+  const Vector in_doubt{0.5, 1.2, 0.6, 1.1, 0.7, 1.3, 0.6, 1.2, 0.7, 1.1};
+  CHECK(stands(in_doubt, &locked_trial));
   CHECK(stands(in_doubt, nullptr));
-  CHECK_FALSE(stands(Sample(16, 1), &holder));
-  holder.status = TrialStatus::wrong_output;
-  CHECK_FALSE(stands(in_doubt, &holder));
+  CHECK_FALSE(stands(Vector(16, 1), &locked_trial));
+  locked_trial.status = TrialStatus::wrong_output;
+  CHECK_FALSE(stands(in_doubt, &locked_trial));
 }
 
 TEST_CASE("the same winner rewrites the lock only for a new compiler, other settings or changed code") {

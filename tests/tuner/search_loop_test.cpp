@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
+#include "measure/timing/budget.hpp"
 #include "support/error.hpp"
 #include "support/text/text.hpp"
 #include "tests/tuner/simulation.hpp"
-#include "measure/timing/budget.hpp"
 
 using namespace autobuild;
 using namespace autobuild::simulation;
@@ -42,16 +42,15 @@ TEST_CASE("a gain of 5% is found in 150 pairs, and the interval holds the truth"
 
 TEST_CASE("a gain must clear 1.01, however steady it is") {
   const auto confirmed = [](double speedup) {
-    return confirm([&](Entrant entrant) { return entrant == baseline_entrant ? speedup : 1; }, 1, 30, 1)
-        ->confirmed;
+    return confirm([&](TrialId id) { return id == baseline_id ? speedup : 1; }, 1, 30, 1)->confirmed;
   };
   CHECK_FALSE(confirmed(1.009));
   CHECK(confirmed(1.011));
 }
 
 TEST_CASE("the best of the space is found, and its claim is not flattered") {
-  Sample errors;
-  Sample drifts;
+  Vector errors;
+  Vector drifts;
   int best = 0;
   for (uint64_t seed = 0; seed < 25; ++seed) {
     Machine machine(rewards_gcc_with_lto, Seconds(120), seed);
@@ -129,26 +128,27 @@ TEST_CASE("of two that promise the same, the quicker to build goes first") {
   }
 }
 
-TEST_CASE("refinements that help are found and combined, and the winner is shrunk to them") {
+TEST_CASE("refinements that help are found and combined, and the winner keeps only those") {
   const auto truth = [](const Configuration& each) {
     return (each.has("target") ? 1.3 : 1) * (each.has("heap", "huge") ? 1.2 : 1) *
            (each.has("if-convert", "less") ? 1.15 : 1) * (each.has("vectorise") ? 0.6 : 1);
   };
   int found = 0;
-  Sample sizes;
-  Sample worths;
+  Vector sizes;
+  Vector contributions;
   for (uint64_t seed = 0; seed < 10; ++seed) {
     Machine machine(truth, Seconds(400), seed);
     const Verdict verdict = machine.tune();
     const Configuration& winner = machine.built.at(verdict.finalist.value());
     found += truth(winner) > 1.7 ? 1 : 0;
     sizes.push_back(static_cast<double>(winner.options.size()));
-    REQUIRE_FALSE(verdict.worths.empty());
-    const auto target = std::ranges::find(verdict.worths, Choice{"target", "host", ""}, &Worth::choice);
-    REQUIRE(target != verdict.worths.end());
-    worths.push_back(target->factor);
+    REQUIRE_FALSE(verdict.contributions.empty());
+    const auto target =
+        std::ranges::find(verdict.contributions, Choice{"target", "host", ""}, &Contribution::choice);
+    REQUIRE(target != verdict.contributions.end());
+    contributions.push_back(target->factor);
   }
-  CHECK(median(worths) == doctest::Approx(1.3).epsilon(0.03));
+  CHECK(median(contributions) == doctest::Approx(1.3).epsilon(0.03));
   CHECK(found >= 8);
   CHECK(median(sizes) <= 6);
 }
@@ -161,29 +161,28 @@ TEST_CASE("a run that has lost is stopped, and is no failure") {
     CHECK(trial.slower_than.has_value() == (trial.configuration.family() == Family::clang));
 }
 
-TEST_CASE("standings see through a machine that slows down, and through a wild run") {
+TEST_CASE("speed estimates see through a machine that slows down, and through an outlier") {
   std::vector<Round> rounds;
-  Standings standings;
+  SpeedEstimates estimates;
   for (int round = 0; round < 20; ++round) {
     const double slowness = round < 10 ? 0 : 0.5;
-    // Entrant 2 never meets the baseline.
+    // TrialId 2 never meets the baseline.
     rounds.push_back({{1, slowness - 0.1},
                       {round < 10 ? 0 : 2, slowness + (round < 10 ? 0 : -0.3) + (round == 15 ? 0.8 : 0)}});
-    standings.update(rounds, 0.02);
+    estimates.update(rounds, 0.02);
   }
-  CHECK(standings.gain(1) == doctest::Approx(0.1).epsilon(0.015));
-  CHECK(standings.gain(2) == doctest::Approx(0.3).epsilon(0.03));
+  CHECK(estimates.gain(1) == doctest::Approx(0.1).epsilon(0.015));
+  CHECK(estimates.gain(2) == doctest::Approx(0.3).epsilon(0.03));
 }
 
 TEST_CASE("a clear loser leaves the race early, and rounds are shuffled") {
-  std::vector<Entrant> order;
+  std::vector<TrialId> order;
   Noise noise(1);
-  Race race(
-      [&](Entrant entrant) { return order.push_back(entrant), noise.factor() * (entrant == 2 ? 3 : 1); }, 1);
-  const Field left = race.heat({0, 1, 2}, [](const Field&, int rounds) { return rounds < 5; });
+  Race race([&](TrialId id) { return order.push_back(id), noise.factor() * (id == 2 ? 3 : 1); }, 1);
+  const TrialIds left = race.run_while({0, 1, 2}, [](const TrialIds&, int rounds) { return rounds < 5; });
   CHECK(std::ranges::count(left, 2) == 0);
   CHECK(std::ranges::count(order, 2) == 2);
-  CHECK(Field(order.begin(), order.begin() + 6) != Field{0, 1, 2, 0, 1, 2});
+  CHECK(TrialIds(order.begin(), order.begin() + 6) != TrialIds{0, 1, 2, 0, 1, 2});
 }
 
 TEST_CASE("the budget that a refusal suggests is enough") {
@@ -203,8 +202,8 @@ TEST_CASE("the budget that a refusal suggests is enough") {
 TEST_CASE("a finalist that fails the project's tests gives way to the best trial that passes") {
   struct WithTests : Machine {
     using Machine::Machine;
-    std::string test(Entrant entrant) override {
-      return built.at(entrant).has("lto") ? std::string(failed_tests_reason) : "";
+    std::string test(TrialId id) override {
+      return built.at(id).has("lto") ? std::string(failed_tests_reason) : "";
     }
     Seconds test_estimate() const override { return Seconds(5); }
   };

@@ -4,21 +4,21 @@
 
 #include <nlohmann/json.hpp>
 
-#include "tests/tuner/simulation.hpp"
 #include "measure/timing/balance.hpp"
+#include "tests/tuner/simulation.hpp"
 
 using namespace autobuild;
 
 namespace {
 
-Space space_of(const std::string& settings) {
+ToolchainSpace space_of(const std::string& settings) {
   SpaceLimits limits;
   add_variants(parse_settings(parse_json(settings, "here"), "here"), limits);
   return {{Toolchain{Family::gcc, 12}, {"-march=native"}, {Language::c}, {}}, limits};
 }
 
 // How far the time with the shares that were found is above the least, in each of 40 noisy searches.
-Sample balance_losses(const Vector& fixed, const Vector& rates, int most_runs) {
+Vector balance_losses(const Vector& fixed, const Vector& rates, int most_runs) {
   const auto time_of = [&](const Vector& shares) {
     double longest = 0;
     for (size_t worker = 0; worker < rates.size(); ++worker)
@@ -29,7 +29,7 @@ Sample balance_losses(const Vector& fixed, const Vector& rates, int most_runs) {
   double speed = 0;
   for (size_t worker = 0; worker < rates.size(); ++worker)
     work += fixed[worker] / rates[worker], speed += 1 / rates[worker];
-  Sample losses;
+  Vector losses;
   for (uint64_t seed = 0; seed < 40; ++seed) {
     simulation::Noise noise(seed);
     const auto run = [&](const Vector& shares) { return time_of(shares) * noise.factor(); };
@@ -44,7 +44,7 @@ Sample balance_losses(const Vector& fixed, const Vector& rates, int most_runs) {
 }  // namespace
 
 TEST_CASE("a change of one variant takes along those that a constraint ties to it") {
-  const Space space =
+  const ToolchainSpace space =
       space_of(R"({"run": "./a {ranks} {threads} {mode}", "constraints": ["ranks * threads == 4"],
                                    "variants": {"ranks": [4, 2, 1], "threads": [1, 2, 4], "mode": ["a", "default"]}})");
   const Configuration first = space.apply({"gcc-12", {{"level", "O2"}}}, {"variant:mode", "\\default", ""});
@@ -55,7 +55,8 @@ TEST_CASE("a change of one variant takes along those that a constraint ties to i
 }
 
 TEST_CASE("a foreign platform takes its own options, and no others") {
-  const Space space = space_of(R"({"run": "./a", "platforms": {"c": {}, "jvm": {"run": "java Main"}}})");
+  const ToolchainSpace space =
+      space_of(R"({"run": "./a", "platforms": {"c": {}, "jvm": {"run": "java Main"}}})");
   const Configuration native{"gcc-12", {{"level", "O3"}, {"lto", "on"}}};
   const Choice collector{"jvm-collector", "serial", ""};
   CHECK(space.apply(native, collector) == native);

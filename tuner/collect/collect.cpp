@@ -6,22 +6,22 @@
 #include <nlohmann/json.hpp>
 
 #include "datasets/store.hpp"
+#include "measure/profiling/profiling.hpp"
+#include "measure/timing/drift.hpp"
 #include "selector/model/advisor.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
-#include "measure/timing/drift.hpp"
-#include "tuner/trials/trial_set.hpp"
-#include "tuner/trials/local_executor.hpp"
 #include "tuner/collect/configuration_choice.hpp"
-#include "measure/profiling/profiling.hpp"
+#include "tuner/trials/local_executor.hpp"
+#include "tuner/trials/trial_set.hpp"
 
 namespace autobuild {
 namespace {
 
-std::vector<Configuration> choose_configurations(const Toolbox& toolbox, const ProgramRecord& record,
+std::vector<Configuration> choose_configurations(const SearchSpace& search_space, const ProgramRecord& record,
                                                  size_t count) {
-  std::vector<Configuration> space = toolbox.outlines;
-  std::erase_if(space, [&](const Configuration& each) { return toolbox.is_outdated(each.toolchain); });
+  std::vector<Configuration> space = search_space.outlines;
+  std::erase_if(space, [&](const Configuration& each) { return search_space.is_outdated(each.toolchain); });
   std::vector<Configuration> chosen = common_configurations(space, std::min(count, common_count));
   if (chosen.size() == std::min(count, space.size())) return chosen;
   const auto predictions = Advisor(default_model()).predict(record.features, record.processor, space);
@@ -30,45 +30,46 @@ std::vector<Configuration> choose_configurations(const Toolbox& toolbox, const P
   return chosen;
 }
 
-// Times all the trials in the same shuffled rounds. The first half of the rounds is one set of runs, and the rest
-// is the other. Gives a row for each trial.
-std::vector<Measurement> time_trials(Roster& roster, int rounds, uint64_t seed, Sample& baseline_seconds) {
+// Times all the trials in the same shuffled rounds. The first half of the rounds is one set of runs, and the
+// rest is the other. Gives a row for each trial.
+std::vector<Measurement> time_trials(TrialSet& trial_set, int rounds, uint64_t seed,
+                                     Vector& baseline_seconds) {
   std::vector<TimedRun> runs;
-  std::map<Entrant, Sample> seconds;
+  std::map<TrialId, Vector> seconds;
   Race race(
-      [&](Entrant entrant) -> std::optional<double> {
-        const std::optional<Outcome> outcome = roster.run(entrant);
+      [&](TrialId id) -> std::optional<double> {
+        const std::optional<Outcome> outcome = trial_set.run(id);
         if (!outcome) return std::nullopt;
-        seconds[entrant].push_back(outcome->time.count());
-        runs.push_back({entrant, std::log(outcome->cost)});
+        seconds[id].push_back(outcome->time.count());
+        runs.push_back({id, std::log(outcome->cost)});
         return outcome->cost;
       },
       seed);
-  Field field{baseline_entrant};
-  for (const Trial& trial : roster.trials()) {
-    if (roster.is_running(trial.number)) field.push_back(trial.number);
+  TrialIds ids{baseline_id};
+  for (const Trial& trial : trial_set.trials()) {
+    if (trial_set.is_running(trial.number)) ids.push_back(trial.number);
   }
   size_t first_set = 0;
   for (int round = 0; round < rounds; ++round) {
     if (round == rounds / 2) first_set = runs.size();
-    race.round(field);
+    race.round(ids);
   }
 
-  baseline_seconds = seconds[baseline_entrant];
+  baseline_seconds = seconds[baseline_id];
   const auto all = costs_without_drift(runs);
   const auto first = costs_without_drift(std::span(runs).first(first_set));
   const auto second = costs_without_drift(std::span(runs).subspan(first_set));
   std::vector<Measurement> rows;
-  for (const Trial& trial : roster.trials()) {
-    const Entrant timed = roster.twin_of(trial.number);
+  for (const Trial& trial : trial_set.trials()) {
+    const TrialId timed = trial_set.twin_of(trial.number);
     Measurement& row = rows.emplace_back();
     row.configuration = trial.configuration;
     row.build_seconds = trial.build_seconds;
     row.seconds = seconds[trial.number];
-    row.status = is_among(timed, field) ? trial.status : roster.trial(timed).status;
-    if (!is_among(timed, field)) continue;
-    const auto speedup = [&](const std::map<Entrant, double>& costs) {
-      return std::exp(costs.at(baseline_entrant) - costs.at(timed));
+    row.status = is_among(timed, ids) ? trial.status : trial_set.trial(timed).status;
+    if (!is_among(timed, ids)) continue;
+    const auto speedup = [&](const std::map<TrialId, double>& costs) {
+      return std::exp(costs.at(baseline_id) - costs.at(timed));
     };
     row.speedup = speedup(all);
     row.runs = rounds;
@@ -77,30 +78,33 @@ std::vector<Measurement> time_trials(Roster& roster, int rounds, uint64_t seed, 
   return rows;
 }
 
-void measure_configurations(const PreparedProject& project, const Profile& profile, const CollectOptions& options,
-                            ProgramRecord& record, Observer& observer) {
-  Toolbox toolbox = open_toolbox(project, profile, observer);
+void measure_configurations(const PreparedProject& project, const Profile& profile,
+                            const CollectOptions& options, ProgramRecord& record, Observer& observer) {
+  SearchSpace search_space = make_search_space(project, profile, observer);
   const Budget unlimited(Seconds(1e9));
-  Workshop workshop(project, toolbox, unlimited, observer);
+  LocalExecutor executor(project, search_space, unlimited, observer);
   project.workspace->forget_profiles();
   TrialObserver silent;
-  Roster roster(workshop, toolbox.spaces, workshop.baseline_runs(), options.seed, silent, [](const auto&) {});
-  const std::vector<Configuration> chosen = choose_configurations(toolbox, record, options.configurations);
+  TrialSet trial_set(executor, search_space.spaces, executor.baseline_runs(), options.seed, silent,
+                     [](const auto&) {});
+  const std::vector<Configuration> chosen =
+      choose_configurations(search_space, record, options.configurations);
   size_t common = 0;  // the common configurations come first
   // Trials are built a few at a time, since each batch shows which compilers fail and need not be tried
   // again.
   for (size_t index = 0; index < chosen.size();) {
     std::vector<Pick> batch;
-    for (; index < chosen.size() && batch.size() < 2 * workshop.lanes(); ++index) {
-      if (toolbox.dropped.contains(chosen[index].toolchain)) continue;
+    for (; index < chosen.size() && batch.size() < 2 * executor.parallel_builds(); ++index) {
+      if (search_space.dropped.contains(chosen[index].toolchain)) continue;
       batch.push_back({chosen[index]});
       if (index < common_count) ++common;
     }
-    roster.verify(roster.enter(batch, unlimited.left()), unlimited.left());
+    trial_set.verify(trial_set.enter(batch, unlimited.left()), unlimited.left());
   }
   observer.activity("timing " + record.program);
-  record.measurements = time_trials(roster, options.rounds, options.seed, record.baseline_seconds);
-  for (size_t row = 0; row < record.measurements.size(); ++row) record.measurements[row].common = row < common;
+  record.measurements = time_trials(trial_set, options.rounds, options.seed, record.baseline_seconds);
+  for (size_t row = 0; row < record.measurements.size(); ++row)
+    record.measurements[row].common = row < common;
 }
 
 Collected collect_project(const fs::path& root, const CollectOptions& options, const Dataset& existing,
@@ -113,7 +117,8 @@ Collected collect_project(const fs::path& root, const CollectOptions& options, c
   const Settings settings = load_settings(root);
   if (const std::string type = this_processor().type(); settings.launcher.empty() && is_known(type))
     return {name, "skipped", 0, known, type};
-  const PreparedProject project = prepare({root, settings, options.workspace_base, options.jobs}, {}, observer);
+  const PreparedProject project =
+      prepare({root, settings, options.workspace_base, options.jobs}, {}, observer);
   const std::string type = project.baseline.processor.type();
   if (is_known(type)) return {name, "skipped", 0, known, type};
   const Profile profile = profile_program(project, {.simulate = true, .locality = true}, observer);

@@ -11,7 +11,7 @@
 namespace autobuild {
 namespace {
 
-using Kind = Training::Kind;
+using Kind = PgoTrainer::Kind;
 
 // Whether the option changes a function's branches before the compiler counts them, so that it needs PGO data
 // of its own.
@@ -22,8 +22,8 @@ bool shapes_profile(const Choice& choice, Family family) {
          (family == Family::gcc && choice.option == "inline");
 }
 
-std::vector<Training::Stage> stages_of(const Configuration& configuration) {
-  std::vector<Training::Stage> stages;
+std::vector<PgoTrainer::Stage> stages_of(const Configuration& configuration) {
+  std::vector<PgoTrainer::Stage> stages;
   if (configuration.has("pgo")) {
     Configuration plain{configuration.toolchain, {{"pgo", "on"}}, {}};
     for (const auto& [option, value] : configuration.options) {
@@ -34,7 +34,7 @@ std::vector<Training::Stage> stages_of(const Configuration& configuration) {
   if (configuration.has("pgo", "context")) {
     Configuration compiled = configuration;
     for (const OptionRow* row : rows_of(configuration)) {
-      if (row->reach == Reach::link || matches_any(row->group, "alignment scheduling"))
+      if (row->scope == Scope::link || matches_any(row->group, "alignment scheduling"))
         compiled.options.erase(row->option);
     }
     stages.push_back({Kind::context, compiled});
@@ -44,7 +44,7 @@ std::vector<Training::Stage> stages_of(const Configuration& configuration) {
 }
 
 bool has_threads(const PreparedProject& project) {
-  const RunResult& run = project.baseline.run;
+  const RunRecord& run = project.baseline.run;
   return std::ranges::any_of(project.builder->baseline_steps(),
                              [](const BuildStep& step) { return step.threads && !step.probe; }) ||
          run.usage.user > 1.2 * run.ranks * run.time;
@@ -61,18 +61,19 @@ std::string merge_into(const fs::path& result, Words command, const Words& files
 
 }  // namespace
 
-fs::path Training::folder_of(const Stage& stage) const {
+fs::path PgoTrainer::folder_of(const Stage& stage) const {
   return project_.workspace->profiles() /
          hash_of(describe(stage.configuration) + std::to_string(static_cast<int>(stage.kind)));
 }
 
-Recipe Training::recipe_of(const Configuration& configuration) const {
-  Abilities abilities = toolbox_.usable.at(configuration.toolchain);
+Recipe PgoTrainer::recipe_of(const Configuration& configuration) const {
+  SupportedFlags supported = search_space_.usable.at(configuration.toolchain);
   // A JVM or CUDA platform is built by the project's own compilers, and needs no flags to keep its semantics.
-  if (is_foreign(project_.settings, values_of(configuration))) abilities.semantics = {};
-  Recipe recipe{.flags = abilities.spell(configuration)};
+  if (is_foreign(project_.settings, values_of(configuration))) supported.semantics = {};
+  Recipe recipe{.flags = supported.spell(configuration)};
   if (configuration.has("target"))
-    recipe.instruction_sets.assign(project_.baseline.processor.isa.begin(), project_.baseline.processor.isa.end());
+    recipe.instruction_sets.assign(project_.baseline.processor.isa.begin(),
+                                   project_.baseline.processor.isa.end());
   const Words always = resolve(project_.settings, values_of(configuration)).always_flags;
   for (const std::string& flag : always) {
     // A variant's flag takes the place of the project's own.
@@ -91,7 +92,7 @@ Recipe Training::recipe_of(const Configuration& configuration) const {
   return recipe;
 }
 
-std::vector<Training::Stage> Training::stages_left(const Configuration& configuration) const {
+std::vector<PgoTrainer::Stage> PgoTrainer::stages_left(const Configuration& configuration) const {
   std::vector<Stage> stages = stages_of(configuration);
   std::erase_if(stages, [&](const Stage& stage) {
     return done_.contains(stage) || (fs::exists(folder_of(stage)) && done_.insert(stage).second);
@@ -99,7 +100,7 @@ std::vector<Training::Stage> Training::stages_left(const Configuration& configur
   return stages;
 }
 
-Recipe Training::begin(const Stage& stage) const {
+Recipe PgoTrainer::begin(const Stage& stage) const {
   Recipe recipe = recipe_of(stage.configuration);
   const fs::path raw = raw_folder_of(stage);
   reset_folder(raw);
@@ -124,8 +125,8 @@ Recipe Training::begin(const Stage& stage) const {
 }
 
 // Turns what the training runs left into PGO data. Returns what went wrong, if anything.
-std::string Training::merge(const Stage& stage) const {
-  const Toolchain& toolchain = toolbox_.usable.at(stage.configuration.toolchain).toolchain;
+std::string PgoTrainer::merge(const Stage& stage) const {
+  const Toolchain& toolchain = search_space_.usable.at(stage.configuration.toolchain).toolchain;
   const fs::path raw = raw_folder_of(stage);
   remove_tree(gcc_counts_folder(raw));
   std::map<std::string, Words> parts;  // by the file that they make
@@ -158,7 +159,7 @@ std::string Training::merge(const Stage& stage) const {
   return "";
 }
 
-Training::Result Training::finish(const Stage& stage, const std::string& slot, Seconds timeout) const {
+PgoTrainer::Result PgoTrainer::finish(const Stage& stage, const std::string& slot, Seconds timeout) const {
   // The build may have run programs of its own, and they are not the workload.
   for (const fs::path& file : list_folder(raw_folder_of(stage))) {
     if (file.extension() != ".gcno" && file != gcc_counts_folder(raw_folder_of(stage))) remove_tree(file);
@@ -167,8 +168,9 @@ Training::Result Training::finish(const Stage& stage, const std::string& slot, S
   const Seconds deadline = now() + timeout;
   for (const WeightedRun& workload :
        settings.pgo_run.empty() ? settings.runs() : std::vector<WeightedRun>{{settings.pgo_run}}) {
-    const RunResult run = project_.runner->run(project_.subject(slot, values_of(stage.configuration), workload.run), deadline - now(),
-                                       {"env", "-u", "GCOV_PREFIX", "-u", "LLVM_PROFILE_FILE"});
+    const RunRecord run =
+        project_.runner->run(project_.subject(slot, values_of(stage.configuration), workload.run),
+                             deadline - now(), {"env", "-u", "GCOV_PREFIX", "-u", "LLVM_PROFILE_FILE"});
     if (run.exit.ok()) continue;
     project_.workspace->require_space();
     return {"the profile's training run " +

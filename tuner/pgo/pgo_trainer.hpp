@@ -8,7 +8,7 @@
 
 namespace autobuild {
 
-class Training {
+class PgoTrainer {
  public:
   enum class Kind { compiler, context, layout };
   struct Stage {
@@ -18,8 +18,8 @@ class Training {
     auto operator<=>(const Stage&) const = default;
   };
 
-  Training(const PreparedProject& project, const Toolbox& toolbox)
-      : project_(project), toolbox_(toolbox) {}
+  PgoTrainer(const PreparedProject& project, const SearchSpace& search_space)
+      : project_(project), search_space_(search_space) {}
 
   // The flags and the PGO data that the configuration is built with.
   Recipe recipe_of(const Configuration& configuration) const;
@@ -46,7 +46,7 @@ class Training {
   std::string merge(const Stage& stage) const;
 
   const PreparedProject& project_;
-  const Toolbox& toolbox_;
+  const SearchSpace& search_space_;
   mutable std::set<Stage> done_;
   mutable CodeReach reach_;
 };

@@ -8,22 +8,22 @@
 
 namespace autobuild {
 
-struct Worth {
+struct Contribution {
   Choice choice;
   // How much faster the winner is with this choice than without it. A level is compared with -O2.
   double factor;
 };
 
-struct Shrunk {
-  Entrant winner = baseline_entrant;
-  std::vector<Worth> worths;  // The contributions that were measured, the largest first.
+struct Minimised {
+  TrialId winner = baseline_id;
+  std::vector<Contribution> contributions;  // The contributions that were measured, the largest first.
 };
 
 // The time that a complete minimisation would take.
-Seconds time_to_shrink(const Roster& roster, Entrant leader);
+Seconds time_to_minimise(const TrialSet& trial_set, TrialId leader);
 
 // Makes at most `trials` more trials, in about `time`. The leader's own trial is not changed.
-Shrunk shrink(Roster& roster, Entrant leader, const std::vector<Simplified>& steps, size_t trials,
-              Seconds time);
+Minimised minimise_flags(TrialSet& trial_set, TrialId leader, const std::vector<Simplified>& steps,
+                         size_t trials, Seconds time);
 
 }  // namespace autobuild

@@ -15,13 +15,13 @@ std::vector<Neighbours::Change> Neighbours::changes_to(const Configuration& lead
 const Neighbours::Change& Neighbours::any_of(const std::vector<Change>& changes) {
   std::vector<double> weights;
   weights.reserve(changes.size());
-  for (const Change& change : changes) weights.push_back(change.row->odds.spread + change.row->odds.mean);
+  for (const Change& change : changes) weights.push_back(change.row->prior.spread + change.row->prior.mean);
   return changes[std::discrete_distribution<size_t>(weights.begin(), weights.end())(random_)];
 }
 
 Configuration Neighbours::with_some(Configuration configuration, const std::vector<Change>& changes,
                                     const Words& files) {
-  const Space& space = spaces_.at(configuration.toolchain);
+  const ToolchainSpace& space = spaces_.at(configuration.toolchain);
   for (int count = std::uniform_int_distribution(2, 4)(random_); count > 0; --count) {
     Choice choice = any_of(changes).choice;
     for (const std::string& file : files) {
@@ -43,7 +43,7 @@ void Neighbours::add_changes(const Configuration& leader, int draws, std::set<Co
   }
   Words hot;
   for (const auto& [file, share] : hot_files_) hot.push_back(file);
-for (int draw = 0; draw < draws; ++draw) {
+  for (int draw = 0; draw < draws; ++draw) {
     pool.insert(with_some(leader, groups[any_of(changes).row->group], {""}));
     pool.insert(with_some(leader, refinements.empty() || draw % 2 == 0 ? changes : refinements, {""}));
     if (hot.empty() || leader.has("lto")) continue;
@@ -54,7 +54,7 @@ for (int draw = 0; draw < draws; ++draw) {
 
 void Neighbours::add_crossings(const Configuration& a, const Configuration& b,
                                std::set<Configuration>& pool) const {
-  const Space& space = spaces_.at(a.toolchain);
+  const ToolchainSpace& space = spaces_.at(a.toolchain);
   for (Configuration crossed : {a, outline_of(a)}) {
     for (const Choice& choice : b.choices()) {
       const OptionRow* row = space.row(choice);

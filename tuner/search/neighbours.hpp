@@ -9,7 +9,7 @@ namespace autobuild {
 // Configurations that lie a few changes from a leader.
 class Neighbours {
  public:
-  Neighbours(const Spaces& spaces, HotFiles hot_files, uint64_t seed)
+  Neighbours(const ToolchainSpaces& spaces, HotFiles hot_files, uint64_t seed)
       : spaces_(spaces), hot_files_(std::move(hot_files)), random_(seed) {}
 
   // Adds to the pool every single change of the leader, and about three times `draws` random larger changes:
@@ -30,7 +30,7 @@ class Neighbours {
   Configuration with_some(Configuration configuration, const std::vector<Change>& changes,
                           const Words& files);
 
-  const Spaces& spaces_;
+  const ToolchainSpaces& spaces_;
   HotFiles hot_files_;
   std::mt19937_64 random_;
 };

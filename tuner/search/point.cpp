@@ -17,7 +17,7 @@ int number_of(const std::string& text, std::map<std::string, int>& numbers) {
 
 double likeness(const Point& a, const Point& b) {
   double product = a.family != b.family ? 0.4 : a.toolchain != b.toolchain ? 0.8 : 1;
-  const auto differs = [&](const OptionRow* row) { product *= 1 - 2.5 * row->odds.spread; };
+  const auto differs = [&](const OptionRow* row) { product *= 1 - 2.5 * row->prior.spread; };
   for (const OptionRow* row : a.outline) {
     if (!is_among(row, b.outline)) differs(row);
   }
@@ -44,7 +44,7 @@ double covariance(const Point& a, const Point& b, const Scales& scales) {
          scales.all * scales.all * shared;
 }
 
-Encoder::Encoder(const Spaces& spaces, const std::vector<Pick>& ranked, HotFiles hot_files)
+Encoder::Encoder(const ToolchainSpaces& spaces, const std::vector<Pick>& ranked, HotFiles hot_files)
     : spaces_(spaces), hot_files_(std::move(hot_files)) {
   for (const Pick& pick : ranked) predicted_[pick.configuration] = pick.predicted;
 }
@@ -77,7 +77,7 @@ Point Encoder::point_of(const Configuration& configuration) {
   const auto predicted = predicted_.find(outline);
   Point point{configuration.family(), configuration.toolchain, rows_of(outline)};
   point.expected = point.predicted = predicted != predicted_.end() ? predicted->second : 0;
-  const Space& space = spaces_.at(configuration.toolchain);
+  const ToolchainSpace& space = spaces_.at(configuration.toolchain);
   std::map<int, Point::Effect> effects;
   for (const Choice& choice : configuration.choices()) {
     const bool removes = choice.value == left_out;
@@ -89,20 +89,20 @@ Point Encoder::point_of(const Configuration& configuration) {
     // outline.
     const auto stands_for = std::ranges::find(point.outline, row->option, &OptionRow::option);
     if (choice.file.empty() && stands_for != point.outline.end() &&
-        row->odds.spread >= (*stands_for)->odds.spread)
+        row->prior.spread >= (*stands_for)->prior.spread)
       *stands_for = row;
     const double lively = std::min(liveliness(point.family, choice), liveliness(point.family, usual));
     const double amount = (file != hot_files_.end() ? file->second : 1) * lively * (removes ? -1 : 1);
-    const bool portable = row->reach >= Reach::link || choice.option.starts_with(user_option);
+    const bool portable = row->scope >= Scope::link || choice.option.starts_with(user_option);
     const auto add = [&](const std::string& text, double part) {
       const int name = number_of(text, names_);
       effects.try_emplace(name, Point::Effect{name, 0, portable, number_of(row->group, groups_)})
-          .first->second.size += part * amount * row->odds.spread;
+          .first->second.size += part * amount * row->prior.spread;
     };
     add(describe(usual), tried_.contains({point.family, usual}) ? 0.85 : 1.4);
     add("any " + choice.option, 0.5);
     if (!choice.file.empty()) add(describe(choice), 0.5);
-    point.expected += lively < 1 ? -0.003 : amount * row->odds.mean;
+    point.expected += lively < 1 ? -0.003 : amount * row->prior.mean;
   }
   for (const auto& [name, effect] : effects) point.effects.push_back(effect);
   return point;

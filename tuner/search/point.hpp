@@ -13,7 +13,7 @@
 
 namespace autobuild {
 
-using Spaces = std::map<std::string, Space>;     // by toolchain
+using ToolchainSpaces = std::map<std::string, ToolchainSpace>;  // by toolchain
 using HotFiles = std::map<std::string, double>;  // Each hot source file's share of the run time.
 
 // A configuration, encoded for the kernel.
@@ -28,8 +28,8 @@ struct Point {
   std::string toolchain;
   std::vector<const OptionRow*> outline;
   std::vector<Effect> effects;  // Sorted by name.
-  double predicted = 0;  // The network's prediction for the outline.
-  double expected = 0;  // That prediction plus the prior means of the refinements.
+  double predicted = 0;         // The network's prediction for the outline.
+  double expected = 0;          // That prediction plus the prior means of the refinements.
 };
 
 // How strongly this program's speed depends on its flags, where 1 is usual.
@@ -44,7 +44,7 @@ double covariance(const Point& a, const Point& b, const Scales& scales);
 class Encoder {
  public:
   // `ranked` has every outline.
-  Encoder(const Spaces& spaces, const std::vector<Pick>& ranked, HotFiles hot_files);
+  Encoder(const ToolchainSpaces& spaces, const std::vector<Pick>& ranked, HotFiles hot_files);
 
   // Most options do nothing and a few do a lot. So until an option has been tried, its effect is taken to be
   // wider than its prior says.
@@ -59,7 +59,7 @@ class Encoder {
  private:
   double liveliness(Family family, const Choice& choice) const;
 
-  const Spaces& spaces_;
+  const ToolchainSpaces& spaces_;
   std::map<Configuration, double> predicted_;
   HotFiles hot_files_;
   std::map<std::string, int> names_;

@@ -57,10 +57,10 @@ class Suspects {
 
 // Adds the most promising memory allocator, if any is offered. That costs no build time and seldom makes a
 // program slower.
-Configuration with_best_heap(const Configuration& configuration, const Space& space) {
+Configuration with_best_heap(const Configuration& configuration, const ToolchainSpace& space) {
   const OptionRow* best = nullptr;
   for (const OptionRow& row : space.rows()) {
-    if (row.option == "heap" && (best == nullptr || row.odds.mean > best->odds.mean)) best = &row;
+    if (row.option == "heap" && (best == nullptr || row.prior.mean > best->prior.mean)) best = &row;
   }
   return best != nullptr ? space.apply(configuration, {best->option, best->value, ""}) : configuration;
 }
@@ -103,7 +103,8 @@ std::vector<Surrogate::Evidence> evidence_of(const std::vector<Observation>& obs
 
 }  // namespace
 
-Search::Search(const Spaces& spaces, std::vector<Pick> ranked, const HotFiles& hot_files, uint64_t seed)
+Search::Search(const ToolchainSpaces& spaces, std::vector<Pick> ranked, const HotFiles& hot_files,
+               uint64_t seed)
     : spaces_(spaces),
       ranked_(std::move(ranked)),
       encoder_(spaces, ranked_, hot_files),
@@ -133,7 +134,7 @@ std::vector<Configuration> Search::candidates(const std::vector<Observation>& be
 }
 
 std::vector<Simplified> Search::take_apart(Configuration leader, const Surrogate& surrogate) {
-  const Space& space = spaces_.at(leader.toolchain);
+  const ToolchainSpace& space = spaces_.at(leader.toolchain);
   const double whole = surrogate.expected_gain(encoder_.point_of(leader));
   std::vector<Simplified> steps;
   while (true) {
@@ -165,24 +166,24 @@ std::vector<Simplified> Search::simplify(const std::vector<Observation>& observa
   return take_apart(ranked.front().configuration, Surrogate(evidence_of(observations, ranked, encoder_), {}));
 }
 
-bool Search::take(const Pick& pick, Allowance& allowance, std::vector<Pick>& picks) {
-  const std::optional<Seconds> cost = allowance.cost(pick.configuration);
-  if (picks.size() == allowance.trials || !cost || *cost > allowance.time ||
+bool Search::take(const Pick& pick, BatchLimits& limits, std::vector<Pick>& picks) {
+  const std::optional<Seconds> cost = limits.cost(pick.configuration);
+  if (picks.size() == limits.trials || !cost || *cost > limits.time ||
       !tried_.insert(pick.configuration).second)
     return false;
-  allowance.time -= *cost;
+  limits.time -= *cost;
   picks.push_back(pick);
   return true;
 }
 
-std::vector<Pick> Search::propose(const std::vector<Observation>& observations, Allowance allowance) {
+std::vector<Pick> Search::propose(const std::vector<Observation>& observations, BatchLimits limits) {
   learn_from(observations);
   const Suspects suspects(observations);
   std::vector<Pick> picks;
   for (const Pick& pick : openers_) {
-    if (suspects.chance_of_working(pick.configuration) > 0.2) take(pick, allowance, picks);
+    if (suspects.chance_of_working(pick.configuration) > 0.2) take(pick, limits, picks);
   }
-  if (picks.size() == allowance.trials || (observations.empty() && !picks.empty())) return picks;
+  if (picks.size() == limits.trials || (observations.empty() && !picks.empty())) return picks;
 
   const std::vector<Observation> ranked = best_first(observations);
   std::vector<Configuration> pool;
@@ -191,8 +192,8 @@ std::vector<Pick> Search::propose(const std::vector<Observation>& observations, 
   std::vector<double> worth;
   for (const Pick& pick : picks) pool.push_back(pick.configuration), worth.push_back(0);
   for (Configuration& each : candidates(ranked)) {
-    const std::optional<Seconds> cost = allowance.cost(each);
-    if (!cost || *cost > allowance.time) continue;
+    const std::optional<Seconds> cost = limits.cost(each);
+    if (!cost || *cost > limits.time) continue;
     worth.push_back(suspects.chance_of_working(each) / cost->count());
     pool.push_back(std::move(each));
   }
@@ -205,11 +206,11 @@ std::vector<Pick> Search::propose(const std::vector<Observation>& observations, 
     const std::vector<Simplified> steps = take_apart(ranked.front().configuration, surrogate);
     const auto end = std::ranges::find_if(steps, [](const Simplified& step) { return step.loss > 0.012; });
     if (end - steps.begin() >= 3 &&
-        take({end[-1].configuration, encoder_.point_of(end[-1].configuration).predicted}, allowance, picks))
+        take({end[-1].configuration, encoder_.point_of(end[-1].configuration).predicted}, limits, picks))
       simplified_at_ = observations.size();
   }
 
-  while (picks.size() < allowance.trials) {
+  while (picks.size() < limits.trials) {
     size_t best = 0;
     double best_score = 0;
     for (size_t index = 0; index < pool.size(); ++index) {
@@ -220,7 +221,7 @@ std::vector<Pick> Search::propose(const std::vector<Observation>& observations, 
     }
     if (best_score == 0) break;
     worth[best] = 0;
-    if (take({pool[best], points[best].predicted}, allowance, picks)) surrogate.assume_tried(best);
+    if (take({pool[best], points[best].predicted}, limits, picks)) surrogate.assume_tried(best);
   }
   return picks;
 }

@@ -16,18 +16,18 @@ class Search : public Strategy {
  public:
   // `ranked` has every outline. Its first `opening` entries are the network's picks.
   static constexpr size_t opening = 3;
-  Search(const Spaces& spaces, std::vector<Pick> ranked, const HotFiles& hot_files, uint64_t seed);
+  Search(const ToolchainSpaces& spaces, std::vector<Pick> ranked, const HotFiles& hot_files, uint64_t seed);
 
-  std::vector<Pick> propose(const std::vector<Observation>& observations, Allowance allowance) override;
+  std::vector<Pick> propose(const std::vector<Observation>& observations, BatchLimits limits) override;
   std::vector<Simplified> simplify(const std::vector<Observation>& observations) override;
 
  private:
   std::vector<Configuration> candidates(const std::vector<Observation>& best_first);
   void learn_from(const std::vector<Observation>& observations);
   std::vector<Simplified> take_apart(Configuration leader, const Surrogate& surrogate);
-  bool take(const Pick& pick, Allowance& allowance, std::vector<Pick>& picks);
+  bool take(const Pick& pick, BatchLimits& limits, std::vector<Pick>& picks);
 
-  const Spaces& spaces_;
+  const ToolchainSpaces& spaces_;
   std::vector<Pick> ranked_;
   std::vector<Pick> openers_;
   Encoder encoder_;

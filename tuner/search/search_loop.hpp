@@ -6,7 +6,7 @@
 
 namespace autobuild {
 
-struct ContestRules {
+struct SearchRules {
   Seconds budget{};
   std::optional<int> most_trials;
   uint64_t seed = 1;
@@ -15,11 +15,11 @@ struct ContestRules {
 };
 
 struct Verdict {
-  std::optional<Entrant> finalist;
+  std::optional<TrialId> finalist;
   Confirmation confirmation;
-  std::vector<Worth> worths;
+  std::vector<Contribution> contributions;
   // The speedup of each workload in the confirmation, if there are several workloads.
-  Sample workload_speedups;
+  Vector workload_speedups;
 };
 
 // The loop that spends a tuning's budget: it runs trials, minimises the flags of the best one, and confirms
@@ -28,45 +28,50 @@ struct Verdict {
 // Trials come in batches. Each trial is run once beside the leader (the best trial so far), and that run also
 // verifies its output. A trial that looks better is run again for as long as it keeps looking better, and
 // becomes the leader once its advantage is unlikely to be noise.
-class Contest {
+class SearchLoop {
  public:
-  Contest(Roster& roster, Strategy& strategy, size_t lanes, ContestRules rules, TrialObserver& observer)
-      : roster_(roster), strategy_(strategy), lanes_(lanes), rules_(rules), observer_(observer) {}
+  SearchLoop(TrialSet& trial_set, Strategy& strategy, size_t parallel_builds, SearchRules rules,
+             TrialObserver& observer)
+      : trial_set_(trial_set),
+        strategy_(strategy),
+        parallel_builds_(parallel_builds),
+        rules_(rules),
+        observer_(observer) {}
 
   void resume(const std::vector<Trial>& earlier);
   // Tries the lock's configuration first. If `holds` is set, that trial is the finalist unless another one is
   // confirmed to be faster.
   void start_from(const Configuration& locked, bool holds);
   void run_trials();
-  void shrink_leader();
+  void minimise_leader();
   Verdict confirm_finalist();
 
-  Entrant leader() const { return leaders_.front(); }
-  std::optional<Entrant> holder() const { return holder_; }
+  TrialId leader() const { return leaders_.front(); }
+  std::optional<TrialId> locked_trial() const { return locked_trial_; }
 
  private:
   Seconds share(Share which) const { return share_of(rules_.budget, which); }
   Seconds confirmation_time(int pairs) const;
   Seconds time_for_the_end() const;
   Seconds closing_time() const;
-  Allowance next_allowance() const;
-  double edge_of(Entrant challenger) const;
-  void challenge(Field challengers);
-  void set_leaders(Entrant first, const Field& others);
+  BatchLimits next_allowance() const;
+  double edge_of(TrialId challenger) const;
+  void challenge(TrialIds challengers);
+  void set_leaders(TrialId first, const TrialIds& others);
   void final_race();
   bool is_challenged() const;
   bool leader_beats_holder();
   void add_runner_up();
 
-  Roster& roster_;
+  TrialSet& trial_set_;
   Strategy& strategy_;
-  size_t lanes_;
-  ContestRules rules_;
+  size_t parallel_builds_;
+  SearchRules rules_;
   TrialObserver& observer_;
-  Field leaders_{baseline_entrant};  // the leader, then the runners-up that are kept built
-  std::optional<Entrant> holder_;
-  std::optional<Entrant> shrunk_;  // The trial for which the contributions of the flags were measured.
-  std::vector<Worth> worths_;
+  TrialIds leaders_{baseline_id};  // the leader, then the runners-up that are kept built
+  std::optional<TrialId> locked_trial_;
+  std::optional<TrialId> minimised_;  // The trial for which the contributions of the flags were measured.
+  std::vector<Contribution> contributions_;
   size_t last_progress_ = 0;  // How many trials had been made when the leader last improved clearly.
 };
 

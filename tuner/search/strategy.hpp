@@ -12,22 +12,22 @@ namespace autobuild {
 // A configuration that is proposed for a trial.
 struct Pick {
   Configuration configuration;
-  double predicted = 0;  // The logarithm of the speedup that the network predicts.
-  double uncertainty = 0;  // The network's uncertainty about that.
+  double predicted = 0;                   // The logarithm of the speedup that the network predicts.
+  double uncertainty = 0;                 // The network's uncertainty about that.
   std::map<std::string, double> reasons;  // Each feature's contribution to the predicted gain.
 };
 
 // What came of a trial.
 struct Observation {
   Configuration configuration;
-  std::optional<double> gain;  // The logarithm of its speedup, or nothing if it failed.
-  double error = 0;  // The standard error of the gain.
+  std::optional<double> gain;         // The logarithm of its speedup, or nothing if it failed.
+  double error = 0;                   // The standard error of the gain.
   std::optional<Configuration> twin;  // An earlier configuration that gave the same machine code.
   bool leads = false;
 };
 
 // The limits of the next batch of trials.
-struct Allowance {
+struct BatchLimits {
   size_t trials = 1;
   Seconds time{1e9};
   // The time that a trial would take, or nothing for a configuration that is known to fail.
@@ -45,7 +45,7 @@ class Strategy {
  public:
   virtual ~Strategy() = default;
   // Returns configurations that it has not proposed before, or none if nothing is left that is worth a trial.
-  virtual std::vector<Pick> propose(const std::vector<Observation>& observations, Allowance allowance) = 0;
+  virtual std::vector<Pick> propose(const std::vector<Observation>& observations, BatchLimits limits) = 0;
   // The leader with fewer and fewer choices, which are removed in the order that should lose the least speed.
   virtual std::vector<Simplified> simplify(const std::vector<Observation>& /*observations*/) { return {}; }
 };

@@ -60,7 +60,7 @@ Scales Surrogate::likeliest_scales(const std::vector<Evidence>& evidence) const 
 }
 
 Surrogate::Posterior Surrogate::fit(const std::vector<Evidence>& evidence, size_t points,
-                                  const Scales& scales) const {
+                                    const Scales& scales) const {
   const auto rows = static_cast<Eigen::Index>(points);
   Posterior posterior{scales, Eigen::VectorXd(rows), Eigen::VectorXd(rows), Eigen::MatrixXd(rows, 0)};
   for (Eigen::Index row = 0; row < rows; ++row) {
@@ -100,7 +100,8 @@ double Surrogate::expected_gain(const Point& point) const {
   Eigen::RowVectorXd row(first_candidate_);  // The row that the point would have in the Cholesky factor.
   for (Eigen::Index seen = 0; seen < first_candidate_; ++seen) {
     const double explained = row.head(seen).dot(posterior_.factor.row(seen).head(seen));
-    row[seen] = (covariance(point, points_[seen], posterior_.scales) - explained) / posterior_.deviations[seen];
+    row[seen] =
+        (covariance(point, points_[seen], posterior_.scales) - explained) / posterior_.deviations[seen];
     gain += row[seen] * posterior_.innovations[seen];
   }
   return gain;

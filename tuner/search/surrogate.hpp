@@ -30,14 +30,14 @@ class Surrogate {
   void assume_tried(size_t candidate);
 
  private:
-// The posterior at each point. Each observation adds a column to the covariance's Cholesky factor.
+  // The posterior at each point. Each observation adds a column to the covariance's Cholesky factor.
   struct Posterior {
     Scales scales;
     Eigen::VectorXd means;
     Eigen::VectorXd variances;
     Eigen::MatrixXd factor;  // A row for each point, and a column for each observation.
-    Vector deviations;      // The standard deviation of each observation, given the earlier ones.
-    Vector innovations;     // Each observation's difference from its mean, in those deviations.
+    Vector deviations;       // The standard deviation of each observation, given the earlier ones.
+    Vector innovations;      // Each observation's difference from its mean, in those deviations.
     double log_likelihood = 0;
   };
   Posterior fit(const std::vector<Evidence>& evidence, size_t points, const Scales& scales) const;

@@ -3,10 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "datasets/store.hpp"
+#include "project/project_lock.hpp"
+#include "project/workspace/workspace.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
-#include "project/workspace/workspace.hpp"
-#include "project/project_lock.hpp"
 
 namespace autobuild {
 namespace {
@@ -19,19 +19,19 @@ Words command_of(Words words, const ClusterOptions& cluster) {
   return words;
 }
 
-Collected collected_by(const Task& task, const Campaign& campaign) {
-  const Json result = campaign.result_of(task);
+Collected collected_by(const Task& task, const JobArrayRunner& array_runner) {
+  const Json result = array_runner.result_of(task);
   if (result.contains("programs")) return result["programs"].at(0);
   return {task.subject, "failed", 0, result.value("error", ""), ""};
 }
 
-PlacedTuning tuning_of(const Task& task, const Campaign& campaign) {
-  const fs::path folder = campaign.folder_of(task);
+PlacedTuning tuning_of(const Task& task, const JobArrayRunner& array_runner) {
+  const fs::path folder = array_runner.folder_of(task);
   PlacedTuning tuning{.placement = task.placement, .result = folder / "result.json"};
   if (const std::vector<LockEntry> entries = read_lock(folder); !entries.empty()) {
     tuning.entry = entries.front();
   } else {
-    tuning.error = campaign.result_of(task).value("error", "no trial could be built");
+    tuning.error = array_runner.result_of(task).value("error", "no trial could be built");
   }
   return tuning;
 }
@@ -40,8 +40,8 @@ void merge_into_lock(const fs::path& root, std::vector<PlacedTuning>& tunings) {
   std::map<std::string, PlacedTuning*> best;
   for (PlacedTuning& tuning : tunings) {
     if (!tuning.entry) continue;
-    PlacedTuning*& holder = best.emplace(tuning.entry->type, &tuning).first->second;
-    if (tuning.entry->certain_gain() > holder->entry->certain_gain()) holder = &tuning;
+    PlacedTuning*& kept = best.emplace(tuning.entry->type, &tuning).first->second;
+    if (tuning.entry->certain_gain() > kept->entry->certain_gain()) kept = &tuning;
   }
   for (const auto& [type, tuning] : best) {
     const fs::path folder = tuning->result.parent_path();
@@ -57,7 +57,7 @@ void merge_into_lock(const fs::path& root, std::vector<PlacedTuning>& tunings) {
 std::vector<Collected> collect_on_cluster(const CollectOptions& options, const ClusterOptions& cluster,
                                           Observer& observer) {
   const std::vector<fs::path> projects = find_projects(options.folders);
-  Campaign campaign(options.dataset / ".slurm", cluster.workspace, observer);
+  JobArrayRunner array_runner(options.dataset / ".slurm", cluster.workspace, observer);
   const Dataset existing = load_dataset({options.dataset});
   for (const std::string& warning : existing.warnings) observer.note(warning);
   std::vector<Collected> results;
@@ -67,7 +67,7 @@ std::vector<Collected> collect_on_cluster(const CollectOptions& options, const C
       const Task task{root.filename(), placement,
                       command_of({"collect", root, "--output", fs::absolute(options.dataset)}, cluster)};
       // Only a node can tell its processor type, but an earlier task on this placement may have recorded it.
-      const std::string type = collected_by(task, campaign).processor_type;
+      const std::string type = collected_by(task, array_runner).processor_type;
       if (!options.profile_only && existing.has_rows(task.subject, type)) {
         results.push_back({task.subject, "skipped", 0, "", type});
       } else {
@@ -75,9 +75,9 @@ std::vector<Collected> collect_on_cluster(const CollectOptions& options, const C
       }
     }
   }
-  campaign.run(tasks);
+  array_runner.run(tasks);
   for (const Task& task : tasks) {
-    results.push_back(collected_by(task, campaign));
+    results.push_back(collected_by(task, array_runner));
     if (results.back().status == "failed") observer.note(task.label() + ": " + results.back().reason);
   }
   return results;
@@ -88,17 +88,17 @@ std::vector<PlacedTuning> tune_on_cluster(const ProjectOptions& project, const C
   require_run(project.settings);
   read_lock(project.root);  // A damaged lock is better reported now than after the work.
   const ProjectLock busy(project.root);
-  Campaign campaign(state_folder(project.root) / "slurm", cluster.workspace, observer);
+  JobArrayRunner array_runner(state_folder(project.root) / "slurm", cluster.workspace, observer);
   std::vector<Task> tasks;
   for (const Placement& placement : cluster.placements) {
     Task& task = tasks.emplace_back(Task{"tune", placement, {}});
-    task.arguments = command_of({"tune", "--results", campaign.folder_of(task)}, cluster);
-    fs::remove(campaign.folder_of(task) / lock_file);
+    task.arguments = command_of({"tune", "--results", array_runner.folder_of(task)}, cluster);
+    fs::remove(array_runner.folder_of(task) / lock_file);
   }
-  campaign.run(tasks, 1.1 * project.settings.budget + time_to_spare);
+  array_runner.run(tasks, 1.1 * project.settings.budget + time_to_spare);
   std::vector<PlacedTuning> tunings;
   tunings.reserve(tasks.size());
-  for (const Task& task : tasks) tunings.push_back(tuning_of(task, campaign));
+  for (const Task& task : tasks) tunings.push_back(tuning_of(task, array_runner));
   merge_into_lock(project.root, tunings);
   return tunings;
 }

@@ -2,9 +2,9 @@
 
 // `collect --slurm` and `tune --slurm`. Each task runs the ordinary command on a node of its own.
 
-#include "tuner/slurm/job_array.hpp"
-#include "tuner/collect/collect.hpp"
 #include "lock/lock.hpp"
+#include "tuner/collect/collect.hpp"
+#include "tuner/slurm/job_array.hpp"
 
 namespace autobuild {
 
@@ -17,7 +17,7 @@ struct PlacedTuning {
   std::optional<LockEntry> entry;  // nothing if it failed
   std::string error;
   bool locked = false;  // False if another placement has the same processor type and a more certain gain.
-  fs::path result;  // The JSON document that its `tune` printed.
+  fs::path result;      // The JSON document that its `tune` printed.
 };
 
 // Tunes on each placement, and merges the entries into the project's lock.

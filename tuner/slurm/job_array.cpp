@@ -52,9 +52,9 @@ std::string describe_queue(const std::vector<QueuedTask>& queue) {
 }  // namespace
 
 // The waiting and submitted tasks of one placement.
-class Campaign::Lane {
+class JobArrayRunner::PlacementQueue {
  public:
-  explicit Lane(Campaign& campaign) : campaign_(campaign) {}
+  explicit PlacementQueue(JobArrayRunner& array_runner) : array_runner_(array_runner) {}
 
   void add(const Task& task) { waiting_.push_back({&task, 0}); }
 
@@ -64,10 +64,10 @@ class Campaign::Lane {
     const bool alive = std::ranges::count(queue, array_, &QueuedTask::array) > 0;
     const size_t before = waiting_.size() + submitted_.size();
     std::erase_if(submitted_, [&](const Entry& entry) {
-      if (campaign_.has_ended(*entry.task)) return true;
+      if (array_runner_.has_ended(*entry.task)) return true;
       if (alive) return false;
       const bool again = entry.attempts < most_attempts;
-      campaign_.observer_.note(
+      array_runner_.observer_.note(
           fmt::format("{} was lost; {}", entry.task->label(), again ? "submitting it again" : "giving up"));
       if (again) waiting_.push_back(entry);
       return true;
@@ -79,19 +79,20 @@ class Campaign::Lane {
   bool go_on(std::optional<Seconds> time_limit) {
     if (!submitted_.empty() || waiting_.empty()) return false;
     std::string script = "#!/bin/sh\ncase $SLURM_ARRAY_TASK_ID in\n";
-    for (; !waiting_.empty() && submitted_.size() < campaign_.array_limit_; waiting_.pop_front()) {
+    for (; !waiting_.empty() && submitted_.size() < array_runner_.array_limit_; waiting_.pop_front()) {
       const auto [task, attempts] = waiting_.front();
       script += fmt::format("{}) exec sh {} ;;\n", submitted_.size(),
-                            shell_quote(campaign_.folder_of(*task) / "task.sh"));
+                            shell_quote(array_runner_.folder_of(*task) / "task.sh"));
       submitted_.push_back({task, attempts + 1});
     }
     // Slurm keeps its own copy, so one file serves all arrays.
-    const JobArray array{campaign_.name_, submitted_.front().task->placement, campaign_.folder_ / "array.sh",
-                         submitted_.size(), time_limit};
+    const JobArray array{array_runner_.name_, submitted_.front().task->placement,
+                         array_runner_.folder_ / "array.sh", submitted_.size(), time_limit};
     write_file(array.script, script + "esac\n");
     array_ = submit(array);
-    campaign_.observer_.step("submit", fmt::format("job {}: {} on {}", array_, counted(array.tasks, "task"),
-                                                   printable(array.placement.label())));
+    array_runner_.observer_.step("submit",
+                                 fmt::format("job {}: {} on {}", array_, counted(array.tasks, "task"),
+                                             printable(array.placement.label())));
     return true;
   }
 
@@ -100,13 +101,13 @@ class Campaign::Lane {
     const Task* task;
     int attempts;
   };
-  Campaign& campaign_;
+  JobArrayRunner& array_runner_;
   std::deque<Entry> waiting_;
   std::vector<Entry> submitted_;
   std::string array_;
 };
 
-Campaign::Campaign(const fs::path& folder, fs::path workspace, Observer& observer)
+JobArrayRunner::JobArrayRunner(const fs::path& folder, fs::path workspace, Observer& observer)
     : folder_(fs::weakly_canonical(fs::absolute(folder))),
       workspace_(std::move(workspace)),
       observer_(observer),
@@ -121,16 +122,16 @@ Campaign::Campaign(const fs::path& folder, fs::path workspace, Observer& observe
   while (!look_at_queue().empty()) pause_for(4 * shortest_pause);
 }
 
-fs::path Campaign::folder_of(const Task& task) const {
+fs::path JobArrayRunner::folder_of(const Task& task) const {
   return folder_ / Hasher().add_field(task.subject).add_field(task.placement.label()).digest();
 }
 
 // This lists the folder, because a network file system caches the answer that a name is missing.
-bool Campaign::has_ended(const Task& task) const {
+bool JobArrayRunner::has_ended(const Task& task) const {
   return is_among(folder_of(task) / "result.json", list_folder(folder_of(task)));
 }
 
-Json Campaign::result_of(const Task& task) const {
+Json JobArrayRunner::result_of(const Task& task) const {
   if (has_ended(task)) return read_json(folder_of(task) / "result.json");
   return {{"status", "error"},
           {"error",
@@ -140,7 +141,7 @@ Json Campaign::result_of(const Task& task) const {
 }
 
 // Reads the queue, and keeps trying while Slurm's controller is down, since jobs outlive its restart.
-std::vector<QueuedTask> Campaign::look_at_queue() {
+std::vector<QueuedTask> JobArrayRunner::look_at_queue() {
   for (const Seconds started = now();; pause_for(longest_pause)) {
     try {
       return queued_tasks(name_);
@@ -151,22 +152,22 @@ std::vector<QueuedTask> Campaign::look_at_queue() {
   }
 }
 
-void Campaign::run(const std::vector<Task>& tasks, std::optional<Seconds> time_limit) try {
-  std::map<Placement, Lane> lanes;
+void JobArrayRunner::run(const std::vector<Task>& tasks, std::optional<Seconds> time_limit) try {
+  std::map<Placement, PlacementQueue> placement_queues;
   for (const Task& task : tasks) {
     write_file(folder_of(task) / "task.sh", script_of(task, folder_of(task), workspace_));
     for (const char* stale : {"result.json", "log"}) fs::remove(folder_of(task) / stale);
-    lanes.try_emplace(task.placement, *this).first->second.add(task);
+    placement_queues.try_emplace(task.placement, *this).first->second.add(task);
   }
   std::string said;
   Seconds pause = shortest_pause;
   for (size_t ended = 0; ended < tasks.size(); pause = std::min(1.1 * pause, longest_pause)) {
-    for (auto& [placement, lane] : lanes) {
-      if (lane.go_on(time_limit)) pause = shortest_pause;
+    for (auto& [placement, placement_queue] : placement_queues) {
+      if (placement_queue.go_on(time_limit)) pause = shortest_pause;
     }
     pause_for(pause);
     const std::vector<QueuedTask> queue = look_at_queue();
-    for (auto& [placement, lane] : lanes) ended += lane.review(queue);
+    for (auto& [placement, placement_queue] : placement_queues) ended += placement_queue.review(queue);
     const std::string state = fmt::format("{} of {} done{}{}", ended, counted(tasks.size(), "task"),
                                           queue.empty() ? "" : "; ", describe_queue(queue));
     if (std::exchange(said, state) != state) observer_.step("slurm", state);

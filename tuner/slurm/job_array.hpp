@@ -2,10 +2,10 @@
 
 // Runs autobuild commands as Slurm job arrays, waits for them, and submits lost tasks again.
 
+#include "measure/observer.hpp"
 #include "support/files/file_lock.hpp"
 #include "support/files/json.hpp"
 #include "tuner/slurm/slurm.hpp"
-#include "measure/observer.hpp"
 
 namespace autobuild {
 
@@ -23,11 +23,11 @@ struct Task {
   std::string label() const { return printable(subject + " on " + placement.label()); }
 };
 
-class Campaign {
+class JobArrayRunner {
  public:
   // `folder` must be on a file system that the nodes share. The constructor cancels any tasks that a killed
   // command left behind, and throws Failure if another command is using the folder.
-  Campaign(const fs::path& folder, fs::path workspace, Observer& observer);
+  JobArrayRunner(const fs::path& folder, fs::path workspace, Observer& observer);
 
   // Runs the tasks, with one array at a time for each placement. A task that ends without a result is
   // submitted again, at most twice. An error or an interruption cancels all tasks.
@@ -40,7 +40,7 @@ class Campaign {
   Json result_of(const Task& task) const;
 
  private:
-  class Lane;
+  class PlacementQueue;
   bool has_ended(const Task& task) const;
   std::vector<QueuedTask> look_at_queue();
 

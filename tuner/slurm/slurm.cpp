@@ -31,7 +31,8 @@ Words unfiltered(const Words& argv) {
 std::string ask(const Words& argv) {
   const Streams answer = capture_apart({.argv = unfiltered(argv), .timeout = Seconds(300)});
   if (answer.exit.ok()) return answer.output;
-  throw Failure(fmt::format("{} {}\n    {}", argv[0], answer.exit.describe(), printable(trim(answer.errors), 2000)));
+  throw Failure(
+      fmt::format("{} {}\n    {}", argv[0], answer.exit.describe(), printable(trim(answer.errors), 2000)));
 }
 
 // Slurm expands %j and the like in the whole of a path, unless it holds a backslash, which it then removes.

@@ -11,7 +11,7 @@ namespace {
 constexpr size_t most_hot_files = 6;
 constexpr double least_share = 0.04;
 
-void add_program_facts(const Features& features, Facts& facts) {
+void add_program_facts(const Features& features, OptionConditions& conditions) {
   const auto above = [&](const std::string& name, double least) {
     const auto found = features.values.find(name);
     return found == features.values.end() ||
@@ -28,45 +28,46 @@ void add_program_facts(const Features& features, Facts& facts) {
         {"much-memory", above("kernel.log_peak_mib", 5) ||
                             (above("kernel.log_peak_mib", 3.5) && above("kernel.log_faults_per_ms", 20))},
         {"much-code", above("llvm.log_hot_code", 1000)}}) {
-    if (holds) facts.insert(fact);
+    if (holds) conditions.insert(fact);
   }
 }
 
-void add_binary_facts(const fs::path& binary, Facts& facts) {
+void add_binary_facts(const fs::path& binary, OptionConditions& conditions) {
   static const Pattern blas("^(cblas_|[sdcz](gemm|gemv|axpy|dot|trsm|syrk|getrf|gesv|potrf|syev)_$)");
-  if (contains(binary.filename().string(), ".so")) facts.insert("shared-library");
+  if (contains(binary.filename().string(), ".so")) conditions.insert("shared-library");
   for (const auto& [name, entry] : ElfFile(binary).symbols(SHT_DYNSYM)) {
     if (entry.st_shndx != SHN_UNDEF) continue;
-    if (is_math_function(name) || name.starts_with("sqrt")) facts.insert("maths");
-    if (blas.found_in(name)) facts.insert("blas");
+    if (is_math_function(name) || name.starts_with("sqrt")) conditions.insert("maths");
+    if (blas.found_in(name)) conditions.insert("blas");
     // A static executable would fail at these, perhaps only on another input.
     if (matches_any(name, "dlopen getaddrinfo gethostby* getpw* getgr* iconv_open MPI_* mpi_*"))
-      facts.insert("loads-code");
+      conditions.insert("loads-code");
   }
 }
 
 }  // namespace
 
-Facts facts_of(const PreparedProject& project, const Processor& processor, const Profile& profile) {
+OptionConditions facts_of(const PreparedProject& project, const Processor& processor,
+                          const Profile& profile) {
   const Settings& settings = project.settings;
-  Facts facts = processor.isa;
+  OptionConditions conditions = processor.isa;
   if (settings.target.starts_with("x86-64") && settings.target != "x86-64-v4")
-    std::erase_if(facts, [&](const std::string& set) {
+    std::erase_if(conditions, [&](const std::string& set) {
       return set.starts_with(settings.target == "x86-64-v3" ? "avx512" : "avx");
     });
-  facts.insert(processor.vendor);
-  if (settings.verify.allows_rounding()) facts.insert("tolerance");
-  if (units_of(project.builder->baseline_steps()).size() > 1) facts.insert("several-files");
-  add_program_facts(profile.features, facts);
+  conditions.insert(processor.vendor);
+  if (settings.verify.allows_rounding()) conditions.insert("tolerance");
+  if (units_of(project.builder->baseline_steps()).size() > 1) conditions.insert("several-files");
+  add_program_facts(profile.features, conditions);
   for (const std::string& binary : project.builder->baseline_binaries())
-    add_binary_facts(project.workspace->tree_of(baseline_slot) / binary, facts);
-  return facts;
+    add_binary_facts(project.workspace->tree_of(baseline_slot) / binary, conditions);
+  return conditions;
 }
 
-Facts program_facts_behind(const Configuration& configuration) {
-  Facts all;
+OptionConditions program_facts_behind(const Configuration& configuration) {
+  OptionConditions all;
   add_program_facts({}, all);
-  Facts needed;
+  OptionConditions needed;
   for (const auto& [option, value, file] : configuration.choices()) {
     const OptionRow* row = find_row(option, value);
     for (const std::string& need : split(row != nullptr ? row->needs : "", " |")) {

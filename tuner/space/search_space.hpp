@@ -6,10 +6,10 @@ namespace autobuild {
 
 // What a tuning may try: the toolchains that can build the project, and the configurations that each one
 // offers.
-struct Toolbox {
-  std::map<std::string, Abilities> usable;
+struct SearchSpace {
+  std::map<std::string, SupportedFlags> usable;
   std::map<std::string, std::string> dropped;  // Why each of the other toolchains cannot be used.
-  Spaces spaces;
+  ToolchainSpaces spaces;
   std::vector<Configuration> outlines;
   HotFiles hot_files;
   Effects harmless;  // The side effects that an option may have without the user allowing it by name.
@@ -27,10 +27,12 @@ struct SpaceRequest {
   // The lock's configuration, which stays available even if the profile has changed or a newer compiler was
   // installed.
   Configuration locked;
-  std::vector<std::pair<std::string, std::string>> variant_values;  // more values, such as balanced work shares
+  std::vector<std::pair<std::string, std::string>>
+      variant_values;  // more values, such as balanced work shares
 };
 
 // Throws UsageError if no configuration is left.
-Toolbox open_toolbox(const PreparedProject& project, const Profile& profile, Observer& observer, const SpaceRequest& request = {});
+SearchSpace make_search_space(const PreparedProject& project, const Profile& profile, Observer& observer,
+                              const SpaceRequest& request = {});
 
 }  // namespace autobuild

@@ -24,7 +24,7 @@ Values values_of(const Configuration& configuration) {
     values[option.substr(variant_option.size())] = value.substr(value.starts_with('\\') ? 1 : 0);
   for (const OptionRow* row : rows_of(configuration)) {
     if (row->flags.foreign.empty()) continue;
-    std::string& flags = values[row->reach == Reach::jvm ? jvm_options : nvcc_options];
+    std::string& flags = values[row->scope == Scope::jvm ? jvm_options : nvcc_options];
     flags += (flags.empty() ? "" : " ") + row->flags.foreign;
   }
   return values;
@@ -43,11 +43,11 @@ void add_variants(const Settings& settings, SpaceLimits& limits) {
       if (name == platform_variant ? platform != baseline : value != first->at(name))
         options[std::string(variant_option) + name] = as_option_value(value);
     }
-    std::optional<Reach>& reach = limits.combinations[options];
+    std::optional<Scope>& scope = limits.combinations[options];
     if (platform == nullptr || !platform->is_foreign()) continue;
-    reach = platform->kind == PlatformKind::jvm ? Reach::jvm : Reach::cuda;
-    if (limits.facts.insert(name_of(platform->kind)).second && reach == Reach::cuda)
-      limits.facts.insert(gpu_architecture());
+    scope = platform->kind == PlatformKind::jvm ? Scope::jvm : Scope::cuda;
+    if (limits.conditions.insert(name_of(platform->kind)).second && scope == Scope::cuda)
+      limits.conditions.insert(gpu_architecture());
   }
 }
 

@@ -7,27 +7,28 @@
 #include <nlohmann/json.hpp>
 
 #include "compilers/wrapper/commands/command_line.hpp"
-#include "support/files/files.hpp"
 #include "measure/verify/text/line_reader.hpp"
+#include "support/files/files.hpp"
 
 namespace autobuild {
 namespace {
 
 constexpr const char* log_name = "diagnosis";
-constexpr Entrant suspect = 9999;  // An id that no real trial has, for the builds that are made here.
+constexpr TrialId suspect = 9999;  // An id that no real trial has, for the builds that are made here.
 
 bool is_rounding(const Trial& trial) { return trial.tolerance_needed.value_or(1) < 1e-3; }
 
-class Detective {
+class Bisector {
  public:
-  Detective(const Trial& trial, const PreparedProject& project, const Toolbox& toolbox, Workshop& workshop,
-            Observer& observer)
+  Bisector(const Trial& trial, const PreparedProject& project, const SearchSpace& search_space,
+           LocalExecutor& executor, Observer& observer)
       : trial_(trial),
         project_(project),
-        toolbox_(toolbox),
-        workshop_(workshop),
-        examiner_(project.verified.value()), observer_(observer),
-        abilities_(toolbox.usable.at(trial.configuration.toolchain)) {}
+        search_space_(search_space),
+        executor_(executor),
+        verified_runner_(project.verified.value()),
+        observer_(observer),
+        supported_(search_space.usable.at(trial.configuration.toolchain)) {}
 
   Diagnosis investigate() {
     Diagnosis diagnosis{.trial = trial_.number};
@@ -39,7 +40,7 @@ class Detective {
     });
     if (!findings_.empty())
       diagnosis.undefined_behaviour = in_file != findings_.end() ? *in_file : findings_.front();
-    workshop_.release(suspect);
+    executor_.release(suspect);
     fs::remove(project_.workspace->log(trial_name(suspect)));
     for (const char* slot : {"diagnosis-0", "diagnosis-1"}) project_.workspace->discard(slot);
     return diagnosis;
@@ -47,7 +48,7 @@ class Detective {
 
  private:
   bool has_time(const Configuration& configuration) const {
-    return workshop_.build_estimate(configuration) + examiner_.run_cost() < workshop_.time_left();
+    return executor_.build_estimate(configuration) + verified_runner_.run_cost() < executor_.time_left();
   }
 
   // Builds a recipe, and returns its slot, or nothing if it failed. Two slots alternate, so that each build
@@ -55,26 +56,27 @@ class Detective {
   std::string build(const Toolchain& toolchain, const Recipe& recipe) {
     std::string slot = "diagnosis-" + std::to_string(builds_++ % 2);
     if (!has_time({toolchain.name(), {}, {}})) return "";
-    const BuildResult result =
-        project_.builder->build({{slot, &toolchain, recipe, project_.workspace->log(log_name)}}, now() + workshop_.time_left())
-            .front();
+    const BuildResult result = project_.builder
+                                   ->build({{slot, &toolchain, recipe, project_.workspace->log(log_name)}},
+                                           now() + executor_.time_left())
+                                   .front();
     return result.failure.empty() ? slot : "";
   }
 
   // Whether the recipe gives wrong output. There is no answer if it could not be built in time.
   std::optional<bool> misbehaves(const Recipe& recipe) {
-    const std::string slot = build(abilities_.toolchain, recipe);
+    const std::string slot = build(supported_.toolchain, recipe);
     if (slot.empty()) return std::nullopt;
-    const bool wrong = examiner_.run(slot, {}).status != TrialStatus::ok;
+    const bool wrong = verified_runner_.run(slot, {}).status != TrialStatus::ok;
     fs::remove(project_.workspace->log(slot));
     return wrong;
   }
 
   std::optional<bool> misbehaves(const Configuration& configuration) {
     if (!has_time(configuration) ||
-        !workshop_.build({{suspect, configuration}}, workshop_.time_left()).at(suspect).failure.empty())
+        !executor_.build({{suspect, configuration}}, executor_.time_left()).at(suspect).failure.empty())
       return std::nullopt;
-    return workshop_.run(suspect, std::nullopt).status != TrialStatus::ok;
+    return executor_.run(suspect, std::nullopt).status != TrialStatus::ok;
   }
 
   void sanitize(Diagnosis& diagnosis) {
@@ -82,9 +84,9 @@ class Detective {
     observer_.activity("looking for undefined behaviour");
     // GCC is preferred, since its sanitizers are always installed with it and cover Fortran.
     const auto gcc = std::ranges::find_if(
-        toolbox_.usable, [](const auto& each) { return each.second.toolchain.family == Family::gcc; });
-    const Toolchain& toolchain = (gcc != toolbox_.usable.end() ? gcc->second : abilities_).toolchain;
-    Recipe recipe = workshop_.recipe_of({toolchain.name(), {}, {}});
+        search_space_.usable, [](const auto& each) { return each.second.toolchain.family == Family::gcc; });
+    const Toolchain& toolchain = (gcc != search_space_.usable.end() ? gcc->second : supported_).toolchain;
+    Recipe recipe = executor_.recipe_of({toolchain.name(), {}, {}});
     for (auto& [language, flags] : recipe.flags.compile) {
       append(flags, {"-O1", "-g", "-fsanitize=address,undefined,float-cast-overflow"});
       if (language == Language::fortran) flags.emplace_back("-fcheck=bounds");
@@ -92,9 +94,10 @@ class Detective {
     const std::string slot = build(toolchain, recipe);
     if (slot.empty()) return;
     for (const WeightedRun& workload : project_.settings.runs()) {
-      const RunResult run =
-          project_.runner->run(project_.subject(slot, {}, workload.run), std::min(workshop_.time_left() / 2, 30 * examiner_.run_cost() + Seconds(5)),
-                       {"env", "ASAN_OPTIONS=detect_leaks=0"});
+      const RunRecord run = project_.runner->run(
+          project_.subject(slot, {}, workload.run),
+          std::min(executor_.time_left() / 2, 30 * verified_runner_.run_cost() + Seconds(5)),
+          {"env", "ASAN_OPTIONS=detect_leaks=0"});
       diagnosis.sanitized = run.exit.ok();
       for (const fs::path& stream : {run.errors, run.output}) {
         for (LineReader reader(stream); findings_.size() < 100 && reader.next();) {
@@ -112,7 +115,7 @@ class Detective {
   // Removes each choice without which the trial still fails.
   std::optional<Configuration> fewest_choices() {
     observer_.activity("looking for the flag that breaks trial " + std::to_string(trial_.number));
-    const Space& space = toolbox_.spaces.at(trial_.configuration.toolchain);
+    const ToolchainSpace& space = search_space_.spaces.at(trial_.configuration.toolchain);
     Configuration guilty = trial_.configuration;
     const Configuration bare{guilty.toolchain, {{"level", guilty.options.at("level")}}, {}};
     const std::optional<bool> always = guilty == bare ? true : misbehaves(bare);
@@ -135,14 +138,14 @@ class Detective {
     for (const Choice& choice : guilty.choices()) {
       const OptionRow* row = find_row(choice.option, choice.value);
       if (matches_any(choice.option, "level contract") && choice.file.empty()) continue;
-      causes.push_back(abilities_.flag_for(choice));
-      in_files = in_files && choice.option != "pgo" && (row == nullptr || row->reach != Reach::link);
+      causes.push_back(supported_.flag_for(choice));
+      in_files = in_files && choice.option != "pgo" && (row == nullptr || row->scope != Scope::link);
       if (!choice.file.empty()) diagnosis.file = choice.file;
     }
-    const Recipe bad = workshop_.recipe_of(guilty);
-    Recipe good = workshop_.recipe_of({guilty.toolchain, {{"level", guilty.options.at("level")}}, {}});
+    const Recipe bad = executor_.recipe_of(guilty);
+    Recipe good = executor_.recipe_of({guilty.toolchain, {{"level", guilty.options.at("level")}}, {}});
     if (causes.empty()) {
-      good = workshop_.recipe_of({guilty.toolchain, {}, {}});
+      good = executor_.recipe_of({guilty.toolchain, {}, {}});
       for (auto& [language, flags] : good.flags.compile) flags.emplace_back("-O0");
       const std::optional<bool> unoptimised = misbehaves(good);
       causes = {"-" + guilty.options.at("level")};
@@ -182,11 +185,11 @@ class Detective {
 
   const Trial& trial_;
   const PreparedProject& project_;
-  const Toolbox& toolbox_;
-  Workshop& workshop_;
-  const Examiner& examiner_;
+  const SearchSpace& search_space_;
+  LocalExecutor& executor_;
+  const VerifiedRunner& verified_runner_;
   Observer& observer_;
-  const Abilities& abilities_;
+  const SupportedFlags& supported_;
   int builds_ = 0;
   Words findings_;  // The sanitizers' reports.
 };
@@ -206,9 +209,9 @@ const Trial* trial_to_diagnose(const std::vector<Trial>& trials) {
   return chosen;
 }
 
-Diagnosis diagnose(const Trial& trial, const PreparedProject& project, const Toolbox& toolbox, Workshop& workshop,
-                   Observer& observer) {
-  return Detective(trial, project, toolbox, workshop, observer).investigate();
+Diagnosis diagnose(const Trial& trial, const PreparedProject& project, const SearchSpace& search_space,
+                   LocalExecutor& executor, Observer& observer) {
+  return Bisector(trial, project, search_space, executor, observer).investigate();
 }
 
 void to_json(Json& json, const Diagnosis& diagnosis) {

@@ -7,30 +7,33 @@
 
 namespace autobuild {
 
-void confirm_on_full_input(const Examiner& full_input, Roster& roster, std::optional<Entrant> holder, Budget& budget,
-                           uint64_t seed, Verdict& verdict, SampledSearch& search, Observer& observer) {
+void confirm_on_full_input(const VerifiedRunner& full_input, TrialSet& trial_set,
+                           std::optional<TrialId> locked_trial, Budget& budget, uint64_t seed,
+                           Verdict& verdict, SampledSearch& search, Observer& observer) {
   budget.reserve({});
   if (!verdict.finalist) return;
   search.speedup = verdict.confirmation.speedup;
-  if (!verdict.confirmation.confirmed && verdict.finalist != holder) return;
-  const Entrant finalist = *verdict.finalist;
-  const Values values = values_of(roster.trial(finalist).configuration);
+  if (!verdict.confirmation.confirmed && verdict.finalist != locked_trial) return;
+  const TrialId finalist = *verdict.finalist;
+  const Values values = values_of(trial_set.trial(finalist).configuration);
   observer.step("confirm", fmt::format("trial {} against the baseline, on the full input", finalist));
-  const auto measure = [&](Entrant entrant) -> std::optional<double> {
+  const auto measure = [&](TrialId id) -> std::optional<double> {
     const Outcome outcome =
-        entrant == baseline_entrant ? full_input.run_baseline() : full_input.run(trial_name(entrant), values);
+        id == baseline_id ? full_input.run_baseline() : full_input.run(trial_name(id), values);
     if (outcome.status == TrialStatus::ok) return outcome.cost;
     search.failure = "on the full input, " + outcome.reason;
-    roster.reject(finalist, outcome.status, search.failure);
+    trial_set.reject(finalist, outcome.status, search.failure);
     return std::nullopt;
   };
   auto confirmation = confirm(
-      measure, finalist, most_long_pairs, seed, [&] { return budget.left() > 2 * full_input.run_cost(); }, fewest_long_pairs);
+      measure, finalist, most_long_pairs, seed, [&] { return budget.left() > 2 * full_input.run_cost(); },
+      fewest_long_pairs);
   // The runs on the sample have already ruled out noise at the 99% level. What remains to be shown is that
   // the gain carries over to the full input, for which the 95% interval is enough.
-  if (confirmation && verdict.confirmation.confirmed) confirmation->confirmed = confirmation->speedup.low > smallest_gain;
+  if (confirmation && verdict.confirmation.confirmed)
+    confirmation->confirmed = confirmation->speedup.low > smallest_gain;
   search.reached_full_input = true;
-  verdict = confirmation ? Verdict{verdict.finalist, *confirmation, verdict.worths, {}} : Verdict();
+  verdict = confirmation ? Verdict{verdict.finalist, *confirmation, verdict.contributions, {}} : Verdict();
 }
 
 }  // namespace autobuild

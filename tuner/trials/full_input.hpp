@@ -1,7 +1,7 @@
 #pragma once
 
-#include "tuner/search/search_loop.hpp"
 #include "measure/prepare.hpp"
+#include "tuner/search/search_loop.hpp"
 
 namespace autobuild {
 
@@ -14,9 +14,10 @@ struct SampledSearch {
 };
 
 // Verifies and times the finalist on the full input, if its gain on the sample was confirmed or it is the
-// lock's configuration (`holder`). The verdict is then replaced by that of the full input. This spends the
-// time that the budget has reserved.
-void confirm_on_full_input(const Examiner& full_input, Roster& roster, std::optional<Entrant> holder, Budget& budget,
-                           uint64_t seed, Verdict& verdict, SampledSearch& search, Observer& observer);
+// lock's configuration (`locked_trial`). The verdict is then replaced by that of the full input. This spends
+// the time that the budget has reserved.
+void confirm_on_full_input(const VerifiedRunner& full_input, TrialSet& trial_set,
+                           std::optional<TrialId> locked_trial, Budget& budget, uint64_t seed,
+                           Verdict& verdict, SampledSearch& search, Observer& observer);
 
 }  // namespace autobuild

@@ -84,22 +84,25 @@ void write_journal(const fs::path& root, const Journal& journal, const std::vect
   write_atomically(journal_file(root), dump_json(document, -1) + "\n");
 }
 
-std::string fingerprint_of(const PreparedProject& project, const Toolbox& toolbox) {
+std::string fingerprint_of(const PreparedProject& project, const SearchSpace& search_space) {
   Settings settings = project.settings;
   settings.budget = Seconds(1);
   Hasher hasher;
-  hasher.add_field(project.baseline.identity).add_field(project.baseline.processor.type()).add_field(dump_json(settings));
-  for (const auto& [name, abilities] : toolbox.usable)
-    hasher.add_field(name + abilities.toolchain.version).add_field(pack({.flags = abilities.semantics}));
+  hasher.add_field(project.baseline.identity)
+      .add_field(project.baseline.processor.type())
+      .add_field(dump_json(settings));
+  for (const auto& [name, supported] : search_space.usable)
+    hasher.add_field(name + supported.toolchain.version).add_field(pack({.flags = supported.semantics}));
   return hasher.digest();
 }
 
-std::vector<Trial> trials_to_resume(const Workspace& workspace, const fs::path& root, const std::string& fingerprint,
-                                    Observer& observer) {
+std::vector<Trial> trials_to_resume(const Workspace& workspace, const fs::path& root,
+                                    const std::string& fingerprint, Observer& observer) {
   try {
     const std::optional<Journal> last = read_journal(root);
     if (last && !last->finished && last->fingerprint == fingerprint && !last->trials.empty()) {
-      observer.note(fmt::format("resuming the last tuning, with its {}", counted(last->trials.size(), "trial")));
+      observer.note(
+          fmt::format("resuming the last tuning, with its {}", counted(last->trials.size(), "trial")));
       return last->trials;
     }
   } catch (const UsageError& error) {

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "compilers/wrapper/commands/command_line.hpp"
+#include "measure/verify/text/line_reader.hpp"
 #include "support/files/files.hpp"
 #include "support/files/hash.hpp"
-#include "tuner/trials/hot_code.hpp"
 #include "tuner/space/variants.hpp"
-#include "measure/verify/text/line_reader.hpp"
+#include "tuner/trials/hot_code.hpp"
 
 namespace autobuild {
 namespace {
@@ -28,59 +28,62 @@ std::string first_error(const fs::path& log) {
 Configuration shared_by_objects(const Configuration& configuration) {
   Configuration shared{configuration.toolchain, configuration.options, {}};
   for (const OptionRow* row : rows_of(configuration)) {
-    if (row->reach == Reach::link) shared.options.erase(row->option);
+    if (row->scope == Scope::link) shared.options.erase(row->option);
   }
   return shared;
 }
 
 }  // namespace
 
-std::string trial_name(Entrant entrant) { return fmt::format("trial-{:02}", entrant); }
+std::string trial_name(TrialId id) { return fmt::format("trial-{:02}", id); }
 
-Workshop::Workshop(const PreparedProject& project, Toolbox& toolbox, const Budget& budget, Observer& observer, const Profile& profile)
+LocalExecutor::LocalExecutor(const PreparedProject& project, SearchSpace& search_space, const Budget& budget,
+                             Observer& observer, const Profile& profile)
     : project_(project),
-      toolbox_(toolbox),
-      examiner_(project.verified.value()), observer_(observer),
+      search_space_(search_space),
+      verified_runner_(project.verified.value()),
+      observer_(observer),
       budget_(budget),
-      training_(project, toolbox),
+      training_(project, search_space),
       hot_functions_(hot_function_names(profile.functions)) {}
 
 // The time limit of a build. A compiler can hang, as Polly does on some loops, and must not use up the
 // budget.
-Seconds Workshop::patience_for(const Configuration& configuration) const {
-  const int lanes = std::min(project_.builder->lanes(), 8);
-  const Seconds alone = project_.baseline.costs.configure + project_.baseline.costs.build * lanes;
+Seconds LocalExecutor::patience_for(const Configuration& configuration) const {
+  const int parallel_builds = std::min(project_.builder->parallel_builds(), 8);
+  const Seconds alone = project_.baseline.costs.configure + project_.baseline.costs.build * parallel_builds;
   const Seconds most = 30 * alone + Seconds(20);
   // The baseline's build says nothing of another platform's.
-  if (values_of(configuration).contains(platform_variant)) return std::max(most, budget_.share(Share::platform_build));
+  if (values_of(configuration).contains(platform_variant))
+    return std::max(most, budget_.share(Share::platform_build));
   if (!build_times_.contains({configuration.toolchain, configuration.has("lto"), false}))
     return std::clamp(budget_.share(Share::first_build), 10 * alone + Seconds(3), most);
   return std::max(std::min(budget_.share(Share::later_build), most),
                   3 * std::max(longest_build_, project_.baseline.costs.build) + Seconds(1));
 }
 
-BuildOrder Workshop::order_for(const Step& step) const {
+BuildOrder LocalExecutor::order_for(const Step& step) const {
   const Values values = values_of(step.configuration);
-  const Toolchain& toolchain = toolbox_.usable.at(step.configuration.toolchain).toolchain;
-  return {.slot = trial_name(step.entrant),
+  const Toolchain& toolchain = search_space_.usable.at(step.configuration.toolchain).toolchain;
+  return {.slot = trial_name(step.id),
           .toolchain = is_foreign(project_.settings, values) ? nullptr : &toolchain,
           .recipe = step.stage ? training_.begin(*step.stage) : recipe_of(step.configuration),
-          .log = project_.workspace->log(trial_name(step.entrant)),
+          .log = project_.workspace->log(trial_name(step.id)),
           .timeout = patience_for(step.configuration),
           .values = values};
 }
 
 // Equal binaries count as different candidates if they are run in different ways.
-std::string Workshop::identity_of(const Step& step, const BuildResult& result) const {
+std::string LocalExecutor::identity_of(const Step& step, const BuildResult& result) const {
   const std::string key = run_key(resolve(project_.settings, values_of(step.configuration)));
   return key == run_key(resolve(project_.settings, {})) ? result.identity : hash_of(result.identity + key);
 }
 
-std::string Workshop::hot_identity_of(const Step& step, const BuildResult& result) {
+std::string LocalExecutor::hot_identity_of(const Step& step, const BuildResult& result) {
   // The profile knows only where the baseline's variant spends its time.
   if (!values_of(step.configuration).empty()) return "";
   std::vector<fs::path> binaries;
-  const fs::path tree = project_.workspace->tree_of(trial_name(step.entrant));
+  const fs::path tree = project_.workspace->tree_of(trial_name(step.id));
   for (const std::string& binary : result.binaries) binaries.push_back(tree / binary);
   std::string identity = hot_code_identity(binaries, hot_functions_);
   if (identity.empty()) return identity;
@@ -94,16 +97,16 @@ std::string Workshop::hot_identity_of(const Step& step, const BuildResult& resul
 
 // A build may lack one of the baseline's protections only because of something that the user named: an option
 // with that effect, a variant, or their own flags.
-std::string Workshop::lacking_in_binaries(const Step& step) {
+std::string LocalExecutor::lacking_in_binaries(const Step& step) {
   const auto may_lose_it = [](const OptionRow* row) { return row->effects.contains(Effect::hardening); };
   if (std::ranges::any_of(rows_of(step.configuration), may_lose_it) ||
       !Configuration{"", step.configuration.options, {}}.is_general() ||
       parse_command_line(project_.settings.always_flags, Language::c).has("-static -no-pie -Wl,* -z"))
     return "";
-  return project_.baseline.semantics.lacking_in_binaries(project_.workspace->tree_of(trial_name(step.entrant)));
+  return project_.baseline.semantics.lacking_in_binaries(project_.workspace->tree_of(trial_name(step.id)));
 }
 
-std::vector<BuildOutcome> Workshop::compile(const std::vector<Step>& steps, Seconds deadline) {
+std::vector<BuildOutcome> LocalExecutor::compile(const std::vector<Step>& steps, Seconds deadline) {
   std::vector<BuildOrder> orders;
   orders.reserve(steps.size());
   for (const Step& step : steps) orders.push_back(order_for(step));
@@ -133,21 +136,23 @@ std::vector<BuildOutcome> Workshop::compile(const std::vector<Step>& steps, Seco
   return outcomes;
 }
 
-void Workshop::train(const Step& step, Seconds deadline, BuildOutcome& outcome) {
+void LocalExecutor::train(const Step& step, Seconds deadline, BuildOutcome& outcome) {
   if (outcome.failure.empty()) {
-    const Seconds run = examiner_.run_cost();
-    const Seconds slow = std::min(40 * run + Seconds(5), std::max(budget_.share(Share::training_run), 4 * run));
+    const Seconds run = verified_runner_.run_cost();
+    const Seconds slow =
+        std::min(40 * run + Seconds(5), std::max(budget_.share(Share::training_run), 4 * run));
     const Seconds left = deadline - now();
-    const Training::Result result =
-        training_.finish(*step.stage, trial_name(step.entrant), std::min(slow, left));
+    const PgoTrainer::Result result =
+        training_.finish(*step.stage, trial_name(step.id), std::min(slow, left));
     outcome.failure = result.failure;
     outcome.out_of_time = result.timed_out && left < slow;
   }
   // If the stage has flags of the user's, those may be at fault. Otherwise this toolchain cannot make this
   // kind of PGO data, and no further trial should need it.
   if (outcome.failure.empty() || !step.stage->configuration.is_general()) return;
-  outcome.dooms = [name = step.configuration.toolchain, kind = step.stage->kind](const Configuration& other) {
-    using enum Training::Kind;
+  outcome.rules_out = [name = step.configuration.toolchain,
+                       kind = step.stage->kind](const Configuration& other) {
+    using enum PgoTrainer::Kind;
     return other.toolchain == name && (kind == layout    ? other.has("bolt")
                                        : kind == context ? other.has("pgo", "context")
                                                          : other.has("pgo"));
@@ -156,42 +161,42 @@ void Workshop::train(const Step& step, Seconds deadline, BuildOutcome& outcome) 
 
 // Called when a toolchain that has never built the project fails. It gets one more try with plain -O2, and is
 // dropped if that fails too.
-void Workshop::blame_toolchain(const Step& step, Seconds deadline, BuildOutcome& outcome) {
+void LocalExecutor::blame_toolchain(const Step& step, Seconds deadline, BuildOutcome& outcome) {
   const std::string& name = step.configuration.toolchain;
   const Configuration plain{name, {{"level", "O2"}}, {}};
-  if (!unconfigurable_.contains(name) && !toolbox_.dropped.contains(name) && step.configuration != plain) {
-    const BuildOutcome retry = compile({{step.entrant, plain, {}}}, deadline).front();
+  if (!unconfigurable_.contains(name) && !search_space_.dropped.contains(name) &&
+      step.configuration != plain) {
+    const BuildOutcome retry = compile({{step.id, plain, {}}}, deadline).front();
     if (retry.failure.empty() || retry.out_of_time) return;
     outcome.failure = retry.failure;
   }
-  toolbox_.dropped.emplace(name, "it cannot build the project: " + outcome.failure);
-  outcome.failure = name + " is dropped, as " + toolbox_.dropped[name];
-  outcome.dooms = [name](const Configuration& other) { return other.toolchain == name; };
+  search_space_.dropped.emplace(name, "it cannot build the project: " + outcome.failure);
+  outcome.failure = name + " is dropped, as " + search_space_.dropped[name];
+  outcome.rules_out = [name](const Configuration& other) { return other.toolchain == name; };
 }
 
-std::map<Entrant, BuildOutcome> Workshop::build(const Entries& entries, Seconds limit) {
+std::map<TrialId, BuildOutcome> LocalExecutor::build(const Entries& entries, Seconds limit) {
   const Seconds deadline = now() + limit;
-  for (const auto& [entrant, configuration] : entries) {
-    objects_.erase(entrant);
-    values_[entrant] = values_of(configuration);
-    write_file(project_.workspace->log(trial_name(entrant)), "# " + describe(configuration) + "\n");
+  for (const auto& [id, configuration] : entries) {
+    objects_.erase(id);
+    values_[id] = values_of(configuration);
+    write_file(project_.workspace->log(trial_name(id)), "# " + describe(configuration) + "\n");
   }
-  std::map<Entrant, BuildOutcome> done;
-  std::map<Training::Stage, BuildOutcome> failed;
+  std::map<TrialId, BuildOutcome> done;
+  std::map<PgoTrainer::Stage, BuildOutcome> failed;
   while (done.size() < entries.size()) {
     std::vector<Step> wave;
-    for (const auto& [entrant, configuration] : entries) {
+    for (const auto& [id, configuration] : entries) {
       const auto stages = training_.stages_left(configuration);
       const auto stage = stages.empty() ? std::nullopt : std::optional(stages.front());
-      if (stage && failed.contains(*stage)) done.emplace(entrant, failed.at(*stage));
-      if (!done.contains(entrant) && !(stage && std::ranges::count(wave, stage, &Step::stage) > 0))
-        wave.push_back({entrant, configuration, stage});
+      if (stage && failed.contains(*stage)) done.emplace(id, failed.at(*stage));
+      if (!done.contains(id) && !(stage && std::ranges::count(wave, stage, &Step::stage) > 0))
+        wave.push_back({id, configuration, stage});
     }
     if (wave.empty()) break;
-    observer_.activity(
-        fmt::format("trial {}: building {}{}", wave[0].entrant,
-                    wave.size() > 1 ? fmt::format("{} more, and ", wave.size() - 1) : "",
-                    describe(wave[0].configuration)));
+    observer_.activity(fmt::format("trial {}: building {}{}", wave[0].id,
+                                   wave.size() > 1 ? fmt::format("{} more, and ", wave.size() - 1) : "",
+                                   describe(wave[0].configuration)));
     std::vector<BuildOutcome> outcomes = compile(wave, deadline);
     for (size_t index = 0; index < wave.size(); ++index) {
       const Step& step = wave[index];
@@ -201,33 +206,32 @@ std::map<Entrant, BuildOutcome> Workshop::build(const Entries& entries, Seconds 
           !proven_.contains(step.configuration.toolchain) && values_of(step.configuration).empty())
         blame_toolchain(step, deadline, outcome);
       if (step.stage && !outcome.failure.empty()) failed[*step.stage] = outcome;
-      if (!step.stage) done[step.entrant] = outcome;
-      if (!step.stage && outcome.failure.empty())
-        objects_[step.entrant] = shared_by_objects(step.configuration);
+      if (!step.stage) done[step.id] = outcome;
+      if (!step.stage && outcome.failure.empty()) objects_[step.id] = shared_by_objects(step.configuration);
     }
   }
   return done;
 }
 
-Outcome Workshop::run(Entrant entrant, std::optional<double> lost_at) {
-  if (entrant == baseline_entrant) return examiner_.run_baseline();
-  const Values& values = values_.at(entrant);
-  Outcome outcome = examiner_.run(trial_name(entrant), values, lost_at);
+Outcome LocalExecutor::run(TrialId id, std::optional<double> lost_at) {
+  if (id == baseline_id) return verified_runner_.run_baseline();
+  const Values& values = values_.at(id);
+  Outcome outcome = verified_runner_.run(trial_name(id), values, lost_at);
   if (outcome.status != TrialStatus::ok && !outcome.lost && !values.empty())
     outcome.reason += " (with " + printable(describe(values)) + ")";
   return outcome;
 }
 
-std::string Workshop::test(Entrant entrant) {
-  return tests_ != nullptr ? tests_->failure_of(trial_name(entrant), values_.at(entrant)) : "";
+std::string LocalExecutor::test(TrialId id) {
+  return tests_ != nullptr ? tests_->failure_of(trial_name(id), values_.at(id)) : "";
 }
 
-void Workshop::release(Entrant entrant) {
-  objects_.erase(entrant);
-  project_.workspace->discard(trial_name(entrant));
+void LocalExecutor::release(TrialId id) {
+  objects_.erase(id);
+  project_.workspace->discard(trial_name(id));
 }
 
-Seconds Workshop::usual_time(const Configuration& configuration, bool partial) const {
+Seconds LocalExecutor::usual_time(const Configuration& configuration, bool partial) const {
   const bool lto = configuration.has("lto");
   if (const auto known = build_times_.find({configuration.toolchain, lto, partial});
       known != build_times_.end())
@@ -237,15 +241,16 @@ Seconds Workshop::usual_time(const Configuration& configuration, bool partial) c
   return other != build_times_.end() ? Seconds(mean(other->second)) : 1.2 * project_.baseline.costs.build;
 }
 
-Seconds Workshop::build_estimate(const Configuration& configuration) const {
+Seconds LocalExecutor::build_estimate(const Configuration& configuration) const {
   const Configuration shared = shared_by_objects(configuration);
   const bool partial = project_.builder->rebuilds_in_part() &&
                        std::ranges::any_of(objects_, [&](const auto& each) { return each.second == shared; });
-  Seconds total = usual_time(configuration, partial) +
-                  (proven_.contains(configuration.toolchain) ? Seconds(0) : project_.baseline.costs.configure);
-  for (const Training::Stage& stage : training_.stages_left(configuration))
-    total +=
-        usual_time(stage.configuration, stage.kind == Training::Kind::layout) + 1.5 * examiner_.run_cost();
+  Seconds total =
+      usual_time(configuration, partial) +
+      (proven_.contains(configuration.toolchain) ? Seconds(0) : project_.baseline.costs.configure);
+  for (const PgoTrainer::Stage& stage : training_.stages_left(configuration))
+    total += usual_time(stage.configuration, stage.kind == PgoTrainer::Kind::layout) +
+             1.5 * verified_runner_.run_cost();
   return total;
 }
 

@@ -1,30 +1,31 @@
 #pragma once
 
-#include "tuner/trials/trial_executor.hpp"
-#include "measure/run/verified_runner.hpp"
 #include "measure/run/project_tests.hpp"
+#include "measure/run/verified_runner.hpp"
 #include "tuner/pgo/pgo_trainer.hpp"
+#include "tuner/trials/trial_executor.hpp"
 
 namespace autobuild {
 
 // The executor that builds and runs trials on this machine, in the project's workspace. It makes PGO data
 // when a trial needs it.
-class Workshop : public Arena {
+class LocalExecutor : public TrialExecutor {
  public:
-  Workshop(const PreparedProject& project, Toolbox& toolbox, const Budget& budget, Observer& observer, const Profile& profile = {});
+  LocalExecutor(const PreparedProject& project, SearchSpace& search_space, const Budget& budget,
+                Observer& observer, const Profile& profile = {});
 
-  std::map<Entrant, BuildOutcome> build(const Entries& entries, Seconds limit) override;
-  Outcome run(Entrant entrant, std::optional<double> lost_at) override;
-  std::string test(Entrant entrant) override;
+  std::map<TrialId, BuildOutcome> build(const Entries& entries, Seconds limit) override;
+  Outcome run(TrialId id, std::optional<double> lost_at) override;
+  std::string test(TrialId id) override;
   Seconds test_estimate() const override { return tests_ != nullptr ? tests_->duration() : Seconds(0); }
-  void release(Entrant entrant) override;
+  void release(TrialId id) override;
   Seconds build_estimate(const Configuration& configuration) const override;
-  size_t lanes() const override { return project_.builder->lanes(); }
+  size_t parallel_builds() const override { return project_.builder->parallel_builds(); }
   Seconds time_spent() const override { return budget_.spent(); }
   Seconds time_left() const override { return budget_.left(); }
 
-  Incumbent baseline_runs() const {
-    return {project_.baseline.identity, examiner_.first_costs(), examiner_.run_cost()};
+  BaselineRuns baseline_runs() const {
+    return {project_.baseline.identity, verified_runner_.first_costs(), verified_runner_.run_cost()};
   }
   void require(const ProjectTests& tests) { tests_ = &tests; }
   Recipe recipe_of(const Configuration& configuration) const { return training_.recipe_of(configuration); }
@@ -34,9 +35,9 @@ class Workshop : public Arena {
   // One of the builds that run side by side: a trial's own build, or the instrumented build that the trial
   // waits for.
   struct Step {
-    Entrant entrant;
+    TrialId id;
     Configuration configuration;
-    std::optional<Training::Stage> stage;
+    std::optional<PgoTrainer::Stage> stage;
   };
   Seconds patience_for(const Configuration& configuration) const;
   BuildOrder order_for(const Step& step) const;
@@ -49,24 +50,24 @@ class Workshop : public Arena {
   Seconds usual_time(const Configuration& configuration, bool partial) const;
 
   const PreparedProject& project_;
-  Toolbox& toolbox_;
-  const Examiner& examiner_;
+  SearchSpace& search_space_;
+  const VerifiedRunner& verified_runner_;
   Observer& observer_;
   const Budget& budget_;
-  Training training_;
+  PgoTrainer training_;
   const ProjectTests* tests_ = nullptr;
   Seconds longest_build_{};
   std::set<std::string> hot_functions_;
-  std::map<Entrant, Values> values_;
-// For each trial that is built, the options that all its objects share.
-  std::map<Entrant, Configuration> objects_;
-// By toolchain, by whether LTO was used, and by whether only some files were compiled.
-  std::map<std::tuple<std::string, bool, bool>, Sample> build_times_;
+  std::map<TrialId, Values> values_;
+  // For each trial that is built, the options that all its objects share.
+  std::map<TrialId, Configuration> objects_;
+  // By toolchain, by whether LTO was used, and by whether only some files were compiled.
+  std::map<std::tuple<std::string, bool, bool>, Vector> build_times_;
   std::set<std::string> proven_;  // the toolchains that have built the project
   std::set<std::string> unconfigurable_;
 };
 
 // The name of a trial's slot and log, such as "trial-07".
-std::string trial_name(Entrant entrant);
+std::string trial_name(TrialId id);
 
 }  // namespace autobuild

@@ -8,7 +8,7 @@ namespace autobuild {
 // One configuration that was tried. Its speedup is the race's estimate, which is too high for the best
 // trials.
 struct Trial : Measurement {
-  int number = 0;  // Trials are numbered from 1.
+  int number = 0;        // Trials are numbered from 1.
   std::string reason;    // why it was rejected
   std::string identity;  // of its binaries
   double predicted = 1;  // The speedup that the network predicted.
@@ -16,7 +16,7 @@ struct Trial : Measurement {
   // If its run was stopped for being slow, a speedup that it is known to fall short of.
   std::optional<double> slower_than;
   double at_seconds = 0;  // When it finished, counted from the start of the tuning.
-  bool stored = false;                // already in the user's dataset
+  bool stored = false;    // already in the user's dataset
 
   bool failed_tests() const { return reason.starts_with(failed_tests_reason); }
   // Whether it crashed or gave wrong output on the workload itself.

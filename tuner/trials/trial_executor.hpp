@@ -16,37 +16,37 @@ struct BuildOutcome {
   // A hash of the code where the program spends its time. It is empty if that code is unknown.
   std::string hot_identity;
   Seconds elapsed{};  // The time of this build alone, without any earlier build that it needed.
-  Filter dooms;  // Selects the other configurations that would fail for the same reason.
+  Filter rules_out;   // Selects the other configurations that would fail for the same reason.
 };
 
 // The first runs of the project's own build, which are made before any trial.
-struct Incumbent {
+struct BaselineRuns {
   std::string identity;
-  Sample costs;
+  Vector costs;
   Seconds run_cost{};  // what one run took of the budget
 };
 
 // Builds and runs trials. The search knows only this interface, so tests and benchmarks can use a simulated
 // one.
-class Arena {
+class TrialExecutor {
  public:
-  using Entries = std::map<Entrant, Configuration>;
-  virtual ~Arena() = default;
+  using Entries = std::map<TrialId, Configuration>;
+  virtual ~TrialExecutor() = default;
   // Builds the entries, several at a time if the machine allows.
-  virtual std::map<Entrant, BuildOutcome> build(const Entries& entries, Seconds limit) = 0;
+  virtual std::map<TrialId, BuildOutcome> build(const Entries& entries, Seconds limit) = 0;
   // Runs a trial once and verifies its output. The run may be stopped once its cost is sure to exceed
   // `lost_at`.
-  virtual Outcome run(Entrant entrant, std::optional<double> lost_at) = 0;
+  virtual Outcome run(TrialId id, std::optional<double> lost_at) = 0;
   // Runs the project's own tests on a trial. Returns why they failed, or nothing if they passed or do not
   // exist.
-  virtual std::string test(Entrant /*entrant*/) { return ""; }
+  virtual std::string test(TrialId /*id*/) { return ""; }
   virtual Seconds test_estimate() const { return {}; }
   // Says that the trial will not run again, so its files can be removed.
-  virtual void release(Entrant entrant) = 0;
+  virtual void release(TrialId id) = 0;
   // The expected time to build a configuration, including one-time work such as a PGO training run.
   virtual Seconds build_estimate(const Configuration& configuration) const = 0;
   // How many builds can run side by side.
-  virtual size_t lanes() const = 0;
+  virtual size_t parallel_builds() const = 0;
   virtual Seconds time_spent() const = 0;
   virtual Seconds time_left() const = 0;
 };

@@ -21,62 +21,60 @@ Configuration as_proposed(const Configuration& configuration) {
 
 }  // namespace
 
-Roster::Roster(Arena& arena, const Spaces& spaces, const Incumbent& baseline, uint64_t seed,
-               TrialObserver& observer, Save save)
-    : arena_(arena),
+TrialSet::TrialSet(TrialExecutor& executor, const ToolchainSpaces& spaces, const BaselineRuns& baseline,
+                   uint64_t seed, TrialObserver& observer, Save save)
+    : executor_(executor),
       spaces_(spaces),
       baseline_identity_(baseline.identity),
       observer_(observer),
       save_(std::move(save)),
       race_(
-          [this](Entrant entrant) {
+          [this](TrialId id) {
             const auto outcome =
-                run(entrant, lost_at_.contains(entrant) ? std::optional(lost_at_.at(entrant)) : std::nullopt);
+                run(id, lost_at_.contains(id) ? std::optional(lost_at_.at(id)) : std::nullopt);
             return outcome ? std::optional(outcome->cost) : std::nullopt;
           },
           seed),
       noise_(usual_noise) {
-  histories_[baseline_entrant] = {baseline.costs, {baseline.run_cost.count()}};
-  for (const double cost : baseline.costs) race_.remember(baseline_entrant, cost);
+  histories_[baseline_id] = {baseline.costs, {baseline.run_cost.count()}};
+  for (const double cost : baseline.costs) race_.remember(baseline_id, cost);
 }
 
-double Roster::gain(Entrant entrant) const {
-  return entrant == baseline_entrant ? 0 : std::log(trial(entrant).speedup.value_or(1));
+double TrialSet::gain(TrialId id) const {
+  return id == baseline_id ? 0 : std::log(trial(id).speedup.value_or(1));
 }
 
-double Roster::error(Entrant entrant) const {
-  return noise_ /
-         std::sqrt(1.4 *
-                   std::max(entrant == baseline_entrant ? standings_.runs(entrant) : trial(entrant).runs, 1));
+double TrialSet::error(TrialId id) const {
+  return noise_ / std::sqrt(1.4 * std::max(id == baseline_id ? estimates_.runs(id) : trial(id).runs, 1));
 }
 
-double Roster::wild_noise() const { return std::max(race_.wild_noise().value_or(2 * noise_), noise_); }
+double TrialSet::tail_noise() const { return std::max(race_.tail_noise().value_or(2 * noise_), noise_); }
 
-Seconds Roster::run_cost(const Field& field) const {
+Seconds TrialSet::run_cost(const TrialIds& ids) const {
   double total = 0;
-  for (const Entrant entrant : field) {
-    const Sample& elapsed = histories_.at(entrant).elapsed;
-    total += median(elapsed.empty() ? histories_.at(baseline_entrant).elapsed : elapsed);
+  for (const TrialId id : ids) {
+    const Vector& elapsed = histories_.at(id).elapsed;
+    total += median(elapsed.empty() ? histories_.at(baseline_id).elapsed : elapsed);
   }
   return Seconds(1.05 * total);
 }
 
-std::optional<Seconds> Roster::build_cost(const Configuration& configuration) const {
-  if (std::ranges::any_of(doomed_, [&](const Filter& dooms) { return dooms(configuration); }))
+std::optional<Seconds> TrialSet::build_cost(const Configuration& configuration) const {
+  if (std::ranges::any_of(ruled_out_, [&](const Filter& rules_out) { return rules_out(configuration); }))
     return std::nullopt;
   const auto repaired =
       needs_repair_ ? space_of(configuration).without_contraction(configuration) : std::nullopt;
-  return arena_.build_estimate(repaired.value_or(configuration));
+  return executor_.build_estimate(repaired.value_or(configuration));
 }
 
-std::vector<Observation> Roster::observations(Entrant leader) const {
+std::vector<Observation> TrialSet::observations(TrialId leader) const {
   std::vector<Observation> all;
   for (const Trial& each : trials_) {
     Observation& seen = all.emplace_back(as_proposed(each.configuration));
-    const std::optional<Entrant> twin = histories_.at(each.number).twin;
-    if (twin && twin != baseline_entrant) seen.twin = as_proposed(trial(*twin).configuration);
+    const std::optional<TrialId> twin = histories_.at(each.number).twin;
+    if (twin && twin != baseline_id) seen.twin = as_proposed(trial(*twin).configuration);
     const std::optional<double> bound =
-        twin && twin != baseline_entrant ? trial(*twin).slower_than : each.slower_than;
+        twin && twin != baseline_id ? trial(*twin).slower_than : each.slower_than;
     if (each.speedup || bound) seen.gain = each.speedup ? gain(each.number) : std::log(*bound);
     seen.leads = each.number == leader;
     seen.error = std::hypot(error(twin.value_or(each.number)), layout_error);
@@ -84,60 +82,59 @@ std::vector<Observation> Roster::observations(Entrant leader) const {
   return all;
 }
 
-std::optional<Outcome> Roster::run(Entrant entrant, std::optional<double> lost_at) {
-  const Seconds before = arena_.time_left();
-  Outcome outcome = arena_.run(entrant, lost_at);
+std::optional<Outcome> TrialSet::run(TrialId id, std::optional<double> lost_at) {
+  const Seconds before = executor_.time_left();
+  Outcome outcome = executor_.run(id, lost_at);
   if (outcome.status == TrialStatus::ok) {
-    histories_[entrant].costs.push_back(outcome.cost);
-    histories_[entrant].elapsed.push_back(std::max((before - arena_.time_left()).count(), 1e-4));
-    if (entrant != baseline_entrant) edit(entrant).seconds.push_back(outcome.time.count());
+    histories_[id].costs.push_back(outcome.cost);
+    histories_[id].elapsed.push_back(std::max((before - executor_.time_left()).count(), 1e-4));
+    if (id != baseline_id) edit(id).seconds.push_back(outcome.time.count());
     return outcome;
   }
-  Trial& failed = edit(entrant);
+  Trial& failed = edit(id);
   failed.status = outcome.status;
   failed.reason = outcome.reason;
   failed.tolerance_needed = outcome.tolerance_needed;
-  if (outcome.lost) failed.slower_than = median(histories_.at(baseline_entrant).costs) / *lost_at;
+  if (outcome.lost) failed.slower_than = median(histories_.at(baseline_id).costs) / *lost_at;
   if (std::exchange(failed.speedup, std::nullopt)) observer_.trial(failed);
   return std::nullopt;
 }
 
-void Roster::update_estimates() {
+void TrialSet::update_estimates() {
   noise_ = std::max(race_.noise().value_or(usual_noise), least_noise);
-  standings_.update(race_.rounds(), noise_);
+  estimates_.update(race_.rounds(), noise_);
   for (Trial& each : trials_) {
-    if (each.status == TrialStatus::ok && standings_.runs(each.number) > 0) {
-      each.speedup = std::round(1e6 * std::exp(standings_.gain(each.number))) / 1e6;
-      each.runs = standings_.runs(each.number);
+    if (each.status == TrialStatus::ok && estimates_.runs(each.number) > 0) {
+      each.speedup = std::round(1e6 * std::exp(estimates_.gain(each.number))) / 1e6;
+      each.runs = estimates_.runs(each.number);
     }
-    if (const std::optional<Entrant> twin = histories_.at(each.number).twin)
-      each.speedup = twin == baseline_entrant ? 1 : trial(*twin).speedup;
+    if (const std::optional<TrialId> twin = histories_.at(each.number).twin)
+      each.speedup = twin == baseline_id ? 1 : trial(*twin).speedup;
   }
 }
 
-void Roster::round(Field& field) {
+void TrialSet::round(TrialIds& ids) {
   // The baseline joins a round now and then, so that the speed estimates stay relative to it.
-  const bool ties =
-      tied_with_ - time_left() > 20 * run_cost({baseline_entrant}) && !is_among(baseline_entrant, field);
-  if (ties || is_among(baseline_entrant, field)) tied_with_ = time_left();
-  if (ties) field.push_back(baseline_entrant);
-  race_.round(field);
-  if (ties) field.pop_back();
+  const bool ties = tied_with_ - time_left() > 20 * run_cost({baseline_id}) && !is_among(baseline_id, ids);
+  if (ties || is_among(baseline_id, ids)) tied_with_ = time_left();
+  if (ties) ids.push_back(baseline_id);
+  race_.round(ids);
+  if (ties) ids.pop_back();
   update_estimates();
 }
 
-Field Roster::heat(const Field& field, const std::function<bool(const Field&, int)>& go_on) {
-  Field left = race_.heat(field, go_on);
+TrialIds TrialSet::run_while(const TrialIds& ids, const std::function<bool(const TrialIds&, int)>& go_on) {
+  TrialIds left = race_.run_while(ids, go_on);
   update_estimates();
   save();
   return left;
 }
 
-void Roster::look_for_twin(Trial& fresh, std::optional<Entrant> only_twin) {
+void TrialSet::look_for_twin(Trial& fresh, std::optional<TrialId> only_twin) {
   History& history = histories_.at(fresh.number);
   history.twin.reset();
   if (fresh.identity == baseline_identity_) {
-    history.twin = baseline_entrant;
+    history.twin = baseline_id;
     fresh.reason = "the same binaries as the baseline";
   }
   for (const Trial& other : trials_) {
@@ -154,144 +151,144 @@ void Roster::look_for_twin(Trial& fresh, std::optional<Entrant> only_twin) {
   }
   if (!history.twin) return;
   fresh.status = TrialStatus::duplicate;
-  fresh.speedup = history.twin == baseline_entrant ? 1 : trial(*history.twin).speedup;
+  fresh.speedup = history.twin == baseline_id ? 1 : trial(*history.twin).speedup;
 }
 
 // Builds the trials, and returns those for which there was enough time.
-Field Roster::build(const Field& field, Seconds limit, std::optional<Entrant> only_twin) {
-  Arena::Entries entries;
-  for (const Entrant entrant : field) entries[entrant] = trial(entrant).configuration;
-  Field done;
-  for (const auto& [entrant, built] : arena_.build(entries, limit)) {
+TrialIds TrialSet::build(const TrialIds& ids, Seconds limit, std::optional<TrialId> only_twin) {
+  TrialExecutor::Entries entries;
+  for (const TrialId id : ids) entries[id] = trial(id).configuration;
+  TrialIds done;
+  for (const auto& [id, built] : executor_.build(entries, limit)) {
     if (built.out_of_time) continue;
-    done.push_back(entrant);
-    Trial& fresh = edit(entrant);
+    done.push_back(id);
+    Trial& fresh = edit(id);
     fresh.build_seconds = built.elapsed.count();
     fresh.identity = built.identity;
     fresh.status = built.failure.empty() ? TrialStatus::ok : TrialStatus::build_failed;
     fresh.reason = built.failure;
     fresh.tolerance_needed.reset();
-    histories_.at(entrant).hot_identity = built.hot_identity;
-    if (built.dooms) doomed_.push_back(built.dooms);
+    histories_.at(id).hot_identity = built.hot_identity;
+    if (built.rules_out) ruled_out_.push_back(built.rules_out);
     if (built.failure.empty()) look_for_twin(fresh, only_twin);
   }
   return done;
 }
 
-Field Roster::enter(const std::vector<Pick>& picks, Seconds limit, std::optional<Entrant> only_twin) {
-  Field field;
+TrialIds TrialSet::enter(const std::vector<Pick>& picks, Seconds limit, std::optional<TrialId> only_twin) {
+  TrialIds ids;
   for (const Pick& pick : picks) {
     Trial& fresh = trials_.emplace_back();
     const auto repaired =
         needs_repair_ ? space_of(pick.configuration).without_contraction(pick.configuration) : std::nullopt;
     fresh.configuration = repaired.value_or(pick.configuration);
-    fresh.number = field.emplace_back(static_cast<int>(trials_.size()));
+    fresh.number = ids.emplace_back(static_cast<int>(trials_.size()));
     fresh.predicted = std::exp(pick.predicted);
     fresh.status = TrialStatus::build_failed;
     fresh.reason = "the budget ran out during its build";
     histories_[fresh.number] = {};
   }
-  const Field done = build(field, limit, only_twin);
+  const TrialIds done = build(ids, limit, only_twin);
   // Running out of time says nothing about a configuration, so such a trial is kept out of the dataset.
-  for (const Entrant entrant : field) edit(entrant).stored = !is_among(entrant, done);
-  while (!field.empty() && !is_among(field.back(), done)) {
-    release(field.back());
-    field.pop_back();
+  for (const TrialId id : ids) edit(id).stored = !is_among(id, done);
+  while (!ids.empty() && !is_among(ids.back(), done)) {
+    release(ids.back());
+    ids.pop_back();
     trials_.pop_back();
   }
-  return field;
+  return ids;
 }
 
 // Fused multiply-add may be what changed a trial's output. So each trial with wrong output, and each
 // duplicate of one, is built again with floating-point contraction off.
-Field Roster::repair(const Field& field, Seconds limit) {
-  std::map<Entrant, Trial> unrepaired;
-  Field again;
-  for (const Entrant entrant : field) {
-    Trial& each = edit(entrant);
-    const Entrant judged = twin_of(entrant);
+TrialIds TrialSet::repair(const TrialIds& ids, Seconds limit) {
+  std::map<TrialId, Trial> unrepaired;
+  TrialIds again;
+  for (const TrialId id : ids) {
+    Trial& each = edit(id);
+    const TrialId judged = twin_of(id);
     const auto repaired = space_of(each.configuration).without_contraction(each.configuration);
-    if (!repaired || judged == baseline_entrant || trial(judged).status != TrialStatus::wrong_output)
-      continue;
-    unrepaired[again.emplace_back(entrant)] = each;
+    if (!repaired || judged == baseline_id || trial(judged).status != TrialStatus::wrong_output) continue;
+    unrepaired[again.emplace_back(id)] = each;
     each.configuration = *repaired;
   }
-  const Field done = again.empty() ? again : build(again, limit, std::nullopt);
-  for (const auto& [entrant, before] : unrepaired) {
-    if (!is_among(entrant, done)) edit(entrant) = before;
+  const TrialIds done = again.empty() ? again : build(again, limit, std::nullopt);
+  for (const auto& [id, before] : unrepaired) {
+    if (!is_among(id, done)) edit(id) = before;
   }
   return done;
 }
 
-void Roster::first_round(const Field& newcomers, Entrant leader) {
-  const Sample& costs = histories_.at(leader).costs;
+void TrialSet::first_round(const TrialIds& new_trials, TrialId leader) {
+  const Vector& costs = histories_.at(leader).costs;
   // If the leader's own run was slow, the machine was busy, and the trials that were stopped get a second
   // run.
   for (int attempt = 0; attempt < 2; ++attempt) {
     const double usual = median({costs.end() - std::min<ptrdiff_t>(std::ssize(costs), 3), costs.end()});
-    Field field;
-    for (const Entrant entrant : newcomers) {
-      if (std::exchange(edit(entrant).slower_than, std::nullopt)) edit(entrant).status = TrialStatus::ok;
-      if (!is_running(entrant)) continue;
-      edit(entrant).reason.clear();
-      lost_at_[field.emplace_back(entrant)] =
+    TrialIds ids;
+    for (const TrialId id : new_trials) {
+      if (std::exchange(edit(id).slower_than, std::nullopt)) edit(id).status = TrialStatus::ok;
+      if (!is_running(id)) continue;
+      edit(id).reason.clear();
+      lost_at_[ids.emplace_back(id)] =
           (attempt == 0 ? usual : costs.back()) * std::max(1.6, std::exp(7 * noise_));
     }
-    if (field.empty()) return;
-    field.push_back(leader);
-    round(field);
+    if (ids.empty()) return;
+    ids.push_back(leader);
+    round(ids);
     lost_at_.clear();
     if (!is_running(leader) || std::log(costs.back() / usual) < std::max(0.2, 3 * noise_)) return;
   }
 }
 
-Field Roster::screen(const Field& newcomers, Entrant leader, Seconds limit) {
-  return run_and_repair(newcomers, limit, [&](const Field& field) {
-    first_round(field, is_running(leader) ? leader : baseline_entrant);
+TrialIds TrialSet::screen(const TrialIds& new_trials, TrialId leader, Seconds limit) {
+  return run_and_repair(new_trials, limit, [&](const TrialIds& ids) {
+    first_round(ids, is_running(leader) ? leader : baseline_id);
   });
 }
 
-Field Roster::verify(const Field& newcomers, Seconds limit) {
-  return run_and_repair(newcomers, limit, [&](const Field& field) {
-    for (const Entrant entrant : field) {
-      if (is_running(entrant)) run(entrant);
+TrialIds TrialSet::verify(const TrialIds& new_trials, Seconds limit) {
+  return run_and_repair(new_trials, limit, [&](const TrialIds& ids) {
+    for (const TrialId id : ids) {
+      if (is_running(id)) run(id);
     }
   });
 }
 
-Field Roster::run_and_repair(const Field& newcomers, Seconds limit, const std::function<void(const Field&)>& run_once) {
-  const Seconds left = arena_.time_left();
-  run_once(newcomers);
-  const Field repaired = repair(newcomers, limit - (left - arena_.time_left()));
+TrialIds TrialSet::run_and_repair(const TrialIds& new_trials, Seconds limit,
+                                  const std::function<void(const TrialIds&)>& run_once) {
+  const Seconds left = executor_.time_left();
+  run_once(new_trials);
+  const TrialIds repaired = repair(new_trials, limit - (left - executor_.time_left()));
   run_once(repaired);
-  if (std::ranges::any_of(repaired, [&](Entrant each) { return is_running(each); }) &&
+  if (std::ranges::any_of(repaired, [&](TrialId each) { return is_running(each); }) &&
       !std::exchange(needs_repair_, true))
     observer_.note(
         "fused multiply-add changes the output by more than the tolerance, so contraction stays off");
-  publish(newcomers);
-  Field running;
-  for (const Entrant entrant : newcomers) {
-    if (is_running(entrant)) running.push_back(entrant);
-    if (!is_running(entrant)) release(entrant);
+  publish(new_trials);
+  TrialIds running;
+  for (const TrialId id : new_trials) {
+    if (is_running(id)) running.push_back(id);
+    if (!is_running(id)) release(id);
   }
   return running;
 }
 
-bool Roster::passes_tests(Entrant entrant) {
-  const std::string failure = arena_.test(entrant);
-  if (!failure.empty()) reject(entrant, TrialStatus::wrong_output, failure);
+bool TrialSet::passes_tests(TrialId id) {
+  const std::string failure = executor_.test(id);
+  if (!failure.empty()) reject(id, TrialStatus::wrong_output, failure);
   return failure.empty();
 }
 
-void Roster::reject(Entrant entrant, TrialStatus status, const std::string& reason) {
-  Trial& failed = edit(entrant);
+void TrialSet::reject(TrialId id, TrialStatus status, const std::string& reason) {
+  Trial& failed = edit(id);
   failed.status = status;
   failed.reason = reason;
   failed.speedup.reset();
-  publish({entrant});
+  publish({id});
 }
 
-std::vector<Trial> Roster::take_unstored() {
+std::vector<Trial> TrialSet::take_unstored() {
   std::vector<Trial> unstored;
   for (Trial& each : trials_) {
     if (!std::exchange(each.stored, true)) unstored.push_back(each);
@@ -299,47 +296,46 @@ std::vector<Trial> Roster::take_unstored() {
   return unstored;
 }
 
-void Roster::save() {
+void TrialSet::save() {
   published_ = trials_.size();
   save_(trials_);
 }
 
-bool Roster::rebuild(Entrant entrant, Seconds limit) {
-  return !build({entrant}, limit, baseline_entrant).empty() && is_running(entrant);
+bool TrialSet::rebuild(TrialId id, Seconds limit) {
+  return !build({id}, limit, baseline_id).empty() && is_running(id);
 }
 
-void Roster::revive(Entrant entrant) {
-  if (!std::exchange(histories_.at(entrant).twin, std::nullopt)) return;
-  edit(entrant).status = TrialStatus::ok;
-  edit(entrant).reason.clear();
+void TrialSet::revive(TrialId id) {
+  if (!std::exchange(histories_.at(id).twin, std::nullopt)) return;
+  edit(id).status = TrialStatus::ok;
+  edit(id).reason.clear();
 }
 
-void Roster::release(Entrant entrant) {
-  if (entrant != baseline_entrant) arena_.release(entrant);
+void TrialSet::release(TrialId id) {
+  if (id != baseline_id) executor_.release(id);
 }
 
-void Roster::publish(const Field& field) {
-  for (const Entrant entrant : field) {
-    edit(entrant).at_seconds = arena_.time_spent().count();
-    observer_.trial(trial(entrant));
+void TrialSet::publish(const TrialIds& ids) {
+  for (const TrialId id : ids) {
+    edit(id).at_seconds = executor_.time_spent().count();
+    observer_.trial(trial(id));
   }
   save();
 }
 
-Field Roster::resume(const std::vector<Trial>& earlier, size_t count, Seconds limit) {
+TrialIds TrialSet::resume(const std::vector<Trial>& earlier, size_t count, Seconds limit) {
   trials_ = earlier;
   published_ = trials_.size();
-  Field best;
+  TrialIds best;
   for (const Trial& each : trials_) {
     histories_[each.number] = {};
     if (each.status == TrialStatus::ok && each.speedup) best.push_back(each.number);
     needs_repair_ = needs_repair_ || (each.speedup && each.configuration.has("contract", "off"));
   }
-  std::ranges::stable_sort(best, std::greater(),
-                           [&](Entrant entrant) { return gain(entrant) - error(entrant); });
+  std::ranges::stable_sort(best, std::greater(), [&](TrialId id) { return gain(id) - error(id); });
   best.resize(std::min(best.size(), count));
-  best = build(best, limit, baseline_entrant);
-  std::erase_if(best, [&](Entrant entrant) { return !is_running(entrant); });
+  best = build(best, limit, baseline_id);
+  std::erase_if(best, [&](TrialId id) { return !is_running(id); });
   if (!best.empty()) round(best);
   return best;
 }

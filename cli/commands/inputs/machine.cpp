@@ -15,9 +15,9 @@ namespace autobuild {
 namespace {
 
 struct MachineArguments {
-bool json = false;
-std::optional<std::string> budget;
-WorkspaceArguments workspace;
+  bool json = false;
+  std::optional<std::string> budget;
+  WorkspaceArguments workspace;
 };
 
 std::string nanoseconds(double time) {
@@ -63,8 +63,7 @@ int machine_command(const MachineArguments& arguments) {
       arguments.budget ? parse_duration(*arguments.budget) : usual_machine_budget;
   if (!budget)
     throw UsageError("--budget must be a duration such as 20s, not \"" + printable(*arguments.budget) + "\"");
-  const fs::path folder =
-      arguments.workspace.base();
+  const fs::path folder = arguments.workspace.base();
   fs::create_directories(folder);
   auto progress = std::make_unique<Progress>();
   progress->activity("measuring; keep the machine quiet");
@@ -77,9 +76,15 @@ int machine_command(const MachineArguments& arguments) {
 }  // namespace
 
 void add_machine_command(Parser& parser) {
-const auto [command, arguments] = parser.add("machine", "Measure this machine's memory, cores, disk and devices", "--json > this-machine.json", machine_command);
-command.add_option("--budget", arguments.budget, "About how long to take (default: 20s)")->type_name("TIME");
-command.add_option("--workspace", arguments.workspace.folder, "A folder on the disk to measure (default: the cache folder)")->type_name("DIR");
+  const auto [command, arguments] =
+      parser.add("machine", "Measure this machine's memory, cores, disk and devices",
+                 "--json > this-machine.json", machine_command);
+  command.add_option("--budget", arguments.budget, "About how long to take (default: 20s)")
+      ->type_name("TIME");
+  command
+      .add_option("--workspace", arguments.workspace.folder,
+                  "A folder on the disk to measure (default: the cache folder)")
+      ->type_name("DIR");
 }
 
 }  // namespace autobuild

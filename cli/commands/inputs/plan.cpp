@@ -3,18 +3,18 @@
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/output/output.hpp"
-#include "cli/summaries/plan_summary.hpp"
 #include "cli/output/progress.hpp"
+#include "cli/summaries/plan_summary.hpp"
 
 namespace autobuild {
 namespace {
 
 struct PlanArguments {
-bool json = false;
-ProjectArguments project;
-std::optional<int> trials;
-int test_inputs = 0;
-uint64_t seed = 1;
+  bool json = false;
+  ProjectArguments project;
+  std::optional<int> trials;
+  int test_inputs = 0;
+  uint64_t seed = 1;
 };
 
 int plan_command(const PlanArguments& arguments) {
@@ -30,16 +30,22 @@ int plan_command(const PlanArguments& arguments) {
 }  // namespace
 
 void add_plan_command(Parser& parser) {
-const auto [command, arguments] = parser.add("plan", "Learn which variant and platform is fastest for which input", "--budget 2m", plan_command);
-arguments.project.add_commands(command);
-arguments.project.add_budget(command, "Wall time for it all (default: 10m)");
-command.add_option("--trials", arguments.trials, "The most inputs to measure (default: 50)")->check(between(1, 200));
-command.add_option("--test", arguments.test_inputs, "Then score the plan on so many random inputs, outside the budget")->check(between(0, 1000));
-command.add_option("--sample", arguments.project.sample, "Search on this share of each matrix")->type_name("0.1");
-add_sampler_option(command, arguments.project.sampler);
-arguments.project.add_verification(command);
-arguments.project.workspace.add_to(command);
-add_seed_option(command, arguments.seed);
+  const auto [command, arguments] = parser.add(
+      "plan", "Learn which variant and platform is fastest for which input", "--budget 2m", plan_command);
+  arguments.project.add_commands(command);
+  arguments.project.add_budget(command, "Wall time for it all (default: 10m)");
+  command.add_option("--trials", arguments.trials, "The most inputs to measure (default: 50)")
+      ->check(between(1, 200));
+  command
+      .add_option("--test", arguments.test_inputs,
+                  "Then score the plan on so many random inputs, outside the budget")
+      ->check(between(0, 1000));
+  command.add_option("--sample", arguments.project.sample, "Search on this share of each matrix")
+      ->type_name("0.1");
+  add_sampler_option(command, arguments.project.sampler);
+  arguments.project.add_verification(command);
+  arguments.project.workspace.add_to(command);
+  add_seed_option(command, arguments.seed);
 }
 
 }  // namespace autobuild

@@ -14,12 +14,12 @@ namespace autobuild {
 namespace {
 
 struct PredictArguments {
-bool json = false;
-ProjectArguments project;
-Words inputs;
-std::string processor;
-std::optional<std::string> memory;
-uint64_t seed = 1;
+  bool json = false;
+  ProjectArguments project;
+  Words inputs;
+  std::string processor;
+  std::optional<std::string> memory;
+  uint64_t seed = 1;
 };
 
 std::string time_text(double seconds) {
@@ -118,15 +118,22 @@ int predict_command(const PredictArguments& arguments) {
 }  // namespace
 
 void add_predict_command(Parser& parser) {
-const auto [command, arguments] = parser.add("predict", "Predict the time of a large run from a few small ones", "n=1e9 threads=16", predict_command);
-command.add_option("inputs", arguments.inputs, "NAME=VALUE for the size, other inputs, variants and threads");
-arguments.project.add_commands(command);
-command.add_option("--processor", arguments.processor, "For this measured processor type, or this file of `machine`")->type_name("NAME");
-command.add_option("--memory", arguments.memory, "What the job may use (default: all of the machine's)")->type_name("SIZE");
-arguments.project.add_budget(command, "The most wall time (default: 10m)");
-add_sampler_option(command, arguments.project.sampler);
-arguments.project.workspace.add_to(command);
-add_seed_option(command, arguments.seed);
+  const auto [command, arguments] =
+      parser.add("predict", "Predict the time of a large run from a few small ones", "n=1e9 threads=16",
+                 predict_command);
+  command.add_option("inputs", arguments.inputs,
+                     "NAME=VALUE for the size, other inputs, variants and threads");
+  arguments.project.add_commands(command);
+  command
+      .add_option("--processor", arguments.processor,
+                  "For this measured processor type, or this file of `machine`")
+      ->type_name("NAME");
+  command.add_option("--memory", arguments.memory, "What the job may use (default: all of the machine's)")
+      ->type_name("SIZE");
+  arguments.project.add_budget(command, "The most wall time (default: 10m)");
+  add_sampler_option(command, arguments.project.sampler);
+  arguments.project.workspace.add_to(command);
+  add_seed_option(command, arguments.seed);
 }
 
 }  // namespace autobuild

@@ -11,14 +11,14 @@ namespace autobuild {
 namespace {
 
 struct RunArguments {
-static constexpr bool runs_users_command = true;
-bool json = false;
-ProjectArguments project;
-Words inputs;
-bool explore = false;
-bool dry_run = false;
-bool rebuild = false;
-std::string end = "host";
+  static constexpr bool runs_users_command = true;
+  bool json = false;
+  ProjectArguments project;
+  Words inputs;
+  bool explore = false;
+  bool dry_run = false;
+  bool rebuild = false;
+  std::string end = "host";
 };
 
 void show_decision(const Decision& decision, bool json) {
@@ -53,13 +53,16 @@ int run_command(const RunArguments& arguments) {
 }  // namespace
 
 void add_run_command(Parser& parser) {
-const auto [command, arguments] = parser.add("run", "Run the plan's variant for an input: run n=5000", "n=5000", run_command);
-command.add_option("inputs", arguments.inputs, "NAME=VALUE for each input");
-command.add_flag("--explore", arguments.explore, "Now and then run a variant that is nearly as fast, to keep its timings current");
-command.add_flag("--dry-run", arguments.dry_run, "Only say what would run; --json implies it");
-command.add_flag("--rebuild", arguments.rebuild, "Build the variant again, though no source has changed");
-command.add_option("--end", arguments.end, "Where a chain of calls must leave its data (default: host)")->type_name("PLACE");
-arguments.project.workspace.add_to(command);
+  const auto [command, arguments] =
+      parser.add("run", "Run the plan's variant for an input: run n=5000", "n=5000", run_command);
+  command.add_option("inputs", arguments.inputs, "NAME=VALUE for each input");
+  command.add_flag("--explore", arguments.explore,
+                   "Now and then run a variant that is nearly as fast, to keep its timings current");
+  command.add_flag("--dry-run", arguments.dry_run, "Only say what would run; --json implies it");
+  command.add_flag("--rebuild", arguments.rebuild, "Build the variant again, though no source has changed");
+  command.add_option("--end", arguments.end, "Where a chain of calls must leave its data (default: host)")
+      ->type_name("PLACE");
+  arguments.project.workspace.add_to(command);
 }
 
 }  // namespace autobuild

@@ -14,15 +14,15 @@ namespace autobuild {
 namespace {
 
 struct SampleArguments {
-bool json = false;
-std::string file;
-std::string fraction = "0.1";
-std::optional<std::string> sampler;
-std::optional<std::string> cache;
-bool exact = false;
-std::optional<int> workers;
-std::string output;
-uint64_t seed = 1;
+  bool json = false;
+  std::string file;
+  std::string fraction = "0.1";
+  std::optional<std::string> sampler;
+  std::optional<std::string> cache;
+  bool exact = false;
+  std::optional<int> workers;
+  std::string output;
+  uint64_t seed = 1;
 };
 
 void print_sampling(const Json& result, const MatrixShape& shape, const SampleArguments& arguments) {
@@ -39,12 +39,14 @@ void print_sampling(const Json& result, const MatrixShape& shape, const SampleAr
                                  ? fmt::format("; clustering coefficient {:.2f}", shape.clustering)
                                  : "")});
   const Json& sample = result["sample"];
-  print_section("Sample",
-                {fmt::format("{} nonzeros ({:.3g}%) in {} rows, by {}", sample["nonzeros"].get<uint64_t>(),
-                             100 * sample["fraction"].get<double>(), sample["rows"].get<uint64_t>(),
-                             result["sampler"].get<std::string>()),
-                 fmt::format("multiply a product's time on the sample by {:.3g} to get its time on the whole matrix with {}",
-                             sample["scale"].get<double>(), counted(sample["workers"], "worker"))});
+  print_section(
+      "Sample",
+      {fmt::format("{} nonzeros ({:.3g}%) in {} rows, by {}", sample["nonzeros"].get<uint64_t>(),
+                   100 * sample["fraction"].get<double>(), sample["rows"].get<uint64_t>(),
+                   result["sampler"].get<std::string>()),
+       fmt::format(
+           "multiply a product's time on the sample by {:.3g} to get its time on the whole matrix with {}",
+           sample["scale"].get<double>(), counted(sample["workers"], "worker"))});
   Words misses{fmt::format("{:.1f}% of the reads of x, in a cache of {}, predicted from a sample",
                            100 * result["miss_ratio"].get<double>(), format_size(result["cache_bytes"]))};
   if (arguments.exact)
@@ -98,15 +100,24 @@ int sample_command(const SampleArguments& arguments) {
 }  // namespace
 
 void add_sample_command(Parser& parser) {
-const auto [command, arguments] = parser.add("sample", "Describe a sparse matrix or graph, and take a sample of it", "big.mtx.gz --fraction 0.1 --output small.mtx", sample_command);
-command.add_option("file", arguments.file, "Matrix Market or an edge list, plain or gzipped")->required();
-command.add_option("--fraction", arguments.fraction, "The share of the nonzeros to keep (default: 0.1)")->type_name("SHARE");
-add_sampler_option(command, arguments.sampler);
-command.add_option("--cache", arguments.cache, "Sample for the miss ratio in a cache of this size, such as 32KiB")->type_name("SIZE");
-command.add_flag("--exact", arguments.exact, "Also simulate that cache for the whole matrix");
-command.add_option("--workers", arguments.workers, "The threads or GPU lanes to scale the time for (default: all processors)")->check(between(1, 100000000));
-command.add_option("--output,-o", arguments.output, "Where to write the sample")->type_name("FILE");
-add_seed_option(command, arguments.seed);
+  const auto [command, arguments] =
+      parser.add("sample", "Describe a sparse matrix or graph, and take a sample of it",
+                 "big.mtx.gz --fraction 0.1 --output small.mtx", sample_command);
+  command.add_option("file", arguments.file, "Matrix Market or an edge list, plain or gzipped")->required();
+  command.add_option("--fraction", arguments.fraction, "The share of the nonzeros to keep (default: 0.1)")
+      ->type_name("SHARE");
+  add_sampler_option(command, arguments.sampler);
+  command
+      .add_option("--cache", arguments.cache,
+                  "Sample for the miss ratio in a cache of this size, such as 32KiB")
+      ->type_name("SIZE");
+  command.add_flag("--exact", arguments.exact, "Also simulate that cache for the whole matrix");
+  command
+      .add_option("--workers", arguments.workers,
+                  "The threads or GPU lanes to scale the time for (default: all processors)")
+      ->check(between(1, 100000000));
+  command.add_option("--output,-o", arguments.output, "Where to write the sample")->type_name("FILE");
+  add_seed_option(command, arguments.seed);
 }
 
 }  // namespace autobuild

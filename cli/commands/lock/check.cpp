@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/arguments.hpp"
-#include "cli/output/ci_files.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/output/ci_files.hpp"
 #include "cli/output/output.hpp"
 #include "cli/output/progress.hpp"
 #include "cli/summaries/tune_summary.hpp"
@@ -16,10 +16,10 @@ namespace autobuild {
 namespace {
 
 struct CheckArguments {
-bool json = false;
-ProjectArguments project;
-CiFileArguments ci_files;
-uint64_t seed = 1;
+  bool json = false;
+  ProjectArguments project;
+  CiFileArguments ci_files;
+  uint64_t seed = 1;
 };
 
 using Found = CheckResult::Outcome;
@@ -116,11 +116,13 @@ int check_command(const CheckArguments& arguments) {
 }  // namespace
 
 void add_check_command(Parser& parser) {
-const auto [command, arguments] = parser.add("check", "Rebuild from the lock, verify the output, and test that the gain holds", "--budget 2m --junit autobuild.xml", check_command);
-arguments.project.add_budget(command, "The most wall time (default: the lock's)");
-arguments.ci_files.add_to(command);
-arguments.project.workspace.add_to(command);
-add_seed_option(command, arguments.seed);
+  const auto [command, arguments] =
+      parser.add("check", "Rebuild from the lock, verify the output, and test that the gain holds",
+                 "--budget 2m --junit autobuild.xml", check_command);
+  arguments.project.add_budget(command, "The most wall time (default: the lock's)");
+  arguments.ci_files.add_to(command);
+  arguments.project.workspace.add_to(command);
+  add_seed_option(command, arguments.seed);
 }
 
 }  // namespace autobuild

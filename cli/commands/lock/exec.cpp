@@ -1,16 +1,16 @@
+#include "lock/exec.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/output/output.hpp"
 #include "support/error.hpp"
-#include "lock/exec.hpp"
 
 namespace autobuild {
 namespace {
 
 struct ExecArguments {
-static constexpr bool runs_users_command = true;
-std::string processor;
-Words command;
+  static constexpr bool runs_users_command = true;
+  std::string processor;
+  Words command;
 };
 
 int exec_command(const ExecArguments& arguments) {
@@ -22,9 +22,12 @@ int exec_command(const ExecArguments& arguments) {
 }  // namespace
 
 void add_exec_command(Parser& parser) {
-const auto [command, arguments] = parser.add("exec", "Run your build command with the locked configuration: exec -- make", "-- make -j8", exec_command);
-command.add_option("--processor", arguments.processor, "Build for this processor type of the lock")->type_name("NAME");
-parser.pass_through(command, arguments.command);
+  const auto [command, arguments] =
+      parser.add("exec", "Run your build command with the locked configuration: exec -- make", "-- make -j8",
+                 exec_command);
+  command.add_option("--processor", arguments.processor, "Build for this processor type of the lock")
+      ->type_name("NAME");
+  parser.pass_through(command, arguments.command);
 }
 
 }  // namespace autobuild

@@ -5,21 +5,21 @@
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/output/output.hpp"
+#include "lock/export/export.hpp"
+#include "lock/export/formats.hpp"
 #include "planner/header.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
-#include "lock/export/export.hpp"
-#include "lock/export/formats.hpp"
 
 namespace autobuild {
 namespace {
 
 struct ExportArguments {
-bool json = false;
-std::string format;
-std::string prefix = "autobuild_plan";
-std::string output;
-std::string processor;
+  bool json = false;
+  std::string format;
+  std::string prefix = "autobuild_plan";
+  std::string output;
+  std::string processor;
 };
 
 // Refuses to overwrite a file that is no export, since `--output Makefile` is an easy mistake.
@@ -85,13 +85,22 @@ int export_command(const ExportArguments& arguments) {
 }  // namespace
 
 void add_export_command(Parser& parser) {
-const auto [command, arguments] = parser.add("export", "Write the locked configuration, or the plan, as a file that needs no autobuild", "--format cmake --output tuned.cmake", export_command);
-Words formats;
-for (const ExportFormat& format : export_formats()) formats.emplace_back(format.name);
-command.add_option("--format", arguments.format, "The build system, or header for the plan")->type_name(join(formats, "|") + "|header")->required();
-command.add_option("--prefix", arguments.prefix, "The prefix of the names in a header (default: autobuild_plan)")->type_name("NAME");
-command.add_option("--output,-o", arguments.output, "The file to write (default: standard output)")->type_name("FILE");
-command.add_option("--processor", arguments.processor, "Build for this processor type of the lock")->type_name("NAME");
+  const auto [command, arguments] =
+      parser.add("export", "Write the locked configuration, or the plan, as a file that needs no autobuild",
+                 "--format cmake --output tuned.cmake", export_command);
+  Words formats;
+  for (const ExportFormat& format : export_formats()) formats.emplace_back(format.name);
+  command.add_option("--format", arguments.format, "The build system, or header for the plan")
+      ->type_name(join(formats, "|") + "|header")
+      ->required();
+  command
+      .add_option("--prefix", arguments.prefix,
+                  "The prefix of the names in a header (default: autobuild_plan)")
+      ->type_name("NAME");
+  command.add_option("--output,-o", arguments.output, "The file to write (default: standard output)")
+      ->type_name("FILE");
+  command.add_option("--processor", arguments.processor, "Build for this processor type of the lock")
+      ->type_name("NAME");
 }
 
 }  // namespace autobuild

@@ -11,8 +11,8 @@ namespace autobuild {
 namespace {
 
 struct MergeArguments {
-bool json = false;
-Words locks;
+  bool json = false;
+  Words locks;
 };
 
 int merge_command(const MergeArguments& arguments) {
@@ -39,8 +39,11 @@ int merge_command(const MergeArguments& arguments) {
 }  // namespace
 
 void add_merge_command(Parser& parser) {
-const auto [command, arguments] = parser.add("merge", "Take in the entries of other machines' locks, or settle git's conflict in the lock", "results/zen4 results/icelake", merge_command);
-command.add_option("locks", arguments.locks, "Locks, or folders that have one (default: the conflict's two sides)");
+  const auto [command, arguments] = parser.add(
+      "merge", "Take in the entries of other machines' locks, or settle git's conflict in the lock",
+      "results/zen4 results/icelake", merge_command);
+  command.add_option("locks", arguments.locks,
+                     "Locks, or folders that have one (default: the conflict's two sides)");
 }
 
 }  // namespace autobuild

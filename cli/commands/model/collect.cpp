@@ -15,23 +15,22 @@ namespace autobuild {
 namespace {
 
 struct CollectArguments {
-bool json = false;
-Words folders;
-std::string output;
-int configurations = 36;
-int rounds = 10;
-bool profile_only = false;
-WorkspaceArguments workspace;
-uint64_t seed = 1;
-ClusterArguments cluster;
+  bool json = false;
+  Words folders;
+  std::string output;
+  int configurations = 36;
+  int rounds = 10;
+  bool profile_only = false;
+  WorkspaceArguments workspace;
+  uint64_t seed = 1;
+  ClusterArguments cluster;
 };
 
 int collect_command(const CollectArguments& arguments) {
   const CollectOptions options{
       .folders = {arguments.folders.begin(), arguments.folders.end()},
       .dataset = arguments.output.empty() ? user_dataset() : fs::path(arguments.output),
-      .workspace_base =
-          arguments.workspace.base(),
+      .workspace_base = arguments.workspace.base(),
       .jobs = arguments.workspace.jobs.value_or(usable_processors()),
       .configurations = static_cast<size_t>(arguments.configurations),
       .rounds = arguments.rounds,
@@ -43,8 +42,9 @@ int collect_command(const CollectArguments& arguments) {
     tell("warning: one round gives no second set of runs, so these rows only train");
   std::map<std::string, Words> by_status;
   const std::vector<Collected> programs =
-      arguments.cluster.slurm ? collect_on_cluster(options, arguments.cluster.options(arguments.workspace), *std::make_unique<Progress>())
-                      : collect(options, *std::make_unique<Progress>());
+      arguments.cluster.slurm ? collect_on_cluster(options, arguments.cluster.options(arguments.workspace),
+                                                   *std::make_unique<Progress>())
+                              : collect(options, *std::make_unique<Progress>());
   for (const Collected& each : programs) by_status[each.status].push_back(printable(each.program));
   if (arguments.json) {
     print_document({{"dataset", options.dataset}, {"programs", programs}});
@@ -52,7 +52,8 @@ int collect_command(const CollectArguments& arguments) {
     for (const auto& [status, names] : by_status)
       print_section(status, {fmt::format("{}: {}", names.size(), join(at_most(names, 8), ", "))});
     if (by_status.contains("skipped"))
-      print_section("note", {"skipped programs have rows already; a program is identified by its folder's name"});
+      print_section("note",
+                    {"skipped programs have rows already; a program is identified by its folder's name"});
     if (by_status.contains("failed")) print_section("reasons", {options.dataset / "failures"});
     print_section("dataset", {options.dataset});
   }
@@ -62,15 +63,22 @@ int collect_command(const CollectArguments& arguments) {
 }  // namespace
 
 void add_collect_command(Parser& parser) {
-const auto [command, arguments] = parser.add("collect", "Measure many projects into a dataset", "projects/ --output rows/", collect_command);
-command.add_option("folders", arguments.folders, "Projects with an autobuild.json, or folders of them")->required();
-command.add_option("--output,-o", arguments.output, "The dataset's folder (default: your own)")->type_name("DIR");
-command.add_option("--configurations", arguments.configurations, "For each project: 32 common ones, then the least certain (default: 36)")->check(between(1, 1000));
-command.add_option("--rounds", arguments.rounds, "Timed runs of each, in two sets (default: 10)")->check(between(1, 1000));
-command.add_flag("--profile-only", arguments.profile_only, "Only add features to existing timings");
-arguments.workspace.add_to(command);
-add_seed_option(command, arguments.seed);
-arguments.cluster.add_to(command, "Spread the projects over Slurm job arrays");
+  const auto [command, arguments] = parser.add("collect", "Measure many projects into a dataset",
+                                               "projects/ --output rows/", collect_command);
+  command.add_option("folders", arguments.folders, "Projects with an autobuild.json, or folders of them")
+      ->required();
+  command.add_option("--output,-o", arguments.output, "The dataset's folder (default: your own)")
+      ->type_name("DIR");
+  command
+      .add_option("--configurations", arguments.configurations,
+                  "For each project: 32 common ones, then the least certain (default: 36)")
+      ->check(between(1, 1000));
+  command.add_option("--rounds", arguments.rounds, "Timed runs of each, in two sets (default: 10)")
+      ->check(between(1, 1000));
+  command.add_flag("--profile-only", arguments.profile_only, "Only add features to existing timings");
+  arguments.workspace.add_to(command);
+  add_seed_option(command, arguments.seed);
+  arguments.cluster.add_to(command, "Spread the projects over Slurm job arrays");
 }
 
 }  // namespace autobuild

@@ -4,8 +4,8 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/summaries/evaluation_table.hpp"
 #include "cli/output/output.hpp"
+#include "cli/summaries/evaluation_table.hpp"
 #include "datasets/store.hpp"
 #include "planner/evaluate/comparison.hpp"
 
@@ -13,11 +13,11 @@ namespace autobuild {
 namespace {
 
 struct EvalArguments {
-bool json = false;
-Words datasets;
-std::string test;
-bool plans = false;
-uint64_t seed = 1;
+  bool json = false;
+  Words datasets;
+  std::string test;
+  bool plans = false;
+  uint64_t seed = 1;
 };
 
 std::string score_columns(const std::optional<Score>& score) {
@@ -79,11 +79,15 @@ int eval_command(const EvalArguments& arguments) {
 }  // namespace
 
 void add_eval_command(Parser& parser) {
-const auto [command, arguments] = parser.add("eval", "Compare the network with simpler methods on unseen programs", "rows/ --test other-rows/", eval_command);
-command.add_option("datasets", arguments.datasets, "Files or folders (default: the shipped data)");
-command.add_option("--test", arguments.test, "Score on this dataset, and only train on the others")->type_name("PATH");
-command.add_flag("--plans", arguments.plans, "Compare the learners of plans instead, on collected plans")->excludes("--test");
-add_seed_option(command, arguments.seed);
+  const auto [command, arguments] =
+      parser.add("eval", "Compare the network with simpler methods on unseen programs",
+                 "rows/ --test other-rows/", eval_command);
+  command.add_option("datasets", arguments.datasets, "Files or folders (default: the shipped data)");
+  command.add_option("--test", arguments.test, "Score on this dataset, and only train on the others")
+      ->type_name("PATH");
+  command.add_flag("--plans", arguments.plans, "Compare the learners of plans instead, on collected plans")
+      ->excludes("--test");
+  add_seed_option(command, arguments.seed);
 }
 
 }  // namespace autobuild

@@ -14,11 +14,11 @@ namespace autobuild {
 namespace {
 
 struct TrainArguments {
-bool json = false;
-Words datasets;
-std::string output;
-bool force = false;
-uint64_t seed = 1;
+  bool json = false;
+  Words datasets;
+  std::string output;
+  bool force = false;
+  uint64_t seed = 1;
 };
 
 int train_command(const TrainArguments& arguments) {
@@ -56,11 +56,14 @@ int train_command(const TrainArguments& arguments) {
 }  // namespace
 
 void add_train_command(Parser& parser) {
-const auto [command, arguments] = parser.add("train", "Fit a model to datasets", "rows/ --output model.json", train_command);
-command.add_option("--output,-o", arguments.output, "The model's file (default: the one that tune uses)")->type_name("FILE");
-command.add_flag("--force", arguments.force, "Replace the model in use even if it does better");
-command.add_option("datasets", arguments.datasets, "Files or folders (default: the shipped data and your own)");
-add_seed_option(command, arguments.seed);
+  const auto [command, arguments] =
+      parser.add("train", "Fit a model to datasets", "rows/ --output model.json", train_command);
+  command.add_option("--output,-o", arguments.output, "The model's file (default: the one that tune uses)")
+      ->type_name("FILE");
+  command.add_flag("--force", arguments.force, "Replace the model in use even if it does better");
+  command.add_option("datasets", arguments.datasets,
+                     "Files or folders (default: the shipped data and your own)");
+  add_seed_option(command, arguments.seed);
 }
 
 }  // namespace autobuild

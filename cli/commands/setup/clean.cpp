@@ -12,13 +12,12 @@ namespace autobuild {
 namespace {
 
 struct CleanArguments {
-bool json = false;
-WorkspaceArguments workspace;
+  bool json = false;
+  WorkspaceArguments workspace;
 };
 
 int clean_workspaces_command(const CleanArguments& arguments) {
-  const fs::path base =
-      arguments.workspace.base();
+  const fs::path base = arguments.workspace.base();
   size_t removed = 0;
   size_t in_use = 0;
   uintmax_t bytes = 0;
@@ -41,8 +40,9 @@ int clean_workspaces_command(const CleanArguments& arguments) {
 }  // namespace
 
 void add_clean_command(Parser& parser) {
-const auto [command, arguments] = parser.add("clean", "Free the workspaces that are not in use", "--workspace /scratch/me", clean_workspaces_command);
-command.add_option("--workspace", arguments.workspace.folder, "Those in this folder")->type_name("DIR");
+  const auto [command, arguments] = parser.add("clean", "Free the workspaces that are not in use",
+                                               "--workspace /scratch/me", clean_workspaces_command);
+  command.add_option("--workspace", arguments.workspace.folder, "Those in this folder")->type_name("DIR");
 }
 
 }  // namespace autobuild

@@ -11,23 +11,23 @@ namespace autobuild {
 namespace {
 
 struct DoctorArguments {
-bool json = false;
+  bool json = false;
 };
 
 int doctor_command(const DoctorArguments& arguments) {
-  const Inventory inventory = take_inventory();
+  const DoctorReport report = examine_machine();
   if (arguments.json) {
     Json checks = Json::array();
-    for (const Finding& each : inventory.findings) {
+    for (const Finding& each : report.findings) {
       checks.push_back(
           {{"name", each.name}, {"present", each.present}, {"detail", each.detail}, {"remedy", each.remedy}});
     }
-    print_document({{"processor", inventory.processor}, {"checks", checks}});
+    print_document({{"processor", report.processor}, {"checks", checks}});
     return 0;
   }
-  const Processor& processor = inventory.processor;
+  const Processor& processor = report.processor;
   fmt::print("{}: {}, {}\n\n", processor.type(), processor.model_name, counted(processor.cores, "core"));
-  for (const Finding& each : inventory.findings) {
+  for (const Finding& each : report.findings) {
     fmt::print("  {:<8}{:<20} {}\n", each.present ? "ok" : "missing", each.name, each.detail);
     if (!each.remedy.empty()) fmt::print("{:31}{}\n", "", each.remedy);
   }
@@ -37,7 +37,7 @@ int doctor_command(const DoctorArguments& arguments) {
 }  // namespace
 
 void add_doctor_command(Parser& parser) {
-parser.add("doctor", "Say what this machine has, and how to get the rest", "--json", doctor_command);
+  parser.add("doctor", "Say what this machine has, and how to get the rest", "--json", doctor_command);
 }
 
 }  // namespace autobuild

@@ -5,16 +5,16 @@
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/output/output.hpp"
+#include "measure/prepare.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
-#include "measure/prepare.hpp"
 
 namespace autobuild {
 namespace {
 
 struct InitArguments {
-bool json = false;
-ProjectArguments project;
+  bool json = false;
+  ProjectArguments project;
 };
 
 int init_command(const InitArguments& arguments) {
@@ -57,8 +57,9 @@ int init_command(const InitArguments& arguments) {
 }  // namespace
 
 void add_init_command(Parser& parser) {
-const auto [command, arguments] = parser.add("init", "Write a starting autobuild.json", R"(--run "./app input")", init_command);
-arguments.project.add_commands(command);
+  const auto [command, arguments] =
+      parser.add("init", "Write a starting autobuild.json", R"(--run "./app input")", init_command);
+  arguments.project.add_commands(command);
 }
 
 }  // namespace autobuild

@@ -9,8 +9,8 @@ namespace autobuild {
 namespace {
 
 struct ManualArguments {
-std::string kind;
-const CLI::App* program = nullptr;
+  std::string kind;
+  const CLI::App* program = nullptr;
 };
 
 CommandHelp help_of(const CLI::App& command) {
@@ -27,7 +27,8 @@ CommandHelp help_of(const CLI::App& command) {
 
 int manual_command(const ManualArguments& arguments) {
   std::vector<CommandHelp> commands;
-  for (const CLI::App* command : arguments.program->get_subcommands({})) commands.push_back(help_of(*command));
+  for (const CLI::App* command : arguments.program->get_subcommands({}))
+    commands.push_back(help_of(*command));
   std::cout << manual(arguments.kind, commands);
   return 0;
 }
@@ -35,9 +36,11 @@ int manual_command(const ManualArguments& arguments) {
 }  // namespace
 
 void add_manual_command(Parser& parser) {
-const auto [command, arguments] = parser.add("manual", "Print the man page, or the completions for bash or zsh", "bash > ~/.local/share/bash-completion/completions/autobuild", manual_command);
-arguments.program = command.get_parent();
-command.add_option("kind", arguments.kind)->required()->check(CLI::IsMember({"man", "bash", "zsh"}));
+  const auto [command, arguments] =
+      parser.add("manual", "Print the man page, or the completions for bash or zsh",
+                 "bash > ~/.local/share/bash-completion/completions/autobuild", manual_command);
+  arguments.program = command.get_parent();
+  command.add_option("kind", arguments.kind)->required()->check(CLI::IsMember({"man", "bash", "zsh"}));
 }
 
 }  // namespace autobuild

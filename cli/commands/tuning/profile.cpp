@@ -8,18 +8,18 @@
 #include "cli/output/output.hpp"
 #include "cli/output/progress.hpp"
 #include "cli/summaries/survey_summary.hpp"
-#include "support/text/sizes.hpp"
 #include "lock/lock.hpp"
+#include "support/text/sizes.hpp"
 #include "tuner/survey.hpp"
 
 namespace autobuild {
 namespace {
 
 struct ProfileArguments {
-bool json = false;
-ProjectArguments project;
-std::string model;
-std::optional<std::string> cache;
+  bool json = false;
+  ProjectArguments project;
+  std::string model;
+  std::optional<std::string> cache;
 };
 
 constexpr size_t hot_functions_shown = 8;
@@ -62,7 +62,8 @@ void print_limits(const Survey& survey, uint64_t cache_bytes) {
 
 int profile_command(const ProfileArguments& arguments) {
   const uint64_t cache_bytes = arguments.cache ? parse_size(*arguments.cache, "--cache") : 0;
-  Survey result = survey_project(arguments.project.options(), arguments.model, "", 0, *std::make_unique<Progress>());
+  Survey result =
+      survey_project(arguments.project.options(), arguments.model, "", 0, *std::make_unique<Progress>());
   const auto& values = result.profile.features.values;
   std::vector<HotFunction>& functions = result.profile.functions;
   functions.resize(std::min(functions.size(), hot_functions_shown));
@@ -104,10 +105,13 @@ int profile_command(const ProfileArguments& arguments) {
 }  // namespace
 
 void add_profile_command(Parser& parser) {
-const auto [command, arguments] = parser.add("profile", "Show the program's features, and which the model uses", R"(--run "./app input")", profile_command);
-arguments.project.add_settings(command);
-add_model_option(command, arguments.model);
-command.add_option("--cache", arguments.cache, "Also give the miss ratio in a cache of this size")->type_name("SIZE");
+  const auto [command, arguments] =
+      parser.add("profile", "Show the program's features, and which the model uses", R"(--run "./app input")",
+                 profile_command);
+  arguments.project.add_settings(command);
+  add_model_option(command, arguments.model);
+  command.add_option("--cache", arguments.cache, "Also give the miss ratio in a cache of this size")
+      ->type_name("SIZE");
 }
 
 }  // namespace autobuild

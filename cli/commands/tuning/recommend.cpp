@@ -6,24 +6,24 @@
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/output/output.hpp"
-#include "cli/summaries/platform_advice.hpp"
 #include "cli/output/progress.hpp"
+#include "cli/summaries/platform_advice.hpp"
 #include "cli/summaries/survey_summary.hpp"
+#include "lock/lock.hpp"
 #include "planner/run/running.hpp"
 #include "support/text/sizes.hpp"
-#include "lock/lock.hpp"
 #include "tuner/survey.hpp"
 
 namespace autobuild {
 namespace {
 
 struct RecommendArguments {
-bool json = false;
-ProjectArguments project;
-std::string model;
-std::string processor;
-Words inputs;
-int top = 5;
+  bool json = false;
+  ProjectArguments project;
+  std::string model;
+  std::string processor;
+  Words inputs;
+  int top = 5;
 };
 
 constexpr size_t reasons_shown = 2;
@@ -52,7 +52,8 @@ int recommend_command(const RecommendArguments& arguments) {
   for (Input& input : project.settings.declared.inputs) {
     if (given.contains(input.name)) input.usual = given.at(input.name);
   }
-  const Survey result = survey_project(project, arguments.model, arguments.processor, arguments.top, *std::make_unique<Progress>());
+  const Survey result = survey_project(project, arguments.model, arguments.processor, arguments.top,
+                                       *std::make_unique<Progress>());
   Json document = survey_document(result);
   if (!arguments.json)
     fmt::print("\nThe network's picks, in the order that tune tries them. None is verified or measured.\n\n");
@@ -84,12 +85,13 @@ int recommend_command(const RecommendArguments& arguments) {
 }  // namespace
 
 void add_recommend_command(Parser& parser) {
-const auto [command, arguments] = parser.add("recommend", "Show the network's picks without trying them", R"(--run "./app input" --top 3)", recommend_command);
-arguments.project.add_settings(command);
-add_model_option(command, arguments.model);
-command.add_option("--processor", arguments.processor, "For this processor type")->type_name("NAME");
-command.add_option("inputs", arguments.inputs, "NAME=VALUE, for the input to rank the platforms on");
-command.add_option("--top", arguments.top, "How many picks (default: 5)")->check(between(1, 1000));
+  const auto [command, arguments] = parser.add("recommend", "Show the network's picks without trying them",
+                                               R"(--run "./app input" --top 3)", recommend_command);
+  arguments.project.add_settings(command);
+  add_model_option(command, arguments.model);
+  command.add_option("--processor", arguments.processor, "For this processor type")->type_name("NAME");
+  command.add_option("inputs", arguments.inputs, "NAME=VALUE, for the input to rank the platforms on");
+  command.add_option("--top", arguments.top, "How many picks (default: 5)")->check(between(1, 1000));
 }
 
 }  // namespace autobuild

@@ -10,10 +10,10 @@ namespace autobuild {
 namespace {
 
 struct ReplayArguments {
-bool json = false;
-ProjectArguments project;
-int trial = 0;
-bool explain = false;
+  bool json = false;
+  ProjectArguments project;
+  int trial = 0;
+  bool explain = false;
 };
 
 int replay_command(const ReplayArguments& arguments) {
@@ -40,10 +40,11 @@ int replay_command(const ReplayArguments& arguments) {
 }  // namespace
 
 void add_replay_command(Parser& parser) {
-const auto [command, arguments] = parser.add("replay", "Build and run one trial of the last tuning again", "7 --explain", replay_command);
-command.add_option("trial", arguments.trial, "Its number")->required();
-command.add_flag("--explain", arguments.explain, "Find the flag and the file behind a wrong output");
-arguments.project.workspace.add_to(command);
+  const auto [command, arguments] =
+      parser.add("replay", "Build and run one trial of the last tuning again", "7 --explain", replay_command);
+  command.add_option("trial", arguments.trial, "Its number")->required();
+  command.add_flag("--explain", arguments.explain, "Find the flag and the file behind a wrong output");
+  arguments.project.workspace.add_to(command);
 }
 
 }  // namespace autobuild

@@ -14,8 +14,8 @@ namespace autobuild {
 namespace {
 
 struct ReportArguments {
-bool json = false;
-std::string output;
+  bool json = false;
+  std::string output;
 };
 
 int report_command(const ReportArguments& arguments) {
@@ -31,8 +31,11 @@ int report_command(const ReportArguments& arguments) {
 }  // namespace
 
 void add_report_command(Parser& parser) {
-const auto [command, arguments] = parser.add("report", "Write one HTML page about the last tuning and the plan", "--output report.html", report_command);
-command.add_option("--output,-o", arguments.output, "The file to write (default: .autobuild/report.html)")->type_name("FILE");
+  const auto [command, arguments] =
+      parser.add("report", "Write one HTML page about the last tuning and the plan", "--output report.html",
+                 report_command);
+  command.add_option("--output,-o", arguments.output, "The file to write (default: .autobuild/report.html)")
+      ->type_name("FILE");
 }
 
 }  // namespace autobuild

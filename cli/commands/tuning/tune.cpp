@@ -3,13 +3,13 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/arguments.hpp"
-#include "cli/output/ci_files.hpp"
-#include "cli/summaries/cluster_summary.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/summaries/forecast.hpp"
+#include "cli/output/ci_files.hpp"
 #include "cli/output/output.hpp"
 #include "cli/output/progress.hpp"
 #include "cli/report/report.hpp"
+#include "cli/summaries/cluster_summary.hpp"
+#include "cli/summaries/forecast.hpp"
 #include "cli/summaries/tune_summary.hpp"
 #include "tuner/trials/journal.hpp"
 
@@ -17,15 +17,15 @@ namespace autobuild {
 namespace {
 
 struct TuneArguments {
-bool json = false;
-ProjectArguments project;
-std::string model;
-std::optional<int> trials;
-bool dry_run = false;
-uint64_t seed = 1;
-CiFileArguments ci_files;
-ClusterArguments cluster;
-std::string results;
+  bool json = false;
+  ProjectArguments project;
+  std::string model;
+  std::optional<int> trials;
+  bool dry_run = false;
+  uint64_t seed = 1;
+  CiFileArguments ci_files;
+  ClusterArguments cluster;
+  std::string results;
 };
 
 int tune_and_tell(const TuneArguments& arguments, Summary& summary) {
@@ -33,7 +33,8 @@ int tune_and_tell(const TuneArguments& arguments, Summary& summary) {
                             arguments.results};
   if (arguments.cluster.slurm) {
     const auto tunings =
-        tune_on_cluster(options.project, arguments.cluster.options(arguments.project.workspace), *std::make_unique<Progress>());
+        tune_on_cluster(options.project, arguments.cluster.options(arguments.project.workspace),
+                        *std::make_unique<Progress>());
     summary = cluster_summary(tunings);
     arguments.json ? print_document(cluster_document(tunings)) : print_summary(summary);
     return std::ranges::all_of(tunings, [](const PlacedTuning& each) { return each.error.empty(); }) ? 0 : 1;
@@ -60,20 +61,27 @@ int tune_command(const TuneArguments& arguments) {
 }  // namespace
 
 void add_tune_command(Parser& parser) {
-const auto [command, arguments] = parser.add("tune", "Find, verify and confirm a faster build of this project", R"(--run "./app input" --budget 2m)", tune_command);
-arguments.project.add_settings(command);
-add_model_option(command, arguments.model);
-arguments.project.add_budget(command, "Wall time for it all (default: 10m)");
-command.add_option("--trials", arguments.trials, "The most configurations to try")->check(between(0, 1000));
-command.add_option("--sample", arguments.project.sample, "Search on this share of the matrix, or on this smaller command")->type_name("0.1|CMD");
-add_sampler_option(command, arguments.project.sampler);
-arguments.project.add_verification(command);
-command.add_flag("--dry-run", arguments.dry_run, "List the options and how the budget will be spent, and try nothing");
-add_seed_option(command, arguments.seed);
-arguments.ci_files.add_to(command);
-arguments.cluster.add_to(command, "Tune on each partition of a Slurm cluster, into one lock")->excludes("--dry-run");
-// This hidden option is for the tasks that --slurm starts.
-command.add_option("--results", arguments.results)->group("");
+  const auto [command, arguments] =
+      parser.add("tune", "Find, verify and confirm a faster build of this project",
+                 R"(--run "./app input" --budget 2m)", tune_command);
+  arguments.project.add_settings(command);
+  add_model_option(command, arguments.model);
+  arguments.project.add_budget(command, "Wall time for it all (default: 10m)");
+  command.add_option("--trials", arguments.trials, "The most configurations to try")->check(between(0, 1000));
+  command
+      .add_option("--sample", arguments.project.sample,
+                  "Search on this share of the matrix, or on this smaller command")
+      ->type_name("0.1|CMD");
+  add_sampler_option(command, arguments.project.sampler);
+  arguments.project.add_verification(command);
+  command.add_flag("--dry-run", arguments.dry_run,
+                   "List the options and how the budget will be spent, and try nothing");
+  add_seed_option(command, arguments.seed);
+  arguments.ci_files.add_to(command);
+  arguments.cluster.add_to(command, "Tune on each partition of a Slurm cluster, into one lock")
+      ->excludes("--dry-run");
+  // This hidden option is for the tasks that --slurm starts.
+  command.add_option("--results", arguments.results)->group("");
 }
 
 }  // namespace autobuild

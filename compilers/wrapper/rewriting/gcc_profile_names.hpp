@@ -30,7 +30,7 @@ class GccProfileNames {
  private:
   struct Names {
     fs::path auxiliary;  // what GCC calls the compilation's side outputs, without an extension
-    fs::path expected;  // GCC's name for the PGO data, within its folder.
+    fs::path expected;   // GCC's name for the PGO data, within its folder.
     std::string stored;  // Our name for it, without an extension.
   };
   const Recipe& recipe_;

@@ -2,9 +2,9 @@
 
 #include <utility>
 
+#include "compilers/wrapper/commands/step_name.hpp"
 #include "compilers/wrapper/rewriting/departures.hpp"
 #include "compilers/wrapper/rewriting/gcc_profile_names.hpp"
-#include "compilers/wrapper/commands/step_name.hpp"
 #include "compilers/wrapper/vocabulary.hpp"
 
 namespace autobuild {

@@ -8,20 +8,20 @@
 #include <random>
 
 #include "compilers/wrapper/build_record.hpp"
-#include "compilers/wrapper/rewriting/departures.hpp"
-#include "compilers/wrapper/rewriting/instruction_sets.hpp"
 #include "compilers/wrapper/commands/link_inputs.hpp"
 #include "compilers/wrapper/commands/probe_detection.hpp"
 #include "compilers/wrapper/commands/response_file.hpp"
-#include "compilers/wrapper/rewriting/rewrite.hpp"
 #include "compilers/wrapper/commands/step_name.hpp"
-#include "compilers/wrapper/running/subprocess.hpp"
 #include "compilers/wrapper/commands/tool_name.hpp"
+#include "compilers/wrapper/rewriting/departures.hpp"
+#include "compilers/wrapper/rewriting/instruction_sets.hpp"
+#include "compilers/wrapper/rewriting/rewrite.hpp"
+#include "compilers/wrapper/running/subprocess.hpp"
 #include "compilers/wrapper/running/tuned_command.hpp"
 #include "compilers/wrapper/vocabulary.hpp"
-#include "support/process/environment.hpp"
 #include "support/error.hpp"
 #include "support/files/locations.hpp"
+#include "support/process/environment.hpp"
 
 namespace autobuild {
 namespace {

@@ -8,7 +8,7 @@ namespace autobuild {
 
 // One call of a compiler by the project's build.
 struct CompilerCall {
-  std::string name;  // The name by which the build called the compiler.
+  std::string name;   // The name by which the build called the compiler.
   fs::path compiler;  // The real compiler of that name, which is used if the recipe names none.
   Language driver = Language::c;
   Words arguments;

@@ -8,9 +8,9 @@
 #include <cstring>
 
 #include "compilers/wrapper/commands/response_file.hpp"
-#include "support/process/argv.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
+#include "support/process/argv.hpp"
 
 namespace autobuild {
 namespace {

@@ -3,15 +3,15 @@
 #include <csignal>
 
 #include "compilers/wrapper/rewriting/departures.hpp"
-#include "compilers/wrapper/running/fat_object.hpp"
 #include "compilers/wrapper/rewriting/gcc_profile_names.hpp"
-#include "compilers/wrapper/running/post_link.hpp"
 #include "compilers/wrapper/rewriting/rewrite.hpp"
+#include "compilers/wrapper/running/fat_object.hpp"
+#include "compilers/wrapper/running/post_link.hpp"
 #include "compilers/wrapper/running/subprocess.hpp"
 #include "compilers/wrapper/vocabulary.hpp"
-#include "support/process/environment.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
+#include "support/process/environment.hpp"
 
 namespace autobuild {
 namespace {

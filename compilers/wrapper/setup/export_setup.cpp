@@ -1,8 +1,8 @@
 #include "compilers/wrapper/setup/export_setup.hpp"
 
 #include "compilers/wrapper/rewriting/instruction_sets.hpp"
-#include "compilers/wrapper/setup/shim_folder.hpp"
 #include "compilers/wrapper/running/subprocess.hpp"
+#include "compilers/wrapper/setup/shim_folder.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 #include "support/files/locations.hpp"

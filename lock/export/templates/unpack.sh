@@ -14,7 +14,7 @@ fail() {
 # Any C++20 compiler will do, as the wrapper only starts other programs.
 compile_wrapper() {
   local folders folder compiler
-  cat -- "$home"/source/{support,compilers/wrapper}/*.cpp >"$draft/wrapper.cpp" || exit
+  cat -- "$home"/source/{support/files,compilers/wrapper,compilers/wrapper/*}/*.cpp >"$draft/wrapper.cpp" || exit
   IFS=: read -ra folders <<<"$PATH"
   for folder in "${folders[@]}" /opt/rh/*/root/usr/bin /usr/lib/llvm-*/bin; do
     [[ -e $folder/autobuild-launch ]] && continue
@@ -39,7 +39,7 @@ fi
 # Compiling takes some seconds, so other build folders take a copy from the cache folder, if that can be written.
 if ! "$home/autobuild-wrapper" --check 2>/dev/null; then
   mkdir -p -- "$draft" || exit
-  version=$(cat -- "$home"/source/{support,compilers,compilers/wrapper}/*.?pp | sha256sum)
+  version=$(cat -- "$home"/source/{support,support/*,compilers,compilers/wrapper,compilers/wrapper/*}/*.?pp | sha256sum)
   cached=${XDG_CACHE_HOME:-$HOME/.cache}/autobuild/wrappers/${version:0:32}
   if ! { cp -- "$cached" "$draft/wrapper" && "$draft/wrapper" --check; } 2>/dev/null; then
     compile_wrapper

@@ -7,8 +7,8 @@
 #include <ctime>
 #include <set>
 
-#include "support/files/paths.hpp"
 #include "measure/verify/masks/masks.hpp"
+#include "support/files/paths.hpp"
 
 namespace autobuild {
 

@@ -18,10 +18,10 @@
 #include <optional>
 #include <set>
 
+#include "measure/verify/masks/experiment_state.hpp"
 #include "support/files/paths.hpp"
 #include "support/text/text.hpp"
 #include "support/time.hpp"
-#include "measure/verify/masks/experiment_state.hpp"
 
 namespace autobuild {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "support/text/pattern.hpp"
 #include "measure/verify/masks/evidence.hpp"
+#include "support/text/pattern.hpp"
 
 namespace autobuild {
 
@@ -16,7 +16,7 @@ struct OutputVersions {
 
 // What one round of experiments showed about it.
 struct OutputEvidence {
-  std::vector<std::pair<size_t, LineMask>> masks;         // by line
+  std::vector<std::pair<size_t, LineMask>> masks;  // by line
   std::vector<std::pair<size_t, LineMask>> zeros;  // See LineEvidence::zeros.
   // Lines that the program prints only when enough time has passed, such as progress reports.
   Words extra_lines;

@@ -6,15 +6,15 @@
 #include <map>
 #include <set>
 
-#include "support/text/text.hpp"
 #include "measure/verify/text/tokens.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 
 struct LineMask {
   std::vector<uint32_t> tokens;  // their positions, in order
-  bool reworded = false;  // Whether any number of tokens may stand in place of the masked ones.
-  bool optional = false;  // Whether the whole line is printed only when enough time has passed.
+  bool reworded = false;         // Whether any number of tokens may stand in place of the masked ones.
+  bool optional = false;         // Whether the whole line is printed only when enough time has passed.
 
   bool covers(size_t position) const { return std::ranges::binary_search(tokens, position); }
   auto operator<=>(const LineMask&) const = default;

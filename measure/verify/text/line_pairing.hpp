@@ -1,7 +1,7 @@
 #pragma once
 
-#include "support/text/text.hpp"
 #include "measure/verify/text/line_reader.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 

@@ -17,7 +17,7 @@ namespace {
 struct WantedEvent {
   std::string_view preset;
   std::string_view substitutes;  // presets, native events or the kernel's generic ones
-  std::string_view unless;  // Presets that together make this one unnecessary.
+  std::string_view unless;       // Presets that together make this one unnecessary.
 };
 
 // The kernel's generic events also serve processors that are newer than PAPI.

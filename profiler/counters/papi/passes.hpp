@@ -8,7 +8,7 @@ namespace autobuild {
 
 // Events that the hardware can count at once. The first is always the instruction count.
 struct Pass {
-  Words presets;  // The names that the events are reported under.
+  Words presets;    // The names that the events are reported under.
   Words spellings;  // The names that PAPI is asked for.
 };
 

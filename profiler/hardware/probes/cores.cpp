@@ -70,7 +70,7 @@ double barrier_ns(Seconds time, size_t threads) {
 }  // namespace
 
 double nanoseconds_each(Seconds time, double units, const std::function<void()>& work) {
-  Sample times;
+  Vector times;
   for (const Seconds end = now() + time; times.size() < 3 || now() < end;) {
     const Seconds start = now();
     work();

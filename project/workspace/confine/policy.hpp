@@ -33,7 +33,7 @@ struct ConfinementPolicy {
   std::vector<fs::path> layered;    // folders outside the project whose changes go to the layer
   std::vector<fs::path> caches;     // what a run writes below these is kept for later runs, and is no output
   std::vector<fs::path> read_only;  // inputs that must never be copied
-  std::vector<fs::path> writable;  // The folders that the user has allowed runs to really write to.
+  std::vector<fs::path> writable;   // The folders that the user has allowed runs to really write to.
 
   // Inside a mount namespace this folder holds a file system in memory. Outside, it holds only the link
   // `original()`.

@@ -12,13 +12,13 @@ class Sequence : public Strategy {
  public:
   explicit Sequence(std::function<std::optional<Configuration>()> next) : next_(std::move(next)) {}
 
-  std::vector<Pick> propose(const std::vector<Observation>& /*observations*/, Allowance allowance) override {
+  std::vector<Pick> propose(const std::vector<Observation>& /*observations*/, BatchLimits limits) override {
     std::vector<Pick> picks;
-    for (int tries = 0; tries < 100 && picks.size() < allowance.trials; ++tries) {
+    for (int tries = 0; tries < 100 && picks.size() < limits.trials; ++tries) {
       const std::optional<Configuration> configuration = next_();
-      const std::optional<Seconds> cost = configuration ? allowance.cost(*configuration) : std::nullopt;
-      if (!cost || *cost > allowance.time) continue;
-      allowance.time -= *cost;
+      const std::optional<Seconds> cost = configuration ? limits.cost(*configuration) : std::nullopt;
+      if (!cost || *cost > limits.time) continue;
+      limits.time -= *cost;
       picks.push_back({*configuration});
     }
     return picks;
@@ -28,17 +28,18 @@ class Sequence : public Strategy {
   std::function<std::optional<Configuration>()> next_;
 };
 
-std::vector<Configuration> newest_outlines(const Toolbox& toolbox) {
-  std::vector<Configuration> outlines = toolbox.outlines;
-  std::erase_if(outlines, [&](const Configuration& each) { return toolbox.is_outdated(each.toolchain); });
+std::vector<Configuration> newest_outlines(const SearchSpace& search_space) {
+  std::vector<Configuration> outlines = search_space.outlines;
+  std::erase_if(outlines,
+                [&](const Configuration& each) { return search_space.is_outdated(each.toolchain); });
   return outlines;
 }
 
 // The boldest first, in case the time does not reach to all ten.
-Sequence standard_recipes(const Toolbox& toolbox) {
-  std::vector<Configuration> recipes = newest_outlines(toolbox);
-  for (const auto& [name, space] : toolbox.spaces) {
-    if (toolbox.is_outdated(name)) continue;
+Sequence standard_recipes(const SearchSpace& search_space) {
+  std::vector<Configuration> recipes = newest_outlines(search_space);
+  for (const auto& [name, space] : search_space.spaces) {
+    if (search_space.is_outdated(name)) continue;
     // Flang has LTO and no PGO.
     const Configuration fullest =
         space.settle({name, {{"level", "O3"}, {"target", "host"}, {"lto", "on"}, {"pgo", "on"}}, {}});
@@ -57,22 +58,23 @@ Sequence standard_recipes(const Toolbox& toolbox) {
 }
 
 // Any outline, with up to eight refinements. Setting every option at random would be a weaker rival.
-Sequence random_search(const Toolbox& toolbox, uint64_t seed) {
-  return Sequence([&toolbox, outlines = newest_outlines(toolbox), random = std::mt19937_64(seed)]() mutable {
-    const auto any_below = [&](size_t count) {
-      return std::uniform_int_distribution<size_t>(0, count - 1)(random);
-    };
-    Configuration configuration = outlines[any_below(outlines.size())];
-    const Space& space = toolbox.spaces.at(configuration.toolchain);
-    for (size_t count = any_below(9); count > 0; --count) {
-      const OptionRow& row = space.rows()[any_below(space.rows().size())];
-      if (row.use != Use::repair) configuration = space.apply(configuration, {row.option, row.value, ""});
-    }
-    return std::optional(configuration);
-  });
+Sequence random_search(const SearchSpace& search_space, uint64_t seed) {
+  return Sequence(
+      [&search_space, outlines = newest_outlines(search_space), random = std::mt19937_64(seed)]() mutable {
+        const auto any_below = [&](size_t count) {
+          return std::uniform_int_distribution<size_t>(0, count - 1)(random);
+        };
+        Configuration configuration = outlines[any_below(outlines.size())];
+        const ToolchainSpace& space = search_space.spaces.at(configuration.toolchain);
+        for (size_t count = any_below(9); count > 0; --count) {
+          const OptionRow& row = space.rows()[any_below(space.rows().size())];
+          if (row.use != Use::repair) configuration = space.apply(configuration, {row.option, row.value, ""});
+        }
+        return std::optional(configuration);
+      });
 }
 
-class Diary : public TrialObserver {
+class LeadRecorder : public TrialObserver {
  public:
   void leader(const Trial* trial) override {
     attempt.leads.push_back(
@@ -90,34 +92,34 @@ class Diary : public TrialObserver {
 Stage::Stage(const ProjectOptions& options, Seconds time, bool profiles)
     : budget(time),
       project(prepare(options, {}, silent)),
-      profile(profiles ? profile_program(project, {.allowance = budget.share(Share::profiling)}, silent) : Profile()),
-      toolbox(open_toolbox(project, profile, silent)),
-      workshop(project, toolbox, budget, silent, profile) {
+      profile(profiles ? profile_program(project, {.limits = budget.share(Share::profiling)}, silent)
+                       : Profile()),
+      search_space(make_search_space(project, profile, silent)),
+      executor(project, search_space, budget, silent, profile) {
   project.workspace->forget_profiles();
 }
 
 Attempt attempt(const std::string& method, const ProjectOptions& options, uint64_t seed) {
-  Diary diary;
+  LeadRecorder recorder;
   if (method == "tune") {
-    const TuneResult result = tune({.project = options, .seed = seed}, diary);
+    const TuneResult result = tune({.project = options, .seed = seed}, recorder);
     const auto& winner = result.entry.winner;
-    diary.attempt.leads.push_back(
-        {diary.elapsed(), winner ? std::optional(winner->configuration) : std::nullopt});
-    diary.attempt.trials = result.trials.size();
+    recorder.attempt.leads.push_back(
+        {recorder.elapsed(), winner ? std::optional(winner->configuration) : std::nullopt});
+    recorder.attempt.trials = result.trials.size();
   } else {
     Stage stage(options, options.settings.budget, method == "random");
     Sequence strategy =
-        method == "random" ? random_search(stage.toolbox, seed) : standard_recipes(stage.toolbox);
-    Roster roster(stage.workshop, stage.toolbox.spaces,
-                  stage.workshop.baseline_runs(), seed,
-                  diary, [](const auto&) {});
-    Contest(roster, strategy, stage.workshop.lanes(),
-            {.budget = options.settings.budget, .seed = seed, .confirms = false}, diary)
+        method == "random" ? random_search(stage.search_space, seed) : standard_recipes(stage.search_space);
+    TrialSet trial_set(stage.executor, stage.search_space.spaces, stage.executor.baseline_runs(), seed,
+                       recorder, [](const auto&) {});
+    SearchLoop(trial_set, strategy, stage.executor.parallel_builds(),
+               {.budget = options.settings.budget, .seed = seed, .confirms = false}, recorder)
         .run_trials();
-    diary.attempt.trials = roster.trials().size();
+    recorder.attempt.trials = trial_set.trials().size();
   }
-  diary.attempt.seconds = diary.elapsed();
-  return diary.attempt;
+  recorder.attempt.seconds = recorder.elapsed();
+  return recorder.attempt;
 }
 
 void to_json(Json& json, const Attempt& attempt) {

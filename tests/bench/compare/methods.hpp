@@ -12,8 +12,8 @@ struct Stage {
   Budget budget;
   const PreparedProject project;
   Profile profile;
-  Toolbox toolbox;
-  Workshop workshop;
+  SearchSpace search_space;
+  LocalExecutor executor;
 };
 
 // What a method held to be best from some time on. No configuration means the project's own build.

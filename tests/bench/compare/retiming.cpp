@@ -22,10 +22,10 @@ std::optional<Configuration> lead_at(const Attempt& attempt, double share, Secon
 }
 
 // As a user would type them: the target and a profile count once each, and so does "-mllvm -x".
-int count_flags(const Configuration& configuration, const Toolbox& toolbox) {
+int count_flags(const Configuration& configuration, const SearchSpace& search_space) {
   int count = 0;
   for (const Choice& choice : configuration.choices()) {
-    const Words words = split(toolbox.usable.at(configuration.toolchain).flag_for(choice));
+    const Words words = split(search_space.usable.at(configuration.toolchain).flag_for(choice));
     count += std::max(1, static_cast<int>(std::ranges::count_if(words, [](const std::string& word) {
                         return word.starts_with('-') && word != "-mllvm";
                       })));
@@ -38,51 +38,49 @@ int count_flags(const Configuration& configuration, const Toolbox& toolbox) {
 Json retime(const std::map<std::string, Attempt>& attempts, const ProjectOptions& options) {
   const Seconds budget = options.settings.budget;
   Stage stage(options, Seconds(1e9), false);
-  std::map<std::optional<Configuration>, Entrant> entrants{{std::nullopt, baseline_entrant}};
-  Arena::Entries entries;
+  std::map<std::optional<Configuration>, TrialId> trial_ids{{std::nullopt, baseline_id}};
+  TrialExecutor::Entries entries;
   for (const auto& [method, attempt] : attempts) {
     for (const double share : checkpoints) {
-      const auto [place, is_new] = entrants.emplace(lead_at(attempt, share, budget), entrants.size());
+      const auto [place, is_new] = trial_ids.emplace(lead_at(attempt, share, budget), trial_ids.size());
       if (is_new) entries[place->second] = *place->first;
     }
   }
-  Field field{baseline_entrant};
-  for (const auto& [entrant, built] : stage.workshop.build(entries, Seconds(1e9))) {
-    if (built.failure.empty()) field.push_back(entrant);
+  TrialIds ids{baseline_id};
+  for (const auto& [id, built] : stage.executor.build(entries, Seconds(1e9))) {
+    if (built.failure.empty()) ids.push_back(id);
   }
   Race race(
-      [&](Entrant entrant) {
-        const Outcome outcome = stage.workshop.run(entrant, std::nullopt);
+      [&](TrialId id) {
+        const Outcome outcome = stage.executor.run(id, std::nullopt);
         return outcome.status == TrialStatus::ok ? std::optional(outcome.cost) : std::nullopt;
       },
       1);
-  Standings standings;
+  SpeedEstimates estimates;
   const Seconds deadline = now() + 0.6 * budget;
   for (int round = 0; round < fewest_rounds || (round < most_rounds && now() < deadline); ++round) {
-    race.round(field);
-    standings.update(race.rounds(), race.noise().value_or(0.06));
+    race.round(ids);
+    estimates.update(race.rounds(), race.noise().value_or(0.06));
   }
 
-  const auto speedup_of = [&](Entrant entrant) {
-    return is_among(entrant, field) ? std::exp(standings.gain(entrant)) : 1;
-  };
+  const auto speedup_of = [&](TrialId id) { return is_among(id, ids) ? std::exp(estimates.gain(id)) : 1; };
   Json methods;
   for (const auto& [method, attempt] : attempts) {
     const std::optional<Configuration> winner = lead_at(attempt, 1, budget);
-    const Entrant entrant = entrants.at(winner);
-    const bool verified = is_among(entrant, field);
+    const TrialId id = trial_ids.at(winner);
+    const bool verified = is_among(id, ids);
     const Interval interval =
-        verified ? signed_rank_interval(race.gains(entrant, baseline_entrant), 0.95) : Interval{0, 0};
-    Json& json = methods[method] = {{"speedup", speedup_of(entrant)},
+        verified ? signed_rank_interval(race.gains(id, baseline_id), 0.95) : Interval{0, 0};
+    Json& json = methods[method] = {{"speedup", speedup_of(id)},
                                     {"low", std::exp(interval.low)},
                                     {"high", std::exp(interval.high)},
                                     {"verified", verified},
                                     {"winner", winner ? Json(describe(*winner)) : Json()},
-                                    {"flags", winner ? count_flags(*winner, stage.toolbox) : 0},
+                                    {"flags", winner ? count_flags(*winner, stage.search_space) : 0},
                                     {"trials", attempt.trials},
                                     {"seconds", attempt.seconds}};
     for (const double share : checkpoints)
-      json["curve"].push_back({share, speedup_of(entrants.at(lead_at(attempt, share, budget)))});
+      json["curve"].push_back({share, speedup_of(trial_ids.at(lead_at(attempt, share, budget)))});
   }
   return {{"program", options.root.filename()},
           {"processor", stage.project.baseline.processor.type()},

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# shellcheck source=../differential.sh
+# shellcheck source=../safety/differential.sh
 source "$SOURCE/tests/e2e/safety/differential.sh"
 
 case_values_in_c() { check_every_option values; }

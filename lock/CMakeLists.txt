@@ -1,0 +1,2 @@
+autobuild_library(lock FOLDERS export USES measure)
+autobuild_share(export/templates export)

@@ -1,0 +1,1 @@
+autobuild_library(predictor USES planner)
