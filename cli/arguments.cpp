@@ -3,10 +3,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "project/workspace/confinement.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
-#include "tuner/slurm/job_array.hpp"
 
 namespace autobuild {
 namespace {
@@ -95,9 +93,9 @@ ProjectOptions ProjectArguments::options(const fs::path& root) const {
           .unverified = unverified};
 }
 
-void CiFileArguments::add_to(CLI::App& command) {
-  command.add_option("--summary", summary, "Write the result there as Markdown")->type_name("FILE");
-  command.add_option("--junit", junit, "Write the result there as JUnit XML")->type_name("FILE");
+void add_ci_file_options(CLI::App& command, CiFiles& files) {
+  command.add_option("--summary", files.summary, "Write the result there as Markdown")->type_name("FILE");
+  command.add_option("--junit", files.junit, "Write the result there as JUnit XML")->type_name("FILE");
 }
 
 CLI::Option* ClusterArguments::add_to(CLI::App& command, const std::string& description) {

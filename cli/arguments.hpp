@@ -2,6 +2,7 @@
 
 // The groups of options that several commands have. Each struct holds them as they were typed.
 
+#include "cli/output/ci_files.hpp"
 #include "cli/parser.hpp"
 #include "measure/prepare.hpp"
 #include "tuner/slurm/job_array.hpp"
@@ -41,13 +42,6 @@ struct ProjectArguments {
   ProjectOptions options(const fs::path& root = fs::current_path()) const;
 };
 
-struct CiFileArguments {
-  std::string summary;
-  std::string junit;
-
-  void add_to(CLI::App& command);
-};
-
 struct ClusterArguments {
   bool slurm = false;
   Words partitions;
@@ -59,6 +53,7 @@ struct ClusterArguments {
   ClusterOptions options(const WorkspaceArguments& workspace) const;
 };
 
+void add_ci_file_options(CLI::App& command, CiFiles& files);
 void add_model_option(CLI::App& command, std::string& model);
 void add_sampler_option(CLI::App& command, std::optional<std::string>& sampler);
 void add_seed_option(CLI::App& command, uint64_t& seed);

@@ -1,8 +1,6 @@
 #include "datasets/measurements.hpp"
 
-#include <array>
-
-#include "support/text.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 namespace {

@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "compilers/configuration.hpp"
+#include "compilers/options/configuration.hpp"
 #include "features/features.hpp"
-#include "profiler/processor.hpp"
-#include "project/origin.hpp"
+#include "profiler/hardware/processor.hpp"
+#include "project/settings/origin.hpp"
 
 namespace autobuild {
 

@@ -6,7 +6,6 @@
 
 #include "features/locality.hpp"
 
-#include <array>
 #include <fstream>
 #include <map>
 

@@ -6,10 +6,8 @@
 
 #include "compilers/wrapper/recipe.hpp"
 #include "project/build/build_system.hpp"
-#include "project/workspace/snapshot.hpp"
 #include "project/workspace/workspace.hpp"
 #include "support/files/files.hpp"
-#include "support/text/pattern.hpp"
 
 namespace autobuild {
 namespace {

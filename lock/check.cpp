@@ -7,12 +7,9 @@
 #include "compilers/options/toolchain_space.hpp"
 #include "lock/lock_upgrade.hpp"
 #include "measure/run/project_tests.hpp"
-#include "measure/run/verified_runner.hpp"
 #include "measure/timing/regression_test.hpp"
 #include "measure/verify/text/line_reader.hpp"
 #include "project/project_lock.hpp"
-#include "project/workspace/staging.hpp"
-#include "project/workspace/workspace.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 

@@ -1,7 +1,5 @@
 #include "measure/prepare.hpp"
 
-#include <fmt/core.h>
-
 #include "features/symbols.hpp"
 #include "measure/baseline/sampled_input.hpp"
 #include "measure/timing/confirmation.hpp"

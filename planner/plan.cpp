@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "project/settings/entry.hpp"
-#include "project/variants/resolution.hpp"
 #include "selector/model/similarity.hpp"
 #include "support/files/files.hpp"
 

@@ -5,11 +5,9 @@
 #include "measure/profiling/profiling.hpp"
 #include "planner/learn/sampled_executor.hpp"
 #include "planner/learn/tree_fitting.hpp"
-#include "planner/learn/variant_timer.hpp"
 #include "planner/properties.hpp"
 #include "planner/records.hpp"
 #include "project/project_lock.hpp"
-#include "project/workspace/workspace.hpp"
 #include "support/error.hpp"
 
 namespace autobuild {

@@ -6,7 +6,6 @@
 #include "project/variants/availability.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
-#include "support/files/locations.hpp"
 
 namespace autobuild {
 namespace {

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "planner/run/running.hpp"
-#include "project/variants/resolution.hpp"
 #include "support/error.hpp"
 
 namespace autobuild {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "measure/profiling/profiling.hpp"
 #include "selector/model/advisor.hpp"
 #include "tuner/search/search.hpp"
 #include "tuner/space/search_space.hpp"

@@ -3,9 +3,7 @@
 #include <fmt/core.h>
 
 #include "support/error.hpp"
-#include "support/files/files.hpp"
 #include "tuner/trials/journal.hpp"
-#include "tuner/trials/local_executor.hpp"
 
 namespace autobuild {
 

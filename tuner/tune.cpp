@@ -10,7 +10,6 @@
 #include "tuner/ranking.hpp"
 #include "tuner/space/variants.hpp"
 #include "tuner/trials/journal.hpp"
-#include "tuner/trials/local_executor.hpp"
 
 namespace autobuild {
 namespace {

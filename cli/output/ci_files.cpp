@@ -15,7 +15,7 @@ Summary failure_of(const std::string& command, const std::string& message) {
 
 }  // namespace
 
-int with_ci_files(const CiFileArguments& arguments, const std::string& command,
+int with_ci_files(const CiFiles& arguments, const std::string& command,
                   const std::function<int(Summary&)>& body) {
   // The files are written in place, because a CI runner may have opened its summary file already.
   const auto write = [&](const Summary& summary) {

@@ -4,7 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "compilers/options/option_table.hpp"
 #include "tuner/trials/bisect_failure.hpp"
 
 namespace autobuild {

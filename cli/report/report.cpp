@@ -5,9 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/summaries/plan_summary.hpp"
-#include "features/features.hpp"
 #include "profiler/hardware/machine.hpp"
-#include "project/workspace/workspace.hpp"
 #include "selector/model/protocol.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"

@@ -6,8 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/output/output.hpp"
-#include "project/variants/resolution.hpp"
-#include "tuner/trials/journal.hpp"
 
 namespace autobuild {
 namespace {

@@ -4,8 +4,6 @@
 
 #include <cmath>
 
-#include "tuner/trials/local_executor.hpp"
-
 namespace autobuild {
 namespace {
 

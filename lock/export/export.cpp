@@ -9,7 +9,6 @@
 #include "project/build/build_system.hpp"
 #include "project/variants/resolution.hpp"
 #include "support/error.hpp"
-#include "support/text/pattern.hpp"
 
 namespace autobuild {
 namespace {

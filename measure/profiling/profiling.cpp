@@ -6,7 +6,6 @@
 #include "compilers/wrapper/commands/command_line.hpp"
 #include "features/extraction.hpp"
 #include "measure/profiling/instrumented.hpp"
-#include "support/files/files.hpp"
 
 namespace autobuild {
 namespace {

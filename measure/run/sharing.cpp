@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "measure/baseline/own_build.hpp"
-#include "measure/run/workload_verifier.hpp"
 
 namespace autobuild {
 namespace {

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <random>
 
-#include "support/numeric/statistics.hpp"
-
 namespace autobuild {
 namespace {
 

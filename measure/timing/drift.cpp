@@ -1,9 +1,6 @@
 #include "measure/timing/drift.hpp"
 
 #include <algorithm>
-#include <numeric>
-
-#include "support/numeric/linear_algebra.hpp"
 
 namespace autobuild {
 namespace {

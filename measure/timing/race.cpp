@@ -1,7 +1,6 @@
 #include "measure/timing/race.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace autobuild {
 

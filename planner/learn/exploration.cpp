@@ -1,7 +1,6 @@
 #include "planner/learn/exploration.hpp"
 
 #include <cmath>
-#include <numbers>
 
 #include "support/numeric/statistics.hpp"
 

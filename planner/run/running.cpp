@@ -12,7 +12,6 @@
 #include "planner/properties.hpp"
 #include "planner/run/kept_build.hpp"
 #include "project/variants/availability.hpp"
-#include "project/workspace/workspace.hpp"
 #include "support/error.hpp"
 #include "support/text/spelling.hpp"
 

@@ -1,6 +1,5 @@
 #include "project/build/conventions.hpp"
 
-#include <functional>
 #include <set>
 
 #include "compilers/wrapper/rewriting/departures.hpp"

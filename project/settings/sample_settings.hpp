@@ -5,7 +5,6 @@
 
 #include "sparse/sampling/sampler_names.hpp"
 #include "support/files/json.hpp"
-#include "support/text/text.hpp"
 
 namespace autobuild {
 

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "project/settings/entry.hpp"
-#include "project/variants/placeholders.hpp"
 
 namespace autobuild {
 namespace {

@@ -8,7 +8,6 @@
 #include "selector/evaluation/tally.hpp"
 #include "selector/model/similarity.hpp"
 #include "support/parallel.hpp"
-#include "support/time.hpp"
 
 namespace autobuild {
 namespace {

@@ -2,18 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <cstring>
-#include <memory>
 #include <optional>
 
 #include "sparse/reading/edge_columns.hpp"
 #include "sparse/reading/matrix_lines.hpp"
-#include "support/error.hpp"
-#include "support/process/interrupt.hpp"
-#include "support/text/text.hpp"
 
 namespace autobuild {
 namespace {

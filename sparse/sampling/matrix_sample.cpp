@@ -5,12 +5,9 @@
 #include <zlib.h>
 
 #include <cstring>
-#include <memory>
-#include <random>
 
 #include "support/error.hpp"
 #include "support/files/files.hpp"
-#include "support/text/text.hpp"
 
 namespace autobuild {
 namespace {

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "tests/bench/compare/methods.hpp"
 #include "tuner/tune.hpp"

@@ -1,4 +1,3 @@
-#include "features/execution_counts.hpp"
 
 #include <doctest/doctest.h>
 

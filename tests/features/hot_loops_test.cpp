@@ -1,4 +1,3 @@
-#include "features/hot_loops.hpp"
 
 #include <doctest/doctest.h>
 #include <rapidcheck.h>

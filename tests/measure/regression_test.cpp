@@ -1,4 +1,3 @@
-#include "measure/timing/regression_test.hpp"
 
 #include <doctest/doctest.h>
 

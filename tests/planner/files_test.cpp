@@ -6,7 +6,6 @@
 #include "planner/run/running.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
-#include "support/process/process.hpp"
 #include "tests/planner/simulation.hpp"
 
 using namespace autobuild;

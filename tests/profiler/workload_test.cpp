@@ -1,4 +1,3 @@
-#include "profiler/run/workload.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,4 +1,3 @@
-#include "project/workspace/workspace.hpp"
 
 #include <doctest/doctest.h>
 
@@ -6,7 +5,6 @@
 #include "project/build/cmake_cache.hpp"
 #include "project/build/conventions.hpp"
 #include "project/workspace/confinement.hpp"
-#include "project/workspace/staging.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 

@@ -4,7 +4,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "selector/model/advisor.hpp"
 #include "selector/training/training.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"

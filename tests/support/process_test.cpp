@@ -48,6 +48,14 @@ TEST_CASE("a write that fails half way leaves the old file and nothing else") {
   CHECK(list_folder(folder.path()).size() == 1);
 }
 
+TEST_CASE("a write to a link to a device, such as /dev/stdout, leaves the link in place") {
+  const TemporaryDirectory folder;
+  fs::create_symlink("/dev/null", folder.path() / "output");
+  write_atomically(folder.path() / "output", "text");
+  CHECK(fs::is_symlink(folder.path() / "output"));
+  CHECK(list_folder(folder.path()).size() == 1);
+}
+
 TEST_CASE("shared locks exclude only an exclusive one") {
   const TemporaryDirectory folder;
   const FileLock first(folder.path() / "lock");

@@ -2,7 +2,6 @@
 
 #include "measure/timing/budget.hpp"
 #include "support/error.hpp"
-#include "support/text/text.hpp"
 #include "tests/tuner/simulation.hpp"
 
 using namespace autobuild;

@@ -6,7 +6,6 @@
 #include <nlohmann/json.hpp>
 
 #include "datasets/store.hpp"
-#include "measure/profiling/profiling.hpp"
 #include "measure/timing/drift.hpp"
 #include "selector/model/advisor.hpp"
 #include "support/error.hpp"

@@ -6,15 +6,13 @@
 #include <cmath>
 #include <utility>
 
-#include "support/text/text.hpp"
-
 namespace autobuild {
 namespace {
 
 constexpr size_t first_trials = 6;
 constexpr size_t most_leaders = 3;
 constexpr int challenge_rounds = 6;
-constexpr int duel_pairs = 4 * fewest_pairs;
+constexpr int lock_comparison_pairs = 4 * fewest_pairs;
 // The search stops after this many trials without progress.
 constexpr size_t patience = 60;
 
@@ -36,9 +34,9 @@ Seconds SearchLoop::time_for_the_end() const {
   const Seconds wanted =
       confirmation_time(pairs_to_confirm(trial_set_.gain(leader()), trial_set_.tail_noise()));
   const bool diagnoses = rules_.confirms && std::ranges::any_of(trial_set_.trials(), &Trial::misbehaved);
-  const Seconds duel =
-      is_challenged() ? std::min(confirmation_time(duel_pairs), share(Share::lock_comparison)) : Seconds(0);
-  return std::max(confirmation_time(fewest_pairs + 2), std::min(wanted, share(Share::confirmation))) + duel +
+  const Seconds lock_comparison =
+      is_challenged() ? std::min(confirmation_time(lock_comparison_pairs), share(Share::lock_comparison)) : Seconds(0);
+  return std::max(confirmation_time(fewest_pairs + 2), std::min(wanted, share(Share::confirmation))) + lock_comparison +
          2 * trial_set_.test_cost() + (diagnoses ? share(Share::diagnosis) : Seconds(0));
 }
 
@@ -52,7 +50,7 @@ Seconds SearchLoop::closing_time() const {
   return time_for_the_end() + race + kept_for_minimising(rules_, trial_set_, leader());
 }
 
-BatchLimits SearchLoop::next_allowance() const {
+BatchLimits SearchLoop::next_batch_limits() const {
   const size_t done = trial_set_.trials().size();
   const size_t cap = rules_.most_trials.value_or(1000);
   // If --trials allows many trials, some of them are kept for flag minimisation.
@@ -143,9 +141,9 @@ void SearchLoop::final_race() {
   std::erase(ids, baseline_id);
   // The race may use all the time that the trials left unspent.
   const Seconds keep = time_for_the_end() + kept_for_minimising(rules_, trial_set_, leader());
-  ids = trial_set_.run_while(ids, [&](const TrialIds& runners, int rounds) {
-    observer_.activity(fmt::format("racing {}, round {}", counted(runners.size(), "build"), rounds + 1));
-    return rounds < 30 && trial_set_.run_cost(runners) <= trial_set_.time_left() - keep;
+  ids = trial_set_.run_while(ids, [&](const TrialIds& racing, int rounds) {
+    observer_.activity(fmt::format("racing {}, round {}", counted(racing.size(), "build"), rounds + 1));
+    return rounds < 30 && trial_set_.run_cost(racing) <= trial_set_.time_left() - keep;
   });
   if (ids.empty()) return set_leaders(baseline_id, {});
   const TrialId best =
@@ -172,7 +170,7 @@ void SearchLoop::start_from(const Configuration& locked, bool holds) {
 
 void SearchLoop::run_trials() {
   const auto limit = [&] { return trial_set_.time_left() - confirmation_time(fewest_pairs); };
-  for (BatchLimits limits = next_allowance(); limits.trials > 0; limits = next_allowance()) {
+  for (BatchLimits limits = next_batch_limits(); limits.trials > 0; limits = next_batch_limits()) {
     const TrialIds entered =
         trial_set_.enter(strategy_.propose(trial_set_.observations(leader()), limits), limit());
     if (entered.empty()) break;
@@ -204,7 +202,7 @@ bool SearchLoop::is_challenged() const {
 
 // Compares the leader with the lock's configuration on fresh pairs of runs, by the same test as a gain over
 // the baseline.
-bool SearchLoop::leader_beats_holder() {
+bool SearchLoop::leader_beats_lock() {
   const double edge = trial_set_.gain(leader()) - trial_set_.gain(*locked_trial_);
   const Seconds keep = confirmation_time(2 * fewest_pairs);
   if (leader() == baseline_id || edge <= std::log(smallest_gain) ||
@@ -217,10 +215,10 @@ bool SearchLoop::leader_beats_holder() {
   };
   // The leader was chosen for looking best, so its advantage is overestimated and would ask for too few
   // pairs.
-  const int pairs = std::max(pairs_to_confirm(edge, trial_set_.tail_noise()), duel_pairs);
-  const auto duel =
+  const int pairs = std::max(pairs_to_confirm(edge, trial_set_.tail_noise()), lock_comparison_pairs);
+  const auto lock_comparison =
       confirm(measure, leader(), pairs, ~rules_.seed, [&] { return trial_set_.time_left() > keep; });
-  return duel ? duel->confirmed : !trial_set_.is_running(*locked_trial_);
+  return lock_comparison ? lock_comparison->confirmed : !trial_set_.is_running(*locked_trial_);
 }
 
 // Called when the leader has failed the project's tests. The choices that all such failures share are the
@@ -254,7 +252,7 @@ void SearchLoop::add_runner_up() {
 }
 
 Verdict SearchLoop::confirm_finalist() {
-  if (is_challenged() && !leader_beats_holder()) {
+  if (is_challenged() && !leader_beats_lock()) {
     std::erase(leaders_, *locked_trial_);
     leaders_.insert(leaders_.begin(), *locked_trial_);
     if (minimised_ != locked_trial_) contributions_.clear();

@@ -54,13 +54,13 @@ class SearchLoop {
   Seconds confirmation_time(int pairs) const;
   Seconds time_for_the_end() const;
   Seconds closing_time() const;
-  BatchLimits next_allowance() const;
+  BatchLimits next_batch_limits() const;
   double edge_of(TrialId challenger) const;
   void challenge(TrialIds challengers);
   void set_leaders(TrialId first, const TrialIds& others);
   void final_race();
   bool is_challenged() const;
-  bool leader_beats_holder();
+  bool leader_beats_lock();
   void add_runner_up();
 
   TrialSet& trial_set_;

@@ -4,7 +4,6 @@
 
 #include "datasets/store.hpp"
 #include "project/project_lock.hpp"
-#include "project/workspace/workspace.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 

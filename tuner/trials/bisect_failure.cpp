@@ -8,7 +8,6 @@
 
 #include "compilers/wrapper/commands/command_line.hpp"
 #include "measure/verify/text/line_reader.hpp"
-#include "support/files/files.hpp"
 
 namespace autobuild {
 namespace {

@@ -44,12 +44,12 @@ LocalExecutor::LocalExecutor(const PreparedProject& project, SearchSpace& search
       verified_runner_(project.verified.value()),
       observer_(observer),
       budget_(budget),
-      training_(project, search_space),
+      pgo_trainer_(project, search_space),
       hot_functions_(hot_function_names(profile.functions)) {}
 
 // The time limit of a build. A compiler can hang, as Polly does on some loops, and must not use up the
 // budget.
-Seconds LocalExecutor::patience_for(const Configuration& configuration) const {
+Seconds LocalExecutor::build_time_limit(const Configuration& configuration) const {
   const int parallel_builds = std::min(project_.builder->parallel_builds(), 8);
   const Seconds alone = project_.baseline.costs.configure + project_.baseline.costs.build * parallel_builds;
   const Seconds most = 30 * alone + Seconds(20);
@@ -67,9 +67,9 @@ BuildOrder LocalExecutor::order_for(const Step& step) const {
   const Toolchain& toolchain = search_space_.usable.at(step.configuration.toolchain).toolchain;
   return {.slot = trial_name(step.id),
           .toolchain = is_foreign(project_.settings, values) ? nullptr : &toolchain,
-          .recipe = step.stage ? training_.begin(*step.stage) : recipe_of(step.configuration),
+          .recipe = step.stage ? pgo_trainer_.begin(*step.stage) : recipe_of(step.configuration),
           .log = project_.workspace->log(trial_name(step.id)),
-          .timeout = patience_for(step.configuration),
+          .timeout = build_time_limit(step.configuration),
           .values = values};
 }
 
@@ -143,7 +143,7 @@ void LocalExecutor::train(const Step& step, Seconds deadline, BuildOutcome& outc
         std::min(40 * run + Seconds(5), std::max(budget_.share(Share::training_run), 4 * run));
     const Seconds left = deadline - now();
     const PgoTrainer::Result result =
-        training_.finish(*step.stage, trial_name(step.id), std::min(slow, left));
+        pgo_trainer_.finish(*step.stage, trial_name(step.id), std::min(slow, left));
     outcome.failure = result.failure;
     outcome.out_of_time = result.timed_out && left < slow;
   }
@@ -187,7 +187,7 @@ std::map<TrialId, BuildOutcome> LocalExecutor::build(const Entries& entries, Sec
   while (done.size() < entries.size()) {
     std::vector<Step> wave;
     for (const auto& [id, configuration] : entries) {
-      const auto stages = training_.stages_left(configuration);
+      const auto stages = pgo_trainer_.stages_left(configuration);
       const auto stage = stages.empty() ? std::nullopt : std::optional(stages.front());
       if (stage && failed.contains(*stage)) done.emplace(id, failed.at(*stage));
       if (!done.contains(id) && !(stage && std::ranges::count(wave, stage, &Step::stage) > 0))
@@ -248,7 +248,7 @@ Seconds LocalExecutor::build_estimate(const Configuration& configuration) const 
   Seconds total =
       usual_time(configuration, partial) +
       (proven_.contains(configuration.toolchain) ? Seconds(0) : project_.baseline.costs.configure);
-  for (const PgoTrainer::Stage& stage : training_.stages_left(configuration))
+  for (const PgoTrainer::Stage& stage : pgo_trainer_.stages_left(configuration))
     total += usual_time(stage.configuration, stage.kind == PgoTrainer::Kind::layout) +
              1.5 * verified_runner_.run_cost();
   return total;

@@ -28,8 +28,8 @@ class LocalExecutor : public TrialExecutor {
     return {project_.baseline.identity, verified_runner_.first_costs(), verified_runner_.run_cost()};
   }
   void require(const ProjectTests& tests) { tests_ = &tests; }
-  Recipe recipe_of(const Configuration& configuration) const { return training_.recipe_of(configuration); }
-  const CodeReach& training_reach() const { return training_.reach(); }
+  Recipe recipe_of(const Configuration& configuration) const { return pgo_trainer_.recipe_of(configuration); }
+  const CodeReach& training_reach() const { return pgo_trainer_.reach(); }
 
  private:
   // One of the builds that run side by side: a trial's own build, or the instrumented build that the trial
@@ -39,7 +39,7 @@ class LocalExecutor : public TrialExecutor {
     Configuration configuration;
     std::optional<PgoTrainer::Stage> stage;
   };
-  Seconds patience_for(const Configuration& configuration) const;
+  Seconds build_time_limit(const Configuration& configuration) const;
   BuildOrder order_for(const Step& step) const;
   std::vector<BuildOutcome> compile(const std::vector<Step>& steps, Seconds deadline);
   void train(const Step& step, Seconds deadline, BuildOutcome& outcome);
@@ -54,7 +54,7 @@ class LocalExecutor : public TrialExecutor {
   const VerifiedRunner& verified_runner_;
   Observer& observer_;
   const Budget& budget_;
-  PgoTrainer training_;
+  PgoTrainer pgo_trainer_;
   const ProjectTests* tests_ = nullptr;
   Seconds longest_build_{};
   std::set<std::string> hot_functions_;

@@ -7,7 +7,6 @@
 #include "cli/output/output.hpp"
 #include "cli/output/progress.hpp"
 #include "profiler/hardware/machine.hpp"
-#include "project/workspace/workspace.hpp"
 #include "support/error.hpp"
 #include "support/text/sizes.hpp"
 

@@ -5,7 +5,6 @@
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output/ci_files.hpp"
 #include "cli/output/output.hpp"
 #include "cli/output/progress.hpp"
 #include "cli/summaries/tune_summary.hpp"
@@ -18,7 +17,7 @@ namespace {
 struct CheckArguments {
   bool json = false;
   ProjectArguments project;
-  CiFileArguments ci_files;
+  CiFiles ci_files;
   uint64_t seed = 1;
 };
 
@@ -120,7 +119,7 @@ void add_check_command(Parser& parser) {
       parser.add("check", "Rebuild from the lock, verify the output, and test that the gain holds",
                  "--budget 2m --junit autobuild.xml", check_command);
   arguments.project.add_budget(command, "The most wall time (default: the lock's)");
-  arguments.ci_files.add_to(command);
+  add_ci_file_options(command, arguments.ci_files);
   arguments.project.workspace.add_to(command);
   add_seed_option(command, arguments.seed);
 }

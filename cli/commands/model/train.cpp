@@ -8,7 +8,6 @@
 #include "datasets/store.hpp"
 #include "selector/training/training.hpp"
 #include "support/error.hpp"
-#include "support/parallel.hpp"
 
 namespace autobuild {
 namespace {

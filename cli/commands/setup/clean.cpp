@@ -5,7 +5,6 @@
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/output/output.hpp"
-#include "project/workspace/workspace.hpp"
 #include "support/files/files.hpp"
 
 namespace autobuild {

@@ -5,7 +5,6 @@
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/output/output.hpp"
-#include "measure/prepare.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 

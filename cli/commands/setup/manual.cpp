@@ -3,7 +3,6 @@
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/manual/manual.hpp"
-#include "cli/output/output.hpp"
 
 namespace autobuild {
 namespace {

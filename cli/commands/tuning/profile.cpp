@@ -8,9 +8,7 @@
 #include "cli/output/output.hpp"
 #include "cli/output/progress.hpp"
 #include "cli/summaries/survey_summary.hpp"
-#include "lock/lock.hpp"
 #include "support/text/sizes.hpp"
-#include "tuner/survey.hpp"
 
 namespace autobuild {
 namespace {

@@ -9,10 +9,7 @@
 #include "cli/output/progress.hpp"
 #include "cli/summaries/platform_advice.hpp"
 #include "cli/summaries/survey_summary.hpp"
-#include "lock/lock.hpp"
 #include "planner/run/running.hpp"
-#include "support/text/sizes.hpp"
-#include "tuner/survey.hpp"
 
 namespace autobuild {
 namespace {

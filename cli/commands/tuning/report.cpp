@@ -6,7 +6,6 @@
 #include "cli/commands/commands.hpp"
 #include "cli/output/output.hpp"
 #include "cli/report/report.hpp"
-#include "project/workspace/workspace.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 

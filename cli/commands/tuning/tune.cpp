@@ -1,17 +1,14 @@
-#include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 
 #include "cli/arguments.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/output/ci_files.hpp"
 #include "cli/output/output.hpp"
 #include "cli/output/progress.hpp"
 #include "cli/report/report.hpp"
 #include "cli/summaries/cluster_summary.hpp"
 #include "cli/summaries/forecast.hpp"
 #include "cli/summaries/tune_summary.hpp"
-#include "tuner/trials/journal.hpp"
 
 namespace autobuild {
 namespace {
@@ -23,7 +20,7 @@ struct TuneArguments {
   std::optional<int> trials;
   bool dry_run = false;
   uint64_t seed = 1;
-  CiFileArguments ci_files;
+  CiFiles ci_files;
   ClusterArguments cluster;
   std::string results;
 };
@@ -77,7 +74,7 @@ void add_tune_command(Parser& parser) {
   command.add_flag("--dry-run", arguments.dry_run,
                    "List the options and how the budget will be spent, and try nothing");
   add_seed_option(command, arguments.seed);
-  arguments.ci_files.add_to(command);
+  add_ci_file_options(command, arguments.ci_files);
   arguments.cluster.add_to(command, "Tune on each partition of a Slurm cluster, into one lock")
       ->excludes("--dry-run");
   // This hidden option is for the tasks that --slurm starts.

@@ -5,7 +5,6 @@
 #include <random>
 #include <set>
 
-#include "support/files/files.hpp"
 #include "support/files/locations.hpp"
 
 namespace autobuild {
