@@ -12,8 +12,8 @@
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 #include "support/files/hash.hpp"
-#include "support/process/interrupt.hpp"
 #include "support/files/locations.hpp"
+#include "support/process/interrupt.hpp"
 #include "support/text/text.hpp"
 
 namespace autobuild {

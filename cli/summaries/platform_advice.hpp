@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tuner/ranking.hpp"
+#include "tuner/survey.hpp"
 
 namespace autobuild {
 

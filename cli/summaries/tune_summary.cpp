@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/output/output.hpp"
+#include "tuner/trials/journal.hpp"
 
 namespace autobuild {
 namespace {

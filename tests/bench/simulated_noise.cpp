@@ -49,7 +49,8 @@ int main() {
     int gains = 0;
     int finalists = 0;
     for (uint64_t seed = 0; seed < repeats; ++seed) {
-      const Verdict verdict = Machine([](const Configuration&) { return 1.0; }, Seconds(budget), seed).tune();
+      const Verdict verdict =
+          SimulatedExecutor([](const Configuration&) { return 1.0; }, Seconds(budget), seed).tune();
       gains += verdict.confirmation.confirmed ? 1 : 0;
       finalists += verdict.finalist ? 1 : 0;
     }

@@ -12,10 +12,10 @@ namespace {
 
 Configuration locked() { return {"gcc-12", {{"level", "O3"}, {"lto", "on"}}}; }
 
-int replacements(const Machine::Truth& truth) {
+int replacements(const SimulatedExecutor::Truth& truth) {
   int replaced = 0;
   for (uint64_t seed = 0; seed < 20; ++seed) {
-    Machine machine(truth, Seconds(120), seed);
+    SimulatedExecutor machine(truth, Seconds(120), seed);
     machine.locked = locked();
     replaced += machine.tune().finalist != 1 ? 1 : 0;
   }

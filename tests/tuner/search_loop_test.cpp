@@ -19,10 +19,11 @@ double rewards_gcc_with_lto(const Configuration& each) {
 TEST_CASE("equal candidates almost never give a gain") {
   int gains = 0;
   for (uint64_t seed = 0; seed < 40; ++seed) {
-    gains +=
-        Machine([](const Configuration&) { return 1.0; }, Seconds(120), seed).tune().confirmation.confirmed
-            ? 1
-            : 0;
+    gains += SimulatedExecutor([](const Configuration&) { return 1.0; }, Seconds(120), seed)
+                     .tune()
+                     .confirmation.confirmed
+                 ? 1
+                 : 0;
   }
   CHECK(gains <= 1);
 }
@@ -52,7 +53,7 @@ TEST_CASE("the best of the space is found, and its claim is not flattered") {
   Vector drifts;
   int best = 0;
   for (uint64_t seed = 0; seed < 25; ++seed) {
-    Machine machine(rewards_gcc_with_lto, Seconds(120), seed);
+    SimulatedExecutor machine(rewards_gcc_with_lto, Seconds(120), seed);
     const Verdict verdict = machine.tune();
     const double truth = rewards_gcc_with_lto(machine.built.at(verdict.finalist.value()));
     best += verdict.confirmation.confirmed && truth > 1.3 ? 1 : 0;
@@ -67,7 +68,7 @@ TEST_CASE("the best of the space is found, and its claim is not flattered") {
 
 TEST_CASE("a tight budget buys six trials and a confirmation, and is kept") {
   for (uint64_t seed = 0; seed < 50; ++seed) {
-    Machine machine(rewards_gcc_with_lto, Seconds(30), seed);
+    SimulatedExecutor machine(rewards_gcc_with_lto, Seconds(30), seed);
     const Verdict verdict = machine.tune();
     CHECK(machine.trials.size() >= 6);
     CHECK(machine.time_left() > Seconds(-3));
@@ -76,25 +77,25 @@ TEST_CASE("a tight budget buys six trials and a confirmation, and is kept") {
 }
 
 TEST_CASE("a long budget ends early, and a cap on trials holds") {
-  Machine machine(rewards_gcc_with_lto, Seconds(36000), 1);
+  SimulatedExecutor machine(rewards_gcc_with_lto, Seconds(36000), 1);
   machine.tune();
   CHECK(machine.trials.size() < 200);
-  Machine capped(rewards_gcc_with_lto, Seconds(600), 1);
+  SimulatedExecutor capped(rewards_gcc_with_lto, Seconds(600), 1);
   capped.tune(3);
   CHECK(capped.trials.size() == 3);
 }
 
 TEST_CASE("a candidate is not written off because the machine has slowed since the baseline's first runs") {
-  struct Slowing : Machine {
-    using Machine::Machine;
+  struct Slowing : SimulatedExecutor {
+    using SimulatedExecutor::SimulatedExecutor;
     double slowness() const override { return built.empty() ? 1 : 2; }
   };
   CHECK(Slowing([](const Configuration&) { return 1.2; }, Seconds(300), 1).tune(6).confirmation.confirmed);
 }
 
 TEST_CASE("failures steer the search away, and never end it") {
-  Machine machine([](const Configuration& each) { return each.family() == Family::clang ? 0 : 1.3; },
-                  Seconds(600), 1);
+  SimulatedExecutor machine(
+      [](const Configuration& each) { return each.family() == Family::clang ? 0 : 1.3; }, Seconds(600), 1);
   CHECK(machine.tune(12).confirmation.confirmed);
   CHECK(std::ranges::count(machine.trials, TrialStatus::wrong_output, &Trial::status) <= 4);
 }
@@ -136,7 +137,7 @@ TEST_CASE("refinements that help are found and combined, and the winner keeps on
   Vector sizes;
   Vector contributions;
   for (uint64_t seed = 0; seed < 10; ++seed) {
-    Machine machine(truth, Seconds(400), seed);
+    SimulatedExecutor machine(truth, Seconds(400), seed);
     const Verdict verdict = machine.tune();
     const Configuration& winner = machine.built.at(verdict.finalist.value());
     found += truth(winner) > 1.7 ? 1 : 0;
@@ -153,8 +154,8 @@ TEST_CASE("refinements that help are found and combined, and the winner keeps on
 }
 
 TEST_CASE("a run that has lost is stopped, and is no failure") {
-  Machine machine([](const Configuration& each) { return each.family() == Family::clang ? 0.1 : 1.2; },
-                  Seconds(100), 1);
+  SimulatedExecutor machine(
+      [](const Configuration& each) { return each.family() == Family::clang ? 0.1 : 1.2; }, Seconds(100), 1);
   CHECK(machine.tune(6).confirmation.confirmed);
   for (const Trial& trial : machine.trials)
     CHECK(trial.slower_than.has_value() == (trial.configuration.family() == Family::clang));
@@ -199,8 +200,8 @@ TEST_CASE("the budget that a refusal suggests is enough") {
 }
 
 TEST_CASE("a finalist that fails the project's tests gives way to the best trial that passes") {
-  struct WithTests : Machine {
-    using Machine::Machine;
+  struct WithTests : SimulatedExecutor {
+    using SimulatedExecutor::SimulatedExecutor;
     std::string test(TrialId id) override {
       return built.at(id).has("lto") ? std::string(failed_tests_reason) : "";
     }

@@ -41,11 +41,11 @@ inline std::vector<Pick> outlines() {
 }
 
 // A project that builds in a second, and whose own build runs in half a second.
-class Machine : public TrialExecutor {
+class SimulatedExecutor : public TrialExecutor {
  public:
   using Truth = std::function<double(const Configuration&)>;  // the real speed-up
 
-  Machine(Truth truth, Seconds budget, uint64_t seed)
+  SimulatedExecutor(Truth truth, Seconds budget, uint64_t seed)
       : truth_(std::move(truth)), budget_(budget), left_(budget), noise_(seed), seed_(seed) {}
 
   std::map<TrialId, BuildOutcome> build(const Entries& entries, Seconds /*limit*/) override {

@@ -35,9 +35,10 @@ Seconds SearchLoop::time_for_the_end() const {
       confirmation_time(pairs_to_confirm(trial_set_.gain(leader()), trial_set_.tail_noise()));
   const bool diagnoses = rules_.confirms && std::ranges::any_of(trial_set_.trials(), &Trial::misbehaved);
   const Seconds lock_comparison =
-      is_challenged() ? std::min(confirmation_time(lock_comparison_pairs), share(Share::lock_comparison)) : Seconds(0);
-  return std::max(confirmation_time(fewest_pairs + 2), std::min(wanted, share(Share::confirmation))) + lock_comparison +
-         2 * trial_set_.test_cost() + (diagnoses ? share(Share::diagnosis) : Seconds(0));
+      is_challenged() ? std::min(confirmation_time(lock_comparison_pairs), share(Share::lock_comparison))
+                      : Seconds(0);
+  return std::max(confirmation_time(fewest_pairs + 2), std::min(wanted, share(Share::confirmation))) +
+         lock_comparison + 2 * trial_set_.test_cost() + (diagnoses ? share(Share::diagnosis) : Seconds(0));
 }
 
 // The time that trials must leave unspent. Until the first few trials have run, only the shortest

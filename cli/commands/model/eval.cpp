@@ -8,6 +8,7 @@
 #include "cli/summaries/evaluation_table.hpp"
 #include "datasets/store.hpp"
 #include "planner/evaluate/comparison.hpp"
+#include "selector/training/training.hpp"
 
 namespace autobuild {
 namespace {

@@ -5,6 +5,7 @@
 #include "cli/output/output.hpp"
 #include "cli/output/progress.hpp"
 #include "tuner/replay.hpp"
+#include "tuner/trials/journal.hpp"
 
 namespace autobuild {
 namespace {

@@ -187,3 +187,11 @@ case_a_compiler_that_hangs_costs_one_trial() {
   PATH=$SCRATCH/bin:$PATH expect 0 autobuild tune --trials 10 --budget 90s --json
   json '.status == "improved" and any(.trials[]; .reason // "" | contains("timed out"))'
 }
+
+case_a_dry_run_prints_the_budget_plan() {
+  plain_project '{}'
+  expect 0 autobuild tune --dry-run --budget 80s --json
+  json '.budget_plan | .profiling == 10 and .confirmation == 20'
+  expect 0 autobuild tune --dry-run --budget 80s
+  grep -q '10.* to profile the program' "$OUT"
+}
