@@ -176,6 +176,21 @@ double straight_line_at(const std::vector<SmallRun>& runs, double size) {
   return line.constant + line.slope * size;
 }
 
+// The mean of the answers in the middle fifth of the weight. They have nearly the same total, but divide it
+// in many ways, so the median answer alone would give an arbitrary division. The answers are sorted by total.
+TimeParts central_parts(const std::vector<std::pair<TimeParts, double>>& answers, double weights) {
+  TimeParts central;
+  double below = 0;
+  for (const auto& [parts, weight] : answers) {
+    const double inside = std::min(below + weight, 0.6 * weights) - std::max(below, 0.4 * weights);
+    below += weight;
+    for (const auto part : {&TimeParts::compute, &TimeParts::cache_misses, &TimeParts::page_faults,
+                            &TimeParts::disk, &TimeParts::synchronisation})
+      central.*part += parts.*part * std::max(inside, 0.0) / (0.2 * weights);
+  }
+  return central;
+}
+
 }  // namespace
 
 TimeForecast forecast_time(const std::vector<SmallRun>& runs, const std::optional<ThreadedRun>& threaded,
@@ -205,7 +220,7 @@ TimeForecast forecast_time(const std::vector<SmallRun>& runs, const std::optiona
                         [&](const auto& each) { return (left -= each.second) <= 0; })
         ->first;
   };
-  forecast.parts = quantile(0.5);
+  forecast.parts = central_parts(answers, weights);
 
   const double total = forecast.parts.total();
   const double decades =
