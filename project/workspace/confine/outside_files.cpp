@@ -37,8 +37,8 @@ void OutsideFiles::load_entry(const fs::path& from, const fs::path& path, const 
     return;
   }
   std::error_code missing;
-  if (fs::create_directory(to) && fs::is_directory(path, missing))
-    fs::permissions(to, fs::status(path).permissions());
+  const fs::file_status original = fs::status(path, missing);
+  if (fs::create_directory(to) && fs::is_directory(original)) fs::permissions(to, original.permissions());
   for (const fs::directory_entry& entry : fs::directory_iterator(from))
     load_entry(entry, path / entry.path().filename(), to / entry.path().filename());
 }

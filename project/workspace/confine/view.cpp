@@ -37,11 +37,16 @@ bool enter_namespace() {
 }
 
 // A name that still leads to the path once it has been mounted over, and that needs no quoting in a mount's
-// options.
-fs::path lasting_name(const fs::path& path) {
+// options. It is empty if the path is gone, as another program's socket or folder may be at any moment.
+fs::path lasting_name_if_any(const fs::path& path) {
   const int descriptor = open(path.c_str(), O_PATH | O_CLOEXEC);
-  require_call(descriptor >= 0, "open " + path.string());
-  return "/proc/self/fd/" + std::to_string(descriptor);
+  return descriptor >= 0 ? "/proc/self/fd/" + std::to_string(descriptor) : "";
+}
+
+fs::path lasting_name(const fs::path& path) {
+  fs::path name = lasting_name_if_any(path);
+  require_call(!name.empty(), "open " + path.string());
+  return name;
 }
 
 bool bind_mount(const fs::path& from, const fs::path& to) {
@@ -153,7 +158,7 @@ class ViewBuilder {
       std::error_code unreachable;
       if ((covers_it(policy_.project) || std::ranges::any_of(policy_.layered, covers_it)) &&
           fs::is_socket(socket, unreachable))
-        mounts.emplace_back(lasting_name(socket), socket);
+        mounts.emplace_back(lasting_name_if_any(socket), socket);
     }
     return mounts;
   }
@@ -167,12 +172,13 @@ class ViewBuilder {
 
   // Shows `lower` at `folder`, with its changes in memory.
   bool cover(const fs::path& lower, const fs::path& folder, const fs::path& upper) {
+    const fs::path lasting = lasting_name_if_any(lower);
+    if (lasting.empty()) return false;
     const fs::path work = memory_ / ("work-" + std::to_string(++overlays_));
     fs::create_directory(work);
     fs::create_directories(upper);
-    fs::permissions(upper, fs::status(lower).permissions() | fs::perms::owner_all);
-    return mount_overlay(lasting_name(lower), lasting_name(upper), work, folder,
-                         is_unprivileged_ ? ",userxattr" : "");
+    fs::permissions(upper, fs::status(lasting).permissions() | fs::perms::owner_all);
+    return mount_overlay(lasting, lasting_name(upper), work, folder, is_unprivileged_ ? ",userxattr" : "");
   }
 
   void show_original(const fs::path& original) {

@@ -214,3 +214,17 @@ case_what_the_build_deletes_outside_is_gone_for_its_runs() {
   attempt ok "$GCC"
   test -e "$SCRATCH/elsewhere/old"
 }
+
+case_other_programs_sockets_may_vanish() {
+  needs_namespaces
+  clang_wins </dev/null
+  /usr/bin/python3 -c '
+import os, socket, sys
+while True:
+    servers = [socket.socket(socket.AF_UNIX) for _ in range(20)]
+    for number, server in enumerate(servers): server.bind(f"{sys.argv[1]}/socket{number}")
+    for number, server in enumerate(servers): os.unlink(f"{sys.argv[1]}/socket{number}"); server.close()
+' "$TMPDIR" &
+  expect 0 autobuild tune --trials 1 --json
+  json '.status == "improved"'
+}
