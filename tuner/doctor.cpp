@@ -92,7 +92,7 @@ DoctorReport examine_machine() {
     findings.push_back({"gcc", false, "", "apt install gcc g++ gfortran"});
 
   const std::set<std::string> installed =
-      toolchains.empty() ? std::set<std::string>() : installed_facts(toolchains.front());
+      toolchains.empty() ? std::set<std::string>() : installed_conditions(toolchains.front());
   for (const auto& [name, fact, package, purpose] : std::initializer_list<std::array<const char*, 4>>{
            {"BOLT", "bolt", "bolt-19", "lays out large programs after the link"},
            {"mimalloc", "libmimalloc", "libmimalloc-dev", "an allocator to try"},

@@ -121,7 +121,7 @@ void probe(SupportedFlags& supported, const std::vector<OptionRow>& rows) {
   }
 }
 
-std::set<std::string> installed_facts(const Toolchain& toolchain) {
+std::set<std::string> installed_conditions(const Toolchain& toolchain) {
   const std::string text = capture({.argv = {toolchain.compiler(Language::c), "-print-search-dirs"},
                                     .environment = {{"LC_ALL", "C"}}})
                                .text;

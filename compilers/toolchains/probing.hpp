@@ -8,6 +8,6 @@ namespace autobuild {
 void probe(SupportedFlags& supported, const std::vector<OptionRow>& rows);
 
 // The conditions that installed tools and libraries meet, such as "libmimalloc" and "bolt".
-std::set<std::string> installed_facts(const Toolchain& toolchain);
+std::set<std::string> installed_conditions(const Toolchain& toolchain);
 
 }  // namespace autobuild

@@ -47,7 +47,7 @@ void add_binary_facts(const fs::path& binary, OptionConditions& conditions) {
 
 }  // namespace
 
-OptionConditions facts_of(const PreparedProject& project, const Processor& processor,
+OptionConditions conditions_of(const PreparedProject& project, const Processor& processor,
                           const Profile& profile) {
   const Settings& settings = project.settings;
   OptionConditions conditions = processor.isa;
@@ -64,7 +64,7 @@ OptionConditions facts_of(const PreparedProject& project, const Processor& proce
   return conditions;
 }
 
-OptionConditions program_facts_behind(const Configuration& configuration) {
+OptionConditions program_conditions_behind(const Configuration& configuration) {
   OptionConditions all;
   add_program_facts({}, all);
   OptionConditions needed;

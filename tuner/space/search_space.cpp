@@ -83,14 +83,14 @@ SearchSpace make_search_space(const PreparedProject& project, const Profile& pro
   const Conventions& own = project.builder->conventions();
   const bool vectorises = level_number(own.level) >= (own.family == Family::gcc ? 3 : 2);
   const std::vector<Toolchain> toolchains = choose_toolchains(project.baseline.installed, settings.compilers);
-  SpaceLimits limits{.conditions = facts_of(project, processor, profile),
+  SpaceLimits limits{.conditions = conditions_of(project, processor, profile),
                      .harmless = search_space.harmless,
                      .allowed = settings.allowed_flags,
                      .never = settings.never_flags,
                      .tried = settings.tried_flags};
-  limits.conditions.merge(program_facts_behind(locked));
+  limits.conditions.merge(program_conditions_behind(locked));
   add_variants(settings, limits);
-  if (!toolchains.empty()) limits.conditions.merge(installed_facts(project.baseline.installed.front()));
+  if (!toolchains.empty()) limits.conditions.merge(installed_conditions(project.baseline.installed.front()));
   for (const Toolchain& toolchain : toolchains) {
     const auto missing = std::ranges::find_if(
         project.baseline.languages, [&](Language language) { return !toolchain.compiles(language); });
