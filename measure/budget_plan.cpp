@@ -6,7 +6,7 @@ namespace autobuild {
 namespace {
 
 // In the order of `Share`.
-constexpr std::array<BudgetShare, 21> budget_shares{{
+constexpr std::array<BudgetShare, 22> budget_shares{{
     {"sample_check", 1.0 / 10, "to see that the program accepts a sample of its matrix"},
     {"full_input", 0.4, "of the time left, to confirm on the full input after a sample"},
     {"baseline_runs", 1.0 / 40, "for further runs of your own build, which show how it varies"},
@@ -24,6 +24,7 @@ constexpr std::array<BudgetShare, 21> budget_shares{{
     {"lock_comparison", 1.0 / 6, "kept for comparing the leader with the lock's configuration"},
     {"confirmation", 1.0 / 4, "kept for the confirmation"},
     {"diagnosis", 1.0 / 10, "kept for finding the cause of a wrong output, if there is one"},
+    {"overrun", 1.0 / 12, "beyond the budget, if the finalist's whole build is slower than expected"},
     {"plan_baseline_run", 1.0 / 30, "for the run that is profiled"},
     {"plan_profiling", 1.0 / 12, "to profile the program"},
     {"plan_work_shares", 0.6, "of the time left, to balance shares of the work"},

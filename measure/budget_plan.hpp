@@ -29,6 +29,7 @@ enum class Share {
   lock_comparison,
   confirmation,
   diagnosis,
+  overrun,
   // Of `plan` and `predict`.
   plan_baseline_run,
   plan_profiling,

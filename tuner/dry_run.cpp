@@ -1,6 +1,7 @@
 #include "tuner/dry_run.hpp"
 
 #include "tuner/ranking.hpp"
+#include "tuner/trials/hot_builds.hpp"
 
 namespace autobuild {
 namespace {
@@ -18,15 +19,17 @@ std::vector<Forecast::Option> options_of(const ToolchainSpace& space, const Supp
 }
 
 // Estimates the trials and pairs that fit into the time left. It supposes that candidates build and run as
-// fast as the baseline, and that a quarter of them need a PGO training run.
-void spend(Seconds left, Forecast& forecast) {
+// fast as the baseline, and that a quarter of them need a PGO training run. A trial compiles `build_share` of
+// the project.
+void spend(Seconds left, double build_share, Forecast& forecast) {
   const Costs& costs = forecast.costs;
   const double affordable =
       std::max<double>(share_of(forecast.budget, Share::confirmation) / (2 * costs.run), fewest_pairs + 2);
   forecast.pairs = static_cast<int>(std::min<double>(affordable, most_pairs));
   const int usual_pairs = std::min(forecast.pairs, 30);
   const Seconds configuring = costs.configure * static_cast<double>(forecast.options.size());
-  const Seconds trial = 1.25 * costs.build + 2.5 * costs.run;
+  const Seconds trial = 1.25 * build_share * costs.build + 2.5 * costs.run;
+  if (build_share < 1) left -= 1.4 * costs.build;  // The finalist is built once more, whole.
   forecast.trials =
       static_cast<int>(std::clamp((left - configuring - 2 * usual_pairs * costs.run) / trial, 1.0, 1000.0));
 }
@@ -54,7 +57,8 @@ Forecast dry_run(const TuneOptions& options, Observer& observer) {
   forecast.first_picks.resize(std::min(forecast.first_picks.size(), Search::opening));
   for (const auto& [name, space] : search_space.spaces)
     forecast.options[name] = options_of(space, search_space.usable.at(name));
-  spend(budget.left(), forecast);
+  spend(budget.left(), sources_for_trials(project, profile).empty() ? 1 : profile.hot_sources.build_share,
+        forecast);
   forecast.trials = std::min(forecast.trials, options.most_trials.value_or(forecast.trials));
   project.workspace->empty(true);
   return forecast;

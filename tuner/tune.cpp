@@ -9,6 +9,7 @@
 #include "tuner/lock_update.hpp"
 #include "tuner/ranking.hpp"
 #include "tuner/space/variants.hpp"
+#include "tuner/trials/hot_builds.hpp"
 #include "tuner/trials/journal.hpp"
 
 namespace autobuild {
@@ -64,6 +65,16 @@ void add_to_dataset(const PreparedProject& project, const TuneResult& result, Tr
   }
 }
 
+std::set<fs::path> hot_sources_for(const PreparedProject& project, const Profile& profile,
+                                   Observer& observer) {
+  std::set<fs::path> sources = sources_for_trials(project, profile);
+  if (!sources.empty())
+    observer.note(
+        fmt::format("trials compile only the {} of {} that hold the time; the finalist is built whole",
+                    sources.size(), counted(units_of(project.builder->baseline_steps()).size(), "file")));
+  return sources;
+}
+
 Search rank(Advisor& advisor, const Profile& profile, const Processor& processor,
             const SearchSpace& search_space, uint64_t seed, Observer& observer) {
   const std::vector<Pick> ranked =
@@ -106,6 +117,7 @@ void explain_wrong_output(const PreparedProject& project, const SearchSpace& sea
                           LocalExecutor& executor, TuneResult& result, Observer& observer) {
   const Trial* wrong = trial_to_diagnose(result.trials);
   if (wrong == nullptr || result.interruption || (result.sampled && !result.sampled->failure.empty())) return;
+  executor.compile_only({});
   try {
     result.diagnosis = diagnose(*wrong, project, search_space, executor, observer);
   } catch (const Interrupted&) {
@@ -166,6 +178,7 @@ TuneResult tune(const TuneOptions& options, TrialObserver& observer) {
   save(earlier);
   LocalExecutor executor(project, search_space, budget, observer, result.profile);
   executor.require(tests);
+  executor.compile_only(hot_sources_for(project, result.profile, observer));
   TrialSet trial_set(executor, search_space.spaces, executor.baseline_runs(), options.seed, observer, save);
   SearchLoop search_loop(trial_set, search, executor.parallel_builds(),
                          {budget.total(), options.most_trials, options.seed}, observer);

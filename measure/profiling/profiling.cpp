@@ -96,7 +96,7 @@ std::string measure_locality(const PreparedProject& project, Seconds limits, Pro
 // Adds what program-counter samples show of the baseline. Returns the reason if that was not possible.
 std::string sample_program_counter(const PreparedProject& project, Seconds limits, Profile& profile) {
   constexpr int fewest_samples = 5;
-  if (4 * project.baseline.costs.run > limits) return "would take too much of the budget";
+  if (2 * project.baseline.costs.run > limits) return "would take too much of the budget";
   const auto run = [&](const Words& prefix) {
     return project.runner->run(project.subject(baseline_slot), 4 * (project.baseline.costs.run + Seconds(1)),
                                prefix);
@@ -105,20 +105,22 @@ std::string sample_program_counter(const PreparedProject& project, Seconds limit
   const PcSamples samples = sample_run(run, scratch);
   double all = 0;
   double own = 0;
-  std::map<int, fs::path> own_by_hits;
+  PcSamples own_samples;
   for (const auto& [binary, hits] : samples) {
     all += total_of(hits);
-    if (!is_within(project.builder->confinement().our_path(binary), project.workspace->active_layer()))
-      continue;
+    const fs::path file = project.builder->confinement().our_path(binary);
+    if (!is_within(file, project.workspace->active_layer())) continue;
     own += total_of(hits);
-    own_by_hits[total_of(hits)] = binary;
+    own_samples[file] = hits;
   }
   if (all < fewest_samples) return "the run is too short, or linked statically";
   std::vector<HotLoop> loops;
   if (own > 0) {
-    const fs::path& hottest = own_by_hits.rbegin()->second;
-    loops = analyse_hot_loops(project.builder->confinement().our_path(hottest), samples.at(hottest), scratch);
+    const auto& [binary, hits] =
+        *std::ranges::max_element(own_samples, {}, [](const auto& each) { return total_of(each.second); });
+    loops = analyse_hot_loops(binary, hits, scratch);
   }
+  profile.hot_sources = find_hot_sources(own_samples, project.builder->baseline_steps());
   add_sample_features(profile.features, 1 - own / all, loops);
   return "";
 }

@@ -4,6 +4,7 @@
 #include "features/execution_counts.hpp"
 #include "features/features.hpp"
 #include "measure/prepare.hpp"
+#include "measure/profiling/hot_sources.hpp"
 
 namespace autobuild {
 
@@ -14,6 +15,7 @@ struct Profile {
   Words sources;
   std::map<std::string, std::string> missing;  // Why each of the other sources did not work.
   std::vector<HotFunction> functions;
+  HotSources hot_sources;
   CodeReach reach;
   Locality locality;
   // What limits the program's speed. It is known only if the machine has been measured.

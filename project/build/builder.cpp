@@ -152,8 +152,32 @@ std::vector<BuildStep> Builder::recorded_steps(const Job& job) const {
   return steps;
 }
 
-// Starts a build from the slot whose objects leave the least to compile, if there is a suitable one.
-void Builder::start_from_relative(Job& job) {
+bool Builder::mixes_with_baseline(const Toolchain& toolchain) const {
+  // A Fortran compiler can read only its own modules, and has a runtime library of its own.
+  return rebuilds_in_part_ && !unmixable_.contains(toolchain.name()) &&
+         std::ranges::none_of(baseline_, [&](const BuildStep& step) {
+           return !step.probe && step.language == Language::fortran &&
+                  !(toolchain.compiles(Language::fortran) &&
+                    fs::equivalent(step.compiler, toolchain.compiler(Language::fortran)));
+         });
+}
+
+// The sources that a job must compile if it starts from the relative's slot. Returns nothing if it cannot
+// start there.
+std::optional<std::set<fs::path>> Builder::sources_to_compile(const Job& job,
+                                                              const std::string& relative) const {
+  const Built& built = built_.at(relative);
+  if (!rebuilds_in_part_ || job.toolchain == nullptr || (built.hot_only && job.hot_sources.empty()))
+    return std::nullopt;
+  if (relative != baseline_slot) return affected_sources(built.recipe, job.recipe, workspace_.tree());
+  if (job.hot_sources.empty() || !mixes_with_baseline(*job.toolchain)) return std::nullopt;
+  std::set<fs::path> sources = job.hot_sources;
+  for (const auto& [file, flags] : job.recipe.flags.files) sources.insert(workspace_.tree() / file);
+  return sources;
+}
+
+// Starts a build from the slot whose objects leave the least to compile. Returns false if none is suitable.
+bool Builder::start_from_relative(Job& job) {
   std::erase_if(built_,
                 [&](const auto& each) { return each.first == job.slot || !workspace_.holds(each.first); });
   std::string relative;
@@ -162,24 +186,27 @@ void Builder::start_from_relative(Job& job) {
     if (job.toolchain == nullptr && built.recipe.compilers.empty() &&
         built.recipe.flags == job.recipe.flags) {
       job.is_copy = true;
-      return workspace_.fork(slot, job.slot);
+      job.origin = built.origin;
+      workspace_.fork(slot, job.slot);
+      return true;
     }
-    const bool may_reuse = rebuilds_in_part_ && job.toolchain != nullptr;
-    const auto sources =
-        may_reuse ? affected_sources(built.recipe, job.recipe, workspace_.tree()) : std::nullopt;
+    const auto sources = sources_to_compile(job, slot);
     if (!sources || (job.stale && job.stale->sources.size() <= sources->size())) continue;
     job.stale = {*sources, built.links};
     relative = slot;
   }
-  if (job.stale) {
-    workspace_.fork(relative, job.slot);
-    if (make_stale(*job.stale, workspace_.tree(),
-                   in_layer(workspace_.parked(job.origin), workspace_.project()),
-                   confinement_.policy().method == ConfinementMethod::overlay))
-      return;
+  if (!job.stale) return false;
+  job.origin = built_.at(relative).origin;
+  workspace_.fork(relative, job.slot);
+  if (!make_stale(*job.stale, workspace_.tree(),
+                  in_layer(workspace_.parked(job.origin), workspace_.project()),
+                  confinement_.policy().method == ConfinementMethod::overlay)) {
     job.stale.reset();
+    return false;
   }
-  workspace_.fork(job.origin, job.slot);
+  job.result.from_baseline = relative == baseline_slot;
+  job.result.hot_only = job.result.from_baseline || built_.at(relative).hot_only;
+  return true;
 }
 
 void Builder::compile(const std::vector<Job*>& jobs) {
@@ -257,6 +284,9 @@ void Builder::learn_from_baseline(const Job& job, const Words& probes) {
 void Builder::compile_afresh(Job& job) {
   const Seconds wasted = job.result.building;
   job.stale.reset();
+  job.result.hot_only = false;
+  configure(job);
+  if (job.result.configure_failed) return;
   workspace_.fork(job.origin, job.slot);
   compile({&job});
   job.result.building += wasted;
@@ -269,7 +299,8 @@ void Builder::finish(Job& job) {
   };
   if (job.stale && deserves_retry()) {
     compile_afresh(job);
-    rebuilds_in_part_ = rebuilds_in_part_ && !result.failure.empty();
+    if (result.failure.empty() && result.from_baseline) unmixable_.insert(job.toolchain->name());
+    if (result.failure.empty() && !result.from_baseline) rebuilds_in_part_ = false;
   }
   if (job.setup->commands.plain_make && job.compilers > 1 && contains(result.command, " -j") &&
       deserves_retry()) {
@@ -300,7 +331,9 @@ void Builder::finish(Job& job) {
   result.partial = job.stale.has_value();
   if (result.binaries.empty() && !job.setup->foreign)
     result.failure = "compiled, but left no new executable or shared library in the project";
-  if (result.failure.empty()) built_[job.slot] = {job.recipe, links_of(job.steps), job.setup, job.toolchain};
+  if (result.failure.empty())
+    built_[job.slot] = {job.recipe,    links_of(job.steps), job.setup,
+                        job.toolchain, job.origin,          result.hot_only};
 }
 
 std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, Seconds deadline,
@@ -318,9 +351,11 @@ std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, S
     job.recipe.root = confinement_.policy().directory;
     job.recipe.record = workspace_.folder() / "jobs" / std::to_string(jobs.size()) / "record";
     fs::create_directories(job.log.parent_path());
-    configure(job);
-    if (job.result.configure_failed) continue;
-    start_from_relative(job);
+    if (!start_from_relative(job)) {
+      configure(job);
+      if (job.result.configure_failed) continue;
+      workspace_.fork(job.origin, job.slot);
+    }
     if (!job.is_copy) ready.push_back(&job);
   }
   if (!ready.empty()) compile(ready);

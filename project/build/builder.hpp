@@ -23,6 +23,8 @@ struct BuildOrder {
   Seconds timeout{1e9};                    // The time limit of each command.
   std::optional<Conventions> conventions;  // If set, these replace the conventions that the baseline showed.
   Values values;                           // of the variants
+  // If this is not empty, only these sources need the recipe. The others may keep the baseline's objects.
+  std::set<fs::path> hot_sources;
 };
 
 struct BuildResult {
@@ -30,7 +32,9 @@ struct BuildResult {
   std::string command;  // the one that failed
   bool timed_out = false;
   bool configure_failed = false;
-  bool partial = false;  // it reused another slot's objects
+  bool partial = false;        // it reused another slot's objects
+  bool from_baseline = false;  // Whether that slot is the baseline's.
+  bool hot_only = false;       // Whether some of those objects are the baseline's, and so lack the recipe.
 
   Words binaries;         // executables and shared libraries, relative to the tree
   Words products;         // The binaries, and everything else that the build made apart from objects.
@@ -69,6 +73,8 @@ class Builder {
   // Whether partial rebuilds work. This turns false once the build tool has ignored files that were made
   // stale.
   bool rebuilds_in_part() const { return rebuilds_in_part_; }
+  // Whether this toolchain's objects can be linked with the baseline's, as far as is known.
+  bool mixes_with_baseline(const Toolchain& toolchain) const;
 
   const BuildCommands& commands() const { return usual_.commands; }
   const BuildCommands& commands_for(const Values& values) { return setup_for(values).commands; }
@@ -108,6 +114,8 @@ class Builder {
     std::set<fs::path> links;
     Setup* setup;
     const Toolchain* toolchain;
+    std::string origin;
+    bool hot_only;
   };
   Setup& setup_for(const Values& values);
   std::vector<BuildResult> build(const std::vector<BuildOrder>& orders, Seconds deadline, bool is_baseline);
@@ -117,7 +125,8 @@ class Builder {
   bool outdate_outside_products();
   std::vector<BuildStep> recorded_steps(const Job& job) const;
   void learn_from_baseline(const Job& job, const Words& probes);
-  void start_from_relative(Job& job);
+  std::optional<std::set<fs::path>> sources_to_compile(const Job& job, const std::string& relative) const;
+  bool start_from_relative(Job& job);
   void compile(const std::vector<Job*>& jobs);
   void review(Job& job);
   void compile_afresh(Job& job);
@@ -135,6 +144,7 @@ class Builder {
   int parallel_builds_;
   bool serial_ = false;
   bool rebuilds_in_part_ = true;
+  std::set<std::string> unmixable_;  // The toolchains that failed to build on the baseline's objects.
   bool builds_while_configuring_ = false;
   bool needs_fat_objects_ = false;
   std::map<std::string, Built> built_;  // by slot

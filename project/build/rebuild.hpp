@@ -2,7 +2,8 @@
 
 // Partial rebuilds. A candidate that differs from an earlier one only in some files' flags, or in how it is
 // linked, starts from a copy of the earlier one's tree. The files that the change affects are made stale, and
-// the project's build tool does the rest.
+// the project's build tool does the rest. A build of only the hot sources starts from the baseline's tree in
+// the same way.
 
 #include <optional>
 #include <set>

@@ -61,6 +61,31 @@ TEST_CASE("a change to one file compiles only that, and gives what a clean build
   CHECK(linked.identity != first.identity);
 }
 
+TEST_CASE("a build of the hot sources keeps the baseline's other objects, and a whole build does not") {
+  Project project;
+  BuildOrder order = project.order("hot", {});
+  order.hot_sources = {project.workspace->tree() / "a.c"};
+  const BuildResult hot = project.builder->build({order}, now() + Seconds(100)).at(0);
+  CHECK((hot.failure.empty() && hot.hot_only));
+  CHECK(contains(project.log("hot"), "a.c"));
+  CHECK_FALSE(contains(project.log("hot"), "b.c"));
+  const BuildResult whole = project.build("whole", {});
+  CHECK_FALSE(whole.hot_only);
+  CHECK(contains(project.log("whole"), "b.c"));
+  CHECK(whole.identity != hot.identity);
+}
+
+TEST_CASE("a toolchain that cannot build on the baseline's objects gets whole builds") {
+  Project project;
+  BuildOrder order = project.order("hot", {});
+  order.recipe.flags.compile[Language::c] = {"-O2", "-Da=renamed"};
+  order.hot_sources = {project.workspace->tree() / "a.c"};
+  const BuildResult result = project.builder->build({order}, now() + Seconds(100)).at(0);
+  CHECK((result.failure.empty() && !result.hot_only));
+  CHECK_FALSE(project.builder->mixes_with_baseline(project.gcc));
+  CHECK(project.builder->rebuilds_in_part());
+}
+
 TEST_CASE("a build tool that ignores what is stale gets a clean build") {
   Project project("done:\n\tgcc -O1 -c a.c\n\tgcc -O1 a.o b.c main.c -o app\n\ttouch done\n");
   const BuildResult first = project.build("first", {});

@@ -218,3 +218,48 @@ TEST_CASE("a finalist that fails the project's tests gives way to the best trial
   }
   CHECK(confirmed >= 9);
 }
+
+namespace {
+
+// A project whose whole build takes a minute, and whose hot sources take a second.
+struct SlowToBuild : SimulatedExecutor {
+  using SimulatedExecutor::SimulatedExecutor;
+  std::map<TrialId, BuildOutcome> build(const Entries& entries, Seconds limit) override {
+    std::map<TrialId, BuildOutcome> outcomes = SimulatedExecutor::build(entries, limit);
+    for (auto& [id, outcome] : outcomes) {
+      if (!whole.contains(id)) continue;
+      spend(Seconds(60));
+      if (rejects_clang && built.at(id).family() == Family::clang)
+        outcome.failure = "a cold file does not compile";
+    }
+    return outcomes;
+  }
+  bool require_whole_build(TrialId id) override { return whole.insert(id).second; }
+  Seconds whole_build_estimate(TrialId id) const override { return Seconds(whole.contains(id) ? 0 : 60); }
+
+  std::set<TrialId> whole;
+  bool rejects_clang = false;
+};
+
+double rewards_clang_most(const Configuration& configuration) {
+  return configuration.family() == Family::clang ? 1.6 : 1.3;
+}
+
+}  // namespace
+
+TEST_CASE("only the finalist is built whole, and the budget keeps time for that") {
+  SlowToBuild executor(rewards_clang_most, Seconds(130), 1);
+  const Verdict verdict = executor.tune();
+  REQUIRE(verdict.confirmation.confirmed);
+  CHECK(executor.whole == std::set{*verdict.finalist});
+  CHECK(executor.trials.size() >= 12);
+  CHECK(executor.time_left() > Seconds(0));
+}
+
+TEST_CASE("a finalist whose whole build fails gives way to the runner-up") {
+  SlowToBuild executor(rewards_clang_most, Seconds(600), 1);
+  executor.rejects_clang = true;
+  const Verdict verdict = executor.tune(12);
+  REQUIRE(verdict.confirmation.confirmed);
+  CHECK(executor.built.at(*verdict.finalist).family() == Family::gcc);
+}

@@ -65,6 +65,7 @@ class SimulatedExecutor : public TrialExecutor {
     if (time.count() == lost_at) return {.status = TrialStatus::timeout, .lost = true};
     return {.cost = time.count(), .time = time};
   }
+  void spend(Seconds time) { left_ -= time; }
   virtual double slowness() const { return 1; }
   size_t parallel_builds() const override { return 2; }
   Seconds time_spent() const override { return budget_ - left_; }

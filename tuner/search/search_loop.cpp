@@ -28,8 +28,22 @@ Seconds SearchLoop::confirmation_time(int pairs) const {
   return rules_.confirms ? pairs * trial_set_.run_cost({baseline_id, leader()}) : Seconds(0);
 }
 
-// The time reserved for the steps after the search: the confirmation, the comparison with the lock's
-// configuration, the project's tests, and the search for the cause of a wrong output.
+// The time that a batch of builds may take, which leaves just enough to confirm the leader.
+Seconds SearchLoop::time_to_build() const {
+  return trial_set_.time_left() - trial_set_.whole_build_cost(leader()) - confirmation_time(fewest_pairs);
+}
+
+// Without this build the whole search is lost, so it may go a little over the budget.
+bool SearchLoop::build_leader_whole() {
+  if (trial_set_.whole_build_cost(leader()) > Seconds(0))
+    observer_.step("build", fmt::format("trial {} with all of the project's sources", leader()));
+  return trial_set_.build_whole(leader(), trial_set_.time_left() + share(Share::overrun) -
+                                              trial_set_.test_cost() - confirmation_time(fewest_pairs));
+}
+
+// The time reserved for the steps after the search: the finalist's whole build, the confirmation, the
+// comparison with the lock's configuration, the project's tests, and the search for the cause of a wrong
+// output.
 Seconds SearchLoop::time_for_the_end() const {
   const Seconds wanted =
       confirmation_time(pairs_to_confirm(trial_set_.gain(leader()), trial_set_.tail_noise()));
@@ -38,7 +52,9 @@ Seconds SearchLoop::time_for_the_end() const {
       is_challenged() ? std::min(confirmation_time(lock_comparison_pairs), share(Share::lock_comparison))
                       : Seconds(0);
   return std::max(confirmation_time(fewest_pairs + 2), std::min(wanted, share(Share::confirmation))) +
-         lock_comparison + 2 * trial_set_.test_cost() + (diagnoses ? share(Share::diagnosis) : Seconds(0));
+         lock_comparison + (is_challenged() ? trial_set_.whole_build_cost(*locked_trial_) : Seconds(0)) +
+         trial_set_.whole_build_cost(leader()) + 2 * trial_set_.test_cost() +
+         (diagnoses ? share(Share::diagnosis) : Seconds(0));
 }
 
 // The time that trials must leave unspent. Until the first few trials have run, only the shortest
@@ -46,7 +62,7 @@ Seconds SearchLoop::time_for_the_end() const {
 Seconds SearchLoop::closing_time() const {
   if (trial_set_.trials().size() < first_trials)
     return confirmation_time(trial_set_.trials().empty() ? fewest_pairs : fewest_pairs + 1) +
-           trial_set_.test_cost();
+           trial_set_.whole_build_cost(leader()) + trial_set_.test_cost();
   const Seconds race = std::min(share(Share::final_race), 5 * trial_set_.run_cost(leaders_));
   return time_for_the_end() + race + kept_for_minimising(rules_, trial_set_, leader());
 }
@@ -155,27 +171,24 @@ void SearchLoop::final_race() {
 void SearchLoop::resume(const std::vector<Trial>& earlier) {
   if (earlier.empty()) return;
   last_progress_ = earlier.size();
-  challenge(
-      trial_set_.resume(earlier, most_leaders, trial_set_.time_left() - confirmation_time(fewest_pairs)));
+  challenge(trial_set_.resume(earlier, most_leaders, time_to_build()));
 }
 
 void SearchLoop::start_from(const Configuration& locked, bool holds) {
   if (rules_.most_trials == 0) return;
-  const auto limit = [&] { return trial_set_.time_left() - confirmation_time(fewest_pairs); };
-  const TrialIds entered = trial_set_.enter({{locked}}, limit(), baseline_id);
+  const TrialIds entered = trial_set_.enter({{locked}}, time_to_build(), baseline_id);
   if (entered.empty()) return;
   if (holds) locked_trial_ = entered.front();
   observer_.note(fmt::format("trial {} is the lock's configuration", entered.front()));
-  challenge(trial_set_.screen(entered, leader(), limit()));
+  challenge(trial_set_.screen(entered, leader(), time_to_build()));
 }
 
 void SearchLoop::run_trials() {
-  const auto limit = [&] { return trial_set_.time_left() - confirmation_time(fewest_pairs); };
   for (BatchLimits limits = next_batch_limits(); limits.trials > 0; limits = next_batch_limits()) {
     const TrialIds entered =
-        trial_set_.enter(strategy_.propose(trial_set_.observations(leader()), limits), limit());
+        trial_set_.enter(strategy_.propose(trial_set_.observations(leader()), limits), time_to_build());
     if (entered.empty()) break;
-    challenge(trial_set_.screen(entered, leader(), limit()));
+    challenge(trial_set_.screen(entered, leader(), time_to_build()));
   }
   final_race();
 }
@@ -206,9 +219,11 @@ bool SearchLoop::is_challenged() const {
 bool SearchLoop::leader_beats_lock() {
   const double edge = trial_set_.gain(leader()) - trial_set_.gain(*locked_trial_);
   const Seconds keep = confirmation_time(2 * fewest_pairs);
+  const Seconds builds = trial_set_.whole_build_cost(leader()) + trial_set_.whole_build_cost(*locked_trial_);
   if (leader() == baseline_id || edge <= std::log(smallest_gain) ||
-      trial_set_.time_left() < 2 * confirmation_time(fewest_pairs))
+      trial_set_.time_left() - builds < 2 * confirmation_time(fewest_pairs) || !build_leader_whole())
     return false;
+  if (!trial_set_.build_whole(*locked_trial_, time_to_build())) return !trial_set_.is_running(*locked_trial_);
   observer_.step("confirm", fmt::format("trial {} against the lock's, on fresh runs", leader()));
   const auto measure = [&](TrialId id) {
     const std::optional<Outcome> outcome = trial_set_.run(id == baseline_id ? *locked_trial_ : id);
@@ -222,8 +237,9 @@ bool SearchLoop::leader_beats_lock() {
   return lock_comparison ? lock_comparison->confirmed : !trial_set_.is_running(*locked_trial_);
 }
 
-// Called when the leader has failed the project's tests. The choices that all such failures share are the
-// suspects, so the next finalist is the best trial that lacks at least one of them.
+// Called when the leader has failed its whole build, the project's tests or a run of the confirmation. The
+// choices that all such failures share are the suspects, so the next finalist is the best trial that lacks at
+// least one of them.
 void SearchLoop::add_runner_up() {
   const auto parts_of = [](const Trial& trial) {
     const std::vector<Choice> choices = trial.configuration.choices();
@@ -232,9 +248,10 @@ void SearchLoop::add_runner_up() {
     return parts;
   };
   std::set<Choice> suspects = parts_of(trial_set_.trial(leader()));
+  failed_finalists_.push_back(leader());
   TrialIds others;
   for (const Trial& trial : trial_set_.trials()) {
-    if (trial.failed_tests())
+    if (trial.failed_tests() || is_among(trial.number, failed_finalists_))
       std::erase_if(suspects,
                     [parts = parts_of(trial)](const Choice& each) { return !parts.contains(each); });
     if (trial_set_.is_running(trial.number) && trial_set_.gain(trial.number) > std::log(smallest_gain))
@@ -246,7 +263,8 @@ void SearchLoop::add_runner_up() {
   });
   const TrialIds built = std::exchange(leaders_, {leader()});
   for (const TrialId next : others) {
-    const Seconds spare = trial_set_.time_left() - trial_set_.test_cost() - confirmation_time(fewest_pairs);
+    const Seconds spare = trial_set_.time_left() - trial_set_.whole_build_cost(next) -
+                          trial_set_.test_cost() - confirmation_time(fewest_pairs);
     if (spare < Seconds(0)) return;
     if (is_among(next, built) || trial_set_.rebuild(next, spare)) return leaders_.push_back(next);
   }
@@ -267,8 +285,15 @@ Verdict SearchLoop::confirm_finalist() {
   for (; !leaders_.empty() && deserves_confirming();
        leaders_.erase(leaders_.begin()), contributions_.clear()) {
     const TrialId finalist = leader();
+    const bool built = build_leader_whole();
+    if (!built && trial_set_.is_running(finalist)) {
+      observer_.note(
+          fmt::format("the budget ran out while trial {} was built whole, so it is not confirmed", finalist));
+      break;
+    }
     observer_.activity(fmt::format("testing trial {}", finalist));
-    if (!trial_set_.passes_tests(finalist)) {
+    if (!built || !trial_set_.passes_tests(finalist)) {
+      if (!built) trial_set_.publish({finalist});
       add_runner_up();
       continue;
     }
@@ -295,7 +320,10 @@ Verdict SearchLoop::confirm_finalist() {
     trial_set_.publish({});
     Verdict verdict{finalist, confirmation.value_or(Confirmation()), contributions_, {}};
     if (!confirmation && trial_set_.time_left() < confirmation_time(fewest_pairs)) break;
-    if (!confirmation) continue;
+    if (!confirmation) {
+      add_runner_up();
+      continue;
+    }
     for (auto& [index, costs] : workloads) {
       Vector gains;
       std::ranges::transform(costs[baseline_id], costs[finalist], std::back_inserter(gains),

@@ -52,6 +52,8 @@ class SearchLoop {
  private:
   Seconds share(Share which) const { return share_of(rules_.budget, which); }
   Seconds confirmation_time(int pairs) const;
+  Seconds time_to_build() const;
+  bool build_leader_whole();
   Seconds time_for_the_end() const;
   Seconds closing_time() const;
   BatchLimits next_batch_limits() const;
@@ -69,6 +71,7 @@ class SearchLoop {
   SearchRules rules_;
   TrialObserver& observer_;
   TrialIds leaders_{baseline_id};  // the leader, then the runners-up that are kept built
+  TrialIds failed_finalists_;
   std::optional<TrialId> locked_trial_;
   std::optional<TrialId> minimised_;  // The trial for which the contributions of the flags were measured.
   std::vector<Contribution> contributions_;

@@ -7,6 +7,7 @@
 #include "support/files/files.hpp"
 #include "support/files/hash.hpp"
 #include "tuner/space/variants.hpp"
+#include "tuner/trials/hot_builds.hpp"
 #include "tuner/trials/hot_code.hpp"
 
 namespace autobuild {
@@ -45,7 +46,13 @@ LocalExecutor::LocalExecutor(const PreparedProject& project, SearchSpace& search
       observer_(observer),
       budget_(budget),
       pgo_trainer_(project, search_space),
-      hot_functions_(hot_function_names(profile.functions)) {}
+      hot_functions_(hot_function_names(profile.functions)),
+      hot_build_share_(profile.hot_sources.build_share) {}
+
+bool LocalExecutor::builds_hot_only(const Configuration& configuration) const {
+  return !hot_sources_.empty() && suits_hot_builds(configuration) &&
+         project_.builder->mixes_with_baseline(search_space_.usable.at(configuration.toolchain).toolchain);
+}
 
 // The time limit of a build. A compiler can hang, as Polly does on some loops, and must not use up the
 // budget.
@@ -56,7 +63,7 @@ Seconds LocalExecutor::build_time_limit(const Configuration& configuration) cons
   // The baseline's build says nothing of another platform's.
   if (values_of(configuration).contains(platform_variant))
     return std::max(most, budget_.share(Share::platform_build));
-  if (!build_times_.contains({configuration.toolchain, configuration.has("lto"), false}))
+  if (!build_times_.contains({configuration.toolchain, configuration.has("lto"), Extent::whole}))
     return std::clamp(budget_.share(Share::first_build), 10 * alone + Seconds(3), most);
   return std::max(std::min(budget_.share(Share::later_build), most),
                   3 * std::max(longest_build_, project_.baseline.costs.build) + Seconds(1));
@@ -65,12 +72,14 @@ Seconds LocalExecutor::build_time_limit(const Configuration& configuration) cons
 BuildOrder LocalExecutor::order_for(const Step& step) const {
   const Values values = values_of(step.configuration);
   const Toolchain& toolchain = search_space_.usable.at(step.configuration.toolchain).toolchain;
+  const bool hot_only = !must_be_whole_.contains(step.id) && builds_hot_only(step.configuration);
   return {.slot = trial_name(step.id),
           .toolchain = is_foreign(project_.settings, values) ? nullptr : &toolchain,
           .recipe = step.stage ? pgo_trainer_.begin(*step.stage) : recipe_of(step.configuration),
           .log = project_.workspace->log(trial_name(step.id)),
           .timeout = build_time_limit(step.configuration),
-          .values = values};
+          .values = values,
+          .hot_sources = hot_only ? hot_sources_ : std::set<fs::path>()};
 }
 
 // Equal binaries count as different candidates if they are run in different ways.
@@ -128,8 +137,14 @@ std::vector<BuildOutcome> LocalExecutor::compile(const std::vector<Step>& steps,
     if (orders[index].toolchain == nullptr) continue;
     proven_.insert(built.toolchain);
     longest_build_ = std::max(longest_build_, result.lasted);
-    build_times_[{built.toolchain, built.has("lto"), result.partial}].push_back(result.building.count());
+    const Extent extent = !result.partial        ? Extent::whole
+                          : result.from_baseline ? Extent::hot
+                                                 : Extent::changed;
+    build_times_[{built.toolchain, built.has("lto"), extent}].push_back(result.building.count());
+    trained_hot_only_ = trained_hot_only_ || (steps[index].stage && result.hot_only);
     if (steps[index].stage) continue;
+    if (result.hot_only) hot_only_[steps[index].id] = built;
+    if (!result.hot_only) hot_only_.erase(steps[index].id);
     outcome.hot_identity = hot_identity_of(steps[index], result);
     outcome.failure = lacking_in_binaries(steps[index]);
   }
@@ -231,27 +246,51 @@ void LocalExecutor::release(TrialId id) {
   project_.workspace->discard(trial_name(id));
 }
 
-Seconds LocalExecutor::usual_time(const Configuration& configuration, bool partial) const {
+Seconds LocalExecutor::usual_time(const Configuration& configuration, Extent extent) const {
   const bool lto = configuration.has("lto");
-  if (const auto known = build_times_.find({configuration.toolchain, lto, partial});
+  if (const auto known = build_times_.find({configuration.toolchain, lto, extent});
       known != build_times_.end())
     return Seconds(mean(known->second));
-  if (partial) return (lto ? 0.7 : 0.25) * usual_time(configuration, false);
-  const auto other = build_times_.find({configuration.toolchain, !lto, false});
-  return other != build_times_.end() ? Seconds(mean(other->second)) : 1.2 * project_.baseline.costs.build;
+  if (extent == Extent::changed)
+    return (lto ? 0.7 : 0.25) *
+           usual_time(configuration, builds_hot_only(configuration) ? Extent::hot : Extent::whole);
+  const auto other = build_times_.find({configuration.toolchain, !lto, extent});
+  if (other != build_times_.end()) return Seconds(mean(other->second));
+  return 1.2 * project_.baseline.costs.build * (extent == Extent::hot ? hot_build_share_ + 0.05 : 1);
 }
 
 Seconds LocalExecutor::build_estimate(const Configuration& configuration) const {
   const Configuration shared = shared_by_objects(configuration);
-  const bool partial = project_.builder->rebuilds_in_part() &&
-                       std::ranges::any_of(objects_, [&](const auto& each) { return each.second == shared; });
-  Seconds total =
-      usual_time(configuration, partial) +
-      (proven_.contains(configuration.toolchain) ? Seconds(0) : project_.baseline.costs.configure);
+  const bool hot_only = builds_hot_only(configuration);
+  const Extent fresh = hot_only ? Extent::hot : Extent::whole;
+  const bool has_relative =
+      project_.builder->rebuilds_in_part() && std::ranges::any_of(objects_, [&](const auto& each) {
+        return each.second == shared && (hot_only || !hot_only_.contains(each.first));
+      });
+  Seconds total = usual_time(configuration, has_relative ? Extent::changed : fresh);
+  if (!hot_only && !proven_.contains(configuration.toolchain)) total += project_.baseline.costs.configure;
   for (const PgoTrainer::Stage& stage : pgo_trainer_.stages_left(configuration))
-    total += usual_time(stage.configuration, stage.kind == PgoTrainer::Kind::layout) +
-             1.5 * verified_runner_.run_cost();
+    total +=
+        usual_time(stage.configuration, stage.kind == PgoTrainer::Kind::layout ? Extent::changed : fresh) +
+        1.5 * verified_runner_.run_cost();
   return total;
+}
+
+bool LocalExecutor::require_whole_build(TrialId id) {
+  must_be_whole_.insert(id);
+  return hot_only_.contains(id);
+}
+
+Seconds LocalExecutor::whole_build_estimate(TrialId id) const {
+  // Tuned flags usually compile more slowly than the project's own.
+  constexpr double usual_slowdown = 1.4;
+  constexpr double most_slowdown = 2;
+  const Costs& costs = project_.baseline.costs;
+  if (id == baseline_id)
+    return hot_sources_.empty() ? Seconds(0) : costs.configure + usual_slowdown * costs.build;
+  if (!hot_only_.contains(id)) return {};
+  const Seconds scaled = usual_time(hot_only_.at(id), Extent::hot) / hot_build_share_;
+  return costs.configure + std::clamp(scaled, usual_slowdown * costs.build, most_slowdown * costs.build);
 }
 
 }  // namespace autobuild

@@ -20,6 +20,8 @@ class LocalExecutor : public TrialExecutor {
   Seconds test_estimate() const override { return tests_ != nullptr ? tests_->duration() : Seconds(0); }
   void release(TrialId id) override;
   Seconds build_estimate(const Configuration& configuration) const override;
+  bool require_whole_build(TrialId id) override;
+  Seconds whole_build_estimate(TrialId id) const override;
   size_t parallel_builds() const override { return project_.builder->parallel_builds(); }
   Seconds time_spent() const override { return budget_.spent(); }
   Seconds time_left() const override { return budget_.left(); }
@@ -28,8 +30,11 @@ class LocalExecutor : public TrialExecutor {
     return {project_.baseline.identity, verified_runner_.first_costs(), verified_runner_.run_cost()};
   }
   void require(const ProjectTests& tests) { tests_ = &tests; }
+  // Lets trials compile only these sources, or makes them build the whole project if there are none.
+  void compile_only(std::set<fs::path> sources) { hot_sources_ = std::move(sources); }
   Recipe recipe_of(const Configuration& configuration) const { return pgo_trainer_.recipe_of(configuration); }
-  const CodeReach& training_reach() const { return pgo_trainer_.reach(); }
+  // It is unknown if a training run counted only the hot sources.
+  CodeReach training_reach() const { return trained_hot_only_ ? CodeReach() : pgo_trainer_.reach(); }
 
  private:
   // One of the builds that run side by side: a trial's own build, or the instrumented build that the trial
@@ -39,6 +44,9 @@ class LocalExecutor : public TrialExecutor {
     Configuration configuration;
     std::optional<PgoTrainer::Stage> stage;
   };
+  // How much of the project a build compiles: all, the hot sources, or only those whose flags changed.
+  enum class Extent { whole, hot, changed };
+  bool builds_hot_only(const Configuration& configuration) const;
   Seconds build_time_limit(const Configuration& configuration) const;
   BuildOrder order_for(const Step& step) const;
   std::vector<BuildOutcome> compile(const std::vector<Step>& steps, Seconds deadline);
@@ -47,7 +55,7 @@ class LocalExecutor : public TrialExecutor {
   std::string identity_of(const Step& step, const BuildResult& result) const;
   std::string hot_identity_of(const Step& step, const BuildResult& result);
   std::string lacking_in_binaries(const Step& step);
-  Seconds usual_time(const Configuration& configuration, bool partial) const;
+  Seconds usual_time(const Configuration& configuration, Extent extent) const;
 
   const PreparedProject& project_;
   SearchSpace& search_space_;
@@ -58,11 +66,16 @@ class LocalExecutor : public TrialExecutor {
   const ProjectTests* tests_ = nullptr;
   Seconds longest_build_{};
   std::set<std::string> hot_functions_;
+  std::set<fs::path> hot_sources_;
+  double hot_build_share_;
+  std::map<TrialId, Configuration> hot_only_;  // The trials whose builds hold some of the baseline's objects.
+  std::set<TrialId> must_be_whole_;
+  bool trained_hot_only_ = false;
   std::map<TrialId, Values> values_;
   // For each trial that is built, the options that all its objects share.
   std::map<TrialId, Configuration> objects_;
-  // By toolchain, by whether LTO was used, and by whether only some files were compiled.
-  std::map<std::tuple<std::string, bool, bool>, Vector> build_times_;
+  // By toolchain, by whether LTO was used, and by the extent of the build.
+  std::map<std::tuple<std::string, bool, Extent>, Vector> build_times_;
   std::set<std::string> proven_;  // the toolchains that have built the project
   std::set<std::string> unconfigurable_;
 };

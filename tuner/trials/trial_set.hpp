@@ -39,6 +39,12 @@ class TrialSet {
   Seconds test_cost() const { return executor_.test_estimate(); }
   // Builds a trial whose files were released. Returns false if that failed or took too long.
   bool rebuild(TrialId id, Seconds limit);
+  // Makes sure that the trial's build is the one that `exec` would make. Returns false if it had to be built
+  // again, and that failed or took too long.
+  bool build_whole(TrialId id, Seconds limit) {
+    return !executor_.require_whole_build(id) || rebuild(id, limit);
+  }
+  Seconds whole_build_cost(TrialId id) const { return executor_.whole_build_estimate(id); }
   // Turns a duplicate whose files still exist back into a trial that can run.
   void revive(TrialId id);
   void release(TrialId id);

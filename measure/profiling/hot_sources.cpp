@@ -1,0 +1,144 @@
+#include "measure/profiling/hot_sources.hpp"
+
+#include <set>
+
+#include "project/binaries/elf_file.hpp"
+#include "project/build/conventions.hpp"
+
+namespace autobuild {
+namespace {
+
+constexpr int fewest_traced_samples = 100;
+constexpr double least_traced_share = 0.9;
+constexpr double hot_share = 0.98;
+// Starting the compiler and reading the headers costs about as much as generating this much code.
+constexpr double bytes_for_a_start = 2000;
+
+struct FunctionSymbol {
+  std::string name;
+  std::string file;  // For a static function, the name of its source file. Empty for any other.
+  uint64_t address;
+  uint64_t size;
+};
+
+std::vector<FunctionSymbol> functions_in(const fs::path& binary) {
+  std::vector<FunctionSymbol> functions;
+  std::string file;  // A symbol table names each source file before that file's static functions.
+  for (const auto& [name, entry] : ElfFile(binary).symbols(SHT_SYMTAB)) {
+    if (ELF64_ST_TYPE(entry.st_info) == STT_FILE) file = name;
+    if (ELF64_ST_TYPE(entry.st_info) == STT_FUNC && entry.st_shndx != SHN_UNDEF)
+      functions.push_back(
+          {name, ELF64_ST_BIND(entry.st_info) == STB_LOCAL ? file : "", entry.st_value, entry.st_size});
+  }
+  return functions;
+}
+
+// The functions that the samples fell in, with the number of samples in each.
+std::vector<std::pair<FunctionSymbol, int>> sampled_functions(const PcSamples& samples) {
+  std::vector<std::pair<FunctionSymbol, int>> sampled;
+  for (const auto& [binary, hits] : samples) {
+    std::set<uint64_t> seen;  // One function may have several names.
+    for (const FunctionSymbol& function : functions_in(binary)) {
+      const Hits inside(hits.lower_bound(function.address),
+                        hits.lower_bound(function.address + function.size));
+      if (!inside.empty() && seen.insert(function.address).second)
+        sampled.emplace_back(function, total_of(inside));
+    }
+  }
+  return sampled;
+}
+
+// The objects of a build, and which of them define the functions of interest.
+class ObjectIndex {
+ public:
+  ObjectIndex(const std::vector<BuildStep>& steps, const PcSamples& samples,
+              const std::set<std::string>& names) {
+    for (const BuildStep& step : steps) {
+      if (!samples.contains(step.output)) continue;
+      for (const fs::path& input : step.inputs) link_order_.emplace(input, link_order_.size());
+    }
+    for (const BuildStep& unit : units_of(steps)) {
+      double& cost = costs_[unit.source] += bytes_for_a_start;
+      if (!is_among("-c", unit.flags) || !fs::is_regular_file(unit.output)) continue;
+      for (const FunctionSymbol& function : functions_in(unit.output)) {
+        cost += static_cast<double>(function.size);
+        if (names.contains(function.name))
+          definitions_[{function.name, function.file}].push_back({unit.source, unit.output});
+      }
+    }
+  }
+
+  // The sources that this function of a linked binary may have come from.
+  std::set<fs::path> sources_of(const FunctionSymbol& function) const {
+    auto found = definitions_.find({function.name, function.file});
+    // The linker turns a hidden function into a static one.
+    if (found == definitions_.end()) found = definitions_.find({function.name, ""});
+    if (found == definitions_.end()) return {};
+    // Many objects may hold a copy of a template or an inline function, and the linker keeps the first.
+    const Definition& first = *std::ranges::min_element(
+        found->second, {}, [&](const Definition& each) { return place_in_link(each.object); });
+    if (found->first.second.empty() && link_order_.contains(first.object)) return {first.source};
+    std::set<fs::path> sources;
+    for (const Definition& each : found->second) sources.insert(each.source);
+    return sources;
+  }
+
+  double build_share(const std::map<fs::path, double>& sources) const {
+    double all = 0;
+    double theirs = 0;
+    for (const auto& [source, cost] : costs_) {
+      all += cost;
+      if (sources.contains(source)) theirs += cost;
+    }
+    return theirs / all;
+  }
+
+ private:
+  struct Definition {
+    fs::path source;
+    fs::path object;
+  };
+  size_t place_in_link(const fs::path& object) const {
+    return link_order_.contains(object) ? link_order_.at(object) : link_order_.size();
+  }
+
+  std::map<fs::path, size_t> link_order_;  // The inputs of the links that made the sampled binaries.
+  std::map<fs::path, double> costs_;
+  std::map<std::pair<std::string, std::string>, std::vector<Definition>> definitions_;
+};
+
+}  // namespace
+
+HotSources find_hot_sources(const PcSamples& samples, const std::vector<BuildStep>& steps) {
+  double all = 0;
+  for (const auto& [binary, hits] : samples) all += total_of(hits);
+  if (all < fewest_traced_samples) return {};
+  const auto sampled = sampled_functions(samples);
+  std::set<std::string> names;
+  for (const auto& [function, count] : sampled) names.insert(function.name);
+  const ObjectIndex objects(steps, samples, names);
+
+  std::map<fs::path, double> shares;
+  double traced = 0;
+  for (const auto& [function, count] : sampled) {
+    const std::set<fs::path> sources = objects.sources_of(function);
+    for (const fs::path& source : sources)
+      shares[source] += count / all / static_cast<double>(sources.size());
+    if (!sources.empty()) traced += count / all;
+  }
+  if (traced < least_traced_share) return {};
+
+  std::multimap<double, fs::path, std::greater<>> hottest;
+  for (const auto& [source, share] : shares) hottest.emplace(share, source);
+  HotSources hot;
+  double covered = 0;
+  for (const auto& [share, source] : hottest) {
+    if (covered >= hot_share * traced) break;
+    hot.shares[source] = share;
+    covered += share;
+  }
+  hot.build_share = objects.build_share(hot.shares);
+  return hot;
+}
+
+}  // namespace autobuild

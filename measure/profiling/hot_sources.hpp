@@ -1,0 +1,22 @@
+#pragma once
+
+// Traces PC samples to the source files whose objects hold the sampled code. Code from headers, templates and
+// inlined functions counts for the file that it was compiled into, since that file's flags decide its speed.
+
+#include "compilers/wrapper/build_record.hpp"
+#include "profiler/pc_sampler/pc_samples.hpp"
+
+namespace autobuild {
+
+struct HotSources {
+  // The fewest sources that hold nearly all of the time in the project's own code, each with its share of
+  // that time. It is empty if the samples are too few, or cannot be traced.
+  std::map<fs::path, double> shares;
+  // The share of the project's compilation that they account for, judged by the size of their code.
+  double build_share = 1;
+};
+
+// `samples` are those in the binaries that the steps made.
+HotSources find_hot_sources(const PcSamples& samples, const std::vector<BuildStep>& steps);
+
+}  // namespace autobuild
