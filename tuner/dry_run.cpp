@@ -1,7 +1,6 @@
 #include "tuner/dry_run.hpp"
 
 #include "tuner/ranking.hpp"
-#include "tuner/trials/hot_builds.hpp"
 
 namespace autobuild {
 namespace {
@@ -57,7 +56,8 @@ Forecast dry_run(const TuneOptions& options, Observer& observer) {
   forecast.first_picks.resize(std::min(forecast.first_picks.size(), Search::opening));
   for (const auto& [name, space] : search_space.spaces)
     forecast.options[name] = options_of(space, search_space.usable.at(name));
-  spend(budget.left(), sources_for_trials(project, profile).empty() ? 1 : profile.hot_sources.build_share,
+  spend(budget.left(),
+        sources_worth_compiling(project, profile.hot_sources).empty() ? 1 : profile.hot_sources.build_share,
         forecast);
   forecast.trials = std::min(forecast.trials, options.most_trials.value_or(forecast.trials));
   project.workspace->empty(true);

@@ -9,7 +9,6 @@
 #include "tuner/lock_update.hpp"
 #include "tuner/ranking.hpp"
 #include "tuner/space/variants.hpp"
-#include "tuner/trials/hot_builds.hpp"
 #include "tuner/trials/journal.hpp"
 
 namespace autobuild {
@@ -67,7 +66,7 @@ void add_to_dataset(const PreparedProject& project, const TuneResult& result, Tr
 
 std::set<fs::path> hot_sources_for(const PreparedProject& project, const Profile& profile,
                                    Observer& observer) {
-  std::set<fs::path> sources = sources_for_trials(project, profile);
+  std::set<fs::path> sources = sources_worth_compiling(project, profile.hot_sources);
   if (!sources.empty())
     observer.note(
         fmt::format("trials compile only the {} of {} that hold the time; the finalist is built whole",
@@ -132,7 +131,8 @@ Profile profile_for_search(const PreparedProject& project, const Budget& budget,
   if (const std::string inputs = usual_inputs(project.settings); !inputs.empty())
     observer.note("tuning for " + printable(inputs) + "; `autobuild plan` chooses for every input");
   return profile_program(
-      project, {.limits = budget.share(Share::profiling), .locality = uses_locality(advisor.info())},
+      project,
+      {.limits = budget.share(Share::profiling), .locality = uses_locality(advisor.info()), .hot_only = true},
       observer);
 }
 

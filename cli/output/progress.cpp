@@ -42,7 +42,8 @@ std::string Progress::status() const {
   const std::string best = !budget_ ? ""
                            : best_  ? fmt::format("best so far {:.2f}× | ", *best_)
                                     : "best so far: baseline | ";
-  return printable(fmt::format("{} | {}{}", clock(), best, activity_), width - 4);
+  const std::string trials = trials_ > 0 ? counted(trials_, "trial") + " | " : "";
+  return printable(fmt::format("{} | {}{}{}", clock(), trials, best, activity_), width - 4);
 }
 
 void Progress::activity(const std::string& text) {
@@ -59,6 +60,10 @@ void Progress::step(const std::string& name, const std::string& result) {
 void Progress::note(const std::string& text) { step("note", text); }
 
 void Progress::trial(const Trial& trial) {
+  {
+    const std::lock_guard lock(mutex_);
+    trials_ = std::max(trials_, trial.number);
+  }
   // The summary shows a build error once for all the trials that it stopped, so it is left out here.
   const std::string result =
       trial.status == TrialStatus::build_failed ? std::string(name_of(trial.status)) : result_of(trial);

@@ -30,6 +30,7 @@ class Progress : public TrialObserver {
   Seconds started_ = now();
   bool live_;
   std::string activity_;
+  int trials_ = 0;
   std::optional<double> best_;
   std::mutex mutex_;
   std::condition_variable_any wake_;

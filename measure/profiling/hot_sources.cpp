@@ -1,7 +1,5 @@
 #include "measure/profiling/hot_sources.hpp"
 
-#include <set>
-
 #include "project/binaries/elf_file.hpp"
 #include "project/build/conventions.hpp"
 
@@ -139,6 +137,21 @@ HotSources find_hot_sources(const PcSamples& samples, const std::vector<BuildSte
   }
   hot.build_share = objects.build_share(hot.shares);
   return hot;
+}
+
+std::set<fs::path> sources_worth_compiling(const PreparedProject& project, const HotSources& hot) {
+  constexpr double largest_build_share = 0.6;
+  constexpr Seconds least_saving(3);
+  const Settings& settings = project.settings;
+  const auto& [shares, build_share] = hot;
+  const Seconds saving = (1 - build_share) * project.baseline.costs.build;
+  // Only one workload was sampled. A flag of the user's, such as -DBLOCK=32, may have to reach every file.
+  if (settings.runs().size() > 1 || !settings.always_flags.empty() || build_share > largest_build_share ||
+      saving < std::max(least_saving, project.baseline.costs.run))
+    return {};
+  std::set<fs::path> sources;
+  for (const auto& [source, share] : shares) sources.insert(source);
+  return sources;
 }
 
 }  // namespace autobuild

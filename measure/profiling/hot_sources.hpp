@@ -3,7 +3,7 @@
 // Traces PC samples to the source files whose objects hold the sampled code. Code from headers, templates and
 // inlined functions counts for the file that it was compiled into, since that file's flags decide its speed.
 
-#include "compilers/wrapper/build_record.hpp"
+#include "measure/prepare.hpp"
 #include "profiler/pc_sampler/pc_samples.hpp"
 
 namespace autobuild {
@@ -18,5 +18,9 @@ struct HotSources {
 
 // `samples` are those in the binaries that the steps made.
 HotSources find_hot_sources(const PcSamples& samples, const std::vector<BuildStep>& steps);
+
+// The sources that a tuning's builds compile. Returns none if they should build the whole project, because
+// too little would be saved or because the hot sources are not known for all that will be run.
+std::set<fs::path> sources_worth_compiling(const PreparedProject& project, const HotSources& hot);
 
 }  // namespace autobuild

@@ -48,10 +48,11 @@ void count_with_hardware(const PreparedProject& project, const ProfileOptions& o
 }
 
 // Adds the counts of an instrumented run. Returns the reason if that was not possible.
-std::string count_with_llvm(const PreparedProject& project, Seconds limits, Profile& profile) {
-  const Seconds deadline = now() + 1.5 * limits;
+std::string count_with_llvm(const PreparedProject& project, const ProfileOptions& options, Profile& profile) {
+  const Seconds deadline = now() + 1.5 * options.limits;
+  const HotSources hot = options.hot_only ? profile.hot_sources : HotSources();
   if (std::string reason =
-          build_instrumented(project, project.subject(profile_slot), counting_flags(), deadline);
+          build_instrumented(project, project.subject(profile_slot), counting_flags(), deadline, hot);
       !reason.empty())
     return reason;
   const RunRecord run =
@@ -65,7 +66,7 @@ std::string count_with_llvm(const PreparedProject& project, Seconds limits, Prof
   add_contrast_features(profile.features, counts, project.baseline.run.usage.cpu_time(),
                         run.usage.cpu_time());
   profile.functions = counts.functions;
-  profile.reach = counts.reach;
+  if (sources_worth_compiling(project, hot).empty()) profile.reach = counts.reach;
   for (HotFunction& function : profile.functions) {
     if (const fs::path& top = project.builder->confinement().policy().directory;
         is_within(function.file, top))
@@ -140,11 +141,13 @@ Profile profile_program(const PreparedProject& project, const ProfileOptions& op
       profile.missing[source] = reason;
     }
   };
-  note("llvm", count_with_llvm(project, options.limits, profile));
+  // The PC samples come first, since they show which sources are worth instrumenting.
+  const std::string unsampled = sample_program_counter(project, options.limits, profile);
+  note("llvm", count_with_llvm(project, options, profile));
   if (options.locality)
     note("locality", measure_locality(project, std::min(options.limits, project.settings.budget), profile));
   profile.sources.emplace_back("kernel");
-  note("samples", sample_program_counter(project, options.limits, profile));
+  note("samples", unsampled);
   if (const std::optional<Machine> machine = stored_machine(project.baseline.processor.type())) {
     set_machine_features(profile.features, machine);
     profile.sources.emplace_back("machine");

@@ -26,6 +26,8 @@ struct ProfileOptions {
   Seconds limits{1e9};    // a source that would take longer is left out
   bool simulate = false;  // Whether to use Cachegrind if there are no hardware counters.
   bool locality = false;  // Whether to measure reuse distances, which takes another build and a slow run.
+  // Whether a large project may be instrumented only in its hot sources. Its `reach` is then unknown.
+  bool hot_only = false;
 };
 
 // Measures the program with every source of features that is available. A source that fails is left out, and

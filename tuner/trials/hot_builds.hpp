@@ -5,13 +5,8 @@
 // of the cost. Such a build is never shipped: the finalist is built whole before it is tested and confirmed.
 
 #include "compilers/options/configuration.hpp"
-#include "measure/profiling/profiling.hpp"
 
 namespace autobuild {
-
-// The sources that trials compile. Returns none if trials should build the whole project, because too little
-// would be saved or because the hot sources are not known for all that will be run.
-std::set<fs::path> sources_for_trials(const PreparedProject& project, const Profile& profile);
 
 // Whether the configuration means the same when it is given to only some of the sources.
 bool suits_hot_builds(const Configuration& configuration);

@@ -2,10 +2,11 @@
 # Trials that compile only the hot sources.
 
 # The time goes to a template that is compiled into hot.cpp, which also prints a cost that is lower under Clang.
+# It takes that time only while it is sampled, which keeps these cases quick.
 # cold1.cpp takes five seconds to build, and leaves a mark each time. Standard input is more of that file.
 slow_to_build() {
-  echo 'template <class T> T spin(T x) { for (long i = 0; i < 1L << 40 && clock() < 500000; ++i) for (volatile int j = 0; j < 99999; j = j + 1) {} return x; }' >spin.hpp
-  printf '%s\n' '#include <cstdio>' '#include <ctime>' '#include "spin.hpp"' 'int cold1();' 'int main() { printf("sum %d\n", spin(cold1()));' \
+  echo 'template <class T> T spin(T x) { while (getenv("AUTOBUILD_SAMPLES") && clock() < 1000000) for (volatile int j = 0; j < 99999; j = j + 1) {} return x; }' >spin.hpp
+  printf '%s\n' '#include <cstdio>' '#include <cstdlib>' '#include <ctime>' '#include "spin.hpp"' 'int cold1();' 'int main() { printf("sum %d\n", spin(cold1()));' \
     '#ifdef __clang__' 'puts("cost 5.0");' '#elif defined __OPTIMIZE__' 'puts("cost 8.0");' '#else' 'puts("cost 10.0");' '#endif' '}' >hot.cpp
   for number in 2 3 4 5; do echo "int cold$number() { return $number; }" >"cold$number.cpp"; done
   printf '%s\n' 'int cold1() {' "$(cat)" 'return 1; }' >cold1.cpp
@@ -20,8 +21,9 @@ case_cold_files_are_compiled_only_for_the_finalist() {
   expect 0 autobuild tune --trials 6 --json
   said 'trials compile only the 1 of 6 files'
   json ".winner.toolchain == \"$CLANG\" and (.trials | length) == 6 and (.speedup.estimate | round) == 2"
-  # They are the baseline, the build for profiling, and the finalist.
-  [[ $(wc -l <"$SHARED/cold") == 3 ]]
+  # They are the baseline and the finalist.
+  [[ $(wc -l <"$SHARED/cold") == 2 ]]
+  json '.counters.sources | index("llvm")'
   autobuild exec -- make
   built_by_clang cold1.o
   ./app | grep -q 'cost 5'
