@@ -76,7 +76,7 @@ int exec_locked(const Words& command, const std::string& processor, const Notify
     return entry->winner ? build_winner(command, *entry, root, tell)
                          : build_as_the_project_would(command, root, tell);
   }
-  tell(entry != entries.end() ? "the tuning found no gain, so this builds as the project would"
+  tell(entry != entries.end() ? "the tuning confirmed no gain, so this builds as the project would"
                               : no_entry_for(type, entries) +
                                     ", so this builds as the project would; `autobuild tune` here adds one");
   return build_as_the_project_would(command, root, tell);

@@ -33,6 +33,20 @@ void spend(Seconds left, double build_share, Forecast& forecast) {
       static_cast<int>(std::clamp((left - configuring - 2 * usual_pairs * costs.run) / trial, 1.0, 1000.0));
 }
 
+std::vector<BudgetShare> shares_in_use(const Settings& settings, bool builds_hot_parts) {
+  const std::map<std::string_view, bool> applies{{"sample_check", settings.sample.has_value()},
+                                                 {"full_input", settings.sample.has_value()},
+                                                 {"project_tests", !settings.verify.tests.empty()},
+                                                 {"work_shares", !settings.declared.variants.empty()},
+                                                 {"platform_build", !settings.declared.platforms.empty()},
+                                                 {"overrun", builds_hot_parts}};
+  std::vector<BudgetShare> shares;
+  for (const BudgetShare& share : tuning_plan()) {
+    if (!applies.contains(share.name) || applies.at(share.name)) shares.push_back(share);
+  }
+  return shares;
+}
+
 }  // namespace
 
 Forecast dry_run(const TuneOptions& options, Observer& observer) {
@@ -56,9 +70,9 @@ Forecast dry_run(const TuneOptions& options, Observer& observer) {
   forecast.first_picks.resize(std::min(forecast.first_picks.size(), Search::opening));
   for (const auto& [name, space] : search_space.spaces)
     forecast.options[name] = options_of(space, search_space.usable.at(name));
-  spend(budget.left(),
-        sources_worth_compiling(project, profile.hot_sources).empty() ? 1 : profile.hot_sources.build_share,
-        forecast);
+  const bool builds_hot_parts = !parts_worth_building(project, profile.hot_sources).empty();
+  forecast.plan = shares_in_use(project.settings, builds_hot_parts);
+  spend(budget.left(), builds_hot_parts ? profile.hot_sources.build_share : 1, forecast);
   forecast.trials = std::min(forecast.trials, options.most_trials.value_or(forecast.trials));
   project.workspace->empty(true);
   return forecast;

@@ -20,6 +20,7 @@ struct Forecast {
   std::vector<Pick> first_picks;
   Costs costs;
   Seconds budget{};
+  std::vector<BudgetShare> plan;  // The shares of the budget that this project has a use for.
   int parallel_builds = 1;
   int trials = 0;
   int pairs = 0;  // The most pairs of runs that the confirmation could make.

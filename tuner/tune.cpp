@@ -64,14 +64,13 @@ void add_to_dataset(const PreparedProject& project, const TuneResult& result, Tr
   }
 }
 
-std::set<fs::path> hot_sources_for(const PreparedProject& project, const Profile& profile,
-                                   Observer& observer) {
-  std::set<fs::path> sources = sources_worth_compiling(project, profile.hot_sources);
-  if (!sources.empty())
-    observer.note(
-        fmt::format("trials compile only the {} of {} that hold the time; the finalist is built whole",
-                    sources.size(), counted(units_of(project.builder->baseline_steps()).size(), "file")));
-  return sources;
+HotParts hot_parts_for(const PreparedProject& project, const Profile& profile, Observer& observer) {
+  HotParts parts = parts_worth_building(project, profile.hot_sources);
+  if (!parts.empty())
+    observer.note(fmt::format(
+        "trials compile only the {} of {} that hold the time; the finalist is built whole",
+        parts.sources.size(), counted(units_of(project.builder->baseline_steps()).size(), "file")));
+  return parts;
 }
 
 Search rank(Advisor& advisor, const Profile& profile, const Processor& processor,
@@ -116,7 +115,7 @@ void explain_wrong_output(const PreparedProject& project, const SearchSpace& sea
                           LocalExecutor& executor, TuneResult& result, Observer& observer) {
   const Trial* wrong = trial_to_diagnose(result.trials);
   if (wrong == nullptr || result.interruption || (result.sampled && !result.sampled->failure.empty())) return;
-  executor.compile_only({});
+  executor.build_only({});
   try {
     result.diagnosis = diagnose(*wrong, project, search_space, executor, observer);
   } catch (const Interrupted&) {
@@ -178,7 +177,7 @@ TuneResult tune(const TuneOptions& options, TrialObserver& observer) {
   save(earlier);
   LocalExecutor executor(project, search_space, budget, observer, result.profile);
   executor.require(tests);
-  executor.compile_only(hot_sources_for(project, result.profile, observer));
+  executor.build_only(hot_parts_for(project, result.profile, observer));
   TrialSet trial_set(executor, search_space.spaces, executor.baseline_runs(), options.seed, observer, save);
   SearchLoop search_loop(trial_set, search, executor.parallel_builds(),
                          {budget.total(), options.most_trials, options.seed}, observer);

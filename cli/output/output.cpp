@@ -58,7 +58,10 @@ Words flag_lines(const Flags& flags, const Configuration& configuration) {
   Words lines;
   for (const auto& [text, names] : languages)
     lines.push_back(languages.size() == 1 ? text : join(names, ", ") + ": " + text);
-  for (const auto& [file, words] : flags.files) lines.push_back(printable(file) + ": " + shown(words));
+  // Other files differ only in flags that keep their own semantics.
+  for (const auto& [file, words] : flags.files) {
+    if (configuration.files.contains(file)) lines.push_back(printable(file) + ": " + shown(words));
+  }
   if (is_among(huge_heap_flag, flags.program))
     lines.emplace_back("and a small object from autobuild that puts the heap on huge pages");
   for (const char* option : {"heap", "blas"}) {

@@ -48,7 +48,7 @@ void print_forecast(const Forecast& forecast) {
           forecast.parallel_builds > 1 ? fmt::format("up to {} builds side by side", forecast.parallel_builds)
                                        : "one build at a time")});
   Words lines;
-  for (const auto& [name, fraction, purpose] : tuning_plan())
+  for (const auto& [name, fraction, purpose] : forecast.plan)
     lines.push_back(fmt::format("{:>8}  {}", format_duration(fraction * forecast.budget), purpose));
   lines.emplace_back("(each is the most that its step may take; the trials get the rest)");
   print_section("Budget", lines);
@@ -80,7 +80,7 @@ Json forecast_document(const Forecast& forecast) {
   Json picks = Json::array();
   for (const Pick& pick : forecast.first_picks) picks.push_back(pick.configuration);
   Json plan;
-  for (const auto& [name, fraction, purpose] : tuning_plan())
+  for (const auto& [name, fraction, purpose] : forecast.plan)
     plan[std::string(name)] = fraction * forecast.budget.count();
   return {{"status", "dry-run"},
           {"budget_plan", plan},

@@ -43,6 +43,7 @@ void each_field(Recipe& recipe, const Visit& visit) {
   visit("configuring", recipe.configuring);
   visit("root", recipe.root);
   visit("record", recipe.record);
+  visit("kept link", recipe.kept_links);
   visit("toolchain", recipe.exported.toolchain);
   visit("language", recipe.exported.languages);
   visit("compiler folder", recipe.exported.compiler_folders);

@@ -89,6 +89,7 @@ struct Recipe {
   bool configuring = false;  // every command is a probe
   fs::path root;             // The root of the tree that is being built. It is empty in an export.
   fs::path record;           // where to append what was compiled
+  Words kept_links;          // Binaries that a trial does not link again while they exist.
   ExportSettings exported;
 };
 

@@ -125,7 +125,7 @@ Exported export_locked(const ExportOptions& options) {
     if (fs::exists(root / makefile))
       result.usage = replace_all(result.usage, "-f Makefile -f", "-f " + makefile + " -f");
   }
-  const std::string why_none = entry->winner ? "The lock has no safe winner" : "The tuning found no gain";
+  const std::string why_none = entry->winner ? "The lock has no safe winner" : "The tuning confirmed no gain";
   make_safe(*entry, root, [&](const std::string& text) { result.warnings.push_back(text); });
   result.winner = entry->winner;
   if (!entry->winner) {

@@ -60,6 +60,7 @@ class ObjectIndex {
       if (!is_among("-c", unit.flags) || !fs::is_regular_file(unit.output)) continue;
       for (const FunctionSymbol& function : functions_in(unit.output)) {
         cost += static_cast<double>(function.size);
+        code_size_ += static_cast<double>(function.size);
         if (names.contains(function.name))
           definitions_[{function.name, function.file}].push_back({unit.source, unit.output});
       }
@@ -91,6 +92,8 @@ class ObjectIndex {
     return theirs / all;
   }
 
+  double code_size() const { return code_size_; }
+
  private:
   struct Definition {
     fs::path source;
@@ -102,8 +105,18 @@ class ObjectIndex {
 
   std::map<fs::path, size_t> link_order_;  // The inputs of the links that made the sampled binaries.
   std::map<fs::path, double> costs_;
+  double code_size_ = 0;
   std::map<std::pair<std::string, std::string>, std::vector<Definition>> definitions_;
 };
+
+double linked_code_size(const std::vector<BuildStep>& steps) {
+  double size = 0;
+  for (const fs::path& binary : links_of(steps)) {
+    if (!fs::is_regular_file(binary)) continue;
+    for (const FunctionSymbol& function : functions_in(binary)) size += static_cast<double>(function.size);
+  }
+  return size;
+}
 
 }  // namespace
 
@@ -135,23 +148,25 @@ HotSources find_hot_sources(const PcSamples& samples, const std::vector<BuildSte
     hot.shares[source] = share;
     covered += share;
   }
+  for (const auto& [binary, hits] : samples) hot.binaries.insert(binary);
   hot.build_share = objects.build_share(hot.shares);
+  hot.times_linked = std::max(1.0, linked_code_size(steps) / objects.code_size());
   return hot;
 }
 
-std::set<fs::path> sources_worth_compiling(const PreparedProject& project, const HotSources& hot) {
+HotParts parts_worth_building(const PreparedProject& project, const HotSources& hot) {
   constexpr double largest_build_share = 0.6;
   constexpr Seconds least_saving(3);
   const Settings& settings = project.settings;
-  const auto& [shares, build_share] = hot;
+  const auto& [shares, binaries, build_share, times_linked] = hot;
   const Seconds saving = (1 - build_share) * project.baseline.costs.build;
   // Only one workload was sampled. A flag of the user's, such as -DBLOCK=32, may have to reach every file.
   if (settings.runs().size() > 1 || !settings.always_flags.empty() || build_share > largest_build_share ||
       saving < std::max(least_saving, project.baseline.costs.run))
     return {};
-  std::set<fs::path> sources;
-  for (const auto& [source, share] : shares) sources.insert(source);
-  return sources;
+  HotParts parts{.binaries = binaries};
+  for (const auto& [source, share] : shares) parts.sources.insert(source);
+  return parts;
 }
 
 }  // namespace autobuild

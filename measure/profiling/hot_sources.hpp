@@ -12,15 +12,19 @@ struct HotSources {
   // The fewest sources that hold nearly all of the time in the project's own code, each with its share of
   // that time. It is empty if the samples are too few, or cannot be traced.
   std::map<fs::path, double> shares;
+  std::set<fs::path> binaries;  // The project's executables and libraries in which samples fell.
   // The share of the project's compilation that they account for, judged by the size of their code.
   double build_share = 1;
+  // The size of all linked code over that of all compiled code. It is above one if several programs share a
+  // static library, which LTO then optimises again for each of them.
+  double times_linked = 1;
 };
 
 // `samples` are those in the binaries that the steps made.
 HotSources find_hot_sources(const PcSamples& samples, const std::vector<BuildStep>& steps);
 
-// The sources that a tuning's builds compile. Returns none if they should build the whole project, because
+// The parts that a tuning's builds make again. Returns none if they should build the whole project, because
 // too little would be saved or because the hot sources are not known for all that will be run.
-std::set<fs::path> sources_worth_compiling(const PreparedProject& project, const HotSources& hot);
+HotParts parts_worth_building(const PreparedProject& project, const HotSources& hot);
 
 }  // namespace autobuild

@@ -23,17 +23,16 @@ std::string build_instrumented(const PreparedProject& project, const Subject& su
                        plugin_llvm_version());
   }
   const Costs& costs = project.baseline.costs;
-  const std::set<fs::path> sources = project.builder->mixes_with_baseline(*toolchain)
-                                         ? sources_worth_compiling(project, hot)
-                                         : std::set<fs::path>();
-  const Seconds building = sources.empty() ? costs.configure + costs.build : hot.build_share * costs.build;
+  const HotParts parts =
+      project.builder->mixes_with_baseline(*toolchain) ? parts_worth_building(project, hot) : HotParts();
+  const Seconds building = parts.empty() ? costs.configure + costs.build : hot.build_share * costs.build;
   if (1.5 * (building + 2 * costs.run) > deadline - now()) return "would take too much of the budget";
 
   BuildOrder order{subject.slot, &*toolchain, {}, project.workspace->log(subject.slot)};
   if (!subject.values.empty())
     order = own_build(project.settings, *project.workspace, subject.slot, subject.values, deadline - now());
   order.toolchain = &*toolchain;
-  order.hot_sources = sources;
+  order.hot = parts;
   order.recipe.flags.replaces = always_replaced;
   for (const Language language : all_languages) append(order.recipe.flags.compile[language], flags);
   fs::remove(order.log);

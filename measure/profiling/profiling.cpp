@@ -66,7 +66,7 @@ std::string count_with_llvm(const PreparedProject& project, const ProfileOptions
   add_contrast_features(profile.features, counts, project.baseline.run.usage.cpu_time(),
                         run.usage.cpu_time());
   profile.functions = counts.functions;
-  if (sources_worth_compiling(project, hot).empty()) profile.reach = counts.reach;
+  if (parts_worth_building(project, hot).empty()) profile.reach = counts.reach;
   for (HotFunction& function : profile.functions) {
     if (const fs::path& top = project.builder->confinement().policy().directory;
         is_within(function.file, top))

@@ -167,13 +167,24 @@ bool Builder::mixes_with_baseline(const Toolchain& toolchain) const {
 std::optional<std::set<fs::path>> Builder::sources_to_compile(const Job& job,
                                                               const std::string& relative) const {
   const Built& built = built_.at(relative);
-  if (!rebuilds_in_part_ || job.toolchain == nullptr || (built.hot_only && job.hot_sources.empty()))
+  if (!rebuilds_in_part_ || job.toolchain == nullptr || (built.hot_only && job.hot.empty()))
     return std::nullopt;
   if (relative != baseline_slot) return affected_sources(built.recipe, job.recipe, workspace_.tree());
-  if (job.hot_sources.empty() || !mixes_with_baseline(*job.toolchain)) return std::nullopt;
-  std::set<fs::path> sources = job.hot_sources;
-  for (const auto& [file, flags] : job.recipe.flags.files) sources.insert(workspace_.tree() / file);
-  return sources;
+  if (job.hot.empty() || !mixes_with_baseline(*job.toolchain)) return std::nullopt;
+  return job.hot.sources;
+}
+
+// A project may link many programs from the hot objects, and with LTO each link costs as much as the one that
+// matters. So the programs in which the workload spends no time stay as the baseline linked them.
+void Builder::keep_cold_links(Job& job) const {
+  const std::set<fs::path> links = links_of(baseline_);
+  // A binary that no link made is a copy, of which we do not know the original.
+  if (job.hot.binaries.empty() || !std::ranges::includes(links, job.hot.binaries)) return;
+  for (const fs::path& link : links) {
+    if (job.hot.binaries.contains(link) || !is_within(link, workspace_.tree())) continue;
+    job.stale->links.erase(link);
+    job.recipe.kept_links.push_back(job.recipe.root / link.lexically_relative(workspace_.tree()));
+  }
 }
 
 // Starts a build from the slot whose objects leave the least to compile. Returns false if none is suitable.
@@ -197,15 +208,18 @@ bool Builder::start_from_relative(Job& job) {
   }
   if (!job.stale) return false;
   job.origin = built_.at(relative).origin;
+  const bool hot_only = relative == baseline_slot || built_.at(relative).hot_only;
+  if (hot_only) keep_cold_links(job);
   workspace_.fork(relative, job.slot);
   if (!make_stale(*job.stale, workspace_.tree(),
                   in_layer(workspace_.parked(job.origin), workspace_.project()),
                   confinement_.policy().method == ConfinementMethod::overlay)) {
     job.stale.reset();
+    job.recipe.kept_links.clear();
     return false;
   }
   job.result.from_baseline = relative == baseline_slot;
-  job.result.hot_only = job.result.from_baseline || built_.at(relative).hot_only;
+  job.result.hot_only = hot_only;
   return true;
 }
 
@@ -285,6 +299,7 @@ void Builder::compile_afresh(Job& job) {
   const Seconds wasted = job.result.building;
   job.stale.reset();
   job.result.hot_only = false;
+  job.recipe.kept_links.clear();
   configure(job);
   if (job.result.configure_failed) return;
   workspace_.fork(job.origin, job.slot);

@@ -23,8 +23,8 @@ struct BuildOrder {
   Seconds timeout{1e9};                    // The time limit of each command.
   std::optional<Conventions> conventions;  // If set, these replace the conventions that the baseline showed.
   Values values;                           // of the variants
-  // If this is not empty, only these sources need the recipe. The others may keep the baseline's objects.
-  std::set<fs::path> hot_sources;
+  // If this is not empty, only these parts need the recipe. The others may stay as the baseline built them.
+  HotParts hot;
 };
 
 struct BuildResult {
@@ -126,6 +126,7 @@ class Builder {
   std::vector<BuildStep> recorded_steps(const Job& job) const;
   void learn_from_baseline(const Job& job, const Words& probes);
   std::optional<std::set<fs::path>> sources_to_compile(const Job& job, const std::string& relative) const;
+  void keep_cold_links(Job& job) const;
   bool start_from_relative(Job& job);
   void compile(const std::vector<Job*>& jobs);
   void review(Job& job);

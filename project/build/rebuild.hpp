@@ -19,6 +19,13 @@ struct Stale {
   std::set<fs::path> links;
 };
 
+// The parts of a project that hold its run time. The paths are absolute.
+struct HotParts {
+  std::set<fs::path> sources;
+  std::set<fs::path> binaries;
+  bool empty() const { return sources.empty(); }
+};
+
 // The sources that two recipes compile differently. Returns nothing if all sources differ.
 std::optional<std::set<fs::path>> affected_sources(const Recipe& before, const Recipe& after,
                                                    const fs::path& tree);

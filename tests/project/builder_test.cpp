@@ -64,7 +64,7 @@ TEST_CASE("a change to one file compiles only that, and gives what a clean build
 TEST_CASE("a build of the hot sources keeps the baseline's other objects, and a whole build does not") {
   Project project;
   BuildOrder order = project.order("hot", {});
-  order.hot_sources = {project.workspace->tree() / "a.c"};
+  order.hot.sources = {project.workspace->tree() / "a.c"};
   const BuildResult hot = project.builder->build({order}, now() + Seconds(100)).at(0);
   CHECK((hot.failure.empty() && hot.hot_only));
   CHECK(contains(project.log("hot"), "a.c"));
@@ -75,11 +75,25 @@ TEST_CASE("a build of the hot sources keeps the baseline's other objects, and a 
   CHECK(whole.identity != hot.identity);
 }
 
+TEST_CASE("a build of the hot parts leaves the other programs as the baseline linked them") {
+  Project project("all: app tool\napp tool: main.o a.o b.o\n\tgcc $^ -o $@\n");
+  const auto content = [&](const std::string& slot, const char* name) {
+    return read_file(project.workspace->tree_of(slot) / name);
+  };
+  BuildOrder order = project.order("hot", {});
+  order.hot = {{project.workspace->tree() / "a.c"}, {project.workspace->tree() / "app"}};
+  REQUIRE(project.builder->build({order}, now() + Seconds(100)).at(0).hot_only);
+  CHECK((content("hot", "app") != content("baseline", "app")));
+  CHECK((content("hot", "tool") == content("baseline", "tool")));
+  project.build("whole", {});
+  CHECK((content("whole", "tool") != content("baseline", "tool")));
+}
+
 TEST_CASE("a toolchain that cannot build on the baseline's objects gets whole builds") {
   Project project;
   BuildOrder order = project.order("hot", {});
   order.recipe.flags.compile[Language::c] = {"-O2", "-Da=renamed"};
-  order.hot_sources = {project.workspace->tree() / "a.c"};
+  order.hot.sources = {project.workspace->tree() / "a.c"};
   const BuildResult result = project.builder->build({order}, now() + Seconds(100)).at(0);
   CHECK((result.failure.empty() && !result.hot_only));
   CHECK_FALSE(project.builder->mixes_with_baseline(project.gcc));

@@ -227,16 +227,22 @@ struct SlowToBuild : SimulatedExecutor {
   std::map<TrialId, BuildOutcome> build(const Entries& entries, Seconds limit) override {
     std::map<TrialId, BuildOutcome> outcomes = SimulatedExecutor::build(entries, limit);
     for (auto& [id, outcome] : outcomes) {
-      if (!whole.contains(id)) continue;
-      spend(Seconds(60));
+      if (!required.contains(id)) continue;
+      whole.insert(id);
+      spend(whole_build_estimate(built.at(id)));
       if (rejects_clang && built.at(id).family() == Family::clang)
         outcome.failure = "a cold file does not compile";
     }
     return outcomes;
   }
-  bool require_whole_build(TrialId id) override { return whole.insert(id).second; }
-  Seconds whole_build_estimate(TrialId id) const override { return Seconds(whole.contains(id) ? 0 : 60); }
+  void require_whole_build(TrialId id) override { required.insert(id); }
+  bool is_whole(TrialId id) const override { return id == baseline_id || whole.contains(id); }
+  Seconds whole_build_estimate(const Configuration& configuration) const override {
+    return configuration.has("lto") ? with_lto : Seconds(60);
+  }
 
+  Seconds with_lto{60};
+  std::set<TrialId> required;
   std::set<TrialId> whole;
   bool rejects_clang = false;
 };
@@ -262,4 +268,13 @@ TEST_CASE("a finalist whose whole build fails gives way to the runner-up") {
   const Verdict verdict = executor.tune(12);
   REQUIRE(verdict.confirmation.confirmed);
   CHECK(executor.built.at(*verdict.finalist).family() == Family::gcc);
+}
+
+TEST_CASE("no trial is spent on a configuration that could not be built whole in time") {
+  SlowToBuild executor(rewards_gcc_with_lto, Seconds(130), 1);
+  executor.with_lto = Seconds(200);
+  executor.tune();
+  CHECK(executor.trials.size() >= 12);
+  CHECK(std::ranges::none_of(executor.trials,
+                             [](const Trial& trial) { return trial.configuration.has("lto"); }));
 }

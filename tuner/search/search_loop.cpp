@@ -33,12 +33,17 @@ Seconds SearchLoop::time_to_build() const {
   return trial_set_.time_left() - trial_set_.whole_build_cost(leader()) - confirmation_time(fewest_pairs);
 }
 
-// Without this build the whole search is lost, so it may go a little over the budget.
+// Without the finalist's whole build the search is lost, so that build may go a little over the budget.
+Seconds SearchLoop::time_for_whole_build() const {
+  return trial_set_.time_left() + share(Share::overrun) - trial_set_.test_cost() -
+         confirmation_time(fewest_pairs);
+}
+
 bool SearchLoop::build_leader_whole() {
-  if (trial_set_.whole_build_cost(leader()) > Seconds(0))
-    observer_.step("build", fmt::format("trial {} with all of the project's sources", leader()));
-  return trial_set_.build_whole(leader(), trial_set_.time_left() + share(Share::overrun) -
-                                              trial_set_.test_cost() - confirmation_time(fewest_pairs));
+  if (const Seconds expected = trial_set_.whole_build_cost(leader()); expected > Seconds(0))
+    observer_.step(
+        "build", fmt::format("trial {} from all sources, in about {}", leader(), format_duration(expected)));
+  return trial_set_.build_whole(leader(), time_for_whole_build());
 }
 
 // The time reserved for the steps after the search: the finalist's whole build, the confirmation, the
@@ -73,11 +78,16 @@ BatchLimits SearchLoop::next_batch_limits() const {
   // If --trials allows many trials, some of them are kept for flag minimisation.
   const size_t most = cap - (cap > 2 * first_trials && rules_.confirms ? std::min<size_t>(cap / 4, 10) : 0);
   const Seconds run = trial_set_.run_cost({leader()});
-  BatchLimits limits{.time = trial_set_.time_left() - closing_time() - run,
-                     .cost = [this, run](const Configuration& each) -> std::optional<Seconds> {
-                       const std::optional<Seconds> build = trial_set_.build_cost(each);
-                       return build ? std::optional(*build + 1.4 * run) : std::nullopt;
-                     }};
+  const Seconds time = trial_set_.time_left() - closing_time() - run;
+  const auto cost = [this, run, time](const Configuration& each) -> std::optional<Seconds> {
+    const std::optional<Seconds> build = trial_set_.build_cost(each);
+    // A trial is of no use if there would be no time to build it whole as the finalist.
+    const Seconds more_at_the_end = trial_set_.whole_build_cost(each) - trial_set_.whole_build_cost(leader());
+    if (!build || (more_at_the_end > Seconds(0) && *build + 1.4 * run + more_at_the_end > time))
+      return std::nullopt;
+    return *build + 1.4 * run;
+  };
+  BatchLimits limits{.time = time, .cost = cost};
   // A larger batch shares one run of the leader and uses all cores for building. A smaller batch lets the
   // search learn sooner.
   const double affordable =
@@ -285,6 +295,12 @@ Verdict SearchLoop::confirm_finalist() {
   for (; !leaders_.empty() && deserves_confirming();
        leaders_.erase(leaders_.begin()), contributions_.clear()) {
     const TrialId finalist = leader();
+    // A runner-up that can be built in the time left is better than a leader that cannot.
+    const auto fits = [&](TrialId id) {
+      return id != baseline_id && trial_set_.gain(id) > std::log(smallest_gain) &&
+             trial_set_.whole_build_cost(id) <= time_for_whole_build();
+    };
+    if (finalist != locked_trial_ && !fits(finalist) && std::ranges::any_of(leaders_, fits)) continue;
     const bool built = build_leader_whole();
     if (!built && trial_set_.is_running(finalist)) {
       observer_.note(

@@ -53,6 +53,7 @@ class SearchLoop {
   Seconds share(Share which) const { return share_of(rules_.budget, which); }
   Seconds confirmation_time(int pairs) const;
   Seconds time_to_build() const;
+  Seconds time_for_whole_build() const;
   bool build_leader_whole();
   Seconds time_for_the_end() const;
   Seconds closing_time() const;

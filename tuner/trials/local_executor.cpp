@@ -47,10 +47,10 @@ LocalExecutor::LocalExecutor(const PreparedProject& project, SearchSpace& search
       budget_(budget),
       pgo_trainer_(project, search_space),
       hot_functions_(hot_function_names(profile.functions)),
-      hot_build_share_(profile.hot_sources.build_share) {}
+      hot_sources_(profile.hot_sources) {}
 
 bool LocalExecutor::builds_hot_only(const Configuration& configuration) const {
-  return !hot_sources_.empty() && suits_hot_builds(configuration) &&
+  return !hot_parts_.empty() && suits_hot_builds(configuration) &&
          project_.builder->mixes_with_baseline(search_space_.usable.at(configuration.toolchain).toolchain);
 }
 
@@ -79,7 +79,7 @@ BuildOrder LocalExecutor::order_for(const Step& step) const {
           .log = project_.workspace->log(trial_name(step.id)),
           .timeout = build_time_limit(step.configuration),
           .values = values,
-          .hot_sources = hot_only ? hot_sources_ : std::set<fs::path>()};
+          .hot = hot_only ? hot_parts_ : HotParts()};
 }
 
 // Equal binaries count as different candidates if they are run in different ways.
@@ -143,7 +143,7 @@ std::vector<BuildOutcome> LocalExecutor::compile(const std::vector<Step>& steps,
     build_times_[{built.toolchain, built.has("lto"), extent}].push_back(result.building.count());
     trained_hot_only_ = trained_hot_only_ || (steps[index].stage && result.hot_only);
     if (steps[index].stage) continue;
-    if (result.hot_only) hot_only_[steps[index].id] = built;
+    if (result.hot_only) hot_only_.insert(steps[index].id);
     if (!result.hot_only) hot_only_.erase(steps[index].id);
     outcome.hot_identity = hot_identity_of(steps[index], result);
     outcome.failure = lacking_in_binaries(steps[index]);
@@ -256,7 +256,7 @@ Seconds LocalExecutor::usual_time(const Configuration& configuration, Extent ext
            usual_time(configuration, builds_hot_only(configuration) ? Extent::hot : Extent::whole);
   const auto other = build_times_.find({configuration.toolchain, !lto, extent});
   if (other != build_times_.end()) return Seconds(mean(other->second));
-  return 1.2 * project_.baseline.costs.build * (extent == Extent::hot ? hot_build_share_ + 0.05 : 1);
+  return 1.2 * project_.baseline.costs.build * (extent == Extent::hot ? hot_sources_.build_share + 0.05 : 1);
 }
 
 Seconds LocalExecutor::build_estimate(const Configuration& configuration) const {
@@ -276,21 +276,20 @@ Seconds LocalExecutor::build_estimate(const Configuration& configuration) const 
   return total;
 }
 
-bool LocalExecutor::require_whole_build(TrialId id) {
-  must_be_whole_.insert(id);
-  return hot_only_.contains(id);
-}
-
-Seconds LocalExecutor::whole_build_estimate(TrialId id) const {
-  // Tuned flags usually compile more slowly than the project's own.
+Seconds LocalExecutor::whole_build_estimate(const Configuration& configuration) const {
+  // Tuned flags compile more slowly than the project's own.
   constexpr double usual_slowdown = 1.4;
-  constexpr double most_slowdown = 2;
+  constexpr double most_slowdown = 3;
+  // The share of a compilation that LTO moves into each link.
+  constexpr double back_end_share = 0.6;
+  if (!builds_hot_only(configuration)) return {};
   const Costs& costs = project_.baseline.costs;
-  if (id == baseline_id)
-    return hot_sources_.empty() ? Seconds(0) : costs.configure + usual_slowdown * costs.build;
-  if (!hot_only_.contains(id)) return {};
-  const Seconds scaled = usual_time(hot_only_.at(id), Extent::hot) / hot_build_share_;
-  return costs.configure + std::clamp(scaled, usual_slowdown * costs.build, most_slowdown * costs.build);
+  // The hot sources are slow to compile for their size, and every build has fixed costs, so their time alone
+  // would suggest about twice too much.
+  const Seconds scaled = usual_time(configuration, Extent::hot) / hot_sources_.build_share / 2;
+  const double relinking = configuration.has("lto") ? back_end_share * (hot_sources_.times_linked - 1) : 0;
+  return costs.configure +
+         (1 + relinking) * std::clamp(scaled, usual_slowdown * costs.build, most_slowdown * costs.build);
 }
 
 }  // namespace autobuild

@@ -20,8 +20,9 @@ class LocalExecutor : public TrialExecutor {
   Seconds test_estimate() const override { return tests_ != nullptr ? tests_->duration() : Seconds(0); }
   void release(TrialId id) override;
   Seconds build_estimate(const Configuration& configuration) const override;
-  bool require_whole_build(TrialId id) override;
-  Seconds whole_build_estimate(TrialId id) const override;
+  void require_whole_build(TrialId id) override { must_be_whole_.insert(id); }
+  bool is_whole(TrialId id) const override { return !hot_only_.contains(id); }
+  Seconds whole_build_estimate(const Configuration& configuration) const override;
   size_t parallel_builds() const override { return project_.builder->parallel_builds(); }
   Seconds time_spent() const override { return budget_.spent(); }
   Seconds time_left() const override { return budget_.left(); }
@@ -30,8 +31,8 @@ class LocalExecutor : public TrialExecutor {
     return {project_.baseline.identity, verified_runner_.first_costs(), verified_runner_.run_cost()};
   }
   void require(const ProjectTests& tests) { tests_ = &tests; }
-  // Lets trials compile only these sources, or makes them build the whole project if there are none.
-  void compile_only(std::set<fs::path> sources) { hot_sources_ = std::move(sources); }
+  // Lets trials build only these parts, or makes them build the whole project if there are none.
+  void build_only(HotParts parts) { hot_parts_ = std::move(parts); }
   Recipe recipe_of(const Configuration& configuration) const { return pgo_trainer_.recipe_of(configuration); }
   // It is unknown if a training run counted only the hot sources.
   CodeReach training_reach() const { return trained_hot_only_ ? CodeReach() : pgo_trainer_.reach(); }
@@ -66,9 +67,9 @@ class LocalExecutor : public TrialExecutor {
   const ProjectTests* tests_ = nullptr;
   Seconds longest_build_{};
   std::set<std::string> hot_functions_;
-  std::set<fs::path> hot_sources_;
-  double hot_build_share_;
-  std::map<TrialId, Configuration> hot_only_;  // The trials whose builds hold some of the baseline's objects.
+  HotParts hot_parts_;
+  HotSources hot_sources_;
+  std::set<TrialId> hot_only_;  // The trials whose builds hold some of the baseline's objects.
   std::set<TrialId> must_be_whole_;
   bool trained_hot_only_ = false;
   std::map<TrialId, Values> values_;

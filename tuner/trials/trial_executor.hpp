@@ -45,12 +45,11 @@ class TrialExecutor {
   virtual void release(TrialId id) = 0;
   // The expected time to build a configuration, including one-time work such as a PGO training run.
   virtual Seconds build_estimate(const Configuration& configuration) const = 0;
-  // A trial's build may compile only the hot sources. This makes the trial's later builds whole, and returns
-  // whether it has to be built again.
-  virtual bool require_whole_build(TrialId /*id*/) { return false; }
-  // The expected time of that build, which is zero if the trial is whole already. For the baseline's id, it
-  // is the time for a trial that has yet to be made.
-  virtual Seconds whole_build_estimate(TrialId /*id*/) const { return {}; }
+  // A trial's build may compile only the hot sources. This makes the trial's later builds whole.
+  virtual void require_whole_build(TrialId /*id*/) {}
+  virtual bool is_whole(TrialId /*id*/) const { return true; }
+  // The expected time to build the configuration whole as the finalist. It is zero if its trials are whole.
+  virtual Seconds whole_build_estimate(const Configuration& /*configuration*/) const { return {}; }
   // How many builds can run side by side.
   virtual size_t parallel_builds() const = 0;
   virtual Seconds time_spent() const = 0;

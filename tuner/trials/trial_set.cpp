@@ -305,6 +305,11 @@ bool TrialSet::rebuild(TrialId id, Seconds limit) {
   return !build({id}, limit, baseline_id).empty() && is_running(id);
 }
 
+bool TrialSet::build_whole(TrialId id, Seconds limit) {
+  executor_.require_whole_build(id);
+  return executor_.is_whole(id) || rebuild(id, limit);
+}
+
 void TrialSet::revive(TrialId id) {
   if (!std::exchange(histories_.at(id).twin, std::nullopt)) return;
   edit(id).status = TrialStatus::ok;

@@ -41,10 +41,14 @@ class TrialSet {
   bool rebuild(TrialId id, Seconds limit);
   // Makes sure that the trial's build is the one that `exec` would make. Returns false if it had to be built
   // again, and that failed or took too long.
-  bool build_whole(TrialId id, Seconds limit) {
-    return !executor_.require_whole_build(id) || rebuild(id, limit);
+  bool build_whole(TrialId id, Seconds limit);
+  // The expected time of that build, for a trial or for a configuration that is yet to be tried.
+  Seconds whole_build_cost(TrialId id) const {
+    return executor_.is_whole(id) ? Seconds(0) : whole_build_cost(trial(id).configuration);
   }
-  Seconds whole_build_cost(TrialId id) const { return executor_.whole_build_estimate(id); }
+  Seconds whole_build_cost(const Configuration& configuration) const {
+    return executor_.whole_build_estimate(configuration);
+  }
   // Turns a duplicate whose files still exist back into a trial that can run.
   void revive(TrialId id);
   void release(TrialId id);

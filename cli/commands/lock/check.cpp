@@ -39,7 +39,7 @@ const Wording& wording_of(Found found) {
        "The output is right, and the gain was neither confirmed nor ruled out",
        "a larger --budget or a quieter machine would tell more",
        {passed, passed, skipped}},
-      {"no-gain", "Nothing to check: the tuning found no gain", "", {skipped, skipped, skipped}},
+      {"no-gain", "Nothing to check: the tuning confirmed no gain", "", {skipped, skipped, skipped}},
       {"no-entry", "Nothing to check on this processor type", "", {skipped, skipped, skipped}},
       {"build-failed",
        "Failed: the locked configuration no longer builds",

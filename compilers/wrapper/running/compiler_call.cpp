@@ -100,6 +100,12 @@ void spare_generator(const CommandLine& line, Recipe& recipe) {
   }
 }
 
+bool is_kept_link(const CommandLine& line, const Recipe& recipe) {
+  if (recipe.kept_links.empty() || line.mode != CommandLine::Mode::link) return false;
+  const fs::path output = fs::absolute(line.output_for({})).lexically_normal();
+  return is_among(output.string(), recipe.kept_links) && fs::exists(output);
+}
+
 void require_processor(const Recipe& recipe) {
   const Words missing =
       recipe.exported.checks_processor ? missing_instruction_sets(recipe.instruction_sets) : Words();
@@ -130,6 +136,7 @@ int carry_out(const CompilerCall& call, std::optional<Recipe> recipe) {
   require_processor(*recipe);
   const fs::path directory = fs::current_path();
   if (recipe->root.empty()) recipe->root = find_root(recipe->exported.landmarks, line, directory);
+  if (is_kept_link(line, *recipe)) return 0;
   spare_generator(line, *recipe);
   const bool probe = is_foreign || line.mode == CommandLine::Mode::query ||
                      is_probe(line, *recipe, directory) || is_run_by_configure();

@@ -191,7 +191,7 @@ case_a_compiler_that_hangs_costs_one_trial() {
 case_a_dry_run_prints_the_budget_plan() {
   plain_project '{}'
   expect 0 autobuild tune --dry-run --budget 80s --json
-  json '.budget_plan | .profiling == 10 and .confirmation == 20'
+  json '.budget_plan | .profiling == 10 and .confirmation == 20 and (has("full_input") | not)'
   expect 0 autobuild tune --dry-run --budget 80s
   grep -q '10.* to profile the program' "$OUT"
 }
