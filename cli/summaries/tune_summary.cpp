@@ -223,8 +223,11 @@ Summary tune_summary(const TuneResult& result) {
     summary.add("Worth", worth_lines(result));
     summary.add("No profile", no_profile_lines(result));
   }
-  if (const Confirmation& confirmation = result.verdict.confirmation; !confirmation.baseline_costs.empty())
-    summary.add("Measured", {measured_line(confirmation, result.entry.settings)});
+  if (const Confirmation& confirmation = result.verdict.confirmation; !confirmation.baseline_costs.empty()) {
+    Words lines{measured_line(confirmation, result.entry.settings)};
+    if (!confirmation.confirmed) lines.push_back("which may be noise (" + interval_of(confirmation) + ")");
+    summary.add("Measured", lines);
+  }
   summary.add("Sample", sample_lines(result.sampled));
   summary.add("Workloads", workload_lines(result));
   summary.add("Verified", {verified_line(result.coverage)});
