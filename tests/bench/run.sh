@@ -89,7 +89,7 @@ bench_inputs() {
   SCRATCH=$(mktemp -d -p "$scratch")
   # shellcheck source=../e2e/helpers.sh
   source "$top/tests/e2e/helpers.sh"
-  plain_project
+  plain_project '{}'
   local files
   for files in 0 100; do
     mkdir -p inputs && seq "$files" | xargs -r -I{} fallocate -l 50M inputs/{}

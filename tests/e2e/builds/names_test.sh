@@ -8,7 +8,7 @@ source "$SOURCE/tests/e2e/builds/shipped_builds.sh"
 odd_name() {
   printf '%s\n' "${@:2}" | awk "BEGIN { srand($1) } { print rand(), \$0 }" | sort | cut -d' ' -f2- | tr -d '\n' | sed 's/^/n/; s/$/e/'
 }
-COMMON=(' ' "'" , % %p é 字 '&' '~')
+COMMON=(' ' "'" ',' % %p é 字 '&' '~')
 SHELL_TEXT=('"' '#' '$x' '`mark`' '$(mark)' '$(shell mark)' '*' '(' '=')
 
 # Moves the project, and all of autobuild's folders, to places with this name. The workspace can hold no "%".

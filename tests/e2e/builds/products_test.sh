@@ -91,7 +91,7 @@ case_an_archive_of_clang_links_with_any_compiler() { archive_links_anywhere "$CL
 case_objects_that_other_tools_read_keep_their_code() {
   two_files
   echo 'int extra(void) { return 1; }' >extra.c
-  echo 'void layout(void) { __asm__ volatile("\n#LAYOUT %c0" ::"i"(sizeof(long))); }' >layout.c
+  printf '%s\n' 'void layout(void) { __asm__ volatile("\n#LAYOUT %c0" ::"i"(sizeof(long))); }' >layout.c
   cp extra.c plain.c && sed -i s/extra/plain/ plain.c
   makefile 'all: app' 'MORE = walk.o joined.o plain.o' 'plain.o: CFLAGS += -fno-lto' 'main.o: layout.s' \
     'joined.o: extra.o' $'\tld -r $^ -o $@' 'layout.s: layout.c' $'\t$(CC) $(CFLAGS) -S $< && grep -q "#LAYOUT 8" $@'

@@ -2,6 +2,7 @@
 # Helpers for comparing what `exec` and the exports build with what was tuned.
 
 # Compiling an export's wrapper takes seconds, so the cases share it, as a user's build folders do.
+# shellcheck disable=SC2153 # run.sh sets BUILD.
 mkdir -p "$XDG_CACHE_HOME/autobuild" "$BUILD/tests/wrappers"
 ln -s "$BUILD/tests/wrappers" "$XDG_CACHE_HOME/autobuild/wrappers"
 

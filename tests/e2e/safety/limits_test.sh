@@ -63,7 +63,7 @@ case_response_files() {
   program </dev/null
   lock "$GCC" -O3
   for level in $(seq 32); do echo "@$((level + 1))" >"$level"; done
-  echo -DA >33
+  echo -DA >./33
   expect 0 capped autobuild exec -- gcc -c main.c @2
   expect 1 capped autobuild exec -- gcc -c main.c @1
   said 'limit of 32'
