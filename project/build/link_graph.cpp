@@ -93,6 +93,7 @@ std::vector<StartedProgram> parse_program_log(std::string_view log, std::string_
     return !step.probe && !step.preprocesses && !step.source.empty();
   });
   std::vector<StartedProgram> programs;
+  programs.reserve(first_starts.size());
   for (const auto& [name, size] : first_starts)
     programs.push_back({name, std::ssize(parse_steps(record.substr(0, size))) < steps.rend() - last});
   return programs;

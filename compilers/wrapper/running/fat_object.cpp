@@ -50,7 +50,7 @@ std::optional<fs::path> LtoInputs::copy_of(const fs::path& input) {
     return is_fat(object) ? std::optional(extract(object)) : std::nullopt;
   }
   if (std::ranges::none_of(members, is_fat)) return std::nullopt;
-  const fs::path archive = new_place(input.filename());
+  fs::path archive = new_place(input.filename());
   fs::create_directories(archive.parent_path());
   Words arguments{"qcs", archive};
   for (const ObjectPlace& member : members) arguments.push_back(extract(member));

@@ -70,7 +70,7 @@ std::optional<fs::path> set_up_export(const fs::path& home, Words& missing) {
   if (recipe.exported.checks_processor) missing = missing_instruction_sets(recipe.instruction_sets);
   if (!missing.empty()) return std::nullopt;
   const fs::path shims = home / "shims";
-  const fs::path bin = shims / "bin";
+  fs::path bin = shims / "bin";
   if (contains(bin.string(), ":"))
     throw Failure(bin.string() + " cannot go on PATH, as its name holds a colon");
   // The folder may have been moved, or may come from a machine with other paths.
