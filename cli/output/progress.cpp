@@ -43,7 +43,7 @@ std::string Progress::status() const {
                            : best_  ? fmt::format("best so far {:.2f}× | ", *best_)
                                     : "best so far: baseline | ";
   const std::string trials = trials_ > 0 ? counted(trials_, "trial") + " | " : "";
-  return printable(fmt::format("{} | {}{}{}", clock(), trials, best, activity_), width - 4);
+  return printable(fmt::format("{} | {}{}{}", clock(), best, trials, activity_), width - 4);
 }
 
 void Progress::activity(const std::string& text) {

@@ -77,7 +77,7 @@ case_coarse_timings_are_masked_and_results_are_not() {
   }
   body 0.3 | program
   attempt ok "$CLANG"
-  expect 0 autobuild tune --trials 1 --compilers "$GCC"
+  expect 0 autobuild tune --trials 1 --budget 40s --compilers "$GCC"
   said 'stdout: solve: \[0\.[0-9] s\]'
   not said 'time = \['
   body 0.1 | program

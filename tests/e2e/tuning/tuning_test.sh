@@ -129,6 +129,7 @@ case_live_progress_on_a_terminal() {
   said $'\r\033''\[K[0-9ms]+ left \| best so far 2\.00'
   said '2\.00× faster'
   said '^Next: .*autobuild exec -- make'
+  said '[0-9] trials? \| '
 }
 
 case_init_doctor_and_clean() {
