@@ -2,6 +2,8 @@
 set(AUTOBUILD_BIN ${PROJECT_BINARY_DIR}/bin)
 set(AUTOBUILD_LIBEXEC ${PROJECT_BINARY_DIR}/libexec/autobuild)
 set(AUTOBUILD_SHARE ${PROJECT_BINARY_DIR}/share/autobuild)
+# It holds only links to sources. Making a new link through an old link to a folder would replace a source file.
+file(REMOVE_RECURSE ${AUTOBUILD_SHARE})
 
 # The component of what is being defined: "core" serves exec, export and check, and "tuner" is the rest.
 set(autobuild_component core)
