@@ -278,3 +278,16 @@ TEST_CASE("no trial is spent on a configuration that could not be built whole in
   CHECK(std::ranges::none_of(executor.trials,
                              [](const Trial& trial) { return trial.configuration.has("lto"); }));
 }
+
+TEST_CASE("the lock's configuration is judged only by a whole build") {
+  struct FailsWhenMixed : SlowToBuild {
+    using SlowToBuild::SlowToBuild;
+    Outcome run(TrialId id, std::optional<double> lost_at) override {
+      return is_whole(id) ? SlowToBuild::run(id, lost_at) : Outcome{.status = TrialStatus::crashed};
+    }
+  };
+  FailsWhenMixed executor(rewards_clang_most, Seconds(300), 1);
+  executor.locked = outlines().front().configuration;
+  CHECK(executor.tune(3).finalist == 1);
+  CHECK(executor.trials.front().status == TrialStatus::ok);
+}

@@ -57,8 +57,7 @@ Seconds SearchLoop::time_for_the_end() const {
       is_challenged() ? std::min(confirmation_time(lock_comparison_pairs), share(Share::lock_comparison))
                       : Seconds(0);
   return std::max(confirmation_time(fewest_pairs + 2), std::min(wanted, share(Share::confirmation))) +
-         lock_comparison + (is_challenged() ? trial_set_.whole_build_cost(*locked_trial_) : Seconds(0)) +
-         trial_set_.whole_build_cost(leader()) + 2 * trial_set_.test_cost() +
+         lock_comparison + trial_set_.whole_build_cost(leader()) + 2 * trial_set_.test_cost() +
          (diagnoses ? share(Share::diagnosis) : Seconds(0));
 }
 
@@ -186,6 +185,8 @@ void SearchLoop::resume(const std::vector<Trial>& earlier) {
 
 void SearchLoop::start_from(const Configuration& locked, bool holds) {
   if (rules_.most_trials == 0) return;
+  // A failure of this trial removes the lock's winner, so it must be the very build that the lock describes.
+  trial_set_.require_next_whole();
   const TrialIds entered = trial_set_.enter({{locked}}, time_to_build(), baseline_id);
   if (entered.empty()) return;
   if (holds) locked_trial_ = entered.front();
@@ -229,11 +230,10 @@ bool SearchLoop::is_challenged() const {
 bool SearchLoop::leader_beats_lock() {
   const double edge = trial_set_.gain(leader()) - trial_set_.gain(*locked_trial_);
   const Seconds keep = confirmation_time(2 * fewest_pairs);
-  const Seconds builds = trial_set_.whole_build_cost(leader()) + trial_set_.whole_build_cost(*locked_trial_);
+  const Seconds build = trial_set_.whole_build_cost(leader());
   if (leader() == baseline_id || edge <= std::log(smallest_gain) ||
-      trial_set_.time_left() - builds < 2 * confirmation_time(fewest_pairs) || !build_leader_whole())
+      trial_set_.time_left() - build < 2 * confirmation_time(fewest_pairs) || !build_leader_whole())
     return false;
-  if (!trial_set_.build_whole(*locked_trial_, time_to_build())) return !trial_set_.is_running(*locked_trial_);
   observer_.step("confirm", fmt::format("trial {} against the lock's, on fresh runs", leader()));
   const auto measure = [&](TrialId id) {
     const std::optional<Outcome> outcome = trial_set_.run(id == baseline_id ? *locked_trial_ : id);

@@ -39,6 +39,8 @@ class TrialSet {
   Seconds test_cost() const { return executor_.test_estimate(); }
   // Builds a trial whose files were released. Returns false if that failed or took too long.
   bool rebuild(TrialId id, Seconds limit);
+  // Makes the next trial that is entered a whole build from the start.
+  void require_next_whole() { executor_.require_whole_build(static_cast<TrialId>(trials_.size()) + 1); }
   // Makes sure that the trial's build is the one that `exec` would make. Returns false if it had to be built
   // again, and that failed or took too long.
   bool build_whole(TrialId id, Seconds limit);
