@@ -45,17 +45,29 @@ endfunction()
 # Most of a compilation, and of clang-tidy's time, goes to the same few headers. So sources are compiled some at a
 # time, and a name in an unnamed namespace must be unique in its library.
 function(autobuild_in_batches target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 24)
 endfunction()
 
-# autobuild_library(NAME [FOLDERS folder...] [USES library...]) makes a library of the .cpp files in the current
-# folder and in the given subfolders. Files that end in main.cpp or preload.cpp belong to companions.
+# autobuild_library(NAME [FOLDERS folder...] [USES library...] [OPTIMISED file...]) makes a library of the .cpp files
+# in the current folder and in the given subfolders. Files that end in main.cpp or preload.cpp belong to companions.
+# The OPTIMISED files, in which the program spends its own time, form a batch that is compiled with -O2.
 function(autobuild_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 library "" "" "FOLDERS;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 library "" "" "FOLDERS;USES;OPTIMISED")
   list(TRANSFORM library_FOLDERS APPEND /*.cpp)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp ${library_FOLDERS})
   list(FILTER sources EXCLUDE REGEX "[/_](main|preload)\\.cpp$")
+  list(TRANSFORM library_OPTIMISED PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+  list(REMOVE_ITEM sources ${library_OPTIMISED} "")
   add_library(${name} STATIC ${sources})
+  if(library_OPTIMISED)
+    add_library(${name}-optimised OBJECT ${library_OPTIMISED})
+    target_link_libraries(${name}-optimised PRIVATE ${library_USES})
+    target_compile_options(${name}-optimised PRIVATE -O2)
+    autobuild_in_batches(${name}-optimised)
+    autobuild_strict(${name}-optimised)
+    autobuild_sanitized(${name}-optimised)
+    target_sources(${name} PRIVATE $<TARGET_OBJECTS:${name}-optimised>)
+  endif()
   target_link_libraries(${name} PUBLIC ${library_USES})
   autobuild_in_batches(${name})
   autobuild_strict(${name})

@@ -71,6 +71,12 @@ std::optional<std::string> ask_llvm(const std::string& tool, Words arguments) {
   return answer.exit.ok() ? std::optional(answer.output) : std::nullopt;
 }
 
+std::string disassemble(const fs::path& binary, const Words& functions) {
+  return ask_llvm("llvm-objdump",
+                  {"--no-show-raw-insn", "--disassemble-symbols=" + join(functions, ","), binary})
+      .value_or("");
+}
+
 }  // namespace
 
 double HotLoop::vector_share() const {
@@ -106,9 +112,7 @@ std::vector<HotLoop> find_hot_loops(const std::string& listing, const Hits& hits
 std::vector<HotLoop> analyse_hot_loops(const fs::path& binary, const Hits& hits, const fs::path& scratch) {
   const Words functions = hottest_functions(binary, hits);
   if (functions.empty()) return {};
-  const auto listing = ask_llvm(
-      "llvm-objdump", {"--no-show-raw-insn", "--disassemble-symbols=" + join(functions, ","), binary});
-  std::vector<HotLoop> loops = find_hot_loops(listing.value_or(""), hits);
+  std::vector<HotLoop> loops = find_hot_loops(disassemble(binary, functions), hits);
   if (loops.empty()) return {};
 
   std::string assembly = "top:\n";
@@ -127,6 +131,49 @@ std::vector<HotLoop> analyse_hot_loops(const fs::path& binary, const Hits& hits,
     loops[index].least_cycles = summary.at("BlockRThroughput");
   }
   return loops;
+}
+
+FunctionCode describe_function_code(const std::string& listing, const Hits& hits) {
+  constexpr double least_vector_share = 0.08;
+  static const Pattern call(R"(\s(?:callq?|jmpq?|bl|b)\s+0x[0-9a-f]+ <([^>+@]+)(?:@plt)?>)");
+  static const Pattern fused(R"(^v?fn?m(add|sub|l[as]))");
+  FunctionCode code{.hits = total_of(hits)};
+  for (const std::string& line : split(listing, "\n")) {
+    if (const auto callee = call.first_group(line)) code.callees.push_back(*callee);
+  }
+  std::map<int, int, std::greater<>> hits_by_width;
+  int in_loops = 0;
+  for (const HotLoop& loop : find_hot_loops(listing, hits)) {
+    in_loops += loop.hits;
+    code.fuses = code.fuses || std::ranges::any_of(loop.instructions, [](const std::string& each) {
+                   return fused.found_in(each);
+                 });
+    const std::string text = join(loop.instructions);
+    if (loop.vector_share() >= least_vector_share)
+      hits_by_width[contains(text, "%zmm") ? 512 : contains(text, "%ymm") ? 256 : 128] += loop.hits;
+  }
+  for (int vector_hits = 0; const auto& [bits, count] : hits_by_width) {
+    vector_hits += count;
+    if (code.vector_bits == 0 && 3 * vector_hits >= in_loops && 5 * vector_hits >= code.hits)
+      code.vector_bits = bits;
+  }
+  return code;
+}
+
+std::map<std::string, FunctionCode> read_function_code(const fs::path& binary,
+                                                       const std::map<std::string, Hits>& functions) {
+  Words symbols;
+  for (const auto& [symbol, hits] : functions) symbols.push_back(symbol);
+  const std::string listing = disassemble(binary, symbols);
+  std::map<std::string, FunctionCode> found;
+  for (const auto& [symbol, hits] : functions) {
+    const size_t heading = listing.find(" <" + symbol + ">:\n");
+    if (heading == std::string::npos) continue;
+    const size_t start = listing.rfind('\n', heading) + 1;
+    found[symbol] =
+        describe_function_code(listing.substr(start, listing.find("\n\n", heading) - start), hits);
+  }
+  return found;
 }
 
 }  // namespace autobuild

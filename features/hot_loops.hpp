@@ -22,4 +22,19 @@ std::vector<HotLoop> find_hot_loops(const std::string& listing, const Hits& hits
 // Empty without LLVM's tools, or for a stripped binary.
 std::vector<HotLoop> analyse_hot_loops(const fs::path& binary, const Hits& hits, const fs::path& scratch);
 
+// What a function's machine code does where its program-counter hits fell.
+struct FunctionCode {
+  int hits = 0;
+  int vector_bits = 0;  // The width of the vectors in which it spends at least a third of its time, or 0.
+  bool fuses = false;   // Whether its hot loops have fused multiply-adds.
+  Words callees;        // The symbols that it calls.
+};
+
+// `listing` is llvm-objdump's, of one function.
+FunctionCode describe_function_code(const std::string& listing, const Hits& hits);
+
+// The same for these symbols of a binary. It is empty without LLVM's tools.
+std::map<std::string, FunctionCode> read_function_code(const fs::path& binary,
+                                                       const std::map<std::string, Hits>& functions);
+
 }  // namespace autobuild

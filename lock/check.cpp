@@ -6,7 +6,9 @@
 
 #include "compilers/options/toolchain_space.hpp"
 #include "lock/lock_upgrade.hpp"
+#include "measure/progress/part_runner.hpp"
 #include "measure/run/project_tests.hpp"
+#include "measure/timing/interleaved_confirmation.hpp"
 #include "measure/timing/regression_test.hpp"
 #include "measure/verify/text/line_reader.hpp"
 #include "project/project_lock.hpp"
@@ -58,6 +60,7 @@ Recipe telling_of_mismatches(Recipe recipe) {
   };
   for (auto& [language, flags] : recipe.flags.compile) unmute(flags);
   for (auto& [file, flags] : recipe.flags.files) unmute(flags);
+  for (auto& [file, flags] : recipe.flags.second.files) unmute(flags);
   return recipe;
 }
 
@@ -78,8 +81,9 @@ class Checker {
         warn_(std::move(warn)),
         budget_(options.settings.budget),
         recipe_(recipe_of(entry_, options.root)),
-        project_(
-            prepare(options, {.budget = &budget_, .logs = state_folder(options.root) / "check"}, observer)) {}
+        project_(prepare(
+            options, {.budget = &budget_, .finds_part = true, .logs = state_folder(options.root) / "check"},
+            observer)) {}
 
   Found run(uint64_t seed) {
     const Baseline& baseline = project_.baseline;
@@ -92,6 +96,7 @@ class Checker {
     std::optional<Toolchain> toolchain;
     if (platform == nullptr || !platform->is_foreign())
       toolchain = find_toolchain(*entry_.winner, baseline.installed, warn_);
+    find_second_toolchain(recipe_, *entry_.winner, baseline.installed, warn_);
     if (baseline.processor.accelerators != entry_.processor.accelerators && platform != nullptr)
       warn_("this machine has other accelerators than the one that made the lock");
     const VerifiedRunner& verified_runner = project_.verified.value();
@@ -144,21 +149,83 @@ class Checker {
     return true;
   }
 
+  bool passed(const Outcome& outcome) {
+    if (outcome.status != TrialStatus::ok)
+      result_.reason = fmt::format("{}: {}", name_of(outcome.status), outcome.reason);
+    return outcome.status == TrialStatus::ok;
+  }
+
+  static std::string slot_of(TrialId id) { return id == locked_build ? locked_slot : baseline_slot; }
+
+  std::vector<Turn> turns_of(const TrialIds& ids) const {
+    std::vector<Turn> turns;
+    turns.reserve(ids.size());
+    for (const TrialId id : ids)
+      turns.push_back({.slot = slot_of(id), .length = id == locked_build ? 1 : entry_.speedup.estimate});
+    return turns;
+  }
+
+  Cost cost_of(const std::optional<Outcome>& outcome) {
+    return passed(outcome.value_or(passes_no_point())) ? Cost(outcome.value().cost) : std::nullopt;
+  }
+
+  template <class Outcomes>
+  std::optional<std::vector<Cost>> costs_of(const std::optional<Outcomes>& outcomes) {
+    if (!outcomes) return std::nullopt;
+    std::vector<Cost> costs;
+    costs.reserve(outcomes->size());
+    for (const auto& outcome : *outcomes) costs.push_back(cost_of(outcome));
+    return costs;
+  }
+
+  std::optional<Confirmation> time_pairs(const VerifiedRunner& verified_runner, uint64_t seed) {
+    observer_.activity("timing pairs of runs");
+    const Measure measure{
+        [&](TrialId id) {
+          return cost_of(id == locked_build ? verified_runner.run(locked_slot, entry_.winner->values)
+                                            : verified_runner.run_baseline());
+        },
+        [&](const TrialIds& ids) { return costs_of(verified_runner.run_interleaved(turns_of(ids))); }};
+    return retest_gain(measure, locked_build, entry_.speedup, seed,
+                       [&](int pairs) { return budget_.left() > 2.2 * pairs * verified_runner.run_cost(); });
+  }
+
+  Measure measure_part(const PartRunner& runner) {
+    return {[this, &runner](TrialId id) { return cost_of(runner.run_part(slot_of(id))); },
+            [this, &runner](const TrialIds& ids) { return costs_of(runner.run_parts(turns_of(ids))); }};
+  }
+
+  std::optional<Confirmation> time_whole_pairs(uint64_t seed) {
+    observer_.activity("timing pairs of the whole job and of its first part");
+    PartRunner runner(project_);
+    const Measure run_whole{[&](TrialId id) { return cost_of(runner.run_whole(slot_of(id))); },
+                            [&](const TrialIds& ids) { return costs_of(runner.run_wholes(turns_of(ids))); }};
+    const Costs& costs = project_.baseline.costs;
+    return confirm_interleaved_job(
+        {measure_part(runner), run_whole, [&] { return runner.passes_points(locked_slot); },
+         [&] { return budget_.left(); }, costs.part, costs.run},
+        locked_build, seed);
+  }
+
+  std::optional<Confirmation> time_long_job(uint64_t seed) {
+    PartRunner runner(project_);
+    const auto run_whole = [&](TrialId id) {
+      observer_.activity("timing the whole job");
+      const Outcome outcome = runner.run_whole(slot_of(id));
+      return passed(outcome) ? outcome.whole : std::nullopt;
+    };
+    const Costs& costs = project_.baseline.costs;
+    return confirm_long_job({measure_part(runner).alone, run_whole, [&] { return runner.earlier_runs(); },
+                             [] { return false; }, [&] { return budget_.left(); }, costs.part, costs.run},
+                            locked_build, seed);
+  }
+
   Found measure(const VerifiedRunner& verified_runner, uint64_t seed) {
     result_.reason = ProjectTests(project_, observer_).failure_of(locked_slot, entry_.winner->values);
     if (!result_.reason.empty()) return Found::wrong_output;
-    int runs = 0;
-    const auto run = [&](TrialId id) -> std::optional<double> {
-      observer_.activity(fmt::format("timing, pair {}", runs++ / 2 + 1));
-      const Outcome outcome = id == locked_build ? verified_runner.run(locked_slot, entry_.winner->values)
-                                                 : verified_runner.run_baseline();
-      if (outcome.status == TrialStatus::ok) return outcome.cost;
-      result_.reason = fmt::format("{}: {}", name_of(outcome.status), outcome.reason);
-      return std::nullopt;
-    };
-    result_.timing = retest_gain(run, locked_build, entry_.speedup, seed, [&](int pairs) {
-      return budget_.left() > 2.2 * pairs * verified_runner.run_cost();
-    });
+    result_.timing = confirms_in_whole_pairs(project_) ? time_whole_pairs(seed)
+                     : project_.baseline.costs.is_long ? time_long_job(seed)
+                                                       : time_pairs(verified_runner, seed);
     if (!result_.timing) return Found::wrong_output;
     if (gain_is_gone(*result_.timing, entry_.speedup)) return Found::gone;
     if (!result_.timing->confirmed) return Found::unproven;

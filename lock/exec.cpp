@@ -29,10 +29,12 @@ int build_winner(Words command, const LockEntry& entry, const fs::path& root, co
   CompilerOverrides overrides(environment);
   overrides.add_makefile(fs::current_path());
   for (std::string& word : command) word = overrides.redirect(word);
-  const Toolchain toolchain = find_toolchain(*entry.winner, discover_toolchains(overrides.folders()),
-                                             [&](const std::string& text) { tell("warning: " + text); });
+  const std::vector<Toolchain> installed = discover_toolchains(overrides.folders());
+  const Notify warn = [&](const std::string& text) { tell("warning: " + text); };
+  const Toolchain toolchain = find_toolchain(*entry.winner, installed, warn);
   Recipe recipe = recipe_of(entry, root);
   use_locked_toolchain(recipe, toolchain);
+  find_second_toolchain(recipe, *entry.winner, installed, warn);
   BuildLedger ledger(root, hash_of(pack(recipe) + describe(values)));
 
   const TemporaryDirectory scratch;

@@ -64,6 +64,15 @@ Winner parse_winner(const Json& json, const std::string& origin) {
   winner.keeps_semantics = json["flags"].contains("semantics");
   for (const auto& [file, flags] : json["flags"].value("files", std::map<std::string, std::string>()))
     winner.flags.files[file] = split(flags);
+  if (json["flags"].contains("second_compiler")) {
+    const Json& second = json["flags"]["second_compiler"];
+    winner.flags.second = {.toolchain = second.at("toolchain"),
+                           .profiled = second.at("profiled"),
+                           .replaces = second.at("replaces")};
+    for (const auto& [file, flags] : second.at("files").get<std::map<std::string, std::string>>())
+      winner.flags.second.files[file] = split(flags);
+    winner.second_version = json.at("second_compiler_version");
+  }
   if (contains(winner.profile, "/") || winner.profile.starts_with('.')) {
     throw UsageError(fmt::format("{}: \"profile\" must name a folder in {}", origin, profiles_folder));
   }
@@ -101,11 +110,17 @@ void to_json(Json& json, const Flags& flags) {
        {std::pair("link", flags.link), {"program", flags.program}, {"bolt", flags.bolt}}) {
     if (!words.empty()) json[key] = join(words);
   }
+  const auto& [toolchain, files, profiled, replaces] = flags.second;
+  if (files.empty()) return;
+  Json& second =
+      json["second_compiler"] = {{"toolchain", toolchain}, {"profiled", profiled}, {"replaces", replaces}};
+  for (const auto& [file, words] : files) second["files"][file] = join(words);
 }
 
 void to_json(Json& json, const Winner& winner) {
   json = winner.configuration;
   json["compiler_version"] = winner.compiler_version;
+  if (!winner.second_version.empty()) json["second_compiler_version"] = winner.second_version;
   json["flags"] = winner.flags;
   if (winner.keeps_semantics) json["flags"]["semantics"] = Json::object();
   for (const auto& [language, words] : winner.flags.semantics)

@@ -28,6 +28,7 @@ struct Winner {
   std::map<std::string, double> contributions;
   // False for a winner that was verified only on its workload. See lock_upgrade.hpp.
   bool keeps_semantics = true;
+  std::string second_version;  // The version of the compiler in `flags.second`, if there is one.
 };
 
 // The result for one processor type.

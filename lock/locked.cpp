@@ -23,6 +23,20 @@ Words instruction_sets_of(const LockEntry& entry, const Winner& winner) {
   return {entry.processor.isa.begin(), entry.processor.isa.end()};
 }
 
+const Toolchain& installed_toolchain(const std::string& name, const std::string& version,
+                                     const std::vector<Toolchain>& installed, const Notify& warn) {
+  const auto toolchain = std::ranges::find(installed, name, &Toolchain::name);
+  if (toolchain == installed.end()) {
+    throw UsageError(
+        fmt::format("{} names {}, which is not installed; install it, or run `autobuild tune` again",
+                    lock_file, printable(name)));
+  }
+  if (toolchain->version != version)
+    warn(fmt::format("the lock was made with {} {}, and this is {}", name, printable(version),
+                     toolchain->version));
+  return *toolchain;
+}
+
 }  // namespace
 
 fs::path find_lock() {
@@ -49,26 +63,23 @@ std::string no_entry_for(const std::string& type, const std::vector<LockEntry>& 
 
 Toolchain find_toolchain(const Winner& winner, const std::vector<Toolchain>& installed, const Notify& warn) {
   const std::string& name = winner.configuration.toolchain;
-  const auto toolchain = std::ranges::find(installed, name, &Toolchain::name);
-  if (toolchain == installed.end()) {
-    throw UsageError(
-        fmt::format("{} names {}, which is not installed; install it, or run `autobuild tune` again",
-                    lock_file, printable(name)));
-  }
+  const Toolchain& toolchain = installed_toolchain(name, winner.compiler_version, installed, warn);
   for (const auto& [language, flags] : winner.flags.compile) {
-    if (toolchain->compiles(language)) continue;
+    if (toolchain.compiles(language)) continue;
     throw UsageError(
         fmt::format("{} names {}, whose {} compiler is not installed", lock_file, name, name_of(language)));
   }
-  if (!winner.flags.bolt.empty() && toolchain->bolt.empty()) {
+  if (!winner.flags.bolt.empty() && toolchain.bolt.empty()) {
     throw UsageError(fmt::format(
         "{} needs llvm-bolt, which is not installed; install it, or run `autobuild tune` again", lock_file));
   }
-  if (toolchain->version != winner.compiler_version) {
-    warn(fmt::format("the lock was made with {} {}, and this is {}", name, printable(winner.compiler_version),
-                     toolchain->version));
-  }
-  return *toolchain;
+  return toolchain;
+}
+
+void find_second_toolchain(Recipe& recipe, const Winner& winner, const std::vector<Toolchain>& installed,
+                           const Notify& warn) {
+  if (const std::string& name = winner.flags.second.toolchain; !name.empty())
+    use_second_toolchain(recipe, installed_toolchain(name, winner.second_version, installed, warn));
 }
 
 Recipe recipe_of(const LockEntry& entry, const fs::path& root) {
@@ -91,6 +102,7 @@ Recipe recipe_of(const LockEntry& entry, const fs::path& root) {
   const ProfileUse stored{ProfileMode::use, root / profiles_folder / winner.profile};
   if (winner.configuration.has("pgo")) recipe.profile = stored;
   if (!winner.flags.bolt.empty()) recipe.layout = stored;
+  if (!winner.flags.second.profiled.empty()) recipe.second.profile = stored.folder;
   if (list_folder(stored.folder).empty()) {
     throw UsageError(fmt::format("{} needs {}/{}, which is missing; commit that folder with the lock",
                                  lock_file, profiles_folder, printable(winner.profile)));

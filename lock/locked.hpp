@@ -24,6 +24,10 @@ std::string no_entry_for(const std::string& type, const std::vector<LockEntry>& 
 // not installed.
 Toolchain find_toolchain(const Winner& winner, const std::vector<Toolchain>& installed, const Notify& warn);
 
+// Points the recipe at the winner's second toolchain, if it has one. It warns and throws in the same way.
+void find_second_toolchain(Recipe& recipe, const Winner& winner, const std::vector<Toolchain>& installed,
+                           const Notify& warn);
+
 // The recipe for an entry that has a winner, without the paths of the compilers. Throws UsageError if PGO
 // data is missing.
 Recipe recipe_of(const LockEntry& entry, const fs::path& root);

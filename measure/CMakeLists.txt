@@ -1,4 +1,4 @@
-autobuild_library(measure FOLDERS baseline profiling run timing verify verify/masks verify/text USES project selector)
+autobuild_library(measure FOLDERS baseline profiling progress run timing verify verify/masks verify/text USES project selector)
 
 autobuild_module(experiment verify/masks/experiment_preload.cpp)
 target_link_libraries(experiment PRIVATE ${CMAKE_DL_LIBS})

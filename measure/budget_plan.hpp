@@ -14,6 +14,9 @@ enum class Share {
   // Of `tune`, in the order of its steps.
   sample_check,
   full_input,
+  long_job,
+  experiment,
+  whole_pair,
   baseline_runs,
   project_tests,
   profiling,
@@ -23,11 +26,13 @@ enum class Share {
   later_build,
   platform_build,
   training_run,
+  whole_trial,
   early_races,
   final_race,
   minimisation,
   lock_comparison,
   confirmation,
+  long_confirmation,
   diagnosis,
   overrun,
   // Of `plan` and `predict`.

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "datasets/measurements.hpp"
-#include "support/time.hpp"
+#include "measure/timing/long_confirmation.hpp"
+#include "profiler/pc_sampler/pc_samples.hpp"
 
 namespace autobuild {
 
@@ -20,6 +21,11 @@ struct Outcome {
   std::optional<double> tolerance_needed;
   // Whether it failed by differing from the reference, and not by a checker's verdict.
   bool output_differs = false;
+  bool stopped = false;  // Whether it ran only to a progress point, so that most of its output is unverified.
+  // What a sampled run recorded, and the PC samples that stand for the whole job.
+  std::vector<SampledProcess> processes;
+  PcSamples samples;
+  std::optional<WholeRun> whole;  // For a whole run that followed the progress points.
 };
 
 }  // namespace autobuild

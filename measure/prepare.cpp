@@ -1,11 +1,15 @@
 #include "measure/prepare.hpp"
 
+#include <fmt/core.h>
+
 #include "features/symbols.hpp"
+#include "measure/baseline/part_finding.hpp"
 #include "measure/baseline/sampled_input.hpp"
 #include "measure/timing/confirmation.hpp"
 #include "project/binaries/elf_file.hpp"
 #include "project/variants/availability.hpp"
 #include "support/error.hpp"
+#include "support/parallel.hpp"
 
 namespace autobuild {
 namespace {
@@ -67,12 +71,16 @@ Baseline build_baseline(Builder& builder, const Runner& runner, const Budget* bu
                              budget != nullptr ? std::max(budget->total(), Seconds(30)) : no_limit);
   if (build.timed_out && budget != nullptr)
     budget->refuse_unfinished("build", {.build = build.configuring + build.building});
+  if (build.cache.hits > 0)
+    observer.step("cache", fmt::format("{} had not changed, which saved {}",
+                                       counted(build.cache.hits, "object"), format_time(build.cache.saved)));
   const fs::path tree = workspace.tree_of(baseline_slot);
   return {.identity = build.identity,
           .languages = languages_of(builder.baseline_steps(), runner.settings()),
           .processor = processor_of(runner.workload({}), workspace.scratch("processor")),
           .installed = discover_toolchains(builder.compiler_folders()),
-          .costs = {.configure = build.configuring, .build = build.building},
+          // A candidate's build has no cache.
+          .costs = {.configure = build.configuring, .build = build.building + build.cache.saved},
           .has_thunks = std::ranges::any_of(
               build.binaries, [&](const std::string& binary) { return defines_thunks(tree / binary); }),
           .semantics = read_semantics(builder.baseline_steps(), build.binaries, tree),
@@ -87,7 +95,11 @@ void run_baseline(PreparedProject& project, const Preparation& preparation, Obse
   const Seconds limit = given.value_or(budget != nullptr ? std::max(budget->left(), Seconds(10)) : no_limit);
   Baseline& baseline = project.baseline;
   project.runner->warm_up(project.subject(baseline_slot), limit);
-  baseline.run = project.runner->run(project.subject(baseline_slot), limit);
+  // A sample already stands in for the full input.
+  const bool surveys = preparation.finds_part && budget != nullptr && !project.settings.sample;
+  const std::optional<RunRecord> surveyed =
+      surveys ? survey_baseline(project, limit, budget->total()) : std::nullopt;
+  baseline.run = surveyed ? *surveyed : project.runner->run(project.subject(baseline_slot), limit);
   baseline.costs.run = baseline.run.exit.elapsed;
   if (baseline.run.exit.timed_out && !given && budget != nullptr)
     budget->refuse_unfinished("run", baseline.costs);
@@ -128,11 +140,30 @@ void learn_output(PreparedProject& project, const Preparation& preparation, Obse
   int more_runs = 2;
   if (budget != nullptr && preparation.for_search)
     more_runs = static_cast<int>(std::clamp(budget->share(Share::baseline_runs) / costs.run, 2.0, 8.0));
-  if (budget != nullptr && project.baseline.run.exit.ok())
-    budget->require_enough(costs, more_runs + (preparation.for_search ? experiments_per_round : 0));
+  // For a long job, the experiments have to show that.
+  const bool seemed_long = costs.is_long;
+  if (seemed_long) more_runs = 0;
+  const RunRecord& first = project.baseline.run;
+  if (budget != nullptr && first.exit.ok()) {
+    costs.has_whole_pairs =
+        project.part && 2 * costs.run < budget->share(Share::whole_pair) && Interleaver(project).is_on();
+    costs.experiments_side_by_side = costs.run > budget->share(Share::experiment) && seemed_long &&
+                                     project.settings.pin.empty() && usable_processors() > 1 &&
+                                     steadily_busy_cores(first, usable_processors()) == 1 &&
+                                     project.runner->copies_that_can_coexist(first) > 1;
+    const int experiments = experiments_per_round - (costs.experiments_side_by_side ? 1 : 0);
+    budget->require_enough(costs, more_runs + (preparation.for_search || seemed_long ? experiments : 0),
+                           project.part_runs.obstacle);
+  }
   costs.run = project.verified.emplace(project, more_runs, observer).run_cost();
-  if (budget != nullptr && preparation.for_search && project.settings.workloads.size() > 1)
-    budget->require_enough(costs, 0);
+  test_part(project, observer);
+  const std::string& obstacle = project.part_runs.obstacle;
+  if (budget != nullptr &&
+      (seemed_long != costs.is_long || (preparation.for_search && project.settings.workloads.size() > 1)))
+    budget->require_enough(costs, 0, obstacle);
+  if (preparation.for_search && project.verified->interleaves())
+    observer.note("the builds that are compared take short turns, so that they meet the same noise");
+  if (preparation.for_search && !obstacle.empty()) observer.note("every trial runs whole, as " + obstacle);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "measure/baseline/baseline_semantics.hpp"
 #include "measure/baseline/public_libraries.hpp"
+#include "measure/progress/job_part.hpp"
 #include "measure/run/verified_runner.hpp"
 #include "measure/timing/budget.hpp"
 #include "project/build/builder.hpp"
@@ -33,6 +34,9 @@ struct Preparation {
   // Whether a search follows. The baseline then runs more often if that is cheap, to show more of how it
   // varies.
   bool for_search = false;
+  // Whether to sample the first run, and look for a part of the job that can stand for the whole. It needs a
+  // budget.
+  bool finds_part = false;
   // A time limit for the baseline's run, if the command can do without that run.
   std::optional<Seconds> run_limit;
   uint64_t seed = 1;  // The seed that the sample is drawn with.
@@ -48,10 +52,23 @@ struct Baseline {
   Processor processor;
   std::vector<Toolchain> installed;  // those that the project names by path come first
   RunRecord run;
+  std::optional<PcSamples> samples;  // Those of a whole run, if one was sampled.
   Costs costs;
   bool has_thunks = false;
   BaselineSemantics semantics;
   std::vector<PublicLibrary> public_libraries;
+};
+
+// What the baseline's runs showed of the job's part.
+struct PartRuns {
+  struct Followed {
+    double seconds;
+    SampledProcess process;
+  };
+  std::vector<Followed> followed;  // The whole runs that followed its points.
+  Vector first_costs;              // From runs of the part alone.
+  bool compares_output = false;    // Whether a stopped run prints the start of the usual output.
+  std::string obstacle;            // Why a job of some length has no part.
 };
 
 // What prepare() found, which stays as it is, and the means to build and run the project further.
@@ -63,6 +80,8 @@ struct PreparedProject {
   std::unique_ptr<Builder> builder;
   std::unique_ptr<Runner> runner;
   Baseline baseline;
+  std::optional<JobPart> part;  // What trials run in place of the whole job, if anything.
+  PartRuns part_runs;
   StandIn sample;                          // what runs in place of the full input, if anything
   std::string sample_description;          // empty without a sample
   std::optional<VerifiedRunner> verified;  // Runs builds on the prepared input and verifies their output.

@@ -4,8 +4,14 @@ autobuild_companion(autobuild-processor hardware/processor_main.cpp)
 target_link_libraries(autobuild-processor PRIVATE profiler)
 autobuild_companion(autobuild-run run/run_main.cpp)
 target_link_libraries(autobuild-run PRIVATE profiler)
-autobuild_module(autobuild-sampler pc_sampler/sampler.c)
-target_link_libraries(autobuild-sampler PRIVATE ${CMAKE_DL_LIBS} rt)
+file(GLOB sampler_sources CONFIGURE_DEPENDS pc_sampler/preload/*.cpp)
+autobuild_module(autobuild-sampler ${sampler_sources} pc_sampler/entry_patch.cpp pc_sampler/x86_decoding.cpp)
+autobuild_in_batches(autobuild-sampler)
+target_link_libraries(autobuild-sampler PRIVATE ${CMAKE_DL_LIBS} rt Threads::Threads)
+# The program that it is loaded into may bring another C++ library, or none. Symbols are bound at the start,
+# since binding one later would need much of a signal handler's stack.
+target_link_options(autobuild-sampler PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections,-z,now
+                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/pc_sampler/preload/no_exports.map")
 add_dependencies(profiler autobuild-stopwatch autobuild-sampler)
 
 file(GLOB machine_sources CONFIGURE_DEPENDS hardware/probes/*.cpp)

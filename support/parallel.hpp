@@ -8,6 +8,9 @@ namespace autobuild {
 // The processors that this process may run on.
 int usable_processors();
 
+// The bytes of memory that further processes may take, within the limit of a container or a batch job.
+double usable_memory();
+
 // Calls work(0) ... work(count - 1) on so many threads, and passes on any exception.
 void for_each_index(size_t count, size_t threads, const std::function<void(size_t)>& work);
 

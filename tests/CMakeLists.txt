@@ -19,6 +19,8 @@ foreach(layer IN LISTS layers)
   if(sources)
     autobuild_test_program(${layer}_test ${sources})
     target_compile_options(${layer}_test PRIVATE -O0)
+    # The linker keeps the first copy of each template. The library comes first, so that it keeps its optimised copies.
+    target_link_options(${layer}_test PRIVATE "LINKER:--whole-archive,$<TARGET_FILE:${layer}>,--no-whole-archive")
     autobuild_in_batches(${layer}_test)
     target_link_libraries(${layer}_test PRIVATE ${layer} test_main)
     add_test(NAME unit/${layer} COMMAND ${layer}_test)

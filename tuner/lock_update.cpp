@@ -24,7 +24,8 @@ bool has_fresh_profile(const LockEntry& old, const Findings& findings) {
 
 bool is_same_build(const Winner& a, const Winner& b) {
   return a.configuration == b.configuration && a.compiler_version == b.compiler_version &&
-         a.flags == b.flags && a.values == b.values && a.conventions == b.conventions;
+         a.second_version == b.second_version && a.flags == b.flags && a.values == b.values &&
+         a.conventions == b.conventions;
 }
 
 }  // namespace
@@ -58,7 +59,7 @@ void update_lock(const PreparedProject& project, const fs::path& root, const Sea
   if (result.verdict.confirmation.confirmed) {
     const Configuration& configuration = result.trials.at(*result.verdict.finalist - 1).configuration;
     const Recipe recipe = executor.recipe_of(configuration);
-    profiles = {recipe.profile.folder, recipe.layout.folder};
+    profiles = {recipe.profile.folder, recipe.layout.folder, recipe.second.profile};
     std::erase(profiles, fs::path());
     result.entry.winner = {configuration,
                            search_space.usable.at(configuration.toolchain).toolchain.version,
@@ -67,6 +68,7 @@ void update_lock(const PreparedProject& project, const fs::path& root, const Sea
                            "",
                            profiles.empty() ? "" : project.baseline.identity,
                            completed(project.settings, values_of(configuration))};
+    result.entry.winner->second_version = recipe.second.version;
     for (const Input& input : project.settings.declared.inputs) result.entry.winner->values.erase(input.name);
     result.commands = project.builder->commands_for(result.entry.winner->values);
     explain_winner(search_space, executor, result);

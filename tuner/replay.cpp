@@ -16,7 +16,8 @@ Replay replay(ProjectOptions options, int number, bool explain, Observer& observ
   }
   Trial trial = journal->trials[number - 1];
   options.settings = journal->settings;
-  options.settings.compilers = {trial.configuration.toolchain};
+  options.settings.compilers = {trial.configuration.toolchain, trial.configuration.second_toolchain()};
+  std::erase(options.settings.compilers, "");
   options.settings.tried_flags.clear();
   for (const auto& [option, value] : trial.configuration.options) {
     if (option.starts_with(user_option)) options.settings.tried_flags.push_back(value);

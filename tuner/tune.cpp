@@ -33,9 +33,7 @@ SearchSpace search_space_for(const PreparedProject& project, const Budget& budge
   }
   for (const auto& [variant, value] : request.variant_values) add_variant_value(searched, variant, value);
   SearchSpace search_space = make_search_space(project, result.profile, observer, request);
-  const auto space = search_space.spaces.find(locked.toolchain);
-  if (!locked.toolchain.empty() &&
-      (space == search_space.spaces.end() || space->second.settle(locked) != locked)) {
+  if (!locked.toolchain.empty() && !search_space.offers(locked)) {
     observer.note("the lock's configuration cannot be had with these compilers and settings");
     result.previous.reset();
   }
@@ -73,16 +71,16 @@ HotParts hot_parts_for(const PreparedProject& project, const Profile& profile, O
   return parts;
 }
 
-Search rank(Advisor& advisor, const Profile& profile, const Processor& processor,
-            const SearchSpace& search_space, uint64_t seed, Observer& observer) {
-  const std::vector<Pick> ranked =
-      rank_configurations(advisor, profile.features, processor, search_space, Search::opening);
+std::vector<Pick> rank(Advisor& advisor, const Profile& profile, const Processor& processor,
+                       const SearchSpace& search_space, Observer& observer) {
+  std::vector<Pick> ranked =
+      rank_configurations(advisor, profile.features, processor, search_space, network_picks);
   observer.step("rank", fmt::format("the network ordered {} by {}", counted(ranked.size(), "configuration"),
                                     counted(features_in_use(profile.features, advisor.info()).size(),
                                             "selected feature")));
   if (const std::string stand_in = advisor.info().stand_in_for(processor); !stand_in.empty())
     observer.note("the model has no rows for this processor type, and goes by the nearest, " + stand_in);
-  return {search_space.spaces, ranked, search_space.hot_files, seed};
+  return ranked;
 }
 
 // Runs the trials, the flag minimisation and the confirmation. After an interruption, the result holds the
@@ -141,6 +139,7 @@ PreparedProject prepare_for_search(const TuneOptions& options, Preparation::Samp
                  {.sample = sample,
                   .budget = &budget,
                   .for_search = true,
+                  .finds_part = true,
                   .seed = options.seed,
                   .logs = logs,
                   .before_timing = [&] { advisor.wait_until_loaded(); }},
@@ -166,8 +165,8 @@ TuneResult tune(const TuneOptions& options, TrialObserver& observer) {
   // Decide what may be tried, and let the network rank it.
   Journal journal{.settings = project.settings};
   SearchSpace search_space = search_space_for(project, budget, journal.settings, result, observer);
-  Search search =
-      rank(advisor, result.profile, project.baseline.processor, search_space, options.seed, observer);
+  const std::vector<Pick> ranked =
+      rank(advisor, result.profile, project.baseline.processor, search_space, observer);
 
   // Run the trials, starting from those of an interrupted tuning, and confirm the best one.
   journal.fingerprint = fingerprint_of(project, search_space);
@@ -178,9 +177,13 @@ TuneResult tune(const TuneOptions& options, TrialObserver& observer) {
   LocalExecutor executor(project, search_space, budget, observer, result.profile);
   executor.require(tests);
   executor.build_only(hot_parts_for(project, result.profile, observer));
+  if (!result.profile.hot_sources.shares.empty()) executor.runner().time_files(search_space.hot_files);
+  Search search(search_space.spaces, ranked, search_space.hot_files, options.seed, executor.times_files());
   TrialSet trial_set(executor, search_space.spaces, executor.baseline_runs(), options.seed, observer, save);
+  // Learning a long job takes much of the budget, so the search's shares are of what is left.
+  const Seconds search_budget = project.baseline.costs.is_long ? budget.left() : budget.total();
   SearchLoop search_loop(trial_set, search, executor.parallel_builds(),
-                         {budget.total(), options.most_trials, options.seed}, observer);
+                         {search_budget, options.most_trials, options.seed}, observer);
   run_search(search_loop, trial_set, earlier, project, budget, options.seed, result, observer);
 
   // Store what was found.
@@ -188,6 +191,7 @@ TuneResult tune(const TuneOptions& options, TrialObserver& observer) {
   if (journal.finished && !result.nothing_built()) update_lock(project, root, search_space, executor, result);
   add_to_dataset(project, result, trial_set, observer);
   save(trial_set.trials());
+  add_function_changes(project, executor, result);
   explain_wrong_output(project, search_space, executor, result, observer);
   project.workspace->empty(!journal.finished);
   add_last_findings(project, search_space, executor, result);

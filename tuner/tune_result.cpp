@@ -20,21 +20,23 @@ TuneResult baseline_findings(const PreparedProject& project, const ProjectTests&
 
 void explain_winner(const SearchSpace& search_space, const LocalExecutor& executor, TuneResult& result) {
   const Configuration& winner = result.entry.winner->configuration;
-  const SupportedFlags& supported = search_space.usable.at(winner.toolchain);
-  for (const auto& [choice, factor] : result.verdict.contributions) {
-    result.contributions.push_back({choice, supported.flag_for(choice), factor});
-    if (choice.option.starts_with(variant_option))
+  const auto flag_for = [&](const Choice& choice) {
+    return search_space.usable.at(winner.of_file(choice.file).toolchain).flag_for(choice);
+  };
+  for (const auto& [choice, factor, measured] : result.verdict.contributions) {
+    FlagContribution& shown = result.contributions.emplace_back(choice, flag_for(choice));
+    (measured ? shown.factor : shown.estimate) = factor;
+    if (measured && choice.option.starts_with(variant_option))
       result.entry.winner->contributions[choice.option.substr(variant_option.size())] =
           std::round(100 * factor) / 100;
   }
   for (const Choice& choice : winner.choices()) {
     if (std::ranges::count(result.contributions, choice, &FlagContribution::choice) == 0)
-      result.contributions.push_back({choice, supported.flag_for(choice), {}});
+      result.contributions.push_back({choice, flag_for(choice)});
   }
-  const auto needs_profile = [](const Configuration& each) { return each.has("pgo") || each.has("bolt"); };
   double best = 1;
   for (const Trial& trial : result.trials) {
-    if (!needs_profile(winner) || needs_profile(trial.configuration) || trial.status != TrialStatus::ok)
+    if (!winner.needs_profile() || trial.configuration.needs_profile() || trial.status != TrialStatus::ok)
       continue;
     // One lucky run counts for less than several.
     const double cautious = trial.speedup.value_or(0) * (1 - 0.05 / std::max(trial.runs, 1));
@@ -45,9 +47,20 @@ void explain_winner(const SearchSpace& search_space, const LocalExecutor& execut
   }
 }
 
+void add_function_changes(const PreparedProject& project, LocalExecutor& executor, TuneResult& result) {
+  if (!result.entry.winner || !result.verdict.finalist) return;
+  try {
+    result.function_changes = compare_hot_functions(project, executor.runner(), *result.verdict.finalist,
+                                                    result.entry.speedup.estimate);
+  } catch (const Interrupted&) {
+    result.function_changes.clear();  // The lock is already written, so the result stands.
+  }
+}
+
 void add_last_findings(const PreparedProject& project, const SearchSpace& search_space,
                        const LocalExecutor& executor, TuneResult& result) {
   if (result.profile.reach.blocks == 0) result.profile.reach = executor.training_reach();
+  result.part = project.part;
   result.withheld = search_space.withheld();
   result.outlines = search_space.outlines.size();
   result.dropped = search_space.dropped;

@@ -5,6 +5,7 @@
 #include "lock/lock.hpp"
 #include "measure/profiling/profiling.hpp"
 #include "support/error.hpp"
+#include "tuner/function_changes.hpp"
 #include "tuner/search/search_loop.hpp"
 #include "tuner/trials/bisect_failure.hpp"
 #include "tuner/trials/full_input.hpp"
@@ -15,7 +16,8 @@ namespace autobuild {
 struct FlagContribution {
   Choice choice;
   std::string flags;
-  std::optional<double> factor;  // Its contribution to the speedup, if that was measured.
+  std::optional<double> factor;    // Its contribution to the speedup, if that was measured.
+  std::optional<double> estimate;  // Otherwise, what the other trials suggest for it.
 };
 
 // The wall time that was spent in the project's builds and runs. The rest is autobuild's own.
@@ -33,6 +35,8 @@ struct TuneResult {
   Verdict verdict;
   std::optional<SampledSearch> sampled;
   std::vector<FlagContribution> contributions;
+  std::vector<FunctionChange> function_changes;
+  std::optional<JobPart> part;              // What the trials ran, if not the whole job.
   std::optional<int> best_without_profile;  // If the winner needs PGO data, the best trial that does not.
   Flags flags_without_profile;
   std::optional<Diagnosis> diagnosis;
@@ -63,6 +67,9 @@ TuneResult baseline_findings(const PreparedProject& project, const ProjectTests&
 
 // Adds what each choice of the winner contributes, and the best trial that needs no PGO data.
 void explain_winner(const SearchSpace& search_space, const LocalExecutor& executor, TuneResult& result);
+
+// Adds the times of the hot functions before and after, if there is a winner.
+void add_function_changes(const PreparedProject& project, LocalExecutor& executor, TuneResult& result);
 
 // Adds what was left out of the search, and where the time went.
 void add_last_findings(const PreparedProject& project, const SearchSpace& search_space,

@@ -27,7 +27,7 @@ function showVerdict() {
   d3.select('#interval').text(interval || '');
   const list = d3.select('#summary').append('dl');
   for (const {label, lines} of [...summary.sections, {label: 'Next', lines: [summary.next]}]) {
-    if (label === 'Worth') continue;
+    if (label === 'Worth' || label === 'Functions') continue;
     list.append('dt').text(label);
     list.append('dd').text(lines.join('\n'));
   }
@@ -55,12 +55,11 @@ function showCharts() {
 }
 
 function showProfile() {
-  const worths = result.worth.map(({flags, file, factor}) => ({
-                                    label: flags,
-                                    note: file,
-                                    size: factor === null ? null : Math.log(factor),
-                                    figure: factor === null ? 'not measured' : times(factor),
-                                  }));
+  const worths = result.worth.map(({flags, file, factor, estimate = null}) => {
+    const worth = factor ?? estimate;
+    const figure = worth === null ? 'not measured' : `${factor === null ? 'about ' : ''}${times(worth)}`;
+    return {label: flags, note: file, size: worth === null ? null : Math.log(worth), figure};
+  });
   show('worth', worths, 'There is no winner.', drawBars);
   const functions = result.profile.functions.filter(({share}) => share >= 0.005)
                         .map(
@@ -79,6 +78,24 @@ function showProfile() {
     row.append('td').text(meanings[name] || '').append('code').attr('class', 'plain').text(name);
     row.append('td').attr('class', 'figure').text(d3.format('.3~g')(value));
   }
+}
+
+function showChanges(section, changes) {
+  const table = section.append('div').attr('class', 'scroll').attr('tabindex', 0).append('table');
+  table.append('thead')
+      .append('tr')
+      .selectAll('th')
+      .data(['Function', 'Before', 'After', 'What changed'])
+      .join('th')
+      .classed('figure', (name) => name === 'Before' || name === 'After')
+      .text(String);
+  const rows = table.append('tbody').selectAll('tr').data(changes).join('tr');
+  rows.append('td').append('code').text(({name}) => name);
+  for (const key of ['seconds_before', 'seconds_after'])
+    rows.append('td')
+        .attr('class', 'figure')
+        .text((row) => row[key] > 0 ? `${d3.format('.3~g')(row[key])} s` : 'none');
+  rows.append('td').text(({reasons}) => reasons.join('; '));
 }
 
 function showTrials(section, trials) {
@@ -136,6 +153,9 @@ if (plan) showPlan(plan, project);
 if (result) {
   showVerdict();
   showProfile();
+  show(
+      'changes', result.functions || [], 'This needs a winner, and a run that is long enough to sample.',
+      showChanges);
   show('trials', result.trials, 'There was none.', showTrials);
   showCharts();
   window.addEventListener('resize', showCharts);

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/output/output.hpp"
-#include "tuner/trials/journal.hpp"
+#include "cli/summaries/tune_document.hpp"
 
 namespace autobuild {
 namespace {
@@ -28,13 +28,6 @@ Words sample_lines(const std::optional<SampledSearch>& sampled) {
   return lines;
 }
 
-Json sample_document(const std::optional<SampledSearch>& sampled) {
-  if (!sampled) return {};
-  return {{"description", sampled->sample},
-          {"speedup", sampled->speedup ? Json(*sampled->speedup) : Json()},
-          {"reached_full_input", sampled->reached_full_input}};
-}
-
 Words variant_lines(const LockEntry& entry) {
   const Values& values = entry.winner->values;
   if (values.empty()) return {};
@@ -48,13 +41,36 @@ Words variant_lines(const LockEntry& entry) {
 
 Words worth_lines(const TuneResult& result) {
   Words lines;
-  for (const auto& [choice, flags, factor] : result.contributions) {
+  for (const auto& [choice, flags, factor, estimate] : result.contributions) {
     const std::string place = choice.file.empty() ? "" : " on " + printable(choice.file);
-    if (factor)
-      lines.push_back(fmt::format("{:.2f}×  {}{}{}", *factor, printable(flags), place,
-                                  choice.option == "level" && place.empty() ? ", over -O2" : ""));
+    if (factor || estimate)
+      lines.push_back(fmt::format(
+          "{:.2f}×  {}{}{}{}", factor.value_or(estimate.value_or(1)), printable(flags), place,
+          choice.option == "level" && place.empty() ? ", over -O2" : "", factor ? "" : " (estimated)"));
   }
   if (!lines.empty()) lines.emplace_back("(what the winner loses without each, from a few runs)");
+  return lines;
+}
+
+Words function_lines(const TuneResult& result) {
+  Words lines;
+  for (const auto& [name, before, after, reasons] : result.function_changes) {
+    const auto time = [](double seconds) { return seconds > 0 ? format_time(Seconds(seconds)) : "none"; };
+    lines.push_back(fmt::format("{:>7} to {:>7}  {}{}", time(before), time(after),
+                                printable(name.substr(0, name.find('(', 1)), 50),
+                                reasons.empty() ? "" : ": " + join(reasons, "; ")));
+  }
+  return lines;
+}
+
+Words part_lines(const TuneResult& result) {
+  if (!result.part) return {};
+  Words lines{fmt::format("the trials ran the first {} of the job{}", format_time(Seconds(result.part->stop)),
+                          result.verdict.finalist ? "; the finalist ran and was verified whole" : "")};
+  const Confirmation& confirmation = result.verdict.confirmation;
+  if (confirmation.whole && !confirmation.baseline_costs.empty())
+    lines.push_back(
+        fmt::format("the finalist gave {:.2f}× on that part", confirmation.whole->of_part.estimate));
   return lines;
 }
 
@@ -114,10 +130,6 @@ Words tests_lines(const TuneResult& result) {
                                 : "`" + tests + "` fails on your own build, so it was not run on the winner"};
 }
 
-double reached_share(const CodeReach& reach) {
-  return static_cast<double>(reach.reached) / static_cast<double>(reach.blocks);
-}
-
 std::string reach_line(const Profile& profile) {
   if (profile.reach.blocks == 0) return "how much of the code the workload runs was not measured";
   return fmt::format("the workload ran {:.0f}% of the code ({} of {} basic blocks)",
@@ -164,29 +176,11 @@ std::vector<Summary::Case> cases_of(const TuneResult& result) {
   return cases;
 }
 
-Json profile_document(const Profile& profile) {
-  constexpr size_t most_functions = 12;
-  Json document{{"features", profile.features.values}, {"functions", Json::array()}};
-  for (const auto& [name, file, share] : profile.functions) {
-    if (document["functions"].size() < most_functions)
-      document["functions"].push_back({{"name", printable(name, 400)}, {"file", file}, {"share", share}});
-  }
-  return document;
-}
-
-// Turns costs back into the figures that the user knows: seconds, or their own metric.
-Vector figures_of(Vector costs, const Settings& settings) {
-  if (settings.metric && settings.metric->higher_is_better) {
-    for (double& cost : costs) cost = 1 / cost;
-  }
-  return costs;
-}
-
 }  // namespace
 
 std::string measured_line(const Confirmation& confirmation, const Settings& settings) {
-  const double before = median(figures_of(confirmation.baseline_costs, settings));
-  const double after = median(figures_of(confirmation.finalist_costs, settings));
+  const double before = median(figures_of(confirmation, true, settings));
+  const double after = median(figures_of(confirmation, false, settings));
   if (settings.metric) return fmt::format("your metric went from {:.4g} to {:.4g} (medians)", before, after);
   return fmt::format("{} before, {} after (medians{})", format_time(Seconds(before)),
                      format_time(Seconds(after)),
@@ -203,8 +197,8 @@ std::string verified_line(const Coverage& coverage) {
                                                            : "";
   const std::string rounding =
       coverage.open_rounding.empty() ? "" : "; the same up to rounding, as " + coverage.open_rounding;
-  return fmt::format("exit status, {}{}, on every run{}", join(at_most(coverage.compared, 5), ", "), how,
-                     rounding);
+  return fmt::format("exit status, {}{}, on every whole run{}", join(at_most(coverage.compared, 5), ", "),
+                     how, rounding);
 }
 
 Summary tune_summary(const TuneResult& result) {
@@ -221,13 +215,15 @@ Summary tune_summary(const TuneResult& result) {
       summary.add("Flags", flag_lines(winner->flags, winner->configuration));
     }
     summary.add("Worth", worth_lines(result));
+    summary.add("Functions", function_lines(result));
     summary.add("No profile", no_profile_lines(result));
   }
-  if (const Confirmation& confirmation = result.verdict.confirmation; !confirmation.baseline_costs.empty()) {
+  if (const Confirmation& confirmation = result.verdict.confirmation; confirmation.was_timed()) {
     Words lines{measured_line(confirmation, result.entry.settings)};
     if (!confirmation.confirmed) lines.push_back("which may be noise (" + interval_of(confirmation) + ")");
     summary.add("Measured", lines);
   }
+  summary.add("Part", part_lines(result));
   summary.add("Sample", sample_lines(result.sampled));
   summary.add("Workloads", workload_lines(result));
   summary.add("Verified", {verified_line(result.coverage)});
@@ -242,73 +238,6 @@ Summary tune_summary(const TuneResult& result) {
   summary.add("Left out", left_out_lines(result));
   if (!result.interruption && !result.nothing_built()) summary.add("Lock", {lock_line(result)});
   return summary;
-}
-
-Json tune_document(const TuneResult& result) {
-  const Coverage& coverage = result.coverage;
-  const Confirmation& confirmation = result.verdict.confirmation;
-  Json trials = Json::array();
-  for (const Trial& trial : result.trials) {
-    Json& json = trials.emplace_back(trial);
-    json["log"] = log_of(trial);
-    json["reproduce"] = replay_of(trial);
-  }
-  Json contributions = Json::array();
-  for (const auto& [choice, flags, factor] : result.contributions) {
-    contributions.push_back({{"option", choice.option},
-                             {"value", choice.value},
-                             {"file", choice.file.empty() ? Json() : Json(choice.file)},
-                             {"flags", flags},
-                             {"factor", factor ? Json(*factor) : Json()}});
-  }
-  Json workloads = Json::array();
-  for (const double speedup : result.verdict.workload_speedups) {
-    const WeightedRun& workload = result.entry.settings.workloads[workloads.size()];
-    workloads.push_back({{"run", workload.run}, {"weight", workload.weight}, {"speedup", speedup}});
-  }
-  const auto& plain = result.best_without_profile;
-  return {
-      {"status", result.interruption   ? "interrupted"
-                 : result.entry.winner ? "improved"
-                                       : "no-gain"},
-      {"reason", verdict_text(result).reason},
-      {"speedup", result.entry.speedup},
-      {"winner", result.entry.winner ? Json(*result.entry.winner) : Json()},
-      {"finalist", result.verdict.finalist ? Json(*result.verdict.finalist) : Json()},
-      {"worth", contributions},
-      {"without_profile", plain ? Json{{"trial", *plain}, {"flags", result.flags_without_profile}} : Json()},
-      {"workloads", workloads},
-      {"sample", sample_document(result.sampled)},
-      {"diagnosis", result.diagnosis ? Json(*result.diagnosis) : Json()},
-      {"pairs", confirmation.baseline_costs.size()},
-      {"confirmation",
-       {{"unit", result.entry.settings.metric ? "metric" : "seconds"},
-        {"baseline", figures_of(confirmation.baseline_costs, result.entry.settings)},
-        {"finalist", figures_of(confirmation.finalist_costs, result.entry.settings)}}},
-      {"lock",
-       {{"changed", !result.interruption && !result.nothing_built() && !result.lock_kept},
-        {"trial", result.locked_trial ? Json(*result.locked_trial) : Json()}}},
-      {"processor", result.entry.processor},
-      {"profile", profile_document(result.profile)},
-      {"counters", counters_document(result.profile)},
-      {"verification",
-       {{"verified", coverage.verified},
-        {"compared", coverage.compared},
-        {"masked", coverage.masked},
-        {"up_to_rounding",
-         coverage.tolerance.any() || coverage.by_checker || !coverage.open_rounding.empty()},
-        {"reached", result.profile.reach.blocks > 0 ? Json(reached_share(result.profile.reach)) : Json()},
-        {"suggested_tests", result.suggested_tests.empty() ? Json() : Json(result.suggested_tests)}}},
-      {"baseline", {{"seconds", result.baseline_seconds}}},
-      {"trials", trials},
-      {"resumed", result.resumed},
-      {"dropped", result.dropped},
-      {"withheld", result.withheld},
-      {"seconds",
-       {{"total", result.elapsed.count()},
-        {"building", result.accounts.building.count()},
-        {"running", result.accounts.running.count()}}},
-      {"next", verdict_text(result).next}};
 }
 
 }  // namespace autobuild

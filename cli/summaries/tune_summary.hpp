@@ -6,7 +6,6 @@
 namespace autobuild {
 
 Summary tune_summary(const TuneResult& result);
-Json tune_document(const TuneResult& result);
 
 // Lines that `check` shows too.
 std::string measured_line(const Confirmation& confirmation, const Settings& settings);

@@ -114,8 +114,14 @@ std::string log_of(const Trial& trial) { return ".autobuild/logs/" + trial_name(
 std::string replay_of(const Trial& trial) { return fmt::format("autobuild replay {}", trial.number); }
 
 std::string interval_of(const Confirmation& confirmation) {
-  return fmt::format("95% interval {:.2f}× to {:.2f}×, from {} pairs of fresh runs", confirmation.speedup.low,
-                     confirmation.speedup.high, confirmation.baseline_costs.size());
+  const size_t pairs = confirmation.baseline_costs.size();
+  std::string runs = fmt::format("{} pairs of fresh runs", pairs);
+  if (const std::optional<WholeTimes>& whole = confirmation.whole) {
+    runs = counted(whole->baseline.size() + whole->finalist.size(), "whole run");
+    if (pairs > 0) runs += fmt::format(" and {} pairs of its first part", pairs);
+  }
+  return fmt::format("95% interval {:.2f}× to {:.2f}×, from {}", confirmation.speedup.low,
+                     confirmation.speedup.high, runs);
 }
 
 VerdictText verdict_text(const TuneResult& result) {
@@ -147,7 +153,9 @@ VerdictText verdict_text(const TuneResult& result) {
             "Nothing better was confirmed, and the lock's gain was neither confirmed nor ruled out.",
             "keep the lock; a larger --budget would tell more"};
   }
-  if (const std::optional<VerdictText> few = verdict_on_few_trials(result)) return *few;
+  // A finalist that looks faster lacked runs, however few the trials were.
+  const bool looks_faster = result.verdict.finalist && speedup.low > 1;
+  if (const std::optional<VerdictText> few = verdict_on_few_trials(result); few && !looks_faster) return *few;
   const bool in_doubt = speedup.high > 1.03 || result.elapsed > 0.7 * budget;
   const std::string next = result.diagnosis && !result.diagnosis->undefined_behaviour.empty()
                                ? "mend the undefined behaviour, and run the same command again"

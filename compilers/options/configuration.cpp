@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "compilers/options/option_table.hpp"
+#include "support/text/text.hpp"
 
 namespace autobuild {
 
@@ -36,16 +37,44 @@ Configuration Configuration::with(const Choice& choice) const {
 
 Configuration Configuration::without(const Choice& choice) const {
   Configuration changed = *this;
+  if (choice.option == "level" && has_second_compiler(choice.file)) return changed;
   (choice.file.empty() ? changed.options : changed.files[choice.file]).erase(choice.option);
+  if (choice.option == compiler_option) changed.files.erase(choice.file);
   std::erase_if(changed.files, [](const auto& file) { return file.second.empty(); });
   return changed;
 }
 
+std::string Configuration::second_toolchain() const {
+  for (const auto& [file, own] : files) {
+    if (own.contains(compiler_option)) return own.at(compiler_option);
+  }
+  return "";
+}
+
+Configuration Configuration::with_one_compiler() const {
+  Configuration changed = *this;
+  std::erase_if(changed.files, [](const auto& file) { return file.second.contains(compiler_option); });
+  return changed;
+}
+
+bool Configuration::needs_profile() const {
+  return has("pgo") || has("bolt") ||
+         std::ranges::any_of(files, [](const auto& file) { return file.second.contains("pgo"); });
+}
+
 Configuration Configuration::of_file(const std::string& file) const {
   Configuration own{toolchain, options, {}};
+  if (has_second_compiler(file)) {
+    own.toolchain = second_toolchain();
+    std::erase_if(own.options, [](const auto& each) {
+      return !matches_any(each.first, "target contract") && !each.first.starts_with(user_option) &&
+             !each.first.starts_with(variant_option);
+    });
+  }
   if (const auto found = files.find(file); found != files.end()) {
     for (const auto& [option, value] : found->second) own = own.with({option, value, ""});
   }
+  own.options.erase(compiler_option);
   return own;
 }
 

@@ -22,6 +22,11 @@ inline constexpr std::string_view variant_option = "variant:";
 // The value that turns an option off for one file, though the other files have it.
 inline constexpr std::string_view left_out = "default";
 
+// Among one file's options, this names a second toolchain that compiles the file. The file's other options
+// are then complete, and not differences from the project's. It still shares the project's target and
+// variants.
+inline constexpr const char* compiler_option = "compiler";
+
 // One option's value, for one source file or, if `file` is empty, for the whole project.
 struct Choice {
   std::string option;
@@ -45,6 +50,15 @@ struct Configuration {
   std::vector<Choice> choices() const;
   Configuration with(const Choice& choice) const;
   Configuration without(const Choice& choice) const;
+  // The toolchain of the files that have a `compiler_option`, if there are any. They all have the same one.
+  std::string second_toolchain() const;
+  bool has_second_compiler(const std::string& file) const {
+    return files.contains(file) && files.at(file).contains(compiler_option);
+  }
+  // The same configuration, with those files compiled like all others.
+  Configuration with_one_compiler() const;
+  // Whether it needs PGO data or BOLT's counts.
+  bool needs_profile() const;
   // What one file is compiled with.
   Configuration of_file(const std::string& file) const;
   // Whether it holds none of the user's paths or flags, so that a dataset can share it.

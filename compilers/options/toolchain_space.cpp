@@ -131,6 +131,10 @@ std::optional<Scope> ToolchainSpace::foreign_reach(const Configuration& configur
 bool ToolchainSpace::admits(const Configuration& configuration, const Choice& choice) const {
   if (choice.option.starts_with(variant_option))
     return choice.file.empty() && combinations_.contains(configuration.variants());
+  // The counts for BOLT and for context-sensitive PGO are made with one compiler.
+  if (configuration.has_second_compiler(choice.file))
+    return configuration.second_toolchain() != toolchain_ && !configuration.has("bolt") &&
+           !configuration.has("pgo", "context") && !foreign_reach(configuration);
   const OptionRow* chosen = row(choice);
   const bool is_foreign = chosen != nullptr && chosen->scope >= Scope::cuda;
   if (foreign_reach(configuration) != (is_foreign ? std::optional(chosen->scope) : std::nullopt))
@@ -157,7 +161,8 @@ Configuration ToolchainSpace::settle(Configuration configuration) const {
   for (const auto& [file, own] : configuration.files) {
     for (const auto& [option, value] : own) {
       if (!admits(configuration, {option, value, file}))
-        return settle(configuration.without({option, value, file}));
+        return settle(
+            configuration.without({own.contains(compiler_option) ? compiler_option : option, value, file}));
     }
   }
   return configuration;
@@ -196,6 +201,7 @@ Configuration ToolchainSpace::vary(Configuration configuration, const Choice& ch
 Configuration ToolchainSpace::apply(const Configuration& configuration, const Choice& choice) const {
   if (choice.option.starts_with(variant_option))
     return choice.file.empty() ? vary(configuration, choice) : configuration;
+  if (configuration.has_second_compiler(choice.file)) return configuration;
   const bool removes = choice.value == left_out;
   if (removes && is_required(choice.option)) return configuration;
   Configuration changed = configuration.with(choice);
@@ -223,7 +229,9 @@ bool is_standard_recipe(const Configuration& configuration) {
   if (configuration.family() == Family::gcc)
     append(recipes, {"O2", "O3 target=host unroll lto", "O3 target=host vector-width=512"});
   if (configuration.family() == Family::clang) recipes.emplace_back("O3 target=host polly");
-  return is_among(describe(configuration).substr(configuration.toolchain.size() + 1), recipes);
+  return std::ranges::any_of(recipes, [&](const std::string& recipe) {
+    return describe(configuration) == configuration.toolchain + " " + recipe;
+  });
 }
 
 Configuration outline_of(const Configuration& configuration) {

@@ -91,6 +91,7 @@ std::string SupportedFlags::flag_for(const Choice& choice) const {
   const auto& [option, value, file] = choice;
   const OptionRow* row = find_row(option, value);
   if (option.starts_with(variant_option)) return describe(choice);
+  if (option == compiler_option) return value;
   if (row == nullptr) return value == left_out ? "no " + option : value;
   if (!row->flags.foreign.empty()) return row->flags.foreign;
   if (option == "pgo") return value == "on" ? "-fprofile-use" : "-fprofile-use (context-sensitive)";
@@ -103,7 +104,8 @@ std::string SupportedFlags::flag_for(const Choice& choice) const {
   return option;
 }
 
-Flags SupportedFlags::spell(const Configuration& configuration) const {
+Flags SupportedFlags::spell(const Configuration& whole) const {
+  const Configuration configuration = whole.with_one_compiler();
   Flags flags{.semantics = semantics.semantics, .replaces = std::string(always_replaced)};
   if (!semantics.replaces.empty()) flags.replaces += " " + semantics.replaces;
   const std::vector<OptionRow> rows = all_rows_of(configuration);

@@ -22,7 +22,8 @@ struct SupportedFlags {
   // The flags of one row for one language. They are empty if the compiler lacks the option.
   Words flags_of(const OptionRow& row, Language language) const;
   bool offers(const OptionRow& row) const;
-  Flags spell(const Configuration& configuration) const;
+  // It leaves out the flags of a second compiler.
+  Flags spell(const Configuration& whole) const;
   // One choice as a user would type it, or a few words if it is no plain flag.
   std::string flag_for(const Choice& choice) const;
 };

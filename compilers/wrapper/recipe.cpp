@@ -4,6 +4,7 @@ namespace autobuild {
 namespace {
 
 constexpr std::string_view file_key = "file ";
+constexpr std::string_view second_file_key = "second file ";
 
 // Visits every field with its key, so that packing and unpacking cannot drift apart.
 template <class Visit>
@@ -12,8 +13,18 @@ void each_field(Recipe& recipe, const Visit& visit) {
     visit("compiler " + std::string(name_of(language)), recipe.compilers[language]);
     visit("flag " + std::string(name_of(language)), recipe.flags.compile[language]);
     visit("semantics " + std::string(name_of(language)), recipe.flags.semantics[language]);
+    visit("second compiler " + std::string(name_of(language)), recipe.second.compilers[language]);
   }
   for (auto& [file, flags] : recipe.flags.files) visit(std::string(file_key) + file, flags);
+  for (auto& [file, flags] : recipe.flags.second.files) visit(std::string(second_file_key) + file, flags);
+  visit("second toolchain", recipe.flags.second.toolchain);
+  visit("second profiled", recipe.flags.second.profiled);
+  visit("second replaces", recipe.flags.second.replaces);
+  visit("second version", recipe.second.version);
+  visit("second profile", recipe.second.profile);
+  visit("second required", recipe.second.is_required);
+  visit("object cache", recipe.object_cache);
+  visit("cache program", recipe.cache_program);
   visit("family", recipe.family);
   visit("link", recipe.flags.link);
   visit("program", recipe.flags.program);
@@ -90,6 +101,8 @@ Recipe unpack_recipe(std::string_view text) {
   for (size_t at = 0; at + 1 < words.size(); at += 2) {
     values[words[at]].push_back(words[at + 1]);
     if (words[at].starts_with(file_key)) recipe.flags.files[words[at].substr(file_key.size())] = {};
+    if (words[at].starts_with(second_file_key))
+      recipe.flags.second.files[words[at].substr(second_file_key.size())] = {};
   }
   each_field(recipe, [&]<class Field>(const std::string& key, Field& field) {
     for (const std::string& value : values[key]) {
@@ -102,7 +115,8 @@ Recipe unpack_recipe(std::string_view text) {
       }
     }
   });
-  std::erase_if(recipe.compilers, [](const auto& entry) { return entry.second.empty(); });
+  for (auto* compilers : {&recipe.compilers, &recipe.second.compilers})
+    std::erase_if(*compilers, [](const auto& entry) { return entry.second.empty(); });
   return recipe;
 }
 

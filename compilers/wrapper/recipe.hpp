@@ -19,7 +19,16 @@ inline constexpr std::string_view huge_heap_flag = "{huge-heap}";
 // As the `replaces` of a recipe for the project's own compilers, this makes them link dynamically.
 inline constexpr std::string_view static_linking = "-static -static-pie";
 
-// A configuration as one toolchain spells it.
+// The flags of the files that a second toolchain compiles.
+struct SecondFlags {
+  std::string toolchain;  // "clang-19"
+  std::map<std::string, Words> files;
+  Words profiled;  // Those of the files that use PGO data.
+  std::string replaces;
+  bool operator==(const SecondFlags&) const = default;
+};
+
+// A configuration as its toolchains spell it.
 struct Flags {
   std::map<Language, Words> compile;  // By the driver's language. Links get these flags too.
   // These replace `compile` for single sources, by their path in the project.
@@ -30,6 +39,7 @@ struct Flags {
   Words program;         // for linking executables only
   Words bolt;            // BOLT's options, for after the link.
   std::string replaces;  // The project's own flags to remove, as patterns for matches_any.
+  SecondFlags second;
   bool operator==(const Flags&) const = default;
 };
 
@@ -68,6 +78,14 @@ struct ExportSettings {
   bool checks_processor = false;
 };
 
+// Where the second toolchain and its PGO data are.
+struct SecondCompiler {
+  std::map<Language, fs::path> compilers;
+  std::string version;
+  fs::path profile;
+  bool is_required = false;  // Whether the build fails for a file that cannot safely have it.
+};
+
 // All that the wrapper needs to know for one build.
 struct Recipe {
   // If empty, the project's own compilers are used, and their commands only gain the flags.
@@ -90,6 +108,10 @@ struct Recipe {
   fs::path root;             // The root of the tree that is being built. It is empty in an export.
   fs::path record;           // where to append what was compiled
   Words kept_links;          // Binaries that a trial does not link again while they exist.
+  SecondCompiler second;
+  fs::path
+      object_cache;  // If set, autobuild-object-cache keeps the objects of the project's own compilers there.
+  fs::path cache_program;
   ExportSettings exported;
 };
 

@@ -120,6 +120,13 @@ void use_toolchain(Recipe& recipe, const Toolchain& toolchain) {
   }
 }
 
+void use_second_toolchain(Recipe& recipe, const Toolchain& toolchain) {
+  recipe.second.version = toolchain.version;
+  for (const Language language : {Language::c, Language::cxx}) {
+    if (toolchain.compiles(language)) recipe.second.compilers[language] = toolchain.compiler(language);
+  }
+}
+
 void use_locked_toolchain(Recipe& recipe, const Toolchain& toolchain) {
   use_toolchain(recipe, toolchain);
   std::erase_if(recipe.compilers, [&](const auto& each) {

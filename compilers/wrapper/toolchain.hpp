@@ -44,6 +44,8 @@ fs::path find_bolt(const std::vector<fs::path>& folders);
 // Points the recipe at a toolchain's compilers and tools.
 void use_toolchain(Recipe& recipe, const Toolchain& toolchain);
 
+void use_second_toolchain(Recipe& recipe, const Toolchain& toolchain);
+
 // The same for a lock's recipe. The commands of a language that it has no flags for are not rewritten.
 void use_locked_toolchain(Recipe& recipe, const Toolchain& toolchain);
 

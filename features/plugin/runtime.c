@@ -50,8 +50,9 @@ static unsigned long long runs_of(size_t block) {
   return runs;
 }
 
-// The lowest priority runs last, after the program's own destructors.
-__attribute__((destructor(101))) static void write_report(void) {
+// The lowest priority runs last, after the program's own destructors. The sampler calls this by its name when
+// it stops a run early.
+__attribute__((destructor(101))) static void autobuild_write_counts(void) {
   const char* folder = getenv("AUTOBUILD_COUNTS");
   if (folder == NULL) return;
   char name[4096];

@@ -35,6 +35,8 @@ Words header_of(const LockEntry& entry) {
     lines.push_back(fmt::format("  {}: {}", name_of(language), join(flags)));
   for (const auto& [file, flags] : winner.flags.files)
     lines.push_back(fmt::format("  {}: {}", file, join(flags)));
+  for (const auto& [file, flags] : winner.flags.second.files)
+    lines.push_back(fmt::format("  {}: {} {}", file, winner.flags.second.toolchain, join(flags)));
   return lines;
 }
 

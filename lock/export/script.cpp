@@ -53,7 +53,7 @@ std::string export_template(const std::string& name) {
 
 std::string standalone_script(Recipe recipe) {
   const TemporaryDirectory folder;
-  for (fs::path* profile : {&recipe.profile.folder, &recipe.layout.folder}) {
+  for (fs::path* profile : {&recipe.profile.folder, &recipe.layout.folder, &recipe.second.profile}) {
     for (const fs::path& file : list_folder(*profile))
       write_file(folder.path() / "profile" / file.filename(), read_file(file));
     *profile = "profile";

@@ -1,6 +1,6 @@
 #include "measure/profiling/hot_sources.hpp"
 
-#include "project/binaries/elf_file.hpp"
+#include "measure/profiling/function_samples.hpp"
 #include "project/build/conventions.hpp"
 
 namespace autobuild {
@@ -11,40 +11,6 @@ constexpr double least_traced_share = 0.9;
 constexpr double hot_share = 0.98;
 // Starting the compiler and reading the headers costs about as much as generating this much code.
 constexpr double bytes_for_a_start = 2000;
-
-struct FunctionSymbol {
-  std::string name;
-  std::string file;  // For a static function, the name of its source file. Empty for any other.
-  uint64_t address;
-  uint64_t size;
-};
-
-std::vector<FunctionSymbol> functions_in(const fs::path& binary) {
-  std::vector<FunctionSymbol> functions;
-  std::string file;  // A symbol table names each source file before that file's static functions.
-  for (const auto& [name, entry] : ElfFile(binary).symbols(SHT_SYMTAB)) {
-    if (ELF64_ST_TYPE(entry.st_info) == STT_FILE) file = name;
-    if (ELF64_ST_TYPE(entry.st_info) == STT_FUNC && entry.st_shndx != SHN_UNDEF)
-      functions.push_back(
-          {name, ELF64_ST_BIND(entry.st_info) == STB_LOCAL ? file : "", entry.st_value, entry.st_size});
-  }
-  return functions;
-}
-
-// The functions that the samples fell in, with the number of samples in each.
-std::vector<std::pair<FunctionSymbol, int>> sampled_functions(const PcSamples& samples) {
-  std::vector<std::pair<FunctionSymbol, int>> sampled;
-  for (const auto& [binary, hits] : samples) {
-    std::set<uint64_t> seen;  // One function may have several names.
-    for (const FunctionSymbol& function : functions_in(binary)) {
-      const Hits inside(hits.lower_bound(function.address),
-                        hits.lower_bound(function.address + function.size));
-      if (!inside.empty() && seen.insert(function.address).second)
-        sampled.emplace_back(function, total_of(inside));
-    }
-  }
-  return sampled;
-}
 
 // The objects of a build, and which of them define the functions of interest.
 class ObjectIndex {
@@ -118,25 +84,38 @@ double linked_code_size(const std::vector<BuildStep>& steps) {
   return size;
 }
 
+std::set<std::string> names_of(const std::vector<SampledFunction>& functions) {
+  std::set<std::string> names;
+  for (const SampledFunction& function : functions) names.insert(function.symbol.name);
+  return names;
+}
+
+std::map<fs::path, double> trace_to_sources(const std::vector<SampledFunction>& functions,
+                                            const ObjectIndex& objects) {
+  std::map<fs::path, double> samples;
+  for (const auto& [symbol, binary, hits] : functions) {
+    const std::set<fs::path> sources = objects.sources_of(symbol);
+    for (const fs::path& source : sources)
+      samples[source] += total_of(hits) / static_cast<double>(sources.size());
+  }
+  return samples;
+}
+
 }  // namespace
 
-HotSources find_hot_sources(const PcSamples& samples, const std::vector<BuildStep>& steps) {
-  double all = 0;
-  for (const auto& [binary, hits] : samples) all += total_of(hits);
-  if (all < fewest_traced_samples) return {};
-  const auto sampled = sampled_functions(samples);
-  std::set<std::string> names;
-  for (const auto& [function, count] : sampled) names.insert(function.name);
-  const ObjectIndex objects(steps, samples, names);
+std::map<fs::path, double> samples_by_source(const PcSamples& samples, const std::vector<BuildStep>& steps) {
+  const std::vector<SampledFunction> functions = sampled_functions(samples);
+  return trace_to_sources(functions, ObjectIndex(steps, samples, names_of(functions)));
+}
 
-  std::map<fs::path, double> shares;
+HotSources find_hot_sources(const PcSamples& samples, const std::vector<BuildStep>& steps) {
+  const double all = total_of(samples);
+  if (all < fewest_traced_samples) return {};
+  const std::vector<SampledFunction> functions = sampled_functions(samples);
+  const ObjectIndex objects(steps, samples, names_of(functions));
+  std::map<fs::path, double> shares = trace_to_sources(functions, objects);
   double traced = 0;
-  for (const auto& [function, count] : sampled) {
-    const std::set<fs::path> sources = objects.sources_of(function);
-    for (const fs::path& source : sources)
-      shares[source] += count / all / static_cast<double>(sources.size());
-    if (!sources.empty()) traced += count / all;
-  }
+  for (auto& [source, share] : shares) traced += share /= all;
   if (traced < least_traced_share) return {};
 
   std::multimap<double, fs::path, std::greater<>> hottest;
@@ -154,19 +133,23 @@ HotSources find_hot_sources(const PcSamples& samples, const std::vector<BuildSte
   return hot;
 }
 
+HotParts HotSources::parts() const {
+  HotParts parts{.binaries = binaries};
+  for (const auto& [source, share] : shares) parts.sources.insert(source);
+  return parts;
+}
+
 HotParts parts_worth_building(const PreparedProject& project, const HotSources& hot) {
   constexpr double largest_build_share = 0.6;
   constexpr Seconds least_saving(3);
   const Settings& settings = project.settings;
-  const auto& [shares, binaries, build_share, times_linked] = hot;
+  const double build_share = hot.build_share;
   const Seconds saving = (1 - build_share) * project.baseline.costs.build;
   // Only one workload was sampled. A flag of the user's, such as -DBLOCK=32, may have to reach every file.
   if (settings.runs().size() > 1 || !settings.always_flags.empty() || build_share > largest_build_share ||
-      saving < std::max(least_saving, project.baseline.costs.run))
+      saving < std::max(least_saving, project.baseline.costs.trial_run()))
     return {};
-  HotParts parts{.binaries = binaries};
-  for (const auto& [source, share] : shares) parts.sources.insert(source);
-  return parts;
+  return hot.parts();
 }
 
 }  // namespace autobuild

@@ -18,10 +18,15 @@ struct HotSources {
   // The size of all linked code over that of all compiled code. It is above one if several programs share a
   // static library, which LTO then optimises again for each of them.
   double times_linked = 1;
+
+  HotParts parts() const;
 };
 
 // `samples` are those in the binaries that the steps made.
 HotSources find_hot_sources(const PcSamples& samples, const std::vector<BuildStep>& steps);
+
+// How many of those samples fell in the code of each source.
+std::map<fs::path, double> samples_by_source(const PcSamples& samples, const std::vector<BuildStep>& steps);
 
 // The parts that a tuning's builds make again. Returns none if they should build the whole project, because
 // too little would be saved or because the hot sources are not known for all that will be run.

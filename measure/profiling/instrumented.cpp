@@ -5,6 +5,7 @@
 #include "compilers/options/option_table.hpp"
 #include "features/execution_counts.hpp"
 #include "measure/baseline/own_build.hpp"
+#include "measure/progress/part_runner.hpp"
 #include "support/files/files.hpp"
 
 namespace autobuild {
@@ -26,7 +27,7 @@ std::string build_instrumented(const PreparedProject& project, const Subject& su
   const HotParts parts =
       project.builder->mixes_with_baseline(*toolchain) ? parts_worth_building(project, hot) : HotParts();
   const Seconds building = parts.empty() ? costs.configure + costs.build : hot.build_share * costs.build;
-  if (1.5 * (building + 2 * costs.run) > deadline - now()) return "would take too much of the budget";
+  if (1.5 * (building + 2 * costs.trial_run()) > deadline - now()) return "would take too much of the budget";
 
   BuildOrder order{subject.slot, &*toolchain, {}, project.workspace->log(subject.slot)};
   if (!subject.values.empty())
@@ -50,7 +51,8 @@ RunRecord run_instrumented(const PreparedProject& project, const Subject& subjec
   prefix.emplace_back("env");
   for (const auto& [name, value] : counting_environment(reports_folder(project)))
     prefix.push_back(name + "=" + value);
-  return project.runner->run(subject, timeout, prefix);
+  return project.runner->run(subject, timeout, prefix,
+                             stop_after_part(project, Sampling::Mode::train, timeout));
 }
 
 }  // namespace autobuild

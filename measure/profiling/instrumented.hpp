@@ -15,6 +15,7 @@ std::string build_instrumented(const PreparedProject& project, const Subject& su
 // The folder in which an instrumented run leaves its reports.
 fs::path reports_folder(const PreparedProject& project);
 
+// Runs the part of the job if the project has one, and otherwise the whole job.
 RunRecord run_instrumented(const PreparedProject& project, const Subject& subject, Seconds timeout,
                            Words prefix = {});
 

@@ -5,7 +5,10 @@
 #include "compilers/options/option_table.hpp"
 #include "compilers/wrapper/commands/command_line.hpp"
 #include "features/extraction.hpp"
+#include "measure/profiling/function_samples.hpp"
 #include "measure/profiling/instrumented.hpp"
+#include "measure/progress/part_runner.hpp"
+#include "measure/progress/part_timing.hpp"
 
 namespace autobuild {
 namespace {
@@ -24,17 +27,33 @@ BuildSummary summarise(const Builder& builder) {
   return summary;
 }
 
+// The baseline's processor time for the work that a profiled run does.
+Seconds profiled_cpu_time(const PreparedProject& project) {
+  return project.part ? Seconds(project.part->cpu_seconds) : project.baseline.run.usage.cpu_time();
+}
+
+// The processor time of a profiled run, or nothing if it was stopped before the end of the part.
+std::optional<Seconds> cpu_time_of(const RunRecord& run, const PreparedProject& project) {
+  if (!project.part) return run.usage.cpu_time();
+  const std::vector<SampledProcess> processes = read_sampled_processes(run.samples);
+  const SampledProcess* process = following_process(processes, *project.part);
+  if (process == nullptr || !time_of_part(*project.part, *process)) return std::nullopt;
+  return Seconds(process->cpu_seconds);
+}
+
 void count_with_hardware(const PreparedProject& project, const ProfileOptions& options, Profile& profile) {
   const auto runner = [&](double slowdown) -> PrefixedRun {
     return [&, slowdown](const Words& prefix) {
-      return project.runner->run(project.subject(baseline_slot),
-                                 slowdown * (project.baseline.costs.run + Seconds(1)), prefix);
+      const Seconds timeout = slowdown * (project.baseline.costs.run + Seconds(1));
+      return project.runner->run(project.subject(baseline_slot), timeout, prefix,
+                                 stop_after_part(project, Sampling::Mode::stop, timeout));
     };
   };
   project.workspace->activate(baseline_slot);
   const CounterSupport support =
       probe_counters(project.runner->workload({}), project.workspace->scratch("counters"));
-  const int runs = static_cast<int>(std::clamp(options.limits / project.baseline.costs.run / 3, 2.0, 8.0));
+  const int runs =
+      static_cast<int>(std::clamp(options.limits / project.baseline.costs.trial_run() / 3, 2.0, 8.0));
   EventCounts counts =
       support.works ? count_events(runner(4), project.workspace->scratch("counters"), runs) : EventCounts();
   const bool simulated = counts.empty();
@@ -43,7 +62,7 @@ void count_with_hardware(const PreparedProject& project, const ProfileOptions& o
   if (simulated && options.simulate)
     counts = simulate_events(runner(200), project.workspace->scratch("counters"));
   if (counts.empty()) return;
-  add_counter_features(profile.features, counts, project.baseline.run.usage.cpu_time(), simulated);
+  add_counter_features(profile.features, counts, profiled_cpu_time(project), simulated);
   profile.sources.emplace_back(simulated ? "cachegrind" : "papi");
 }
 
@@ -63,10 +82,10 @@ std::string count_with_llvm(const PreparedProject& project, const ProfileOptions
   const ExecutionCounts counts = read_execution_counts(reports_folder(project));
   if (counts.totals.empty()) return "the run left no counts; does it run what the build makes?";
   add_llvm_features(profile.features, counts);
-  add_contrast_features(profile.features, counts, project.baseline.run.usage.cpu_time(),
-                        run.usage.cpu_time());
+  if (const std::optional<Seconds> cpu_time = cpu_time_of(run, project))
+    add_contrast_features(profile.features, counts, profiled_cpu_time(project), *cpu_time);
   profile.functions = counts.functions;
-  if (parts_worth_building(project, hot).empty()) profile.reach = counts.reach;
+  if (parts_worth_building(project, hot).empty() && !project.part) profile.reach = counts.reach;
   for (HotFunction& function : profile.functions) {
     if (const fs::path& top = project.builder->confinement().policy().directory;
         is_within(function.file, top))
@@ -78,7 +97,7 @@ std::string count_with_llvm(const PreparedProject& project, const ProfileOptions
 // Adds the reuse distances of an instrumented run. Returns the reason if that was not possible.
 std::string measure_locality(const PreparedProject& project, Seconds limits, Profile& profile) {
   const Seconds deadline = now() + limits;
-  if (10 * project.baseline.costs.run > limits) return "would take too much of the budget";
+  if (10 * project.baseline.costs.run > limits || project.part) return "would take too much of the budget";
   if (std::string reason =
           build_instrumented(project, project.subject(profile_slot), reuse_flags(), deadline);
       !reason.empty())
@@ -94,34 +113,31 @@ std::string measure_locality(const PreparedProject& project, Seconds limits, Pro
   return "";
 }
 
+PcSamples sample_baseline(const PreparedProject& project) {
+  const RunRecord run =
+      project.runner->run(project.subject(baseline_slot), 4 * (project.baseline.costs.run + Seconds(1)), {},
+                          {.mode = Sampling::Mode::samples});
+  return run.exit.ok() ? samples_of(read_sampled_processes(run.samples)) : PcSamples();
+}
+
 // Adds what program-counter samples show of the baseline. Returns the reason if that was not possible.
 std::string sample_program_counter(const PreparedProject& project, Seconds limits, Profile& profile) {
   constexpr int fewest_samples = 5;
-  if (2 * project.baseline.costs.run > limits) return "would take too much of the budget";
-  const auto run = [&](const Words& prefix) {
-    return project.runner->run(project.subject(baseline_slot), 4 * (project.baseline.costs.run + Seconds(1)),
-                               prefix);
-  };
-  const fs::path scratch = project.workspace->scratch("sampling");
-  const PcSamples samples = sample_run(run, scratch);
-  double all = 0;
-  double own = 0;
-  PcSamples own_samples;
-  for (const auto& [binary, hits] : samples) {
-    all += total_of(hits);
-    const fs::path file = project.builder->confinement().our_path(binary);
-    if (!is_within(file, project.workspace->active_layer())) continue;
-    own += total_of(hits);
-    own_samples[file] = hits;
-  }
+  const Baseline& baseline = project.baseline;
+  if (!baseline.samples && 2 * baseline.costs.run > limits) return "would take too much of the budget";
+  const PcSamples samples = baseline.samples ? *baseline.samples : sample_baseline(project);
+  project.workspace->activate(baseline_slot);
+  const PcSamples ours = own_samples(samples, project.builder->confinement(), *project.workspace);
+  const double all = total_of(samples);
+  const double own = total_of(ours);
   if (all < fewest_samples) return "the run is too short, or linked statically";
   std::vector<HotLoop> loops;
   if (own > 0) {
     const auto& [binary, hits] =
-        *std::ranges::max_element(own_samples, {}, [](const auto& each) { return total_of(each.second); });
-    loops = analyse_hot_loops(binary, hits, scratch);
+        *std::ranges::max_element(ours, {}, [](const auto& each) { return total_of(each.second); });
+    loops = analyse_hot_loops(binary, hits, project.workspace->scratch("sampling"));
   }
-  profile.hot_sources = find_hot_sources(own_samples, project.builder->baseline_steps());
+  profile.hot_sources = find_hot_sources(ours, project.builder->baseline_steps());
   add_sample_features(profile.features, 1 - own / all, loops);
   return "";
 }

@@ -1,5 +1,8 @@
 #include "measure/run/experiments.hpp"
 
+#include <array>
+#include <utility>
+
 #include "measure/baseline/own_build.hpp"
 #include "support/files/locations.hpp"
 
@@ -39,16 +42,46 @@ void Experimenter::link_dynamically() {
   subject_.slot = slot;
 }
 
-// Runs one experiment, and returns whether the output changed. There is no answer if the program failed.
-std::optional<bool> Experimenter::run(Experiment experiment, Departure departure) {
-  const fs::path folder = runner_.workspace().scratch("experiment");
+fs::path Experimenter::folder_of(Experiment experiment) const {
+  return runner_.workspace().scratch("experiment-" + std::to_string(static_cast<int>(experiment)));
+}
+
+RunOrder Experimenter::order_for(Experiment experiment, Departure departure) const {
   const Conditions conditions = conditions_of(experiment, departure, run_time_, clock_readings_);
-  const RunRecord result = runner_.run(
-      subject_, limit_, experiment_prefix(conditions, folder, runner_.confinement().policy().directory));
-  const ExperimentRecord record = read_experiment_record(folder);
+  return {subject_, limit_,
+          experiment_prefix(conditions, folder_of(experiment), runner_.confinement().policy().directory),
+          sampling_};
+}
+
+// Returns whether the output changed. There is no answer if the program failed.
+std::optional<bool> Experimenter::learn_from(Experiment experiment, const RunRecord& run, bool ran_alone) {
+  const ExperimentRecord record = read_experiment_record(folder_of(experiment));
   if (experiment == Experiment::slow) clock_readings_ = record.clock_readings;
-  if (!result.exit.ok()) return std::nullopt;
-  return reference_.add_experiment(experiment, outputs_of(result), record);
+  if (!run.exit.ok()) return std::nullopt;
+  if (constexpr double few_readings_a_second = 5000; !run.samples.empty())
+    sampled_.push_back(
+        {run.time, read_sampled_processes(run.samples),
+         ran_alone && static_cast<double>(record.clock_readings) < few_readings_a_second * run.time.count()});
+  return reference_.add_experiment(experiment, outputs_of(run), record);
+}
+
+std::optional<bool> Experimenter::run(Experiment experiment, Departure departure) {
+  const auto [subject, limit, prefix, sampling] = order_for(experiment, departure);
+  return learn_from(experiment, runner_.run(subject, limit, prefix, sampling), true);
+}
+
+// Returns whether the program survived both.
+bool Experimenter::run_fast_beside_control(Departure departure) {
+  constexpr std::array both{Experiment::fast, Experiment::control};
+  std::vector<RunOrder> orders{order_for(both[0], departure), order_for(both[1], departure)};
+  const std::string& copy = orders[1].subject.slot += "-copy";
+  runner_.workspace().duplicate(subject_.slot, copy);
+  bool survived = true;
+  runner_.run_together(orders, {}, [&](size_t index, const RunRecord& run) {
+    survived = survived && learn_from(both.at(index), run, false).has_value();
+  });
+  runner_.workspace().discard(copy);
+  return survived;
 }
 
 Experimenter::Round Experimenter::run_round(Departure departure) {
@@ -57,6 +90,9 @@ Experimenter::Round Experimenter::run_round(Departure departure) {
   // two.
   const bool unmoved = slow == false && reference_.runs_are_equal();
   if (unmoved && clock_readings_ == 0) return {.complete = true};
+  // The two may get in each other's way, so a further round runs them one after the other.
+  if (std::exchange(side_by_side_, false) && slow == true && run_fast_beside_control(departure))
+    return {reference_.learn_from_experiments(), true};
   const std::optional<bool> fast = run(Experiment::fast, departure);
   if (unmoved && fast == false) return {.complete = true};
   const bool has_control = fast.has_value() && run(Experiment::control, departure).has_value();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "support/error.hpp"
+#include "support/parallel.hpp"
 
 namespace autobuild {
 
@@ -19,21 +20,23 @@ Settings Runner::settings_for(const Subject& subject) const {
   return resolve(settings_, all, stand_in.run);
 }
 
-Workload Runner::workload(const Subject& subject) const {
+Workload Runner::workload_in(const Subject& subject, const fs::path& layer) const {
   const Settings resolved = settings_for(subject);
   const bool has_ranks = !resolved.launcher.empty();
   return {.command = resolved.run,
           .launcher = resolved.launcher,
           .pin = resolved.pin,
-          .directory = workspace_.tree(),
+          .directory = in_layer(layer, workspace_.project()),
           .environment = resolved.env,
           .stamp = Workspace::stamp,
-          .confinement = confinement_.prefix(has_ranks ? Role::launcher : Role::run),
-          .rank_confinement = has_ranks ? confinement_.prefix(Role::rank) : Words()};
+          .confinement = confinement_.prefix(has_ranks ? Role::launcher : Role::run, layer),
+          .rank_confinement = has_ranks ? confinement_.prefix(Role::rank, layer) : Words()};
 }
 
-RunRecord Runner::run(const Subject& subject, Seconds timeout, const Words& prefix) {
-  RunRequest request{workload(subject), prefix, workspace_.scratch("run")};
+RunRecord Runner::run(const Subject& subject, Seconds timeout, const Words& prefix,
+                      const Sampling& sampling) {
+  RunRequest request{workload(subject), prefix, workspace_.scratch("run"), sampling};
+  request.sampling.tree = confinement_.policy().directory;
   request.workload.timeout = timeout;
   workspace_.activate(subject.slot);
   workspace_.restore();
@@ -42,6 +45,42 @@ RunRecord Runner::run(const Subject& subject, Seconds timeout, const Words& pref
   record.files = workspace_.written_files();
   time_spent_ += record.waited;
   return record;
+}
+
+void Runner::run_together(const std::vector<RunOrder>& orders, const std::vector<Seconds>& slices,
+                          const std::function<void(size_t, const RunRecord&)>& use) {
+  std::vector<RunRequest> requests;
+  for (const auto& [subject, timeout, prefix, sampling] : orders) {
+    workspace_.activate(subject.slot);
+    workspace_.restore();
+    RunRequest& request = requests.emplace_back(
+        RunRequest{workload_in(subject, workspace_.parked(subject.slot)), prefix,
+                   workspace_.scratch("run") / std::to_string(requests.size()), sampling});
+    request.sampling.tree = confinement_.policy().directory;
+    request.workload.timeout = timeout;
+  }
+  workspace_.park();
+  machine_.take(MachineLock::Work::timing);
+  const Seconds start = now();
+  std::vector<RunRecord> records = run_workloads(requests, slices);
+  time_spent_ += now() - start;
+  for (size_t index = 0; index < orders.size(); ++index) {
+    workspace_.activate(orders[index].subject.slot);
+    records[index].files = workspace_.written_files();
+    use(index, records[index]);
+  }
+}
+
+size_t Runner::copies_that_can_coexist(const RunRecord& run) const {
+  constexpr size_t most_copies = 10;
+  // Another build may need more memory, and the peak is that of the largest process alone.
+  constexpr double memory_margin = 2;
+  // A launcher's ranks may be on other nodes, and a platform may have a device.
+  if (!confinement_.has_views() || !settings_.writable.empty() || !settings_.launcher.empty() ||
+      !settings_.declared.platforms.empty())
+    return 1;
+  const double bytes = memory_margin * 1024 * static_cast<double>(std::max(run.usage.peak_kib, 1L));
+  return std::clamp<size_t>(static_cast<size_t>(usable_memory() / bytes), 1, most_copies);
 }
 
 void Runner::warm_up(const Subject& subject, Seconds timeout) {

@@ -24,6 +24,14 @@ struct Subject {
   StandIn stand_in;
 };
 
+// One of several runs that go on together. Its members are the arguments of Runner::run.
+struct RunOrder {
+  Subject subject;
+  Seconds timeout{};
+  Words prefix;
+  Sampling sampling;
+};
+
 // Runs the builds in a workspace's slots. Each run finds its slot exactly as the build left it.
 class Runner {
  public:
@@ -31,14 +39,22 @@ class Runner {
       : settings_(std::move(settings)), workspace_(workspace), confinement_(confinement), machine_(machine) {}
 
   // `prefix` goes before the command, in each rank.
-  RunRecord run(const Subject& subject, Seconds timeout, const Words& prefix = {});
+  RunRecord run(const Subject& subject, Seconds timeout, const Words& prefix = {},
+                const Sampling& sampling = {});
+
+  // Runs different slots side by side, or in turns of the given `slices`. Each record is then passed to `use`
+  // with its index, while its slot is the active one. See copies_that_can_coexist.
+  void run_together(const std::vector<RunOrder>& orders, const std::vector<Seconds>& slices,
+                    const std::function<void(size_t, const RunRecord&)>& use);
+  // How many runs like this one can exist at once without seeing each other or exhausting the memory.
+  size_t copies_that_can_coexist(const RunRecord& run) const;
 
   // Makes the warm-up runs that a platform asks for, the first time that the platform is used.
   void warm_up(const Subject& subject, Seconds timeout);
 
   // The subject's settings without placeholders, and the way to start its command.
   Settings settings_for(const Subject& subject) const;
-  Workload workload(const Subject& subject) const;
+  Workload workload(const Subject& subject) const { return workload_in(subject, workspace_.active_layer()); }
 
   const Settings& settings() const { return settings_; }
   Workspace& workspace() const { return workspace_; }
@@ -47,6 +63,8 @@ class Runner {
   Seconds time_spent() const { return time_spent_; }
 
  private:
+  Workload workload_in(const Subject& subject, const fs::path& layer) const;
+
   Settings settings_;
   Workspace& workspace_;
   const Confinement& confinement_;

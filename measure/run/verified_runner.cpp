@@ -9,7 +9,7 @@
 namespace autobuild {
 
 VerifiedRunner::VerifiedRunner(const PreparedProject& project, int more_runs, Observer& observer)
-    : settings_(project.runner->settings()), workloads_(settings_.runs()) {
+    : settings_(project.runner->settings()), workloads_(settings_.runs()), interleaver_(project) {
   const Baseline& baseline = project.baseline;
   for (const WeightedRun& workload : workloads_) {
     const Subject subject = project.subject(baseline_slot, {}, workload.run);
@@ -27,14 +27,17 @@ VerifiedRunner::VerifiedRunner(const PreparedProject& project, int more_runs, Ob
   }
   coverage_.open_rounding = baseline.semantics.open_rounding;
   const Vector seconds = first_seconds();
-  observer.step(
-      "baseline",
-      fmt::format("{} built in {}; {} in {} (±{:.0f}% over {})",
-                  counted(units_of(project.builder->baseline_steps()).size(), "file"),
-                  format_time(baseline.costs.configure + baseline.costs.build),
-                  workloads_.size() == 1 ? "runs" : counted(workloads_.size(), "workload") + " run",
-                  format_time(Seconds(median(seconds))), 100 * robust_deviation(seconds) / median(seconds),
-                  counted(seconds.size(), "run")));
+  const std::string spread =
+      seconds.size() == 1
+          ? ""
+          : fmt::format(" (±{:.0f}% over {})", 100 * robust_deviation(seconds) / median(seconds),
+                        counted(seconds.size(), "run"));
+  observer.step("baseline",
+                fmt::format("{} built in {}; {} in {}{}",
+                            counted(units_of(project.builder->baseline_steps()).size(), "file"),
+                            format_time(baseline.costs.configure + baseline.costs.build),
+                            workloads_.size() == 1 ? "runs" : counted(workloads_.size(), "workload") + " run",
+                            format_time(Seconds(median(seconds))), spread));
 }
 
 Outcome VerifiedRunner::combine(const std::function<Outcome(size_t)>& run_workload) const {
@@ -56,19 +59,20 @@ Outcome VerifiedRunner::combine(const std::function<Outcome(size_t)>& run_worklo
   return all;
 }
 
-Outcome VerifiedRunner::run(const std::string& slot, const Values& values,
-                            std::optional<double> lost_at) const {
+Outcome VerifiedRunner::run(const std::string& slot, const Values& values, std::optional<double> lost_at,
+                            const SampledRun& how) const {
   // A run can be stopped early only if its cost is its time. That is not so with a metric, with a launcher
   // that may wait in a queue, or with several workloads, where one may make up for another.
   const bool stoppable =
       lost_at && !settings_.metric && resolve(settings_, values).launcher.empty() && workloads_.size() == 1;
   return combine([&](size_t index) {
-    return verifiers_[index].run(slot, values, stoppable ? std::optional(Seconds(*lost_at)) : std::nullopt);
+    return verifiers_[index].run(slot, values, stoppable ? std::optional(Seconds(*lost_at)) : std::nullopt,
+                                 how);
   });
 }
 
-Outcome VerifiedRunner::run_baseline() const {
-  return combine([&](size_t index) { return verifiers_[index].run_baseline(); });
+Outcome VerifiedRunner::run_baseline(const SampledRun& how) const {
+  return combine([&](size_t index) { return verifiers_[index].run_baseline(how); });
 }
 
 std::vector<Outcome> VerifiedRunner::first_runs() const {

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "measure/run/workload_verifier.hpp"
+#include "measure/run/interleaver.hpp"
 
 namespace autobuild {
 
@@ -15,11 +15,20 @@ class VerifiedRunner {
   VerifiedRunner(const PreparedProject& project, int more_runs, Observer& observer);
 
   // Stops at the first workload that fails, or once the cost is sure to exceed `lost_at`.
-  Outcome run(const std::string& slot, const Values& values,
-              std::optional<double> lost_at = std::nullopt) const;
-  Outcome run_baseline() const;
+  Outcome run(const std::string& slot, const Values& values, std::optional<double> lost_at = std::nullopt,
+              const SampledRun& how = {}) const;
+  Outcome run_baseline(const SampledRun& how = {}) const;
+
+  // See Interleaver.
+  bool interleaves() const { return interleaver_.is_on(); }
+  std::optional<std::vector<Outcome>> run_interleaved(const std::vector<Turn>& turns) const {
+    return interleaver_.run(verifiers_.front(), turns);
+  }
 
   const Coverage& coverage() const { return coverage_; }
+  const std::vector<SampledExperiment>& sampled_experiments() const {
+    return verifiers_.front().sampled_experiments();
+  }
   Vector first_costs() const;
   Vector first_seconds() const;
   // How much of the budget one run of all workloads takes.
@@ -33,6 +42,7 @@ class VerifiedRunner {
   std::vector<WeightedRun> workloads_;
   std::deque<WorkloadVerifier> verifiers_;
   Coverage coverage_;
+  mutable Interleaver interleaver_;  // It learns from the runs whether it may go on.
 };
 
 }  // namespace autobuild

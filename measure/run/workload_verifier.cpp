@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "measure/prepare.hpp"
-#include "measure/run/experiments.hpp"
+#include "measure/progress/part_timing.hpp"
 #include "measure/verify/text/line_reader.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
@@ -41,15 +41,19 @@ WorkloadVerifier::WorkloadVerifier(const PreparedProject& project, Subject basel
     return;
   }
   Experimenter experimenter(*project.builder, runner_, reference_, baseline_,
-                            std::max(first.time, Seconds(1e-3)), timeout(3));
+                            std::max(first.time, Seconds(1e-3)), timeout(3),
+                            project.part ? sampling_for(*project.part, Sampling::Mode::follow) : Sampling(),
+                            project.baseline.costs.experiments_side_by_side);
   observer.activity("finding what the output says of its own run");
   // Runs within one second may have taken the same random seed from the date, so one more is made a second
-  // later.
-  if (experimenter.learn_masks() && reference_.disagreements().empty()) {
+  // later. A long job is spared that run if a tolerance explains why its output varies.
+  const bool may_vary = more_runs == 0 && project.settings.verify.tolerance.any();
+  if (experimenter.learn_masks() && reference_.disagreements().empty() && !may_vary) {
     std::this_thread::sleep_until(start + std::chrono::seconds(1));
     learn_from(runner_.run(baseline_, timeout(20)));
     first_runs_.pop_back();
   }
+  sampled_experiments_ = experimenter.sampled();
   coverage_ = reference_.settle();
   if (coverage_.verified || project.unverified) return;
   throw UsageError(
@@ -125,7 +129,7 @@ void WorkloadVerifier::learn_from(const RunRecord& run) {
   run_costs_.push_back((run.exit.elapsed + now() - start).count());
 }
 
-Outcome WorkloadVerifier::judge(const RunRecord& run, const Subject& subject) const {
+Outcome WorkloadVerifier::judge(const RunRecord& run, const Subject& subject, bool compares_start) const {
   const auto rejected = [](TrialStatus status, const std::string& reason) {
     return Outcome{.status = status, .reason = reason};
   };
@@ -133,10 +137,11 @@ Outcome WorkloadVerifier::judge(const RunRecord& run, const Subject& subject) co
   if (const auto excess = oversized(outputs)) return rejected(TrialStatus::wrong_output, *excess);
   if (run.exit.timed_out) return rejected(TrialStatus::timeout, "the run " + run.exit.describe());
   if (!run.exit.ok()) return rejected(TrialStatus::crashed, "the run " + run.exit.describe());
-  if (const auto objection = checker_objection(run, subject))
+  if (const auto objection = run.stopped ? std::nullopt : checker_objection(run, subject))
     return rejected(TrialStatus::wrong_output, *objection);
-  if (runner_.settings().verify.command.empty()) {
-    if (const auto difference = reference_.compare(outputs)) {
+  if (runner_.settings().verify.command.empty() && (!run.stopped || compares_start)) {
+    if (const auto difference =
+            run.stopped ? reference_.compare_start(outputs) : reference_.compare(outputs)) {
       return {.status = TrialStatus::wrong_output,
               .reason = difference->where,
               .tolerance_needed = difference->tolerance_needed,
@@ -144,28 +149,28 @@ Outcome WorkloadVerifier::judge(const RunRecord& run, const Subject& subject) co
     }
   }
   const std::optional<double> cost = cost_of(run);
-  return cost ? Outcome{.cost = *cost, .time = run.time}
-              : rejected(TrialStatus::wrong_output, "the run did not print the metric");
+  if (!cost) return rejected(TrialStatus::wrong_output, "the run did not print the metric");
+  Outcome outcome{.cost = *cost, .time = run.time, .stopped = run.stopped};
+  if (!run.samples.empty())
+    outcome.samples = samples_of(outcome.processes = read_sampled_processes(run.samples));
+  return outcome;
 }
 
-Outcome WorkloadVerifier::run(const std::string& slot, const Values& values,
-                              std::optional<Seconds> lost_at) const {
-  // The limit covers starting the run too.
-  return run_within(slot, values, std::min(lost_at.value_or(timeout(4)) + Seconds(0.05), timeout(4)));
+// The limit covers starting the run too.
+Seconds WorkloadVerifier::limit_for(std::optional<Seconds> lost_at) const {
+  return std::min(lost_at.value_or(timeout(4)) + Seconds(0.05), timeout(4));
 }
 
-Outcome WorkloadVerifier::run_within(const std::string& slot, const Values& values, Seconds limit) const {
-  const Subject subject{slot, values, baseline_.command, baseline_.stand_in};
-  runner_.warm_up(subject, timeout(4) + Seconds(30));
-  const RunRecord run = runner_.run(subject, limit);
-  Outcome outcome = judge(run, subject);
+Outcome WorkloadVerifier::judge_candidate(const RunRecord& run, const Subject& subject, Seconds limit,
+                                          const SampledRun& how) const {
+  Outcome outcome = judge(run, subject, how.compares_start);
   outcome.waited = run.waited;
   outcome.lost = outcome.status == TrialStatus::timeout && limit < timeout(4);
   if (outcome.lost) outcome.reason = "stopped after " + format_time(limit) + ", far behind the leader";
   if (outcome.status == TrialStatus::ok) return outcome;
   const std::string ending = last_words(run);
   // The disk may be full of this candidate's own output.
-  remove_tree(runner_.workspace().scratch("run"));
+  remove_tree(run.output.parent_path());
   runner_.workspace().restore();
   runner_.workspace().require_space();
   std::ofstream(runner_.workspace().log(subject.slot), std::ios::app) << "$ " << run.command << '\n'
@@ -175,10 +180,41 @@ Outcome WorkloadVerifier::run_within(const std::string& slot, const Values& valu
   return outcome;
 }
 
-Outcome WorkloadVerifier::run_baseline() const {
-  const RunRecord run = runner_.run(baseline_, timeout(20));
+Outcome WorkloadVerifier::run(const std::string& slot, const Values& values, std::optional<Seconds> lost_at,
+                              const SampledRun& how) const {
+  return run_within(slot, values, limit_for(lost_at), how);
+}
+
+Outcome WorkloadVerifier::run_within(const std::string& slot, const Values& values, Seconds limit,
+                                     const SampledRun& how) const {
+  const Subject subject{slot, values, baseline_.command, baseline_.stand_in};
+  runner_.warm_up(subject, timeout(4) + Seconds(30));
+  return judge_candidate(runner_.run(subject, limit, {}, how.sampling), subject, limit, how);
+}
+
+std::vector<Outcome> WorkloadVerifier::run_in_slices(const std::vector<Turn>& turns, Seconds slice) const {
+  constexpr double most_stretch = 4;
+  const double shortest = std::ranges::min(turns, {}, &Turn::length).length;
+  std::vector<RunOrder> orders;
+  std::vector<Seconds> slices;
+  for (const auto& [slot, lost_at, how, length] : turns) {
+    orders.push_back({{slot, {}, baseline_.command, baseline_.stand_in},
+                      limit_for(lost_at ? std::optional(Seconds(*lost_at)) : std::nullopt),
+                      {},
+                      how.sampling});
+    slices.push_back(slice * std::min(length / shortest, most_stretch));
+  }
+  std::vector<Outcome> outcomes;
+  runner_.run_together(orders, slices, [&](size_t index, const RunRecord& run) {
+    outcomes.push_back(judge_candidate(run, orders[index].subject, orders[index].timeout, turns[index].how));
+  });
+  return outcomes;
+}
+
+Outcome WorkloadVerifier::run_baseline(const SampledRun& how) const {
+  const RunRecord run = runner_.run(baseline_, timeout(20), {}, how.sampling);
   if (!run.exit.ok()) report_failed_baseline(runner_, baseline_, run);
-  Outcome outcome = judge(run, baseline_);
+  Outcome outcome = judge(run, baseline_, false);
   if (outcome.status == TrialStatus::ok) return outcome;
   runner_.workspace().require_space();
   if (!outcome.output_differs)

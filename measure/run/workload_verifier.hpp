@@ -2,13 +2,27 @@
 
 #include "measure/observer.hpp"
 #include "measure/outcome.hpp"
-#include "measure/run/runner.hpp"
-#include "measure/verify/reference.hpp"
+#include "measure/run/experiments.hpp"
 #include "support/numeric/statistics.hpp"
 
 namespace autobuild {
 
 struct PreparedProject;
+
+// How to run a build under the sampler.
+struct SampledRun {
+  Sampling sampling;
+  bool compares_start =
+      false;  // Whether a run that is stopped must have printed the start of the usual output.
+};
+
+// One build's run in a round whose runs are interleaved.
+struct Turn {
+  std::string slot;
+  std::optional<double> lost_at;
+  SampledRun how;
+  double length = 1;  // Its expected time, in any unit that the round shares.
+};
 
 // Runs builds on one workload, and judges every run by its exit status, its output and its metric.
 class WorkloadVerifier {
@@ -21,16 +35,24 @@ class WorkloadVerifier {
 
   // Runs a slot with these values on the baseline's workload, and stops the run if it outlasts `lost_at`. A
   // rejected run is described at the end of the slot's log.
-  Outcome run(const std::string& slot, const Values& values, std::optional<Seconds> lost_at) const;
+  Outcome run(const std::string& slot, const Values& values, std::optional<Seconds> lost_at,
+              const SampledRun& how = {}) const;
 
   // The same with a fixed time limit, for a run that may take much longer than the baseline's.
-  Outcome run_within(const std::string& slot, const Values& values, Seconds limit) const;
+  Outcome run_within(const std::string& slot, const Values& values, Seconds limit,
+                     const SampledRun& how = {}) const;
 
   // Throws Failure, as the constructor does.
-  Outcome run_baseline() const;
+  Outcome run_baseline(const SampledRun& how = {}) const;
+
+  // Runs and judges the builds in slices. The shortest run's slices last `slice`, and the others' are longer,
+  // so that all end at about the same time. A failure of the baseline is an outcome like any other.
+  std::vector<Outcome> run_in_slices(const std::vector<Turn>& turns, Seconds slice) const;
 
   const Coverage& coverage() const { return coverage_; }
   const std::vector<Outcome>& first_runs() const { return first_runs_; }
+  // If the project has a part, these followed its points.
+  const std::vector<SampledExperiment>& sampled_experiments() const { return sampled_experiments_; }
 
   // What a run and its verification take of the budget.
   Seconds run_cost() const { return Seconds(median(run_costs_)); }
@@ -40,7 +62,10 @@ class WorkloadVerifier {
   std::optional<double> cost_of(const RunRecord& run) const;
   std::optional<std::string> checker_objection(const RunRecord& run, const Subject& subject) const;
   void learn_from(const RunRecord& run);
-  Outcome judge(const RunRecord& run, const Subject& subject) const;
+  Outcome judge(const RunRecord& run, const Subject& subject, bool compares_start) const;
+  Seconds limit_for(std::optional<Seconds> lost_at) const;
+  Outcome judge_candidate(const RunRecord& run, const Subject& subject, Seconds limit,
+                          const SampledRun& how) const;
   Seconds timeout(double times_the_baseline) const;
 
   Runner& runner_;
@@ -48,6 +73,7 @@ class WorkloadVerifier {
   Reference reference_;
   Coverage coverage_;
   std::vector<Outcome> first_runs_;
+  std::vector<SampledExperiment> sampled_experiments_;
   Vector run_costs_;
 };
 

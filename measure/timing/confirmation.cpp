@@ -12,14 +12,19 @@ Vector Confirmation::gains() const {
   return gains;
 }
 
-Confirmation judge_pairs(const Vector& baseline_costs, const Vector& finalist_costs) {
-  Confirmation result{.baseline_costs = baseline_costs, .finalist_costs = finalist_costs};
+double interleaving_margin(double gain) { return 0.005 + 0.1 * std::abs(gain); }
+
+Confirmation judge_pairs(const Vector& baseline_costs, const Vector& finalist_costs, bool interleaved) {
+  Confirmation result{
+      .baseline_costs = baseline_costs, .finalist_costs = finalist_costs, .interleaved = interleaved};
   const Vector gains = result.gains();
   const bool few = gains.size() < fewest_pairs;
   const auto interval = few ? student_interval : signed_rank_interval;
   const Interval reported = interval(gains, 0.95);
-  result.speedup = {std::exp(few ? mean(gains) : hodges_lehmann(gains)), std::exp(reported.low),
-                    std::exp(reported.high)};
+  const double gain = few ? mean(gains) : hodges_lehmann(gains);
+  const double margin = interleaved ? interleaving_margin(gain) : 0;
+  result.speedup = {std::exp(gain), std::exp(gain - std::hypot(gain - reported.low, margin)),
+                    std::exp(gain + std::hypot(reported.high - gain, margin))};
   result.confirmed = std::exp(interval(gains, 0.99).low) > smallest_gain;
   return result;
 }
@@ -34,20 +39,15 @@ int pairs_to_confirm(double gain, double noise) {
 
 std::optional<Confirmation> confirm(const Measure& measure, TrialId finalist, int pairs, uint64_t seed,
                                     const std::function<bool()>& has_time, int fewest) {
-  Confirmation result;
-  Race race(
-      [&](TrialId id) {
-        const std::optional<double> cost = measure(id);
-        if (cost) (id == finalist ? result.finalist_costs : result.baseline_costs).push_back(*cost);
-        return cost;
-      },
-      seed);
+  Race race(measure, seed);
   TrialIds ids{baseline_id, finalist};
+  bool interleaved = true;
   for (int pair = 0; pair < fewest || (pair < pairs && has_time()); ++pair) {
     race.round(ids);
     if (ids.size() < 2) return std::nullopt;
+    interleaved = interleaved && race.is_interleaved();
   }
-  return judge_pairs(result.baseline_costs, result.finalist_costs);
+  return judge_pairs(race.costs(baseline_id), race.costs(finalist), interleaved);
 }
 
 }  // namespace autobuild

@@ -24,18 +24,34 @@ struct Speedup {
   double high = 1;
 };
 
+// What the confirmation of a long job adds. See long_confirmation.hpp.
+struct WholeTimes {
+  Vector baseline;  // The seconds of each whole run.
+  Vector finalist;
+  Speedup of_part;
+};
+
 struct Confirmation {
   bool confirmed = false;
   Speedup speedup;
   Vector baseline_costs;
   Vector finalist_costs;
+  // If this is set, the pairs ran only a part of the job, and `speedup` is that of the whole job.
+  std::optional<WholeTimes> whole;
+  bool interleaved = false;  // Whether the runs of every pair took turns.
 
+  bool was_timed() const { return whole || !baseline_costs.empty(); }
   // The logarithm of the finalist's speed-up in each pair.
   Vector gains() const;
 };
 
 // Estimates the speedup from pairs of runs, and decides whether it is confirmed.
-Confirmation judge_pairs(const Vector& baseline_costs, const Vector& finalist_costs);
+Confirmation judge_pairs(const Vector& baseline_costs, const Vector& finalist_costs,
+                         bool interleaved = false);
+
+// How far a log gain from interleaved runs may be from that of undisturbed runs, however many pairs there
+// are. Every turn starts with cold caches, and the gain itself changes a little with the load on the machine.
+double interleaving_margin(double gain);
 
 // How many pairs are needed to confirm a gain (as a logarithm), given the tail noise that the race saw.
 int pairs_to_confirm(double gain, double noise);

@@ -1,20 +1,38 @@
 #include "measure/timing/race.hpp"
 
 #include <algorithm>
+#include <numbers>
+#include <utility>
 
 namespace autobuild {
+namespace {
+
+constexpr size_t recent_rounds = 60;
+
+}  // namespace
 
 void Race::round(TrialIds& ids) {
   TrialIds order = ids;
   std::shuffle(order.begin(), order.end(), random_);
+  const std::optional<std::vector<Cost>> together =
+      measure_.interleaved ? measure_.interleaved(order) : std::nullopt;
+  is_interleaved_ = together.has_value();
   auto& costs = rounds_.emplace_back();
-  for (const TrialId id : order) {
-    if (const std::optional<double> cost = measure_(id)) {
-      costs[id] = std::log(*cost);
+  for (size_t index = 0; index < order.size(); ++index) {
+    if (const Cost cost = together ? together->at(index) : measure_.alone(order[index])) {
+      costs[order[index]] = std::log(*cost);
     } else {
-      std::erase(ids, id);
+      std::erase(ids, order[index]);
     }
   }
+}
+
+Vector Race::costs(TrialId id) const {
+  Vector costs;
+  for (const Round& round : rounds_) {
+    if (round.contains(id)) costs.push_back(std::exp(round.at(id)));
+  }
+  return costs;
 }
 
 Vector Race::gains(TrialId a, TrialId b) const {
@@ -25,11 +43,30 @@ Vector Race::gains(TrialId a, TrialId b) const {
   return gains;
 }
 
+// Interleaving cancels the machine's changes, so the noise shows only in how the gain of one build over
+// another changes when the two meet again.
+Vector Race::changes_in_gains() const {
+  Vector changes;
+  std::map<std::pair<TrialId, TrialId>, double> latest;
+  for (size_t round = rounds_.size() - std::min(rounds_.size(), recent_rounds); round < rounds_.size();
+       ++round) {
+    for (const auto& [a, a_cost] : rounds_[round]) {
+      for (const auto& [b, b_cost] : rounds_[round]) {
+        if (a >= b) continue;
+        const auto [known, is_new] = latest.try_emplace({a, b}, b_cost - a_cost);
+        const double before = std::exchange(known->second, b_cost - a_cost);
+        if (!is_new) changes.push_back(std::abs(known->second - before) / std::numbers::sqrt2);
+      }
+    }
+  }
+  return changes;
+}
+
 // One build's change from round to round is as noisy as the difference between two builds in one round.
 Vector Race::changes() const {
+  if (is_interleaved_) return changes_in_gains();
   Vector changes;
-  constexpr size_t recent = 60;
-  for (size_t round = rounds_.size() - std::min(rounds_.size(), recent) + 1; round < rounds_.size();
+  for (size_t round = rounds_.size() - std::min(rounds_.size(), recent_rounds) + 1; round < rounds_.size();
        ++round) {
     for (const auto& [id, cost] : rounds_[round]) {
       if (rounds_[round - 1].contains(id)) changes.push_back(std::abs(cost - rounds_[round - 1].at(id)));
@@ -72,7 +109,7 @@ TrialIds Race::run_while(TrialIds ids, const std::function<bool(const TrialIds&,
     round(ids);
     if (ids.empty()) break;
     rank(ids);
-    const double spread = noise().value_or(0.08);
+    const double spread = noise().value_or(is_interleaved_ ? 0.03 : 0.08);
     std::erase_if(ids,
                   [&, leader = ids.front()](TrialId id) { return has_clearly_lost(id, leader, spread); });
   }

@@ -4,6 +4,7 @@
 // machine affects all of them alike.
 
 #include <cmath>
+#include <concepts>
 #include <functional>
 #include <map>
 #include <optional>
@@ -21,8 +22,21 @@ using TrialIds = std::vector<TrialId>;
 // The log cost of each build in one round.
 using Round = std::map<TrialId, double>;
 
-// Runs a build once. Returns its cost, where less is better, or nothing if the run failed.
-using Measure = std::function<std::optional<double>(TrialId)>;
+// The cost of a run, where less is better, or nothing if the run failed.
+using Cost = std::optional<double>;
+
+// The ways to time builds.
+struct Measure {
+  // Runs one build once.
+  std::function<Cost(TrialId)> alone;
+  // Runs the builds in turns, as measure/run/interleaver.hpp describes, and gives their costs in the same
+  // order. It may be empty, or return nothing, and they then run one after another.
+  std::function<std::optional<std::vector<Cost>>(const TrialIds&)> interleaved;
+
+  template <std::invocable<TrialId> Alone>
+  Measure(Alone run, decltype(interleaved) run_interleaved = {})  // NOLINT(google-explicit-constructor)
+      : alone(std::move(run)), interleaved(std::move(run_interleaved)) {}
+};
 
 class Race {
  public:
@@ -38,6 +52,8 @@ class Race {
   // drop out early. Returns the others, the fastest first.
   TrialIds run_while(TrialIds ids, const std::function<bool(const TrialIds&, int)>& go_on);
 
+  // The build's cost in each round that it ran.
+  Vector costs(TrialId id) const;
   // The logarithm of a's speed-up over b, in each round that both ran.
   Vector gains(TrialId a, TrialId b) const;
 
@@ -47,15 +63,19 @@ class Race {
   std::optional<double> tail_noise() const;
 
   const std::vector<Round>& rounds() const { return rounds_; }
+  // Whether the latest round was interleaved.
+  bool is_interleaved() const { return is_interleaved_; }
 
  private:
   Vector changes() const;
+  Vector changes_in_gains() const;
   void rank(TrialIds& ids) const;
   bool has_clearly_lost(TrialId id, TrialId leader, double noise) const;
 
   Measure measure_;
   std::mt19937_64 random_;
   std::vector<Round> rounds_;
+  bool is_interleaved_ = false;
 };
 
 }  // namespace autobuild

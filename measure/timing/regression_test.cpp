@@ -22,6 +22,8 @@ double least_to_expect(const Speedup& locked) {
 }  // namespace
 
 bool gain_is_gone(const Confirmation& now, const Speedup& locked) {
+  // A long job is looked at only once, so its reported interval is strict enough.
+  if (now.whole) return !now.confirmed && std::log(now.speedup.high) < least_to_expect(locked);
   return !now.confirmed && !now.baseline_costs.empty() &&
          signed_rank_interval(now.gains(), confidence).high < least_to_expect(locked);
 }
@@ -38,7 +40,7 @@ std::optional<Confirmation> retest_gain(const Measure& measure, TrialId locked_b
     if (!batch) return std::nullopt;
     std::ranges::copy(batch->baseline_costs, std::back_inserter(baseline));
     std::ranges::copy(batch->finalist_costs, std::back_inserter(candidate));
-    Confirmation all = judge_pairs(baseline, candidate);
+    Confirmation all = judge_pairs(baseline, candidate, batch->interleaved);
     if (all.confirmed || gain_is_gone(all, locked) || std::ssize(baseline) >= most_pairs ||
         !has_time_for(fewest_pairs))
       return all;

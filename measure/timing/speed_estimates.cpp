@@ -39,7 +39,7 @@ void SpeedEstimates::add(const Round& round) {
   }
 }
 
-void SpeedEstimates::update(const std::vector<Round>& rounds, double noise) {
+void SpeedEstimates::update(const std::vector<Round>& rounds, double noise, bool interleaved) {
   while (slowness_.size() < rounds.size()) add(rounds[slowness_.size()]);
   const auto residual = [&](const Run& run) { return run.cost - costs_[run.id] - slowness_[run.round]; };
   for (int sweep = 0; sweep < sweeps; ++sweep) {
@@ -50,6 +50,10 @@ void SpeedEstimates::update(const std::vector<Round>& rounds, double noise) {
       if (runs_[run.id] > 1) rounds_off[run.round].add(residual(run), noise);
     }
     for (size_t round = 0; round < slowness_.size(); ++round) {
+      if (interleaved) {
+        slowness_[round] += rounds_off[round].step();
+        continue;
+      }
       for (const size_t next : {round - 1, round + 1}) {
         if (next < slowness_.size()) rounds_off[round].add(slowness_[next] - slowness_[round], 0.7 * noise);
       }

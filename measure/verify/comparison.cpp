@@ -118,7 +118,7 @@ std::string describe_lines(size_t number, const std::string& expected, const std
 }
 
 std::optional<Difference> compare_files(const fs::path& expected, const fs::path& actual,
-                                        const VerifySettings& settings, const Masks& masks) {
+                                        const VerifySettings& settings, const Masks& masks, bool only_start) {
   if (is_binary(expected)) {
     if (Hasher().add_file(expected).digest() == Hasher().add_file(actual).digest()) return std::nullopt;
     return Difference{"differs (binary data)", std::nullopt};
@@ -142,6 +142,7 @@ std::optional<Difference> compare_files(const fs::path& expected, const fs::path
       b.next();
       needed = tolerance_needed(a.line(), b.line(), settings.tolerance, required.mask());
     }
+    if (only_start && b.line().empty()) break;
     if (needed == 0) continue;
     const bool blames_passed = !passed.empty() && masks.allows_extra(a.line());
     if (!difference) {

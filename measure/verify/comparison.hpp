@@ -20,9 +20,11 @@ double tolerance_needed(const std::string& expected, const std::string& actual, 
 std::string describe_lines(size_t number, const std::string& expected, const std::string& actual);
 
 // Compares two files line by line. They must be equal byte for byte, apart from ignored lines, masked tokens
-// and numbers within the tolerance. A binary file must be exactly equal.
+// and numbers within the tolerance. A binary file must be exactly equal. With `only_start`, the actual text
+// may end after any line.
 std::optional<Difference> compare_files(const fs::path& expected, const fs::path& actual,
-                                        const VerifySettings& settings, const Masks& masks);
+                                        const VerifySettings& settings, const Masks& masks,
+                                        bool only_start = false);
 
 // Whether anything is left to compare, once the ignored lines and the timings are gone.
 bool holds_results(const fs::path& file, const VerifySettings& settings, const Masks& masks);

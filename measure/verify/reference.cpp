@@ -174,6 +174,14 @@ Reference::Signs Reference::learn_from_experiments() {
     for (const auto& [line, mask] : found.reports) masks.add_report(line, mask);
     for (const auto& [line, mask] : found.zeros) masks.add(line, mask);
   }
+  // With one plain run, only the experiments can show that a temporary file has another name in each run.
+  if (runs_.size() == 1 && experiments_.contains(Experiment::fast)) {
+    const Items& fast = experiments_.at(Experiment::fast).first;
+    std::erase_if(runs_[0], [&](const auto& item) {
+      return is_temporary(item.first) &&
+             (!fast.contains(item.first) || fast.at(item.first).name != item.first);
+    });
+  }
   experiments_.clear();
   return signs;
 }
@@ -282,6 +290,19 @@ std::optional<Difference> Reference::compare(const Outputs& outputs) const {
     first->tolerance_needed = std::max(first->tolerance_needed, difference->tolerance_needed);
   }
   return first;
+}
+
+std::optional<Difference> Reference::compare_start(const Outputs& outputs) const {
+  for (const auto& [name, stream] : {std::pair("stdout", outputs.output), {"stderr", outputs.errors}}) {
+    const auto expected = runs_[0].find(name);
+    if (expected == runs_[0].end() || is_binary(expected->second.file)) continue;
+    fs::resize_file(stream, read_file(stream).rfind('\n') + 1);
+    if (auto difference = compare_files(expected->second.file, stream, settings_, masks_.at(name), true)) {
+      difference->where = std::string(name) + " " + difference->where;
+      return difference;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace autobuild

@@ -53,6 +53,8 @@ class Reference {
   Coverage settle();
 
   std::optional<Difference> compare(const Outputs& outputs) const;
+  // Compares what a stopped run has printed so far. It cuts off the unfinished last line of each stream.
+  std::optional<Difference> compare_start(const Outputs& outputs) const;
 
  private:
   struct Item {

@@ -8,17 +8,19 @@ namespace {
 // Each of these gives all the fields in one order, so that writing and reading cannot drift apart.
 auto fields_of(RunRequest& request) {
   auto& [command, launcher, pin, directory, environment, timeout, stamp, outer, inner] = request.workload;
+  auto& [mode, rank, limit, points, tree] = request.sampling;
   return std::tie(command, launcher, pin, directory, environment, timeout, stamp, outer, inner,
-                  request.prefix, request.scratch);
+                  request.prefix, request.scratch, mode, rank, limit, points, tree);
 }
 
 auto fields_of(RunRecord& record) {
-  auto& [exit, time, waited, usage, ranks, output, errors, launcher_output, command, files] = record;
+  auto& [exit, time, waited, usage, ranks, output, errors, launcher_output, command, files, samples,
+         stopped] = record;
   auto& [user, system, minor, major, voluntary, involuntary, blocks_in, blocks_out, bytes_in, bytes_out,
          calls, peak] = usage;
   return std::tie(exit.status, exit.timed_out, exit.elapsed, time, waited, user, system, minor, major,
                   voluntary, involuntary, blocks_in, blocks_out, bytes_in, bytes_out, calls, peak, ranks,
-                  output, errors, launcher_output, command, files);
+                  output, errors, launcher_output, command, files, samples, stopped);
 }
 
 Json field_json(const auto& field) { return field; }

@@ -15,20 +15,16 @@
 #include <cstdio>
 #include <fstream>
 
+#include "profiler/run/rank.hpp"
 #include "support/process/argv.hpp"
-#include "support/process/environment.hpp"
-#include "support/time.hpp"
+#include "support/process/running_clock.hpp"
 
 namespace {
 
 // A name that sorts by rank. If the launcher gives no rank, it still differs between processes.
 std::string rank_name() {
-  std::string rank;
-  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "PALS_RANKID", "SLURM_PROCID"}) {
-    if (rank.empty()) rank = autobuild::variable(name);
-  }
   std::array<char, 64> name{};
-  std::snprintf(name.data(), name.size(), "%08ld-%08d", std::strtol(rank.c_str(), nullptr, 10), getpid());
+  std::snprintf(name.data(), name.size(), "%08ld-%08d", autobuild::own_rank(), getpid());
   return name.data();
 }
 
@@ -60,7 +56,9 @@ bool enter_tree(const std::string& stamp, const std::string& name) {
   return false;
 }
 
-int time_rank(const std::string& stem, rlim_t file_limit, char** command) {
+int time_rank(const std::string& folder, rlim_t file_limit, char** command) {
+  const std::string stem = folder + "/" + rank_name();
+  const autobuild::RunningClock clock((folder + "/../" + autobuild::pause_file).c_str());
   lower_limit(RLIMIT_FSIZE, file_limit + 1);
   lower_limit(RLIMIT_CORE, 0);
   posix_spawn_file_actions_t actions;
@@ -71,13 +69,13 @@ int time_rank(const std::string& stem, rlim_t file_limit, char** command) {
   pid_t child = 0;
   int status = 0;
   rusage usage{};
-  const autobuild::Seconds start = autobuild::now();
+  const double start = clock.seconds();
   errno = posix_spawnp(&child, command[0], &actions, nullptr, command, environ);
   if (errno != 0 || wait4(child, &status, 0, &usage) < 0) {
     std::perror(command[0]);
     return 127;
   }
-  const double wall = (autobuild::now() - start).count();
+  const double wall = clock.seconds() - start;
 
   // The kernel has added the child's I/O to ours. These are the bytes read and written, and then the numbers
   // of calls.
@@ -100,5 +98,5 @@ int time_rank(const std::string& stem, rlim_t file_limit, char** command) {
 
 int main(int argc, char** argv) {
   if (argc < 6 || !enter_tree(argv[3], argv[4])) return 2;
-  return time_rank(argv[1] + ("/" + rank_name()), std::strtoull(argv[2], nullptr, 10), argv + 5);
+  return time_rank(argv[1], std::strtoull(argv[2], nullptr, 10), argv + 5);
 }

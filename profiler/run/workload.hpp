@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "profiler/hardware/processor.hpp"
+#include "profiler/pc_sampler/sampler_protocol.hpp"
 #include "support/process/process.hpp"
 
 namespace autobuild {
@@ -47,8 +48,9 @@ struct ResourceUsage {
 // process.
 struct RunRequest {
   Workload workload;
-  Words prefix;      // goes before the command, in each rank
-  fs::path scratch;  // This folder is emptied first, and then holds the record's files.
+  Words prefix;       // goes before the command, in each rank
+  fs::path scratch;   // This folder is emptied first, and then holds the record's files.
+  Sampling sampling;  // Whether to take PC samples and follow progress points, and where to stop.
 };
 
 struct RunRecord {
@@ -64,16 +66,25 @@ struct RunRecord {
   // The files that the run wrote, by their path in the project or else their absolute path. Only a Runner
   // fills this in, and the files last until the next run in their slot.
   std::map<std::string, fs::path> files;
+  fs::path samples;  // The folder with the sampler's records, if the run was sampled.
+  // Whether it was stopped part of the way through, as the request asked. Its exit then counts as a success,
+  // and of its times only `exit.elapsed` and `waited` are known.
+  bool stopped = false;
 };
 
 // Runs `launcher stopwatch prefix... sh -c command`.
 RunRecord run_workload(const RunRequest& request);
 
+// Runs several workloads side by side, or in turns if `slices` gives the length of each one's turn.
+std::vector<RunRecord> run_workloads(const std::vector<RunRequest>& requests,
+                                     const std::vector<Seconds>& slices);
+
 // The end of what a failed run printed.
 std::string last_words(const RunRecord& run);
 
-// A prefix that loads `module` into the workload, before whatever it preloads itself.
-Words preloading(const std::string& module);
+// A prefix that loads `module` into the workload, before whatever it preloads itself. Two modules need
+// different descriptors.
+Words preloading(const std::string& module, int descriptor = 9);
 
 // Runs the workload once more with a prefix, in a tree that is as the first run found it.
 using PrefixedRun = std::function<RunRecord(const Words& prefix)>;

@@ -129,6 +129,7 @@ void Builder::configure(Job& job) {
   result.command = configure_command(job);
   Job probing = job;
   probing.recipe.configuring = !job.is_baseline;
+  probing.recipe.object_cache.clear();
   workspace_.fork(source_slot, job.origin);
   result.configuring =
       run_step(command_for(probing, result.command, workspace_.active_layer()), job.deadline, result);
@@ -150,77 +151,6 @@ std::vector<BuildStep> Builder::recorded_steps(const Job& job) const {
     for (fs::path& input : step.inputs) input = confinement_.our_path(input);
   }
   return steps;
-}
-
-bool Builder::mixes_with_baseline(const Toolchain& toolchain) const {
-  // A Fortran compiler can read only its own modules, and has a runtime library of its own.
-  return rebuilds_in_part_ && !unmixable_.contains(toolchain.name()) &&
-         std::ranges::none_of(baseline_, [&](const BuildStep& step) {
-           return !step.probe && step.language == Language::fortran &&
-                  !(toolchain.compiles(Language::fortran) &&
-                    fs::equivalent(step.compiler, toolchain.compiler(Language::fortran)));
-         });
-}
-
-// The sources that a job must compile if it starts from the relative's slot. Returns nothing if it cannot
-// start there.
-std::optional<std::set<fs::path>> Builder::sources_to_compile(const Job& job,
-                                                              const std::string& relative) const {
-  const Built& built = built_.at(relative);
-  if (!rebuilds_in_part_ || job.toolchain == nullptr || (built.hot_only && job.hot.empty()))
-    return std::nullopt;
-  if (relative != baseline_slot) return affected_sources(built.recipe, job.recipe, workspace_.tree());
-  if (job.hot.empty() || !mixes_with_baseline(*job.toolchain)) return std::nullopt;
-  return job.hot.sources;
-}
-
-// A project may link many programs from the hot objects, and with LTO each link costs as much as the one that
-// matters. So the programs in which the workload spends no time stay as the baseline linked them.
-void Builder::keep_cold_links(Job& job) const {
-  const std::set<fs::path> links = links_of(baseline_);
-  // A binary that no link made is a copy, of which we do not know the original.
-  if (job.hot.binaries.empty() || !std::ranges::includes(links, job.hot.binaries)) return;
-  for (const fs::path& link : links) {
-    if (job.hot.binaries.contains(link) || !is_within(link, workspace_.tree())) continue;
-    job.stale->links.erase(link);
-    job.recipe.kept_links.push_back(job.recipe.root / link.lexically_relative(workspace_.tree()));
-  }
-}
-
-// Starts a build from the slot whose objects leave the least to compile. Returns false if none is suitable.
-bool Builder::start_from_relative(Job& job) {
-  std::erase_if(built_,
-                [&](const auto& each) { return each.first == job.slot || !workspace_.holds(each.first); });
-  std::string relative;
-  for (const auto& [slot, built] : built_) {
-    if (built.setup != job.setup) continue;
-    if (job.toolchain == nullptr && built.recipe.compilers.empty() &&
-        built.recipe.flags == job.recipe.flags) {
-      job.is_copy = true;
-      job.origin = built.origin;
-      workspace_.fork(slot, job.slot);
-      return true;
-    }
-    const auto sources = sources_to_compile(job, slot);
-    if (!sources || (job.stale && job.stale->sources.size() <= sources->size())) continue;
-    job.stale = {*sources, built.links};
-    relative = slot;
-  }
-  if (!job.stale) return false;
-  job.origin = built_.at(relative).origin;
-  const bool hot_only = relative == baseline_slot || built_.at(relative).hot_only;
-  if (hot_only) keep_cold_links(job);
-  workspace_.fork(relative, job.slot);
-  if (!make_stale(*job.stale, workspace_.tree(),
-                  in_layer(workspace_.parked(job.origin), workspace_.project()),
-                  confinement_.policy().method == ConfinementMethod::overlay)) {
-    job.stale.reset();
-    job.recipe.kept_links.clear();
-    return false;
-  }
-  job.result.from_baseline = relative == baseline_slot;
-  job.result.hot_only = hot_only;
-  return true;
 }
 
 void Builder::compile(const std::vector<Job*>& jobs) {
@@ -385,7 +315,8 @@ std::vector<BuildResult> Builder::build(const std::vector<BuildOrder>& orders, S
 
 Exit Builder::run_in_build(const std::string& slot, const std::string& command, const fs::path& log,
                            Seconds timeout) {
-  const Built& built = built_.at(slot);
+  Built built = built_.at(slot);
+  built.recipe.object_cache.clear();
   workspace_.activate(slot);
   workspace_.restore();
   if (machine_ != nullptr) machine_->take(MachineLock::Work::building);
@@ -411,9 +342,17 @@ bool Builder::outdate_outside_products() {
 }
 
 BuildResult Builder::build_baseline(const std::string& slot, const fs::path& log, Seconds timeout) {
-  BuildResult result = build({{slot, nullptr, {}, log, timeout}}, now() + 3 * timeout, true).front();
-  if (result.failure.empty() && outdate_outside_products())
-    result = build({{slot, nullptr, {}, log, timeout}}, now() + 3 * timeout, true).front();
+  const Recipe recipe{.object_cache = workspace_.objects(),
+                      .cache_program = companion("autobuild-object-cache")};
+  const auto build_once = [&] {
+    write_file(recipe.object_cache / cache_log_file, "");
+    BuildResult result = build({{slot, nullptr, recipe, log, timeout}}, now() + 3 * timeout, true).front();
+    result.cache = take_cache_use(recipe.object_cache, result.building);
+    return result;
+  };
+  BuildResult result = build_once();
+  if (result.failure.empty() && outdate_outside_products()) result = build_once();
+  trim_object_caches(workspace_.folder().parent_path());
   baseline_binaries_ = result.binaries;
   if (result.failure.empty() || result.timed_out) return result;
   std::string advice;

@@ -3,6 +3,7 @@
 #include "compilers/toolchains/shims.hpp"
 #include "project/build/build_system.hpp"
 #include "project/build/conventions.hpp"
+#include "project/build/object_cache.hpp"
 #include "project/build/rebuild.hpp"
 #include "project/variants/resolution.hpp"
 #include "project/workspace/confinement.hpp"
@@ -25,6 +26,7 @@ struct BuildOrder {
   Values values;                           // of the variants
   // If this is not empty, only these parts need the recipe. The others may stay as the baseline built them.
   HotParts hot;
+  bool keeps_cold_objects = false;  // Whether the others must stay so.
 };
 
 struct BuildResult {
@@ -42,6 +44,7 @@ struct BuildResult {
   Seconds configuring{};  // This time is needed only once for each toolchain.
   Seconds building{};     // For builds that ran side by side, this build's share of the wall time.
   Seconds lasted{};
+  CacheUse cache;  // Only the baseline uses the cache of objects.
 };
 
 // Builds a copy of the user's project, under the project's own flags or a recipe.

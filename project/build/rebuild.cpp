@@ -17,6 +17,15 @@ std::optional<std::set<fs::path>> affected_sources(const Recipe& before, const R
       if (!other->flags.files.contains(file) || other->flags.files.at(file) != flags)
         sources.insert(tree / file);
     }
+    const auto how = [](const Recipe& recipe, const std::string& file) {
+      const SecondFlags& second = recipe.flags.second;
+      return std::tuple(second.toolchain, second.files.at(file), second.replaces,
+                        is_among(file, second.profiled) ? recipe.second.profile : fs::path());
+    };
+    for (const auto& [file, flags] : one->flags.second.files) {
+      if (!other->flags.second.files.contains(file) || how(*other, file) != how(*one, file))
+        sources.insert(tree / file);
+    }
   }
   return sources;
 }

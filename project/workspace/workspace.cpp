@@ -51,7 +51,8 @@ Workspace::Workspace(const fs::path& root, const fs::path& base, const std::stri
 
 void Workspace::empty(bool keep_profiles) {
   for (const fs::path& entry : list_folder(folder_)) {
-    if (entry.filename() != workspace_lock && !(keep_profiles && entry == profiles())) remove_tree(entry);
+    if (entry.filename() != workspace_lock && entry != objects() && !(keep_profiles && entry == profiles()))
+      remove_tree(entry);
   }
   slots_.clear();
   active_.clear();

@@ -10,6 +10,8 @@ namespace autobuild {
 
 // In a workspace, the layer of the active slot.
 inline constexpr const char* active_slot_folder = "active";
+// In a workspace, the cache that project/build/object_cache.hpp describes.
+inline constexpr const char* object_cache_folder = "objects";
 
 // Where a project is built and run, away from the user's files.
 //
@@ -21,9 +23,9 @@ class Workspace {
   // Holds the slot's name, at the top of each sealed tree.
   static constexpr const char* stamp = ".autobuild-slot";
 
-  // Takes the project's folder below `base`, and empties it apart from its PGO data. Throws Failure if it is
-  // in use. With a `purpose`, it takes a different folder than a tuning does. Logs go to `logs`, or else to
-  // the workspace.
+  // Takes the project's folder below `base`, and empties it apart from its PGO data and its cache of objects.
+  // Throws Failure if it is in use. With a `purpose`, it takes a different folder than a tuning does. Logs go
+  // to `logs`, or else to the workspace.
   Workspace(const fs::path& root, const fs::path& base, const std::string& purpose = "",
             const fs::path& logs = {});
 
@@ -32,6 +34,7 @@ class Workspace {
   fs::path active_layer() const { return folder_ / active_slot_folder; }
   fs::path tree() const { return in_layer(active_layer(), project_); }
   fs::path profiles() const { return folder_ / "profiles"; }
+  fs::path objects() const { return folder_ / object_cache_folder; }
   fs::path scratch(const std::string& purpose) const { return folder_ / "scratch" / purpose; }
   fs::path log(const std::string& name) const { return logs_ / (name + ".log"); }
   // Makes the slot the active one, and gives the tree in which its files can then be read.
@@ -47,6 +50,11 @@ class Workspace {
   // Records the active slot's present state as the one that `restore` returns to. Returns the files that were
   // made since the fork, relative to the tree.
   Words seal();
+  // Makes `slot` a sealed copy of the sealed slot `origin`.
+  void duplicate(const std::string& origin, const std::string& slot) {
+    fork(origin, slot);
+    seal();
+  }
   void activate(const std::string& slot);
   // Leaves no slot active.
   void park();

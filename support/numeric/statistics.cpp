@@ -68,10 +68,14 @@ Interval signed_rank_interval(const Vector& values, double confidence) {
   return {averages[outside - 1], averages[averages.size() - outside]};
 }
 
+double student_quantile(double degrees_of_freedom, double confidence) {
+  return quantile(boost::math::students_t(degrees_of_freedom), (1 + confidence) / 2);
+}
+
 Interval student_interval(const Vector& values, double confidence) {
   if (values.size() < 2) return {-HUGE_VAL, HUGE_VAL};
-  const boost::math::students_t distribution(static_cast<double>(values.size() - 1));
-  const double half = quantile(distribution, (1 + confidence) / 2) * standard_error(values);
+  const double half =
+      student_quantile(static_cast<double>(values.size() - 1), confidence) * standard_error(values);
   return {mean(values) - half, mean(values) + half};
 }
 

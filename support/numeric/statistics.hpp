@@ -27,6 +27,9 @@ struct Interval {
 // about their centre, and is exact. It is unbounded if there are too few values for the confidence.
 Interval signed_rank_interval(const Vector& values, double confidence);
 
+// How many standard errors a two-sided Student interval reaches to each side.
+double student_quantile(double degrees_of_freedom, double confidence);
+
 // Student's interval around the mean. It is unbounded for a single value.
 Interval student_interval(const Vector& values, double confidence);
 

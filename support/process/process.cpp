@@ -55,7 +55,7 @@ std::string Exit::describe() const {
   return fmt::format("exited with status {}", status);
 }
 
-Process::Process(const Command& command) : timeout_(command.timeout) {
+Process::Process(const Command& command) : timeout_(command.timeout), stop_file_(command.stop_file) {
   throw_if_interrupted();
   constexpr int appending = O_WRONLY | O_CREAT | O_APPEND;
   const auto lifeline = socket_pair();
@@ -115,19 +115,37 @@ void Process::send(std::string_view input) {
 }
 
 Exit Process::wait() {
+  for (;;) {
+    if (const std::optional<Exit> exit = wait_for(Seconds(1))) return *exit;
+  }
+}
+
+std::optional<Exit> Process::wait_for(Seconds time) {
+  const Seconds longest_wait(stop_file_.empty() ? 0.2 : 0.06);
+  const Seconds end = now() + time;
+  const Seconds timeout = timeout_.value_or(Seconds(1e9));
   // The lifeline is a socket to the supervisor, whose end of it closes when it exits.
   for (pollfd watch{lifeline_, POLLIN, 0};;) {
-    const Seconds left = timeout_ ? *timeout_ - (now() - started_) : Seconds(1);
-    if (poll(&watch, 1, static_cast<int>(std::clamp(left.count() * 1000, 0.0, 200.0))) > 0) break;
+    const Seconds wait = std::clamp(std::min(end, started_ + timeout) - now(), Seconds(0), longest_wait);
+    const timespec span{0, static_cast<long>(wait.count() * 1e9)};
+    if (ppoll(&watch, 1, &span, nullptr) > 0) break;
     throw_if_interrupted();
-    if (left <= Seconds(0)) {
+    const Seconds elapsed = now() - started_;
+    if (elapsed >= stops_after_) {
       stop();
-      return {.status = 128 + SIGKILL, .timed_out = true, .elapsed = *timeout_};
+      return Exit{.status = 128 + SIGKILL, .elapsed = now() - started_};
     }
+    if (elapsed >= timeout) {
+      stop();
+      return Exit{.status = 128 + SIGKILL, .timed_out = true, .elapsed = timeout};
+    }
+    if (!stop_file_.empty() && fs::exists(stop_file_))
+      stops_after_ = std::min(stops_after_, elapsed + longest_wait);
+    if (now() >= end) return std::nullopt;
   }
   const int status = reap(std::exchange(supervisor_, -1));
   throw_if_interrupted();
-  return {.status = status, .elapsed = now() - started_};
+  return Exit{.status = status, .elapsed = now() - started_};
 }
 
 Captured capture(Command command) {

@@ -22,6 +22,7 @@ struct Command {
   fs::path errors;                // empty: with the output
   std::optional<Seconds> timeout;
   bool takes_input = false;  // otherwise standard input is /dev/null
+  fs::path stop_file;        // The command is stopped a moment after this file has appeared.
 };
 
 inline Words shell(const std::string& text) { return {"/bin/sh", "-c", text}; }
@@ -47,6 +48,13 @@ class Process {
   void send(std::string_view input);
   // Throws Interrupted.
   Exit wait();
+  // The same, but it returns nothing if the command is still going after `time`.
+  std::optional<Exit> wait_for(Seconds time);
+
+  // The command and all that it starts are the descendants of this process.
+  pid_t supervisor() const { return supervisor_; }
+  // Keeps a pause out of the elapsed time and the timeout.
+  void leave_out(Seconds pause) { started_ += pause; }
 
  private:
   void stop();
@@ -55,6 +63,8 @@ class Process {
   int input_ = -1;
   Seconds started_ = now();
   std::optional<Seconds> timeout_;
+  fs::path stop_file_;
+  Seconds stops_after_{1e9};  // It is set once the stop file has appeared.
 };
 
 inline Exit run(const Command& command) { return Process(command).wait(); }

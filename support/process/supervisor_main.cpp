@@ -76,6 +76,7 @@ int supervise(char** command_line) {
   if (!result) {
     // mpirun and srun need a moment to stop their ranks on other nodes.
     kill(-command, SIGTERM);
+    kill(-command, SIGCONT);
     for (int tick = 0; tick < 100 && reap(command, result) && kill(-command, 0) == 0; ++tick) usleep(10000);
   }
   while (reap(command, result)) {

@@ -34,6 +34,12 @@ bench_copy() {
   "$top/build/tests/real_noise" app
 }
 
+# A job of about a second, confirmed as a long one.
+bench_long_copy() {
+  gcc -O2 "$top/tests/bench/programs/filter.c" -o app
+  "$top/build/tests/real_noise" app "$(jq -n "2000 * 1.05 / $(median_seconds './app 2000') | round")" report
+}
+
 bench_budget() {
   calibrated_project
   for seed in 1 2 3; do
@@ -184,7 +190,7 @@ source "$top/tests/bench/plans.sh"
 # shellcheck source=large_jobs.sh
 source "$top/tests/bench/large_jobs.sh"
 
-(($#)) || set -- simulated copy budget share wrapper confinement inputs untrained startup memory partial files ranking training plan quick_plan online hybrid \
+(($#)) || set -- simulated copy long_copy budget share wrapper confinement inputs untrained startup memory partial files ranking training plan quick_plan online hybrid \
   misses formats big_sample sampled_tuning locality predict
 for name; do
   mkdir "$scratch/$name" && cd "$scratch/$name"

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "tests/measure/long_job_noise.hpp"
 #include "tests/tuner/simulation.hpp"
 
 using namespace autobuild;
@@ -40,9 +41,33 @@ void describe_checks() {
   }
 }
 
+void describe_long_jobs(bool interleaved) {
+  for (LongTuning tuning : std::vector<LongTuning>{{},
+                                                   {.passes_points = false},
+                                                   {.part_speedup = 1.3},
+                                                   {.part_speedup = 1.1},
+                                                   {1.05, 1.05},
+                                                   {1.1, 1.1},
+                                                   {1.1, 1.1, 4, 250},
+                                                   {1.2, 1.2},
+                                                   {1.3, 1.3},
+                                                   {1.3, 1.8}}) {
+    tuning.interleaved = interleaved;
+    const auto [confirmed, covered] = tally_long(tuning, repeats);
+    fmt::print(
+        "a 40 s job at {}x, its part at {}x, {}, {} s to confirm{}: {} gains in {}; the interval held the "
+        "truth {} times\n",
+        tuning.speedup, tuning.part_speedup, interleaved ? "interleaved" : "not interleaved", tuning.seconds,
+        tuning.passes_points ? "" : ", no points", confirmed, repeats, covered);
+  }
+}
+
 }  // namespace
 
-int main() {
+// With an argument, it simulates only the long jobs.
+int main(int argc, char** /*argv*/) {
+  for (const bool interleaved : {true, false}) describe_long_jobs(interleaved);
+  if (argc > 1) return 0;
   describe_noise();
   describe_checks();
   for (const int budget : {35, 120}) {

@@ -92,6 +92,18 @@ clang_wins() {
   settings "{metric: {pattern: \"cost ([0-9.]+)\", better: \"lower\"}, compilers: [\"$CLANG\"]} + ${1:-{\}}"
 }
 
+# spend.h, whose SPEND(N) works for N microseconds of processor time on any machine. It asks the kernel for that time,
+# so that no experiment can change it.
+spend_header() {
+  cat >spend.h <<'END'
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+static long used(void) { struct timespec t; syscall(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, &t); return t.tv_sec * 1000000 + t.tv_nsec / 1000; }
+#define SPEND(time) for (long end = used() + (time); used() < end;) for (volatile int i = 0; i < 30000; i++) {}
+END
+}
+
 configuration() {
   jq -n '{toolchain: $ARGS.positional[0],
           options: ({level: "O3"} + ($ARGS.positional[1:] | map(split("=") | {(.[0]): .[1]}) | add // {}))}' --args "$@"

@@ -3,6 +3,7 @@
 #include <rapidcheck.h>
 
 #include "features/extraction.hpp"
+#include "profiler/run/workload.hpp"
 #include "support/files/files.hpp"
 
 using namespace autobuild;
@@ -40,9 +41,8 @@ struct Sampled {
         capture({.argv = {"gcc", "-O3", "-fno-builtin", "main.c", "-o", binary}, .directory = folder.path()})
             .exit.ok());
     const Workload workload{.command = shell_quote(binary), .directory = folder.path()};
-    samples = sample_run(
-        [&](const Words& prefix) { return run_workload({workload, prefix, folder.path() / "run"}); },
-        folder.path());
+    samples = samples_of(read_sampled_processes(
+        run_workload({workload, {}, folder.path() / "run", {Sampling::Mode::samples}}).samples));
   }
 
   std::map<std::string, double> features() const {
@@ -93,4 +93,19 @@ TEST_CASE_FIXTURE(Sampled, "time in a library is not the program's") {
   int all = 0;
   for (const auto& [file, hits] : samples) all += total_of(hits);
   CHECK(all > 3 * own);
+}
+
+TEST_CASE("a function's code is described by the loops in which its time goes") {
+  const std::string code = R"(0000000000001100 <scale>:
+    1100:       callq 0x1040 <exp@plt>
+    1105:       vfmadd213pd (%rdi), %ymm1, %ymm0
+    110a:       jne 0x1105 <scale+0x5>
+    110c:       mulsd %xmm1, %xmm0
+    1110:       jne 0x110c <scale+0xc>
+    1112:       jmp 0x1200 <finish>)";
+  const FunctionCode vectorised = describe_function_code(code, {{0x1105, 90}, {0x110c, 10}});
+  CHECK(vectorised.vector_bits == 256);
+  CHECK(vectorised.fuses);
+  CHECK(vectorised.callees == Words{"exp", "finish"});
+  CHECK(describe_function_code(code, {{0x1105, 10}, {0x110c, 90}}).vector_bits == 0);
 }

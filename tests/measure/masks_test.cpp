@@ -128,6 +128,23 @@ TEST_CASE("the date, the host and the process are known by their values") {
   CHECK_FALSE(expected.accepts("Fri Jan  1 00:00:09 2027 on n2, process 12345, sum 8\n"));
 }
 
+TEST_CASE("a date is masked whichever of its fields Fortran pads with a space") {
+  const std::string fast = "Ran on  3-13-2011 at time  8:11:14: 7 groups\n";
+  Expected expected(
+      {"Ran on 12-31-2026 at time  8:42:44: 7 groups\n", "Ran on 12-31-2026 at time  8:43: 8: 7 groups\n"},
+      Experiments{fast, fast, "Ran on  8-24-2017 at time 15:38:47: 7 groups\n"});
+  CHECK(expected.accepts("Ran on  1- 5-2027 at time  0: 0: 9: 7 groups\n"));
+  CHECK_FALSE(expected.accepts("Ran on  1- 5-2027 at time  0: 0: 9: 8 groups\n"));
+}
+
+TEST_CASE("a padded time is masked, and random results of the same shape are not") {
+  const auto masked = [](const std::string& fast, const std::string& control) {
+    return Expected({"at 1: 2: 3 sum 7\n"}, Experiments{fast, fast, control}).coverage.masked.size();
+  };
+  CHECK(masked("at 8:40: 2 sum 7\n", "at 16: 7:35 sum 7\n") == 1);
+  CHECK(masked("at 3: 4: 5 sum 7\n", "at 6: 1: 2 sum 7\n") == 0);
+}
+
 TEST_CASE("lines that the clock triggers may come or not, and the others must") {
   Expected expected({"step 1\nstep 40\nstep 99\nsum 5\n"},
                     Experiments{"step 1\nstep 99\nsum 5\n", "step 1\nstep 2\nstep 3\nstep 99\nsum 5\n"});

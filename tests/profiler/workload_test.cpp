@@ -21,6 +21,20 @@ TEST_CASE("ranks are put in order, and the launcher's own words are no output") 
   CHECK(read_file(result.launcher_output) == "queued\n");
 }
 
+TEST_CASE("the times of workloads that take turns leave out their pauses") {
+  const TemporaryDirectory folder;
+  const Workload workload{.command = "i=0; while [ $i -lt 50000 ]; do i=$((i + 1)); done; echo $i"};
+  const Seconds start = now();
+  const std::vector<RunRecord> records =
+      run_workloads({{workload, {}, folder.path() / "a"}, {workload, {}, folder.path() / "b"}},
+                    {Seconds(0.005), Seconds(0.005)});
+  CHECK(records[0].time + records[1].time <= now() - start);
+  for (const RunRecord& record : records) {
+    CHECK(read_file(record.output) == "50000\n");
+    CHECK(record.time > 0.5 * record.usage.cpu_time());
+  }
+}
+
 TEST_CASE("another process carries out a request from a file, and gives the same kind of record") {
   const TemporaryDirectory folder;
   const RunRequest request{{.command = "echo \"$GREETING\" $PREFIXED; exit 3",

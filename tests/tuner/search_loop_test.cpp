@@ -100,24 +100,38 @@ TEST_CASE("failures steer the search away, and never end it") {
   CHECK(std::ranges::count(machine.trials, TrialStatus::wrong_output, &Trial::status) <= 4);
 }
 
-TEST_CASE("the network's picks open the search, in its order") {
+TEST_CASE("the strongest recipes open the search, then the network's pick, and no recipe is left out") {
   Search search(spaces(), outlines(), {}, 1);
   std::vector<Observation> seen;
-  for (size_t index = 0; index < Search::opening; ++index) {
+  while (seen.size() < 26) {
     const Configuration next =
         search.propose(seen, {.cost = [](const auto&) { return Seconds(1); }}).at(0).configuration;
-    CHECK(outline_of(next) == outlines()[index].configuration);
-    CHECK(next.has("heap", "huge") == (index > 0));
     seen.push_back({next, 0, 0.05, {}});
   }
+  CHECK(describe(seen[0].configuration) == "clang-19 O3 target=host lto pgo");
+  CHECK(describe(seen[1].configuration) == "gcc-12 O3 target=host lto pgo");
+  CHECK(seen[2].configuration == outlines()[0].configuration);
+  for (const Pick& pick : outlines()) {
+    if (is_standard_recipe(pick.configuration))
+      CHECK(std::ranges::count(seen, pick.configuration, &Observation::configuration) == 1);
+  }
+}
+
+TEST_CASE("a winner has a worth for each flag, though no trial was left to measure it") {
+  SimulatedExecutor machine(rewards_gcc_with_lto, Seconds(600), 1);
+  const Verdict verdict = machine.tune(6);
+  const auto lto = std::ranges::find(verdict.contributions, Choice{"lto", "on", ""}, &Contribution::choice);
+  REQUIRE(lto != verdict.contributions.end());
+  CHECK_FALSE(lto->measured);
+  CHECK(lto->factor > 1);
 }
 
 TEST_CASE("of two that promise the same, the quicker to build goes first") {
   for (const Family quick : {Family::gcc, Family::clang}) {
     Search search(spaces(), outlines(), {}, 1);
     std::vector<Observation> seen;
-    seen.reserve(Search::opening);
-    for (size_t index = 0; index < Search::opening; ++index)
+    seen.reserve(4);
+    for (size_t index = 0; index < 4; ++index)
       seen.push_back(
           {search.propose(seen, {.cost = [](const auto&) { return Seconds(1); }}).at(0).configuration,
            0,
@@ -274,7 +288,8 @@ TEST_CASE("no trial is spent on a configuration that could not be built whole in
   SlowToBuild executor(rewards_gcc_with_lto, Seconds(130), 1);
   executor.with_lto = Seconds(200);
   executor.tune();
-  CHECK(executor.trials.size() >= 12);
+  CHECK(is_standard_recipe(executor.trials.at(1).configuration));
+  CHECK(executor.trials.size() >= 8);
   CHECK(std::ranges::none_of(executor.trials,
                              [](const Trial& trial) { return trial.configuration.has("lto"); }));
 }

@@ -52,7 +52,7 @@ class SimulatedExecutor : public TrialExecutor {
     std::map<TrialId, BuildOutcome> outcomes;
     for (const auto& [id, configuration] : entries) {
       left_ -= build_estimate(configuration);
-      built[id] = configuration;
+      built[id] = trials_so_far[id] = configuration;
       outcomes[id] = {.identity = describe(configuration), .elapsed = build_estimate(configuration)};
     }
     return outcomes;
@@ -80,7 +80,7 @@ class SimulatedExecutor : public TrialExecutor {
     TrialObserver silent;
     TrialSet trial_set(*this, spaces(), baseline, seed_, silent,
                        [this](const std::vector<Trial>& all) { trials = all; });
-    Search search(spaces(), outlines(), {}, seed_);
+    Search search(spaces(), outlines(), hot_files, seed_, times_files());
     SearchLoop search_loop(trial_set, search, parallel_builds(), {budget_, most_trials, seed_}, silent);
     if (locked) search_loop.start_from(*locked, true);
     search_loop.run_trials();
@@ -89,7 +89,9 @@ class SimulatedExecutor : public TrialExecutor {
   }
 
   std::optional<Configuration> locked;
+  HotFiles hot_files;
   std::map<TrialId, Configuration> built;
+  std::map<TrialId, Configuration> trials_so_far;  // Those that were released too.
   std::vector<Trial> trials;
 
  private:

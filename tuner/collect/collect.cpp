@@ -37,7 +37,7 @@ std::vector<Measurement> time_trials(TrialSet& trial_set, int rounds, uint64_t s
   std::map<TrialId, Vector> seconds;
   Race race(
       [&](TrialId id) -> std::optional<double> {
-        const std::optional<Outcome> outcome = trial_set.run(id);
+        const std::optional<Outcome> outcome = trial_set.run(id, RunKind::whole);
         if (!outcome) return std::nullopt;
         seconds[id].push_back(outcome->time.count());
         runs.push_back({id, std::log(outcome->cost)});

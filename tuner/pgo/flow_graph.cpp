@@ -186,6 +186,8 @@ size_t blocks_reached(const FlowGraph& graph) {
 }
 
 void add_flow_to_unreached(FlowGraph& graph) {
+  // In a function that was running when the program was stopped, a derived count can be below zero.
+  for (FlowArc& arc : graph.arcs) arc.count = std::max<int64_t>(arc.count, 0);
   if (blocks_reached(graph) > 0) Smoother(graph).run();
 }
 

@@ -1,8 +1,10 @@
 #include "tuner/pgo/pgo_trainer.hpp"
 
 #include "compilers/options/user_options.hpp"
+#include "compilers/wrapper/commands/command_line.hpp"
 #include "compilers/wrapper/rewriting/gcc_profile_names.hpp"
 #include "compilers/wrapper/rewriting/rewrite.hpp"
+#include "measure/progress/part_runner.hpp"
 #include "support/files/files.hpp"
 #include "support/files/hash.hpp"
 #include "tuner/pgo/gcc_profile.hpp"
@@ -40,6 +42,11 @@ std::vector<PgoTrainer::Stage> stages_of(const Configuration& configuration) {
     stages.push_back({Kind::context, compiled});
   }
   if (configuration.has("bolt")) stages.push_back({Kind::layout, configuration});
+  // The files of a second compiler share the PGO data of a build in which it compiled everything.
+  const auto profiled =
+      std::ranges::find_if(configuration.files, [](const auto& file) { return file.second.contains("pgo"); });
+  if (profiled != configuration.files.end())
+    stages.push_back(stages_of(configuration.of_file(profiled->first)).at(0));
   return stages;
 }
 
@@ -86,10 +93,35 @@ Recipe PgoTrainer::recipe_of(const Configuration& configuration) const {
   };
   for (auto& [language, flags] : recipe.flags.compile) adapt(flags);
   for (auto& [file, flags] : recipe.flags.files) adapt(flags);
-  for (const Stage& stage : stages_of(configuration))
-    (stage.kind == Kind::layout ? recipe.layout : recipe.profile) =
-        ProfileUse{ProfileMode::use, folder_of(stage)};
+  add_second_compiler(recipe, configuration);
+  for (const Stage& stage : stages_of(configuration)) {
+    if (stage.configuration.toolchain != configuration.toolchain) {
+      recipe.second.profile = folder_of(stage);
+    } else {
+      (stage.kind == Kind::layout ? recipe.layout : recipe.profile) =
+          ProfileUse{ProfileMode::use, folder_of(stage)};
+    }
+  }
   return recipe;
+}
+
+void PgoTrainer::add_second_compiler(Recipe& recipe, const Configuration& configuration) const {
+  SecondFlags& second = recipe.flags.second;
+  second.toolchain = configuration.second_toolchain();
+  if (second.toolchain.empty()) return;
+  use_second_toolchain(recipe, search_space_.usable.at(second.toolchain).toolchain);
+  recipe.second.is_required = true;
+  for (const auto& [file, options] : configuration.files) {
+    if (!configuration.has_second_compiler(file)) continue;
+    const Flags own = recipe_of(configuration.of_file(file)).flags;
+    const auto usual = own.compile.find(language_of_file(file).value_or(Language::c));
+    second.files[file] = own.files.contains(file)
+                             ? own.files.at(file)
+                             : (usual != own.compile.end() ? usual : own.compile.begin())->second;
+    if (!contains(second.replaces, own.replaces))
+      second.replaces += (second.replaces.empty() ? "" : " ") + own.replaces;
+    if (options.contains("pgo")) second.profiled.push_back(file);
+  }
 }
 
 std::vector<PgoTrainer::Stage> PgoTrainer::stages_left(const Configuration& configuration) const {
@@ -159,6 +191,15 @@ std::string PgoTrainer::merge(const Stage& stage) const {
   return "";
 }
 
+// BOLT's instrumented program writes its counts only when it ends by itself.
+bool PgoTrainer::trains_on_part(const Stage& stage) const {
+  return project_.part && stage.kind != Kind::layout && project_.settings.pgo_run.empty();
+}
+
+Seconds PgoTrainer::training_time(const Stage& stage) const {
+  return trains_on_part(stage) ? project_.baseline.costs.part : project_.verified.value().run_cost();
+}
+
 PgoTrainer::Result PgoTrainer::finish(const Stage& stage, const std::string& slot, Seconds timeout) const {
   // The build may have run programs of its own, and they are not the workload.
   for (const fs::path& file : list_folder(raw_folder_of(stage))) {
@@ -166,11 +207,13 @@ PgoTrainer::Result PgoTrainer::finish(const Stage& stage, const std::string& slo
   }
   const Settings& settings = project_.settings;
   const Seconds deadline = now() + timeout;
+  const Sampling sampling =
+      trains_on_part(stage) ? stop_after_part(project_, Sampling::Mode::train, timeout) : Sampling();
   for (const WeightedRun& workload :
        settings.pgo_run.empty() ? settings.runs() : std::vector<WeightedRun>{{settings.pgo_run}}) {
-    const RunRecord run =
-        project_.runner->run(project_.subject(slot, values_of(stage.configuration), workload.run),
-                             deadline - now(), {"env", "-u", "GCOV_PREFIX", "-u", "LLVM_PROFILE_FILE"});
+    const RunRecord run = project_.runner->run(
+        project_.subject(slot, values_of(stage.configuration), workload.run), deadline - now(),
+        {"env", "-u", "GCOV_PREFIX", "-u", "LLVM_PROFILE_FILE"}, sampling);
     if (run.exit.ok()) continue;
     project_.workspace->require_space();
     return {"the profile's training run " +

@@ -37,10 +37,15 @@ class PgoTrainer {
   // Makes the training run of that build, which is in `slot`, and turns its counts into PGO data.
   Result finish(const Stage& stage, const std::string& slot, Seconds timeout) const;
 
+  // How long the baseline takes for the work of that run.
+  Seconds training_time(const Stage& stage) const;
+
   // How much of the code the latest training run of a GCC build reached.
   const CodeReach& reach() const { return reach_; }
 
  private:
+  void add_second_compiler(Recipe& recipe, const Configuration& configuration) const;
+  bool trains_on_part(const Stage& stage) const;
   fs::path folder_of(const Stage& stage) const;
   fs::path raw_folder_of(const Stage& stage) const { return folder_of(stage) += ".raw"; }
   std::string merge(const Stage& stage) const;

@@ -215,4 +215,20 @@ Minimised minimise_flags(TrialSet& trial_set, TrialId leader, const std::vector<
   return FlagMinimiser(trial_set, leader, trials, time).minimise_flags(steps);
 }
 
+void estimate_contributions(const TrialSet& trial_set, TrialId id, Strategy& strategy,
+                            std::vector<Contribution>& contributions) {
+  const Configuration& whole = trial_set.trial(id).configuration;
+  const ToolchainSpace& space = trial_set.space_of(whole);
+  std::vector<std::pair<Choice, Configuration>> without;
+  for (const Choice& choice : removable(space, whole)) {
+    if (std::ranges::count(contributions, choice, &Contribution::choice) == 0)
+      without.emplace_back(choice, lacking(space, whole, choice));
+  }
+  if (without.empty()) return;
+  for (size_t index = 0;
+       const double gain : strategy.estimate_gains(trial_set.observations(id), whole, without))
+    contributions.push_back({without[index++].first, std::exp(gain), false});
+  std::ranges::stable_sort(contributions, std::greater(), &Contribution::factor);
+}
+
 }  // namespace autobuild

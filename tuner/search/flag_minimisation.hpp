@@ -12,6 +12,7 @@ struct Contribution {
   Choice choice;
   // How much faster the winner is with this choice than without it. A level is compared with -O2.
   double factor;
+  bool measured = true;  // Otherwise it is estimated from the other trials and the network's predictions.
 };
 
 struct Minimised {
@@ -25,5 +26,9 @@ Seconds time_to_minimise(const TrialSet& trial_set, TrialId leader);
 // Makes at most `trials` more trials, in about `time`. The leader's own trial is not changed.
 Minimised minimise_flags(TrialSet& trial_set, TrialId leader, const std::vector<Simplified>& steps,
                          size_t trials, Seconds time);
+
+// Adds an estimate for each choice of the trial whose contribution was not measured.
+void estimate_contributions(const TrialSet& trial_set, TrialId id, Strategy& strategy,
+                            std::vector<Contribution>& contributions);
 
 }  // namespace autobuild

@@ -79,7 +79,17 @@ Point Encoder::point_of(const Configuration& configuration) {
   point.expected = point.predicted = predicted != predicted_.end() ? predicted->second : 0;
   const ToolchainSpace& space = spaces_.at(configuration.toolchain);
   std::map<int, Point::Effect> effects;
-  for (const Choice& choice : configuration.choices()) {
+  for (const auto& [file, share] : hot_files_) {
+    if (!configuration.has_second_compiler(file)) continue;
+    // Part of the effect is the compiler's, and part is that of the file's flags.
+    const Configuration own = configuration.of_file(file);
+    for (const auto& [text, size] :
+         {std::pair(own.toolchain, 2 * outline_error), {describe(own), outline_error / 2}}) {
+      const int name = number_of(text + "@" + file, names_);
+      effects.emplace(name, Point::Effect{name, share * size, false, number_of(compiler_option, groups_)});
+    }
+  }
+  for (const Choice& choice : configuration.with_one_compiler().choices()) {
     const bool removes = choice.value == left_out;
     const Choice usual{choice.option, removes ? configuration.options.at(choice.option) : choice.value, ""};
     const OptionRow* row = space.row(usual);

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
-#include "tuner/search/surrogate.hpp"
+#include "tuner/search/file_search.hpp"
 
 namespace autobuild {
 namespace {
@@ -13,6 +12,7 @@ constexpr size_t most_evidence = 90;
 constexpr size_t parents = 3;
 constexpr size_t crossed = 8;
 constexpr size_t trials_between_simplifyings = 6;
+constexpr size_t trials_between_experiments = 4;
 constexpr double least_improvement = 0.0005;
 
 // Estimates the chance that a configuration works. A failure is blamed on those of its choices, including its
@@ -55,16 +55,6 @@ class Suspects {
   std::vector<std::set<std::string>> failures_;
 };
 
-// Adds the most promising memory allocator, if any is offered. That costs no build time and seldom makes a
-// program slower.
-Configuration with_best_heap(const Configuration& configuration, const ToolchainSpace& space) {
-  const OptionRow* best = nullptr;
-  for (const OptionRow& row : space.rows()) {
-    if (row.option == "heap" && (best == nullptr || row.prior.mean > best->prior.mean)) best = &row;
-  }
-  return best != nullptr ? space.apply(configuration, {best->option, best->value, ""}) : configuration;
-}
-
 // Sorts by the gain less its error, so that one lucky run does not put a trial first.
 std::vector<Observation> best_first(std::vector<Observation> observations) {
   std::erase_if(observations, [](const Observation& each) { return !each.gain; });
@@ -104,15 +94,13 @@ std::vector<Surrogate::Evidence> evidence_of(const std::vector<Observation>& obs
 }  // namespace
 
 Search::Search(const ToolchainSpaces& spaces, std::vector<Pick> ranked, const HotFiles& hot_files,
-               uint64_t seed)
+               uint64_t seed, bool times_files)
     : spaces_(spaces),
       ranked_(std::move(ranked)),
+      hot_files_(hot_files),
+      opening_(opening_for(spaces, ranked_, times_files && hot_files.size() > 1)),
       encoder_(spaces, ranked_, hot_files),
-      neighbours_(spaces, hot_files, seed) {
-  openers_.assign(ranked_.begin(), ranked_.begin() + std::min<ptrdiff_t>(opening, std::ssize(ranked_)));
-  for (Pick& pick : openers_ | std::views::drop(1))
-    pick.configuration = with_best_heap(pick.configuration, spaces.at(pick.configuration.toolchain));
-}
+      neighbours_(spaces, hot_files, seed) {}
 
 std::vector<Configuration> Search::candidates(const std::vector<Observation>& best_first) {
   std::vector<Configuration> leaders;
@@ -123,6 +111,7 @@ std::vector<Configuration> Search::candidates(const std::vector<Observation>& be
   }
   std::set<Configuration> pool;
   for (const Pick& pick : ranked_) pool.insert(pick.configuration);
+  for (const Pick& pick : opening_.later) pool.insert(pick.configuration);
   families.clear();
   for (size_t index = 0; index < leaders.size(); ++index) {
     if (families.insert(leaders[index].family()).second || index < parents)
@@ -166,6 +155,37 @@ std::vector<Simplified> Search::simplify(const std::vector<Observation>& observa
   return take_apart(ranked.front().configuration, Surrogate(evidence_of(observations, ranked, encoder_), {}));
 }
 
+std::vector<double> Search::estimate_gains(const std::vector<Observation>& observations,
+                                           const Configuration& with,
+                                           const std::vector<std::pair<Choice, Configuration>>& without) {
+  learn_from(observations);
+  const std::vector<Observation> ranked = best_first(observations);
+  const Surrogate surrogate(evidence_of(observations, ranked, encoder_), {}, Surrogate::Losses::exact);
+  const FileSearch files(spaces_, hot_files_, encoder_, ranked);
+  std::vector<double> gains;
+  gains.reserve(without.size());
+  for (const auto& [choice, lacking] : without) {
+    gains.push_back(files.gain_in_file(choice.file, lacking, with)
+                        .value_or(surrogate.expected_gain(encoder_.point_of(with)) -
+                                  surrogate.expected_gain(encoder_.point_of(lacking))));
+  }
+  return gains;
+}
+
+void Search::take_file_proposals(const std::vector<Observation>& best_first, size_t trials,
+                                 BatchLimits& limits, std::vector<Pick>& picks) {
+  const FileSearch files(spaces_, hot_files_, encoder_, best_first);
+  const auto take_one = [&](const Configuration& each) {
+    return take({each, encoder_.point_of(each).predicted}, limits, picks);
+  };
+  if (std::ranges::any_of(files.better_mixes(), take_one) ||
+      trials < experimented_at_ + trials_between_experiments)
+    return;
+  if (const std::optional<Configuration> experiment = files.next_experiment();
+      experiment && take_one(*experiment))
+    experimented_at_ = trials;
+}
+
 bool Search::take(const Pick& pick, BatchLimits& limits, std::vector<Pick>& picks) {
   const std::optional<Seconds> cost = limits.cost(pick.configuration);
   if (picks.size() == limits.trials || !cost || *cost > limits.time ||
@@ -180,12 +200,17 @@ std::vector<Pick> Search::propose(const std::vector<Observation>& observations, 
   learn_from(observations);
   const Suspects suspects(observations);
   std::vector<Pick> picks;
-  for (const Pick& pick : openers_) {
+  for (const Pick& pick : opening_.first) {
     if (suspects.chance_of_working(pick.configuration) > 0.2) take(pick, limits, picks);
+  }
+  // If the strongest recipes would take too long to build, the next ones take their places.
+  for (const Pick& pick : opening_.later) {
+    if (observations.size() + picks.size() < opening_.first.size()) take(pick, limits, picks);
   }
   if (picks.size() == limits.trials || (observations.empty() && !picks.empty())) return picks;
 
   const std::vector<Observation> ranked = best_first(observations);
+  take_file_proposals(ranked, observations.size(), limits, picks);
   std::vector<Configuration> pool;
   std::vector<Point> points;
   // For each candidate, what a unit of improvement is worth: its chance of working, divided by its cost.
@@ -219,7 +244,21 @@ std::vector<Pick> Search::propose(const std::vector<Observation>& observations, 
       best = index;
       best_score = improvement * worth[index];
     }
-    if (best_score == 0) break;
+    // Every other trial goes to the next recipe or pick that still has a chance.
+    const size_t own_best = best_score > 0 ? best : pool.size();
+    const auto place_if_promising = [&](const Pick& pick) {
+      const size_t index = std::ranges::find(pool, pick.configuration) - pool.begin();
+      return index < pool.size() && worth[index] > 0 && suspects.chance_of_working(pool[index]) > 0.2 &&
+                     surrogate.expected_improvement(index) >= least_improvement
+                 ? index
+                 : pool.size();
+    };
+    const auto next = std::ranges::find_if(
+        opening_.later, [&](const Pick& pick) { return place_if_promising(pick) < pool.size(); });
+    best = next != opening_.later.end() && (observations.size() + picks.size()) % 2 == 1
+               ? place_if_promising(*next)
+               : own_best;
+    if (best == pool.size()) break;
     worth[best] = 0;
     if (take({pool[best], points[best].predicted}, limits, picks)) surrogate.assume_tried(best);
   }

@@ -2,11 +2,13 @@
 
 // Chooses which configurations to try next, by Bayesian optimisation.
 //
-// The first few trials are the network's picks, in its order. After them the surrogate chooses among all
-// outlines and the neighbours of the best trials, by the expected improvement for each second that a trial
-// would take. A leader that has gathered flags which seem to do nothing is also tried without them.
+// The first trials are those of opening.hpp. After them the surrogate chooses among all outlines and the
+// neighbours of the best trials, by the expected improvement for each second that a trial would take. The
+// times of single files suggest further trials, as file_search.hpp describes. A leader that has gathered
+// flags which seem to do nothing is also tried without them.
 
 #include "tuner/search/neighbours.hpp"
+#include "tuner/search/opening.hpp"
 
 namespace autobuild {
 
@@ -14,26 +16,32 @@ class Surrogate;
 
 class Search : public Strategy {
  public:
-  // `ranked` has every outline. Its first `opening` entries are the network's picks.
-  static constexpr size_t opening = 3;
-  Search(const ToolchainSpaces& spaces, std::vector<Pick> ranked, const HotFiles& hot_files, uint64_t seed);
+  // `ranked` has every outline, and begins with the network's picks.
+  Search(const ToolchainSpaces& spaces, std::vector<Pick> ranked, const HotFiles& hot_files, uint64_t seed,
+         bool times_files = false);
 
   std::vector<Pick> propose(const std::vector<Observation>& observations, BatchLimits limits) override;
   std::vector<Simplified> simplify(const std::vector<Observation>& observations) override;
+  std::vector<double> estimate_gains(const std::vector<Observation>& observations, const Configuration& with,
+                                     const std::vector<std::pair<Choice, Configuration>>& without) override;
 
  private:
   std::vector<Configuration> candidates(const std::vector<Observation>& best_first);
   void learn_from(const std::vector<Observation>& observations);
   std::vector<Simplified> take_apart(Configuration leader, const Surrogate& surrogate);
+  void take_file_proposals(const std::vector<Observation>& best_first, size_t trials, BatchLimits& limits,
+                           std::vector<Pick>& picks);
   bool take(const Pick& pick, BatchLimits& limits, std::vector<Pick>& picks);
 
   const ToolchainSpaces& spaces_;
   std::vector<Pick> ranked_;
-  std::vector<Pick> openers_;
+  HotFiles hot_files_;
+  Opening opening_;
   Encoder encoder_;
   Neighbours neighbours_;
   std::set<Configuration> tried_;
-  size_t simplified_at_ = 0;  // the number of trials when a simplified leader was last proposed
+  size_t simplified_at_ = 0;    // the number of trials when a simplified leader was last proposed
+  size_t experimented_at_ = 0;  // The same for an experiment on the hot files.
 };
 
 }  // namespace autobuild

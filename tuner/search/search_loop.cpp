@@ -6,6 +6,8 @@
 #include <cmath>
 #include <utility>
 
+#include "tuner/trials/trial_confirmation.hpp"
+
 namespace autobuild {
 namespace {
 
@@ -25,7 +27,7 @@ Seconds kept_for_minimising(const SearchRules& rules, const TrialSet& trial_set,
 }  // namespace
 
 Seconds SearchLoop::confirmation_time(int pairs) const {
-  return rules_.confirms ? pairs * trial_set_.run_cost({baseline_id, leader()}) : Seconds(0);
+  return rules_.confirms ? confirmation_cost(trial_set_, leader(), pairs) : Seconds(0);
 }
 
 // The time that a batch of builds may take, which leaves just enough to confirm the leader.
@@ -54,9 +56,12 @@ Seconds SearchLoop::time_for_the_end() const {
       confirmation_time(pairs_to_confirm(trial_set_.gain(leader()), trial_set_.tail_noise()));
   const bool diagnoses = rules_.confirms && std::ranges::any_of(trial_set_.trials(), &Trial::misbehaved);
   const Seconds lock_comparison =
-      is_challenged() ? std::min(confirmation_time(lock_comparison_pairs), share(Share::lock_comparison))
+      is_challenged() ? std::min(lock_comparison_pairs * trial_set_.run_cost({baseline_id, leader()}),
+                                 share(Share::lock_comparison))
                       : Seconds(0);
-  return std::max(confirmation_time(fewest_pairs + 2), std::min(wanted, share(Share::confirmation))) +
+  const bool is_long = trial_set_.executor().whole_run_costs().value_or(WholeRunCosts()).is_long;
+  return std::max(confirmation_time(fewest_pairs + 2),
+                  std::min(wanted, share(is_long ? Share::long_confirmation : Share::confirmation))) +
          lock_comparison + trial_set_.whole_build_cost(leader()) + 2 * trial_set_.test_cost() +
          (diagnoses ? share(Share::diagnosis) : Seconds(0));
 }
@@ -235,10 +240,12 @@ bool SearchLoop::leader_beats_lock() {
       trial_set_.time_left() - build < 2 * confirmation_time(fewest_pairs) || !build_leader_whole())
     return false;
   observer_.step("confirm", fmt::format("trial {} against the lock's, on fresh runs", leader()));
-  const auto measure = [&](TrialId id) {
-    const std::optional<Outcome> outcome = trial_set_.run(id == baseline_id ? *locked_trial_ : id);
-    return outcome ? std::optional(outcome->cost) : std::nullopt;
-  };
+  // The lock's configuration takes the baseline's place.
+  const auto trial_for = [&](TrialId id) { return id == baseline_id ? *locked_trial_ : id; };
+  const Measure trials = trial_set_.measure(RunKind::estimate);
+  const Measure measure{
+      [&](TrialId id) { return trials.alone(trial_for(id)); },
+      [&](const TrialIds& pair) { return trials.interleaved({trial_for(pair[0]), trial_for(pair[1])}); }};
   // The leader was chosen for looking best, so its advantage is overestimated and would ask for too few
   // pairs.
   const int pairs = std::max(pairs_to_confirm(edge, trial_set_.tail_noise()), lock_comparison_pairs);
@@ -280,6 +287,24 @@ void SearchLoop::add_runner_up() {
   }
 }
 
+std::optional<Verdict> SearchLoop::confirm_leader() {
+  // The confirmation may take a little of the time that was kept for a diagnosis.
+  const bool diagnoses = std::ranges::any_of(trial_set_.trials(), &Trial::misbehaved);
+  const Seconds keep = share(Share::diagnosis) / (diagnoses ? 1.2 : 10);
+  auto result =
+      confirm_trial(trial_set_, leader(), keep, share(Share::overrun), rules_.seed + leader(), observer_);
+  // If trials ran only a part, this may be the first sign that fused multiply-add changes the output.
+  if (!result && trial_set_.executor().whole_run_costs() &&
+      time_for_whole_build() > trial_set_.whole_build_cost(leader()) &&
+      trial_set_.repair(leader(), time_for_whole_build()) && trial_set_.passes_tests(leader()))
+    result =
+        confirm_trial(trial_set_, leader(), keep, share(Share::overrun), ~rules_.seed + leader(), observer_);
+  trial_set_.publish({});
+  if (!result) return std::nullopt;
+  if (result->confirmation.confirmed) estimate_contributions(trial_set_, leader(), strategy_, contributions_);
+  return Verdict{leader(), result->confirmation, contributions_, result->workload_speedups};
+}
+
 Verdict SearchLoop::confirm_finalist() {
   if (is_challenged() && !leader_beats_lock()) {
     std::erase(leaders_, *locked_trial_);
@@ -313,40 +338,9 @@ Verdict SearchLoop::confirm_finalist() {
       add_runner_up();
       continue;
     }
-    // Time that the search left over is spent on more pairs, which narrow the interval.
-    const int spare = static_cast<int>(std::min(trial_set_.time_left() / confirmation_time(2), 30.0));
-    const int pairs = std::max(pairs_to_confirm(trial_set_.gain(finalist), trial_set_.tail_noise()), spare);
-    observer_.step("confirm", fmt::format("trial {} against the baseline, on up to {} pairs of fresh runs",
-                                          finalist, pairs));
-    int done = 0;
-    std::map<size_t, std::map<TrialId, Vector>> workloads;
-    const auto measure = [&](TrialId id) -> std::optional<double> {
-      observer_.activity(fmt::format("confirming trial {}, pair {}", finalist, done++ / 2 + 1));
-      const std::optional<Outcome> outcome = trial_set_.run(id);
-      if (!outcome) return std::nullopt;
-      for (size_t index = 0; index < outcome->parts.size(); ++index)
-        workloads[index][id].push_back(outcome->parts[index]);
-      return outcome->cost;
-    };
-    const bool diagnoses = std::ranges::any_of(trial_set_.trials(), &Trial::misbehaved);
-    const auto confirmation = confirm(measure, finalist, pairs, rules_.seed + finalist, [&] {
-      // The confirmation may take a little of the time that was kept for a diagnosis.
-      return trial_set_.time_left() > confirmation_time(1) + share(Share::diagnosis) / (diagnoses ? 1.2 : 10);
-    });
-    trial_set_.publish({});
-    Verdict verdict{finalist, confirmation.value_or(Confirmation()), contributions_, {}};
-    if (!confirmation && trial_set_.time_left() < confirmation_time(fewest_pairs)) break;
-    if (!confirmation) {
-      add_runner_up();
-      continue;
-    }
-    for (auto& [index, costs] : workloads) {
-      Vector gains;
-      std::ranges::transform(costs[baseline_id], costs[finalist], std::back_inserter(gains),
-                             [](double before, double after) { return std::log(before / after); });
-      verdict.workload_speedups.push_back(std::exp(hodges_lehmann(gains)));
-    }
-    return verdict;
+    if (const std::optional<Verdict> verdict = confirm_leader()) return *verdict;
+    if (trial_set_.time_left() < confirmation_time(fewest_pairs)) break;
+    add_runner_up();
   }
   return {};
 }

@@ -65,6 +65,7 @@ class SearchLoop {
   bool is_challenged() const;
   bool leader_beats_lock();
   void add_runner_up();
+  std::optional<Verdict> confirm_leader();
 
   TrialSet& trial_set_;
   Strategy& strategy_;

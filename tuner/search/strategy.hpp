@@ -17,6 +17,13 @@ struct Pick {
   std::map<std::string, double> reasons;  // Each feature's contribution to the predicted gain.
 };
 
+// How fast one hot file was in a trial. Only the differences between trials have a meaning.
+struct FileGain {
+  double gain = 0;
+  double error = 0;
+  double share = 0;  // of that trial's time
+};
+
 // What came of a trial.
 struct Observation {
   Configuration configuration;
@@ -24,6 +31,7 @@ struct Observation {
   double error = 0;                   // The standard error of the gain.
   std::optional<Configuration> twin;  // An earlier configuration that gave the same machine code.
   bool leads = false;
+  std::map<std::string, FileGain> files;  // It is empty unless the trial was sampled and has no LTO.
 };
 
 // The limits of the next batch of trials.
@@ -48,6 +56,13 @@ class Strategy {
   virtual std::vector<Pick> propose(const std::vector<Observation>& observations, BatchLimits limits) = 0;
   // The leader with fewer and fewer choices, which are removed in the order that should lose the least speed.
   virtual std::vector<Simplified> simplify(const std::vector<Observation>& /*observations*/) { return {}; }
+  // The log speedup of `with` over each configuration that lacks one of its choices, as the trials suggest
+  // it.
+  virtual std::vector<double> estimate_gains(
+      const std::vector<Observation>& /*observations*/, const Configuration& /*with*/,
+      const std::vector<std::pair<Choice, Configuration>>& /*without*/) {
+    return {};
+  }
 };
 
 }  // namespace autobuild

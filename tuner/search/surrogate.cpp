@@ -23,9 +23,9 @@ void soften_losses(std::vector<Surrogate::Evidence>& evidence) {
 
 }  // namespace
 
-Surrogate::Surrogate(std::vector<Evidence> evidence, const std::vector<Point>& candidates)
+Surrogate::Surrogate(std::vector<Evidence> evidence, const std::vector<Point>& candidates, Losses losses)
     : first_candidate_(std::ssize(evidence)) {
-  soften_losses(evidence);
+  if (losses == Losses::softened) soften_losses(evidence);
   for (const Evidence& each : evidence) points_.push_back(each.point);
   points_.insert(points_.end(), candidates.begin(), candidates.end());
   posterior_ = fit(evidence, points_.size(), likeliest_scales(evidence));

@@ -17,7 +17,10 @@ class Surrogate {
     double gain;
     double error;
   };
-  Surrogate(std::vector<Evidence> evidence, const std::vector<Point>& candidates);
+  // A search for the best has no use for the size of a large loss, and softens it.
+  enum class Losses { softened, exact };
+  Surrogate(std::vector<Evidence> evidence, const std::vector<Point>& candidates,
+            Losses losses = Losses::softened);
 
   // By how much a candidate is expected to beat the best trial so far, where a loss counts as zero.
   double expected_improvement(size_t candidate) const;

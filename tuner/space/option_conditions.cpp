@@ -9,7 +9,7 @@ namespace autobuild {
 namespace {
 
 constexpr size_t most_hot_files = 6;
-constexpr double least_share = 0.04;
+constexpr double least_share = 0.02;
 
 void add_program_conditions(const Features& features, OptionConditions& conditions) {
   const auto above = [&](const std::string& name, double least) {

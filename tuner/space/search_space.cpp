@@ -49,6 +49,14 @@ bool SearchSpace::is_outdated(const std::string& toolchain) const {
   });
 }
 
+bool SearchSpace::offers(const Configuration& configuration) const {
+  const auto space = spaces.find(configuration.toolchain);
+  return space != spaces.end() && space->second.settle(configuration) == configuration &&
+         std::ranges::all_of(configuration.files, [&](const auto& file) {
+           return !configuration.has_second_compiler(file.first) || offers(configuration.of_file(file.first));
+         });
+}
+
 std::map<std::string, Words> SearchSpace::withheld() const {
   std::map<std::string, Words> names;
   for (const auto& [toolchain, space] : spaces) {
@@ -118,6 +126,7 @@ SearchSpace make_search_space(const PreparedProject& project, const Profile& pro
                              kept.flags,
                              vectorises};
     limits.outlines_only = toolchain.name() != locked.toolchain &&
+                           toolchain.name() != locked.second_toolchain() &&
                            std::ranges::any_of(search_space.usable, [&](const auto& newer) {
                              return newer.second.toolchain.family == toolchain.family;
                            });

@@ -16,6 +16,8 @@ struct SearchSpace {
 
   // Whether a newer toolchain of the same family is usable. Only the newest gets refinements.
   bool is_outdated(const std::string& toolchain) const;
+  // Whether its toolchains are usable, and offer all of its choices.
+  bool offers(const Configuration& configuration) const;
   // The options that are not offered because the program could notice them, each with what it can change.
   std::map<std::string, Words> withheld() const;
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "compilers/wrapper/commands/command_line.hpp"
+#include "compilers/wrapper/running/second_compiler.hpp"
 #include "measure/verify/text/line_reader.hpp"
 #include "support/files/files.hpp"
 #include "support/files/hash.hpp"
@@ -15,7 +16,8 @@ namespace {
 
 // The line of a build log that best says what went wrong.
 std::string first_error(const fs::path& log) {
-  static const Pattern error(R"((?i)\berror\b:|undefined reference|cannot find|fatal|CMake Error)");
+  // Git begins a line with "fatal" whenever a Makefile asks it for a version outside a repository.
+  static const Pattern error(R"((?i)\berror\b:|undefined reference|cannot find|\sfatal|CMake Error)");
   std::string first;  // of the last command
   for (LineReader reader(log); reader.next();) {
     if (reader.line().starts_with("$ ")) first.clear();
@@ -34,15 +36,29 @@ Configuration shared_by_objects(const Configuration& configuration) {
   return shared;
 }
 
-}  // namespace
+// If the wrapper refused the second compiler for some files, this selects the configurations that repeat
+// that.
+Filter mixes_like(const Configuration& failed, const fs::path& log) {
+  const std::string said = failed.second_toolchain().empty() ? "" : read_file(log);
+  Words refused;
+  for (const auto& [file, options] : failed.files) {
+    if (contains(said, "error: " + printable(file, 600) + std::string(keeps_first_compiler)))
+      refused.push_back(file);
+  }
+  if (refused.empty()) return {};
+  return [refused](const Configuration& other) {
+    return std::ranges::any_of(refused,
+                               [&](const std::string& file) { return other.has_second_compiler(file); });
+  };
+}
 
-std::string trial_name(TrialId id) { return fmt::format("trial-{:02}", id); }
+}  // namespace
 
 LocalExecutor::LocalExecutor(const PreparedProject& project, SearchSpace& search_space, const Budget& budget,
                              Observer& observer, const Profile& profile)
     : project_(project),
       search_space_(search_space),
-      verified_runner_(project.verified.value()),
+      runner_(project, budget, [this](TrialId id) { return build_stand_in(id); }),
       observer_(observer),
       budget_(budget),
       pgo_trainer_(project, search_space),
@@ -71,8 +87,9 @@ Seconds LocalExecutor::build_time_limit(const Configuration& configuration) cons
 
 BuildOrder LocalExecutor::order_for(const Step& step) const {
   const Values values = values_of(step.configuration);
-  const Toolchain& toolchain = search_space_.usable.at(step.configuration.toolchain).toolchain;
-  const bool hot_only = !must_be_whole_.contains(step.id) && builds_hot_only(step.configuration);
+  const Toolchain& toolchain = search_space_.usable.at(step.built().toolchain).toolchain;
+  const bool hot_only = !must_be_whole_.contains(step.id) && builds_hot_only(step.configuration) &&
+                        builds_hot_only(step.built());
   return {.slot = trial_name(step.id),
           .toolchain = is_foreign(project_.settings, values) ? nullptr : &toolchain,
           .recipe = step.stage ? pgo_trainer_.begin(*step.stage) : recipe_of(step.configuration),
@@ -101,7 +118,7 @@ std::string LocalExecutor::hot_identity_of(const Step& step, const BuildResult& 
     const OptionRow* row = find_row(choice.option, choice.value);
     if (row == nullptr || matches_any(row->group, "linking alignment")) identity += " " + describe(choice);
   }
-  return hash_of(step.configuration.toolchain + identity);
+  return hash_of(step.configuration.toolchain + step.configuration.second_toolchain() + identity);
 }
 
 // A build may lack one of the baseline's protections only because of something that the user named: an option
@@ -123,8 +140,7 @@ std::vector<BuildOutcome> LocalExecutor::compile(const std::vector<Step>& steps,
   std::vector<BuildOutcome> outcomes;
   for (size_t index = 0; index < steps.size(); ++index) {
     const BuildResult& result = results[index];
-    const Configuration& built =
-        steps[index].stage ? steps[index].stage->configuration : steps[index].configuration;
+    const Configuration& built = steps[index].built();
     BuildOutcome& outcome = outcomes.emplace_back(
         BuildOutcome{.identity = identity_of(steps[index], result), .elapsed = result.building});
     if (result.configure_failed && built.variants().empty()) unconfigurable_.insert(built.toolchain);
@@ -132,6 +148,7 @@ std::vector<BuildOutcome> LocalExecutor::compile(const std::vector<Step>& steps,
       outcome.failure = fmt::format("`{}` {}{}", printable(result.command, 40), result.failure,
                                     first_error(orders[index].log));
       outcome.out_of_time = result.timed_out && now() >= deadline;
+      outcome.rules_out = mixes_like(built, orders[index].log);
       continue;
     }
     if (orders[index].toolchain == nullptr) continue;
@@ -153,7 +170,7 @@ std::vector<BuildOutcome> LocalExecutor::compile(const std::vector<Step>& steps,
 
 void LocalExecutor::train(const Step& step, Seconds deadline, BuildOutcome& outcome) {
   if (outcome.failure.empty()) {
-    const Seconds run = verified_runner_.run_cost();
+    const Seconds run = pgo_trainer_.training_time(*step.stage);
     const Seconds slow =
         std::min(40 * run + Seconds(5), std::max(budget_.share(Share::training_run), 4 * run));
     const Seconds left = deadline - now();
@@ -165,9 +182,11 @@ void LocalExecutor::train(const Step& step, Seconds deadline, BuildOutcome& outc
   // If the stage has flags of the user's, those may be at fault. Otherwise this toolchain cannot make this
   // kind of PGO data, and no further trial should need it.
   if (outcome.failure.empty() || !step.stage->configuration.is_general()) return;
-  outcome.rules_out = [name = step.configuration.toolchain,
-                       kind = step.stage->kind](const Configuration& other) {
+  outcome.rules_out = [name = step.built().toolchain, kind = step.stage->kind](const Configuration& other) {
     using enum PgoTrainer::Kind;
+    if (other.second_toolchain() == name)
+      return kind == compiler &&
+             std::ranges::any_of(other.files, [](const auto& file) { return file.second.contains("pgo"); });
     return other.toolchain == name && (kind == layout    ? other.has("bolt")
                                        : kind == context ? other.has("pgo", "context")
                                                          : other.has("pgo"));
@@ -194,7 +213,8 @@ std::map<TrialId, BuildOutcome> LocalExecutor::build(const Entries& entries, Sec
   const Seconds deadline = now() + limit;
   for (const auto& [id, configuration] : entries) {
     objects_.erase(id);
-    values_[id] = values_of(configuration);
+    configurations_[id] = configuration;
+    runner_.begin(id, values_of(configuration), must_be_whole_.contains(id));
     write_file(project_.workspace->log(trial_name(id)), "# " + describe(configuration) + "\n");
   }
   std::map<TrialId, BuildOutcome> done;
@@ -228,22 +248,40 @@ std::map<TrialId, BuildOutcome> LocalExecutor::build(const Entries& entries, Sec
   return done;
 }
 
-Outcome LocalExecutor::run(TrialId id, std::optional<double> lost_at) {
-  if (id == baseline_id) return verified_runner_.run_baseline();
-  const Values& values = values_.at(id);
-  Outcome outcome = verified_runner_.run(trial_name(id), values, lost_at);
-  if (outcome.status != TrialStatus::ok && !outcome.lost && !values.empty())
-    outcome.reason += " (with " + printable(describe(values)) + ")";
-  return outcome;
+bool LocalExecutor::build_stand_in(TrialId id) {
+  const Configuration& configuration = configurations_.at(id);
+  BuildOrder order = order_for({id, configuration, {}});
+  if (hot_only_.contains(id) || hot_sources_.build_share >= 1 || !suits_hot_builds(configuration) ||
+      !project_.builder->mixes_with_baseline(*order.toolchain))
+    return false;
+  order.slot = stand_in_name(id);
+  order.hot = hot_sources_.parts();
+  order.keeps_cold_objects = true;
+  const bool built = project_.builder->build({order}, now() + order.timeout).front().failure.empty();
+  if (!built) project_.workspace->discard(order.slot);
+  return built;
+}
+
+BaselineRuns LocalExecutor::baseline_runs() const {
+  const Baseline& baseline = project_.baseline;
+  if (project_.part) return {baseline.identity, project_.part_runs.first_costs, baseline.costs.part};
+  return {baseline.identity, project_.verified.value().first_costs(), project_.verified.value().run_cost()};
+}
+
+std::optional<WholeRunCosts> LocalExecutor::whole_run_costs() const {
+  const Costs& costs = project_.baseline.costs;
+  if (!project_.part) return std::nullopt;
+  return WholeRunCosts{costs.run, costs.is_long, confirms_in_whole_pairs(project_),
+                       project_.part_runs.followed.size()};
 }
 
 std::string LocalExecutor::test(TrialId id) {
-  return tests_ != nullptr ? tests_->failure_of(trial_name(id), values_.at(id)) : "";
+  return tests_ != nullptr ? tests_->failure_of(trial_name(id), runner_.values(id)) : "";
 }
 
 void LocalExecutor::release(TrialId id) {
   objects_.erase(id);
-  project_.workspace->discard(trial_name(id));
+  for (const std::string& slot : {trial_name(id), stand_in_name(id)}) project_.workspace->discard(slot);
 }
 
 Seconds LocalExecutor::usual_time(const Configuration& configuration, Extent extent) const {
@@ -272,7 +310,7 @@ Seconds LocalExecutor::build_estimate(const Configuration& configuration) const 
   for (const PgoTrainer::Stage& stage : pgo_trainer_.stages_left(configuration))
     total +=
         usual_time(stage.configuration, stage.kind == PgoTrainer::Kind::layout ? Extent::changed : fresh) +
-        1.5 * verified_runner_.run_cost();
+        1.5 * pgo_trainer_.training_time(stage);
   return total;
 }
 

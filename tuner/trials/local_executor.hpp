@@ -1,9 +1,8 @@
 #pragma once
 
 #include "measure/run/project_tests.hpp"
-#include "measure/run/verified_runner.hpp"
 #include "tuner/pgo/pgo_trainer.hpp"
-#include "tuner/trials/trial_executor.hpp"
+#include "tuner/trials/trial_runner.hpp"
 
 namespace autobuild {
 
@@ -15,7 +14,22 @@ class LocalExecutor : public TrialExecutor {
                 Observer& observer, const Profile& profile = {});
 
   std::map<TrialId, BuildOutcome> build(const Entries& entries, Seconds limit) override;
-  Outcome run(TrialId id, std::optional<double> lost_at) override;
+  Outcome run(TrialId id, std::optional<double> lost_at) override { return runner_.run(id, lost_at); }
+  Outcome estimate(TrialId id, std::optional<double> lost_at) override {
+    return runner_.estimate(id, lost_at);
+  }
+  std::optional<WholeRunCosts> whole_run_costs() const override;
+  Outcome run_followed(TrialId id) override { return runner_.run_followed(id); }
+  std::vector<WholeRun> earlier_whole_runs() const override { return runner_.earlier_whole_runs(); }
+  bool can_run_part(TrialId id) const override { return runner_.can_run_part(id); }
+  bool interleaves() const override { return project_.verified.value().interleaves(); }
+  std::optional<std::vector<Outcome>> run_interleaved(const std::vector<Entrant>& entrants,
+                                                      RunKind kind) override {
+    return runner_.run_interleaved(entrants, kind);
+  }
+  bool times_functions() const override { return runner_.times_functions(); }
+  bool times_files() const override { return runner_.times_files(); }
+  FileSamples file_samples(TrialId id) const override { return runner_.file_samples(id); }
   std::string test(TrialId id) override;
   Seconds test_estimate() const override { return tests_ != nullptr ? tests_->duration() : Seconds(0); }
   void release(TrialId id) override;
@@ -27,15 +41,16 @@ class LocalExecutor : public TrialExecutor {
   Seconds time_spent() const override { return budget_.spent(); }
   Seconds time_left() const override { return budget_.left(); }
 
-  BaselineRuns baseline_runs() const {
-    return {project_.baseline.identity, verified_runner_.first_costs(), verified_runner_.run_cost()};
-  }
+  BaselineRuns baseline_runs() const;
+  TrialRunner& runner() { return runner_; }
   void require(const ProjectTests& tests) { tests_ = &tests; }
   // Lets trials build only these parts, or makes them build the whole project if there are none.
   void build_only(HotParts parts) { hot_parts_ = std::move(parts); }
   Recipe recipe_of(const Configuration& configuration) const { return pgo_trainer_.recipe_of(configuration); }
-  // It is unknown if a training run counted only the hot sources.
-  CodeReach training_reach() const { return trained_hot_only_ ? CodeReach() : pgo_trainer_.reach(); }
+  // It is unknown if a training run counted only the hot sources, or a part of the job.
+  CodeReach training_reach() const {
+    return trained_hot_only_ || project_.part ? CodeReach() : pgo_trainer_.reach();
+  }
 
  private:
   // One of the builds that run side by side: a trial's own build, or the instrumented build that the trial
@@ -44,6 +59,8 @@ class LocalExecutor : public TrialExecutor {
     TrialId id;
     Configuration configuration;
     std::optional<PgoTrainer::Stage> stage;
+
+    const Configuration& built() const { return stage ? stage->configuration : configuration; }
   };
   // How much of the project a build compiles: all, the hot sources, or only those whose flags changed.
   enum class Extent { whole, hot, changed };
@@ -51,6 +68,7 @@ class LocalExecutor : public TrialExecutor {
   Seconds build_time_limit(const Configuration& configuration) const;
   BuildOrder order_for(const Step& step) const;
   std::vector<BuildOutcome> compile(const std::vector<Step>& steps, Seconds deadline);
+  bool build_stand_in(TrialId id);
   void train(const Step& step, Seconds deadline, BuildOutcome& outcome);
   void blame_toolchain(const Step& step, Seconds deadline, BuildOutcome& outcome);
   std::string identity_of(const Step& step, const BuildResult& result) const;
@@ -60,7 +78,7 @@ class LocalExecutor : public TrialExecutor {
 
   const PreparedProject& project_;
   SearchSpace& search_space_;
-  const VerifiedRunner& verified_runner_;
+  TrialRunner runner_;
   Observer& observer_;
   const Budget& budget_;
   PgoTrainer pgo_trainer_;
@@ -72,7 +90,7 @@ class LocalExecutor : public TrialExecutor {
   std::set<TrialId> hot_only_;  // The trials whose builds hold some of the baseline's objects.
   std::set<TrialId> must_be_whole_;
   bool trained_hot_only_ = false;
-  std::map<TrialId, Values> values_;
+  std::map<TrialId, Configuration> configurations_;
   // For each trial that is built, the options that all its objects share.
   std::map<TrialId, Configuration> objects_;
   // By toolchain, by whether LTO was used, and by the extent of the build.
@@ -80,8 +98,5 @@ class LocalExecutor : public TrialExecutor {
   std::set<std::string> proven_;  // the toolchains that have built the project
   std::set<std::string> unconfigurable_;
 };
-
-// The name of a trial's slot and log, such as "trial-07".
-std::string trial_name(TrialId id);
 
 }  // namespace autobuild

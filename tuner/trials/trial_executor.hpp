@@ -26,6 +26,30 @@ struct BaselineRuns {
   Seconds run_cost{};  // what one run took of the budget
 };
 
+// For a job of which the search runs only a part.
+struct WholeRunCosts {
+  Seconds run{};          // What a whole run of the baseline takes of the budget.
+  bool is_long = false;   // Whether a confirmation must do with a few of them.
+  bool in_pairs = false;  // Whether the confirmation runs them in interleaved pairs.
+  size_t earlier = 0;     // How many of them have followed the job's progress points.
+};
+
+// The PC samples of all of a trial's runs, and how many of them fell in each hot file.
+struct FileSamples {
+  double total = 0;
+  std::map<std::string, double> by_file;
+};
+
+// Which of the executor's runs to make.
+enum class RunKind { estimate, whole, followed };
+
+// A trial in an interleaved round. See Turn for the other members.
+struct Entrant {
+  TrialId id = baseline_id;
+  std::optional<double> lost_at;
+  double length = 1;
+};
+
 // Builds and runs trials. The search knows only this interface, so tests and benchmarks can use a simulated
 // one.
 class TrialExecutor {
@@ -37,6 +61,29 @@ class TrialExecutor {
   // Runs a trial once and verifies its output. The run may be stopped once its cost is sure to exceed
   // `lost_at`.
   virtual Outcome run(TrialId id, std::optional<double> lost_at) = 0;
+  // The same for the search, which may be sampled, and may run only a part of the job. The cost is then that
+  // which the part suggests for the whole.
+  virtual Outcome estimate(TrialId id, std::optional<double> lost_at) { return run(id, lost_at); }
+  // It is set if estimates run only a part.
+  virtual std::optional<WholeRunCosts> whole_run_costs() const { return std::nullopt; }
+  // A whole run under the sampler, which for a long job also follows its progress points. The baseline of
+  // such a job has made some already.
+  virtual Outcome run_followed(TrialId id) { return run(id, std::nullopt); }
+  virtual std::vector<WholeRun> earlier_whole_runs() const { return {}; }
+  // Whether the trial's followed run passed progress points, or a build of its hot sources runs the part for
+  // it.
+  virtual bool can_run_part(TrialId /*id*/) const { return false; }
+  // Whether the runs of a round can be interleaved, and such a round. It returns nothing if they cannot.
+  virtual bool interleaves() const { return false; }
+  virtual std::optional<std::vector<Outcome>> run_interleaved(const std::vector<Entrant>& /*entrants*/,
+                                                              RunKind /*kind*/) {
+    return std::nullopt;
+  }
+  // Whether a followed run of the finalist is wanted, to show its hot functions.
+  virtual bool times_functions() const { return false; }
+  // Whether estimates give a time for each hot file, and what they have given.
+  virtual bool times_files() const { return false; }
+  virtual FileSamples file_samples(TrialId /*id*/) const { return {}; }
   // Runs the project's own tests on a trial. Returns why they failed, or nothing if they passed or do not
   // exist.
   virtual std::string test(TrialId /*id*/) { return ""; }

@@ -10,6 +10,7 @@ namespace autobuild {
 namespace {
 
 constexpr double usual_noise = 0.06;
+constexpr double usual_interleaved_noise = 0.02;
 constexpr double least_noise = 0.004;
 // Two builds of nearly the same code differ in speed by about this much, because of where the code lies in
 // memory.
@@ -28,14 +29,8 @@ TrialSet::TrialSet(TrialExecutor& executor, const ToolchainSpaces& spaces, const
       baseline_identity_(baseline.identity),
       observer_(observer),
       save_(std::move(save)),
-      race_(
-          [this](TrialId id) {
-            const auto outcome =
-                run(id, lost_at_.contains(id) ? std::optional(lost_at_.at(id)) : std::nullopt);
-            return outcome ? std::optional(outcome->cost) : std::nullopt;
-          },
-          seed),
-      noise_(usual_noise) {
+      race_(measure(RunKind::estimate), seed),
+      noise_(executor.interleaves() ? usual_interleaved_noise : usual_noise) {
   histories_[baseline_id] = {baseline.costs, {baseline.run_cost.count()}};
   for (const double cost : baseline.costs) race_.remember(baseline_id, cost);
 }
@@ -78,16 +73,85 @@ std::vector<Observation> TrialSet::observations(TrialId leader) const {
     if (each.speedup || bound) seen.gain = each.speedup ? gain(each.number) : std::log(*bound);
     seen.leads = each.number == leader;
     seen.error = std::hypot(error(twin.value_or(each.number)), layout_error);
+    if (each.speedup && !twin) seen.files = file_gains(each.number);
   }
   return all;
 }
 
-std::optional<Outcome> TrialSet::run(TrialId id, std::optional<double> lost_at) {
+// With LTO, code moves between the files.
+std::map<std::string, FileGain> TrialSet::file_gains(TrialId id) const {
+  std::map<std::string, FileGain> gains;
+  if (trial(id).configuration.has("lto")) return gains;
+  const auto [total, by_file] = executor_.file_samples(id);
+  for (const auto& [file, samples] : by_file) {
+    const double share = samples / total;
+    gains[file] = {gain(id) - std::log(share),
+                   std::hypot(error(id), std::sqrt((1 - share) / samples), layout_error), share};
+  }
+  return gains;
+}
+
+// A compiler that loses as a whole may still win in one file, so its first trial that shows the files is not
+// stopped.
+bool TrialSet::must_show_files(TrialId id) const {
+  const Configuration& configuration = trial(id).configuration;
+  return executor_.times_files() && !configuration.has("lto") &&
+         std::ranges::none_of(trials_, [&](const Trial& other) {
+           return other.configuration.toolchain == configuration.toolchain && other.speedup &&
+                  !file_gains(other.number).empty();
+         });
+}
+
+std::optional<Outcome> TrialSet::run(TrialId id, RunKind kind) {
   const Seconds before = executor_.time_left();
-  Outcome outcome = executor_.run(id, lost_at);
+  Outcome outcome = kind == RunKind::estimate ? executor_.estimate(id, lost_at(id))
+                    : kind == RunKind::whole  ? executor_.run(id, lost_at(id))
+                                              : executor_.run_followed(id);
+  return record(id, kind, std::move(outcome), before - executor_.time_left());
+}
+
+std::optional<std::vector<std::optional<Outcome>>> TrialSet::run_interleaved(const TrialIds& ids,
+                                                                             RunKind kind) {
+  // A new trial is expected to be as fast as the best of the others.
+  double best = 0;
+  for (const TrialId id : ids) best = std::max(best, gain(id));
+  std::vector<Entrant> entrants;
+  entrants.reserve(ids.size());
+  for (const TrialId id : ids)
+    entrants.push_back(
+        {id, lost_at(id), std::exp(id == baseline_id || trial(id).speedup ? -gain(id) : -best)});
+  std::optional<std::vector<Outcome>> outcomes = executor_.run_interleaved(entrants, kind);
+  if (!outcomes) return std::nullopt;
+  std::vector<std::optional<Outcome>> recorded;
+  recorded.reserve(ids.size());
+  for (size_t index = 0; index < ids.size(); ++index) {
+    // Starting and verifying a run take about this long.
+    const Seconds elapsed = outcomes->at(index).waited + Seconds(0.02);
+    recorded.push_back(record(ids[index], kind, std::move(outcomes->at(index)), elapsed));
+  }
+  return recorded;
+}
+
+Measure TrialSet::measure(RunKind kind) {
+  const auto cost_of = [](const std::optional<Outcome>& outcome) {
+    return outcome ? Cost(outcome->cost) : std::nullopt;
+  };
+  return {[this, kind, cost_of](TrialId id) { return cost_of(run(id, kind)); },
+          [this, kind, cost_of](const TrialIds& ids) -> std::optional<std::vector<Cost>> {
+            const auto outcomes = run_interleaved(ids, kind);
+            if (!outcomes) return std::nullopt;
+            std::vector<Cost> costs(ids.size());
+            std::ranges::transform(*outcomes, costs.begin(), cost_of);
+            return costs;
+          }};
+}
+
+std::optional<Outcome> TrialSet::record(TrialId id, RunKind kind, Outcome outcome, Seconds elapsed) {
   if (outcome.status == TrialStatus::ok) {
+    // The history holds what the search's own runs take.
+    if (kind != RunKind::estimate && executor_.whole_run_costs()) return outcome;
     histories_[id].costs.push_back(outcome.cost);
-    histories_[id].elapsed.push_back(std::max((before - executor_.time_left()).count(), 1e-4));
+    histories_[id].elapsed.push_back(std::max(elapsed.count(), 1e-4));
     if (id != baseline_id) edit(id).seconds.push_back(outcome.time.count());
     return outcome;
   }
@@ -95,14 +159,15 @@ std::optional<Outcome> TrialSet::run(TrialId id, std::optional<double> lost_at) 
   failed.status = outcome.status;
   failed.reason = outcome.reason;
   failed.tolerance_needed = outcome.tolerance_needed;
-  if (outcome.lost) failed.slower_than = median(histories_.at(baseline_id).costs) / *lost_at;
+  if (outcome.lost) failed.slower_than = median(histories_.at(baseline_id).costs) / lost_at_.at(id);
   if (std::exchange(failed.speedup, std::nullopt)) observer_.trial(failed);
   return std::nullopt;
 }
 
 void TrialSet::update_estimates() {
-  noise_ = std::max(race_.noise().value_or(usual_noise), least_noise);
-  estimates_.update(race_.rounds(), noise_);
+  noise_ = std::max(race_.noise().value_or(executor_.interleaves() ? usual_interleaved_noise : usual_noise),
+                    least_noise);
+  estimates_.update(race_.rounds(), noise_, race_.is_interleaved());
   for (Trial& each : trials_) {
     if (each.status == TrialStatus::ok && estimates_.runs(each.number) > 0) {
       each.speedup = std::round(1e6 * std::exp(estimates_.gain(each.number))) / 1e6;
@@ -219,6 +284,12 @@ TrialIds TrialSet::repair(const TrialIds& ids, Seconds limit) {
   return done;
 }
 
+bool TrialSet::repair(TrialId id, Seconds limit) {
+  const bool can_run = !repair(TrialIds{id}, limit).empty() && is_running(id);
+  update_estimates();
+  return can_run;
+}
+
 void TrialSet::first_round(const TrialIds& new_trials, TrialId leader) {
   const Vector& costs = histories_.at(leader).costs;
   // If the leader's own run was slow, the machine was busy, and the trials that were stopped get a second
@@ -230,8 +301,9 @@ void TrialSet::first_round(const TrialIds& new_trials, TrialId leader) {
       if (std::exchange(edit(id).slower_than, std::nullopt)) edit(id).status = TrialStatus::ok;
       if (!is_running(id)) continue;
       edit(id).reason.clear();
-      lost_at_[ids.emplace_back(id)] =
-          (attempt == 0 ? usual : costs.back()) * std::max(1.6, std::exp(7 * noise_));
+      ids.push_back(id);
+      if (!must_show_files(id))
+        lost_at_[id] = (attempt == 0 ? usual : costs.back()) * std::max(1.6, std::exp(7 * noise_));
     }
     if (ids.empty()) return;
     ids.push_back(leader);
@@ -250,7 +322,7 @@ TrialIds TrialSet::screen(const TrialIds& new_trials, TrialId leader, Seconds li
 TrialIds TrialSet::verify(const TrialIds& new_trials, Seconds limit) {
   return run_and_repair(new_trials, limit, [&](const TrialIds& ids) {
     for (const TrialId id : ids) {
-      if (is_running(id)) run(id);
+      if (is_running(id)) run(id, RunKind::whole);
     }
   });
 }

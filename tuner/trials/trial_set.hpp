@@ -33,7 +33,14 @@ class TrialSet {
   // See Race::run_while.
   TrialIds run_while(const TrialIds& ids, const std::function<bool(const TrialIds&, int)>& go_on);
   // Makes one run that does not count in the speed estimates.
-  std::optional<Outcome> run(TrialId id, std::optional<double> lost_at = std::nullopt);
+  std::optional<Outcome> run(TrialId id, RunKind kind);
+  // The same for runs that take turns. It returns nothing if they cannot, and then none has run.
+  std::optional<std::vector<std::optional<Outcome>>> run_interleaved(const TrialIds& ids, RunKind kind);
+  // Times trials by these two.
+  Measure measure(RunKind kind);
+  // Builds a trial that gave wrong output again, with floating-point contraction off. Returns whether it can
+  // run.
+  bool repair(TrialId id, Seconds limit);
   // Rejects the trial if it fails the project's own tests.
   bool passes_tests(TrialId id);
   Seconds test_cost() const { return executor_.test_estimate(); }
@@ -84,6 +91,7 @@ class TrialSet {
   const ToolchainSpace& space_of(const Configuration& configuration) const {
     return spaces_.at(configuration.toolchain);
   }
+  const TrialExecutor& executor() const { return executor_; }
   Seconds time_left() const { return executor_.time_left(); }
 
  private:
@@ -95,8 +103,14 @@ class TrialSet {
   };
   Trial& edit(TrialId id) { return trials_.at(id - 1); }
   TrialIds build(const TrialIds& ids, Seconds limit, std::optional<TrialId> only_twin);
+  std::optional<double> lost_at(TrialId id) const {
+    return lost_at_.contains(id) ? std::optional(lost_at_.at(id)) : std::nullopt;
+  }
+  std::optional<Outcome> record(TrialId id, RunKind kind, Outcome outcome, Seconds elapsed);
   void look_for_twin(Trial& fresh, std::optional<TrialId> only_twin);
   TrialIds repair(const TrialIds& ids, Seconds limit);
+  bool must_show_files(TrialId id) const;
+  std::map<std::string, FileGain> file_gains(TrialId id) const;
   void first_round(const TrialIds& new_trials, TrialId leader);
   TrialIds run_and_repair(const TrialIds& new_trials, Seconds limit,
                           const std::function<void(const TrialIds&)>& run_once);

@@ -39,8 +39,9 @@ int clean_workspaces_command(const CleanArguments& arguments) {
 }  // namespace
 
 void add_clean_command(Parser& parser) {
-  const auto [command, arguments] = parser.add("clean", "Free the workspaces that are not in use",
-                                               "--workspace /scratch/me", clean_workspaces_command);
+  const auto [command, arguments] =
+      parser.add("clean", "Free the workspaces that are not in use, and their cached objects",
+                 "--workspace /scratch/me", clean_workspaces_command);
   command.add_option("--workspace", arguments.workspace.folder, "Those in this folder")->type_name("DIR");
 }
 

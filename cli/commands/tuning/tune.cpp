@@ -8,6 +8,7 @@
 #include "cli/report/report.hpp"
 #include "cli/summaries/cluster_summary.hpp"
 #include "cli/summaries/forecast.hpp"
+#include "cli/summaries/tune_document.hpp"
 #include "cli/summaries/tune_summary.hpp"
 
 namespace autobuild {

@@ -16,6 +16,7 @@
 #include "compilers/wrapper/rewriting/departures.hpp"
 #include "compilers/wrapper/rewriting/instruction_sets.hpp"
 #include "compilers/wrapper/rewriting/rewrite.hpp"
+#include "compilers/wrapper/running/second_compiler.hpp"
 #include "compilers/wrapper/running/subprocess.hpp"
 #include "compilers/wrapper/running/tuned_command.hpp"
 #include "compilers/wrapper/vocabulary.hpp"
@@ -141,6 +142,9 @@ int carry_out(const CompilerCall& call, std::optional<Recipe> recipe) {
   const bool probe = is_foreign || line.mode == CommandLine::Mode::query ||
                      is_probe(line, *recipe, directory) || is_run_by_configure();
   const bool replaces_compiler = recipe->compilers.contains(driver) && !is_foreign;
+  if (auto second =
+          replaces_compiler && !probe ? recipe_for_second_compiler(line, driver, *recipe) : std::nullopt)
+    recipe = std::move(second);
   const fs::path compiler = replaces_compiler ? recipe->compilers.at(driver) : own;
   Words arguments = given;
   if (replaces_compiler) {
@@ -148,10 +152,13 @@ int carry_out(const CompilerCall& call, std::optional<Recipe> recipe) {
   } else if (recipe->compilers.empty() && !probe && line.makes_code()) {
     arguments = with_added_flags(given, driver, *recipe);
   }
-  const Words argv = tool_command(compiler, arguments);
+  Words argv = tool_command(compiler, arguments);
   if (line.mode == CommandLine::Mode::query) become(argv);
 
   const bool is_tuned = replaces_compiler && !probe && line.makes_code();
+  const bool is_cached = !recipe->object_cache.empty() && !probe && line.mode == CommandLine::Mode::compile;
+  if (is_cached)
+    argv.insert(argv.begin(), {recipe->cache_program, recipe->object_cache, std::string(name_of(driver))});
   const int status = is_tuned ? run_tuned(line, driver, *recipe) : run_past_caches(argv, line);
   if (recipe->record.empty()) return status;
   const BuildStep step{.failed = status != 0,

@@ -10,7 +10,7 @@
 namespace autobuild {
 namespace {
 
-Toolchain find_exported_toolchain(const Recipe& recipe) {
+Toolchain find_exported_toolchain(const Recipe& recipe, const std::string& name, const Words& languages) {
   const ExportSettings& wanted = recipe.exported;
   const std::vector<fs::path> folders =
       compiler_folders({wanted.compiler_folders.begin(), wanted.compiler_folders.end()});
@@ -20,17 +20,17 @@ Toolchain find_exported_toolchain(const Recipe& recipe) {
   };
   for (const fs::path& compiler : find_c_compilers(folders)) {
     std::optional<Toolchain> toolchain =
-        family_of(compiler) == recipe.family ? identify_toolchain(compiler, ask) : std::nullopt;
-    if (!toolchain || toolchain->name() != wanted.toolchain) continue;
+        family_of(compiler) == family_named(name) ? identify_toolchain(compiler, ask) : std::nullopt;
+    if (!toolchain || toolchain->name() != name) continue;
     for (const Language language : all_languages) {
-      if (is_among(name_of(language), wanted.languages) && !toolchain->compiles(language))
-        throw Failure(wanted.toolchain + " has no " + std::string(name_of(language)) + " compiler here");
+      if (is_among(name_of(language), languages) && !toolchain->compiles(language))
+        throw Failure(name + " has no " + std::string(name_of(language)) + " compiler here");
     }
     toolchain->bolt = find_bolt(folders);
     if (!recipe.flags.bolt.empty() && toolchain->bolt.empty()) throw Failure("llvm-bolt is not installed");
     return *toolchain;
   }
-  throw Failure(wanted.toolchain + " is not installed");
+  throw Failure(name + " is not installed");
 }
 
 ToolPaths exported_tools(const Recipe& recipe, const Toolchain& toolchain) {
@@ -60,7 +60,8 @@ std::string environment_script(const fs::path& bin) {
 std::optional<Recipe> exported_recipe(const fs::path& shims) {
   if (!fs::exists(shims / recipe_file)) return std::nullopt;
   Recipe recipe = unpack_recipe(read_file(shims / recipe_file));
-  for (fs::path* path : {&recipe.profile.folder, &recipe.layout.folder, &recipe.huge_heap})
+  for (fs::path* path :
+       {&recipe.profile.folder, &recipe.layout.folder, &recipe.second.profile, &recipe.huge_heap})
     *path = shims.parent_path() / *path;
   return recipe;
 }
@@ -78,8 +79,11 @@ std::optional<fs::path> set_up_export(const fs::path& home, Words& missing) {
   const std::optional<Recipe> earlier = exported_recipe(shims);
   if (earlier && fs::exists(earlier->c_compiler) && read_file(shims / "environment.sh") == script) return bin;
 
-  const Toolchain toolchain = find_exported_toolchain(recipe);
+  const Toolchain toolchain =
+      find_exported_toolchain(recipe, recipe.exported.toolchain, recipe.exported.languages);
   use_locked_toolchain(recipe, toolchain);
+  if (const std::string& second = recipe.flags.second.toolchain; !second.empty())
+    use_second_toolchain(recipe, find_exported_toolchain(recipe, second, {}));
   make_shims(shims, exported_tools(recipe, toolchain), "../../autobuild-wrapper");
   write_atomically(shims / "environment.sh", script);
   write_atomically(shims / recipe_file, pack(recipe));

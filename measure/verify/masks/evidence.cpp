@@ -54,24 +54,6 @@ int side_of(const Token& token, const TokenVersions& versions, double factor) {
   return all([&](double own, double plain) { return factor * own < plain; }) ? -1 : 0;
 }
 
-// Whether the two are the experiments' dates, hosts or process numbers, in some spelling.
-bool show_surroundings(const Token& fast, const Token& control, const Processes& processes) {
-  if (fast.figure && control.figure && fast.figure->is_date && control.figure->is_date) return true;
-  if (contains(fast.text, experiment_hosts[0]) && contains(control.text, experiment_hosts[1])) return true;
-  static const Pattern first_date(R"((^|\D)(2011(03\d*)?|11031\d+|1\d03(20)?11|031\d(20)?11)(\D|$))");
-  static const Pattern second_date(R"((^|\D)(2017(08\d*)?|17082\d+|2\d08(20)?17|082\d(20)?17)(\D|$))");
-  if (first_date.found_in(fast.text) && second_date.found_in(control.text)) return true;
-  // Seconds, milliseconds, microseconds or nanoseconds since 1970.
-  static const Pattern first_stamp(R"((^|\D)1300\d{6}(\d{3})*(\D|$))");
-  static const Pattern second_stamp(R"((^|\D)150[34]\d{6}(\d{3})*(\D|$))");
-  if (first_stamp.found_in(fast.text) && second_stamp.found_in(control.text)) return true;
-  const auto names_process = [](std::string_view text, const std::set<std::string>& known) {
-    static const Pattern digits(R"(^\D*(\d+)\.?\D*$)");
-    return known.contains(digits.first_group(text).value_or(""));
-  };
-  return names_process(fast.text, processes[0]) && names_process(control.text, processes[1]);
-}
-
 // Whether the two differ as one field of the experiments' dates does. Small numbers can do that by chance.
 bool show_field_of_date(const Token& fast, const Token& control) {
   static const Pattern digits(R"(^[-T]?(\d{1,6})(\.\d*)?Z?$)");
@@ -93,6 +75,34 @@ bool show_field_of_date(const Token& fast, const Token& control) {
          apart(1000, 1000, 481, 482) || apart(1000000, 1000000, 481757, 481757) ||
          (first->size() == 4 && within_hour(minutes(b) - minutes(a) - 27, 60) <= 1) ||
          (first->size() >= 5 && within_hour(seconds(b) - seconds(a) - 1653, 3600) <= 1);
+}
+
+// A list of results such as "3: 4: 5" looks like a time with padded fields, so each of its three fields must
+// differ as those of the experiments' dates do.
+bool show_dates(const Token& fast, const Token& control) {
+  if (!fast.figure || !control.figure || !fast.figure->is_date || !control.figure->is_date) return false;
+  if (!contains(fast.text, " ") && !contains(control.text, " ")) return true;
+  return std::ranges::equal(
+      split(fast.text, ":/- "), split(control.text, ":/- "),
+      [](const std::string& a, const std::string& b) { return show_field_of_date({a, {}}, {b, {}}); });
+}
+
+// Whether the two are the experiments' dates, hosts or process numbers, in some spelling.
+bool show_surroundings(const Token& fast, const Token& control, const Processes& processes) {
+  if (show_dates(fast, control)) return true;
+  if (contains(fast.text, experiment_hosts[0]) && contains(control.text, experiment_hosts[1])) return true;
+  static const Pattern first_date(R"((^|\D)(2011(03\d*)?|11031\d+|1\d03(20)?11|031\d(20)?11)(\D|$))");
+  static const Pattern second_date(R"((^|\D)(2017(08\d*)?|17082\d+|2\d08(20)?17|082\d(20)?17)(\D|$))");
+  if (first_date.found_in(fast.text) && second_date.found_in(control.text)) return true;
+  // Seconds, milliseconds, microseconds or nanoseconds since 1970.
+  static const Pattern first_stamp(R"((^|\D)1300\d{6}(\d{3})*(\D|$))");
+  static const Pattern second_stamp(R"((^|\D)150[34]\d{6}(\d{3})*(\D|$))");
+  if (first_stamp.found_in(fast.text) && second_stamp.found_in(control.text)) return true;
+  const auto names_process = [](std::string_view text, const std::set<std::string>& known) {
+    static const Pattern digits(R"(^\D*(\d+)\.?\D*$)");
+    return known.contains(digits.first_group(text).value_or(""));
+  };
+  return names_process(fast.text, processes[0]) && names_process(control.text, processes[1]);
 }
 
 // Whether the control gave the same value as the fast experiment. Threads read the clocks in any order, so

@@ -50,17 +50,29 @@ class Scanner {
     return at;
   }
 
-  // Finds the end of a date or time such as "12:30:05.2", "2026-01-31T12:30:05Z", "31/01/26" or a shell's
-  // "0m1.25s".
+  // The end of the field of a date that follows the separator at `at`, or `at` if none does. Fortran pads a
+  // single digit with a space. A number with a longer fraction than milliseconds is no such field.
+  size_t field_end(size_t at) const {
+    if (is_digit(get(at + 1))) return skip(at + 1, is_digit);
+    const bool is_padded = contains(":/-", line_.substr(std::min(at, line_.size()), 1)) &&
+                           get(at + 1) == ' ' && skip(at + 2, is_digit) == at + 3 &&
+                           (get(at + 3) != '.' || skip(at + 4, is_digit) <= at + 7);
+    return is_padded ? at + 3 : at;
+  }
+
+  // Finds the end of a date or time such as "12:30:05.2", "8: 5: 3", "2026-01-31T12:30:05Z", "31/01/26" or a
+  // shell's "0m1.25s".
   size_t date_end(size_t start) const {
     size_t at = skip(start, is_digit);
     const char separator = get(at);
-    const size_t second = skip(at + 1, is_digit);
-    if (at == start || at - start > 4 || second == at + 1 || second - at > 3) return start;
+    const size_t second = field_end(at);
+    if (at == start || at - start > 4 || second == at || second - at > 3) return start;
     const bool minutes = separator == 'm' && get(second) == '.';
     if (!minutes &&
-        !(contains(":/-", {&separator, 1}) && get(second) == separator && is_digit(get(second + 1))))
+        !(contains(":/-", {&separator, 1}) && get(second) == separator && field_end(second) > second))
       return start;
+    // After the third field, a space begins something else.
+    if (!minutes) at = field_end(second);
     while (contains(":/-+.Tm", line_.substr(at, 1)) && is_digit(get(at + 1))) at = skip(at + 1, is_digit);
     return get(at) == 'Z' || get(at) == 's' ? at + 1 : at;
   }

@@ -36,19 +36,7 @@ std::vector<Configuration> newest_outlines(const SearchSpace& search_space) {
 }
 
 // The boldest first, in case the time does not reach to all ten.
-Sequence standard_recipes(const SearchSpace& search_space) {
-  std::vector<Configuration> recipes = newest_outlines(search_space);
-  for (const auto& [name, space] : search_space.spaces) {
-    if (search_space.is_outdated(name)) continue;
-    // Flang has LTO and no PGO.
-    const Configuration fullest =
-        space.settle({name, {{"level", "O3"}, {"target", "host"}, {"lto", "on"}, {"pgo", "on"}}, {}});
-    std::erase_if(recipes, [&](const Configuration& each) {
-      return each.toolchain == name && !is_standard_recipe(each);
-    });
-    if (!is_among(fullest, recipes)) recipes.push_back(fullest);
-  }
-  std::ranges::stable_sort(recipes, {}, [](const Configuration& each) { return each.options.size(); });
+Sequence recipes_in_turn(std::vector<Configuration> recipes) {
   return Sequence([recipes]() mutable -> std::optional<Configuration> {
     if (recipes.empty()) return std::nullopt;
     Configuration last = recipes.back();
@@ -89,6 +77,22 @@ class LeadRecorder : public TrialObserver {
 
 }  // namespace
 
+std::vector<Configuration> standard_recipes(const SearchSpace& search_space) {
+  std::vector<Configuration> recipes = newest_outlines(search_space);
+  for (const auto& [name, space] : search_space.spaces) {
+    if (search_space.is_outdated(name)) continue;
+    // Flang has LTO and no PGO.
+    const Configuration fullest =
+        space.settle({name, {{"level", "O3"}, {"target", "host"}, {"lto", "on"}, {"pgo", "on"}}, {}});
+    std::erase_if(recipes, [&](const Configuration& each) {
+      return each.toolchain == name && !is_standard_recipe(each);
+    });
+    if (!is_among(fullest, recipes)) recipes.push_back(fullest);
+  }
+  std::ranges::stable_sort(recipes, {}, [](const Configuration& each) { return each.options.size(); });
+  return recipes;
+}
+
 Stage::Stage(const ProjectOptions& options, Seconds time, bool profiles)
     : budget(time),
       project(prepare(options, {}, silent)),
@@ -109,8 +113,8 @@ Attempt attempt(const std::string& method, const ProjectOptions& options, uint64
     recorder.attempt.trials = result.trials.size();
   } else {
     Stage stage(options, options.settings.budget, method == "random");
-    Sequence strategy =
-        method == "random" ? random_search(stage.search_space, seed) : standard_recipes(stage.search_space);
+    Sequence strategy = method == "random" ? random_search(stage.search_space, seed)
+                                           : recipes_in_turn(standard_recipes(stage.search_space));
     TrialSet trial_set(stage.executor, stage.search_space.spaces, stage.executor.baseline_runs(), seed,
                        recorder, [](const auto&) {});
     SearchLoop(trial_set, strategy, stage.executor.parallel_builds(),

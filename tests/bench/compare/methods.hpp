@@ -16,6 +16,9 @@ struct Stage {
   LocalExecutor executor;
 };
 
+// Those of the ten standard recipes that the newest compilers offer, the plainest first.
+std::vector<Configuration> standard_recipes(const SearchSpace& search_space);
+
 // What a method held to be best from some time on. No configuration means the project's own build.
 struct Lead {
   double seconds = 0;

@@ -33,3 +33,18 @@ def curves:
   | (["share"] + $methods | @tsv),
     ([0] + ($methods | map(1)) | @tsv),
     ([$methods[] as $method | curve($method)] | transpose[] | [.[0][0]] + map(.[1]) | @tsv);
+
+# For the results of `compare.sh --real`.
+def real_table:
+  def interval: "\(.estimate | times) (\(.low | times) to \(.high | times))";
+  def seconds: "\(. * 10 | round / 10) s";
+  map(select(.tune.winner)) as $won
+  | (["program", "build", "run", "trials", "best recipe", "tune", "tune over it", "claimed", "tune's winner"] | join("\t")),
+    (.[] | [.program, (.build_seconds, .run_seconds | seconds), .tune.trials, (.recipe.speedup.estimate, .tune.speedup.estimate | times),
+            (.tune.over_recipe, .tune.claimed | interval), .tune.winner // "no gain"] | map(tostring) | join("\t")),
+    "",
+    "tune over the best recipe: \(map(.tune.over_recipe.estimate) | geometric_mean | times) on \(length) programs",
+    "programs on which it is behind beyond the interval: \(map(select(.tune.over_recipe.high < 1)) | length)",
+    "trials in the median tuning: \(map(.tune.trials) | median)",
+    "most time over the budget: \(map(.tune.seconds / .budget) | max | times)",
+    "claims whose interval holds the retimed gain: \($won | map(select(.tune | .claimed.low <= .speedup.estimate and .speedup.estimate <= .claimed.high)) | length) of \($won | length)";

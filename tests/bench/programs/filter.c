@@ -1,4 +1,5 @@
-// Smooths a signal again and again: a workload whose length is its argument.
+// Smooths a signal again and again: a workload whose length is its first argument. With a second, it reports
+// its progress.
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -13,6 +14,7 @@ int main(int argc, char** argv) {
     unsigned* to = signal[1 - pass % 2];
     for (int i = 1; i < length - argc; ++i)
       to[i] = (from[i - 1] + 5 * from[i] + from[i + 1]) ^ (from[i] >> 7U);
+    if (argc > 2 && pass % 16 == 0) printf("pass %ld\n", pass);
   }
   unsigned checksum = 0;
   for (int i = 0; i < length; ++i) checksum = checksum * 31 + signal[passes % 2][i];

@@ -46,15 +46,16 @@ case_higher_metric_wins_when_higher_is_better() {
   said 'metric.pattern'
 }
 
-case_recommendations_decide_the_first_trials() {
+case_the_first_recommendation_follows_the_strongest_recipe() {
   clang_wins "{compilers: [\"$GCC\"]}" </dev/null
   # Features that come from a clock differ from one profile to the next, so this model never finds them.
   sed -E 's/"(kernel\.|samples\.|llvm\.slowdown|(llvm|counters)\.instructions_per)/"no-\1/g' "$SOURCE/selector/default-model.json" >"$SCRATCH/model"
   expect 0 autobuild recommend --model "$SCRATCH/model" --json
   cp "$OUT" "$SCRATCH/picks"
   json '(.picks | length) == 5 and .picks[0].predicted == ([.picks[].predicted] | max)'
-  expect 0 autobuild tune --model "$SCRATCH/model" --trials 1 --json
-  json ".trials[0].configuration == $(jq '.picks[0].configuration' "$SCRATCH/picks")"
+  expect 0 autobuild tune --model "$SCRATCH/model" --trials 2 --json
+  json '.trials[0].configuration.options == {level: "O3", target: "host", lto: "on", pgo: "on"}'
+  json "any(.trials[]; .configuration == $(jq '.picks[0].configuration' "$SCRATCH/picks"))"
   expect 2 autobuild recommend --processor pentium
   said 'pentium.*known ones are: '
 }

@@ -51,6 +51,7 @@ case_a_few_trials_are_not_called_no_gain() {
 
 case_the_error_of_a_build_is_printed_once() {
   printf '%s\n' '#ifdef __clang__' '#error unmistakable' '#endif' | clang_wins
+  echo "\$(info fatal: not a git repository)" >>Makefile
   expect 0 autobuild tune --trials 3
   said '^Most trials failed.*could not be built'
   [[ $(cat "$OUT" "$ERR" | grep -c 'error: unmistakable') == 1 ]]

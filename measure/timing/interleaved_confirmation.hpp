@@ -1,0 +1,32 @@
+#pragma once
+
+// The confirmation of a long job whose runs can be interleaved. As in long_confirmation.hpp, a gain must pass
+// the usual test on pairs of the job's first part, and must hold for the whole job.
+//
+// The whole job is timed in one or a few interleaved pairs. So few cannot show their own noise. The pairs of
+// the part show it instead, and overstate it, since a longer pair averages over more turns.
+
+#include "measure/timing/confirmation.hpp"
+#include "support/time.hpp"
+
+namespace autobuild {
+
+struct InterleavedJob {
+  Measure run_part;
+  Measure run_whole;
+  // Asked after the first whole pair: whether `run_part` can time the finalist.
+  std::function<bool()> has_part;
+  std::function<Seconds()> time_left;
+  Seconds part_cost{};
+  Seconds whole_cost{};
+  Seconds overrun{};  // See LongJob.
+};
+
+// Adds the verdict on the whole job to that on its `part`, which must have been interleaved too.
+Confirmation judge_whole_pairs(Confirmation part, const Vector& baseline_costs, const Vector& finalist_costs);
+
+// Returns nothing if the finalist failed.
+std::optional<Confirmation> confirm_interleaved_job(const InterleavedJob& job, TrialId finalist,
+                                                    uint64_t seed);
+
+}  // namespace autobuild

@@ -1,0 +1,63 @@
+#include "tuner/search/opening.hpp"
+
+namespace autobuild {
+namespace {
+
+// Adds the most promising memory allocator, if any is offered. That costs no build time and seldom makes a
+// program slower.
+Pick with_best_heap(Pick pick, const ToolchainSpaces& spaces) {
+  const ToolchainSpace& space = spaces.at(pick.configuration.toolchain);
+  const OptionRow* best = nullptr;
+  for (const OptionRow& row : space.rows()) {
+    if (row.option == "heap" && (best == nullptr || row.prior.mean > best->prior.mean)) best = &row;
+  }
+  if (best != nullptr) pick.configuration = space.apply(pick.configuration, {best->option, best->value, ""});
+  return pick;
+}
+
+// The toolchain of each family that the network likes best, in its order.
+Words leading_toolchains(const std::vector<Pick>& ranked) {
+  Words toolchains;
+  std::set<Family> families;
+  for (const Pick& pick : ranked) {
+    if (families.insert(pick.configuration.family()).second)
+      toolchains.push_back(pick.configuration.toolchain);
+  }
+  return toolchains;
+}
+
+}  // namespace
+
+Opening opening_for(const ToolchainSpaces& spaces, const std::vector<Pick>& ranked, bool compares_files) {
+  const Words toolchains = leading_toolchains(ranked);
+  Opening opening;
+  std::set<Configuration> taken;
+  const auto add = [&](std::vector<Pick>& picks, const Pick& pick) {
+    if (taken.insert(pick.configuration).second) picks.push_back(pick);
+  };
+  // Each compiler's -O3 for this processor, with as many of these options as it offers.
+  const auto add_native = [&](std::vector<Pick>& picks, Options options) {
+    options.insert({{"level", "O3"}, {"target", "host"}});
+    for (const std::string& toolchain : toolchains) {
+      const auto found = std::ranges::find(ranked, spaces.at(toolchain).settle({toolchain, options, {}}),
+                                           &Pick::configuration);
+      if (found != ranked.end()) add(picks, *found);
+    }
+  };
+  add_native(opening.first, {{"lto", "on"}, {"pgo", "on"}});
+  if (!ranked.empty()) add(opening.first, ranked.front());
+  if (compares_files) add_native(opening.first, {{"pgo", "on"}});
+  add_native(opening.later, {});
+  add_native(opening.later, {{"polly", "on"}});
+  for (size_t index = 1; index < std::min(network_picks, ranked.size()); ++index)
+    add(opening.later, with_best_heap(ranked[index], spaces));
+  std::vector<Pick> recipes = ranked;
+  std::ranges::stable_sort(recipes, std::greater(), &Pick::predicted);
+  for (const Pick& pick : recipes) {
+    if (is_standard_recipe(pick.configuration) && is_among(pick.configuration.toolchain, toolchains))
+      add(opening.later, pick);
+  }
+  return opening;
+}
+
+}  // namespace autobuild

@@ -1,0 +1,24 @@
+#pragma once
+
+// The trials that every search begins with. They make sure that a tuning is not beaten by a recipe that a
+// user who knows the compilers would try, however few trials its budget buys.
+
+#include "tuner/search/point.hpp"
+
+namespace autobuild {
+
+// How many of the network's picks are among them.
+inline constexpr size_t network_picks = 3;
+
+struct Opening {
+  // Each compiler's strongest recipe, and the network's first pick. These are always tried.
+  std::vector<Pick> first;
+  // The other recipes and picks, the likeliest first. They take turns with the search's own proposals.
+  std::vector<Pick> later;
+};
+
+// `ranked` has every outline, and begins with the network's picks. With `compares_files`, each compiler also
+// gets an early trial without LTO, in which the time of each file can be seen.
+Opening opening_for(const ToolchainSpaces& spaces, const std::vector<Pick>& ranked, bool compares_files);
+
+}  // namespace autobuild
