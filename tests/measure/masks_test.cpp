@@ -137,12 +137,34 @@ TEST_CASE("a date is masked whichever of its fields Fortran pads with a space") 
   CHECK_FALSE(expected.accepts("Ran on  1- 5-2027 at time  0: 0: 9: 8 groups\n"));
 }
 
-TEST_CASE("a padded time is masked, and random results of the same shape are not") {
-  const auto masked = [](const std::string& fast, const std::string& control) {
-    return Expected({"at 1: 2: 3 sum 7\n"}, Experiments{fast, fast, control}).coverage.masked.size();
+TEST_CASE("dates and times are masked, and random results of the same shape are not") {
+  const auto is_masked = [](const std::string& plain, const std::string& fast, const std::string& control) {
+    const auto line = [](const std::string& token) { return "at " + token + " sum 7\n"; };
+    return !Expected({line(plain)}, Experiments{line(fast), line(fast), line(control)})
+                .coverage.masked.empty();
   };
-  CHECK(masked("at 8:40: 2 sum 7\n", "at 16: 7:35 sum 7\n") == 1);
-  CHECK(masked("at 3: 4: 5 sum 7\n", "at 6: 1: 2 sum 7\n") == 0);
+  CHECK(is_masked("1: 2: 3", "8:40: 2", "16: 7:35"));
+  CHECK(is_masked("1:2:3", "8:40:2", "16:7:35"));
+  CHECK(is_masked("10:00:00", "23:11:14", "07:38:47"));  // with summer time, and past midnight
+  CHECK(is_masked("10:00:00", "08:11:14", "03:38:59"));  // on a clock of twelve hours, from a thread
+  CHECK(is_masked("29/12/26", "13/03/11", "24/08/17"));
+  CHECK(is_masked("2026-12-29T10:00:00Z", "2011-04-02T08:11:14Z", "2017-09-13T15:38:47Z"));
+  CHECK(is_masked("Tue Dec 29", "Sun Mar 13", "Thu Aug 24"));
+  CHECK_FALSE(is_masked("1: 2: 3", "3: 4: 5", "6: 1: 2"));
+  CHECK_FALSE(is_masked("1:2:3", "3:4:5", "6:1:2"));
+  CHECK_FALSE(is_masked("10:00:00", "12:30:05", "14:02:41"));
+  CHECK_FALSE(is_masked("4-19-33", "7-21-40", "2-13-48"));
+  CHECK_FALSE(is_masked("1999/07/04", "1987/02/11", "2003/10/30"));
+  CHECK_FALSE(is_masked("3m1.5s", "2m7.5s", "9m3.5s"));
+  CHECK_FALSE(is_masked("Monday", "Friday", "Tuesday"));
+}
+
+TEST_CASE("a duration from threads is masked though the control repeats it only roughly") {
+  Expected expected({"took 00:00:02 or 0m2.1s sum 7\n"},
+                    Experiments{"took 00:00:00 or 0m0.0s sum 7\n", "took 00:02:03 or 2m3.4s sum 7\n",
+                                "took 00:02:11 or 2m11.2s sum 7\n"});
+  CHECK(expected.accepts("took 00:00:01 or 0m1.4s sum 7\n"));
+  CHECK_FALSE(expected.accepts("took 00:00:01 or 0m1.4s sum 8\n"));
 }
 
 TEST_CASE("lines that the clock triggers may come or not, and the others must") {

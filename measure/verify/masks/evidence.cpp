@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "measure/verify/masks/dates.hpp"
 #include "support/text/pattern.hpp"
 
 namespace autobuild {
@@ -54,50 +55,10 @@ int side_of(const Token& token, const TokenVersions& versions, double factor) {
   return all([&](double own, double plain) { return factor * own < plain; }) ? -1 : 0;
 }
 
-// Whether the two differ as one field of the experiments' dates does. Small numbers can do that by chance.
-bool show_field_of_date(const Token& fast, const Token& control) {
-  static const Pattern digits(R"(^[-T]?(\d{1,6})(\.\d*)?Z?$)");
-  const auto first = digits.first_group(fast.text);
-  const auto second = digits.first_group(control.text);
-  if (!first || !second) return false;
-  const long a = std::stol(*first);
-  const long b = std::stol(*second);
-  const auto apart = [&](long below, long period, long least, long most) {
-    const long gap = ((b - a) % period + period) % period;
-    return std::max(a, b) < below && gap >= least && gap <= most;
-  };
-  const auto seconds = [](long time) { return time / 10000 * 3600 + time / 100 % 100 * 60 + time % 100; };
-  const auto minutes = [](long time) { return time / 100 * 60 + time % 100; };
-  const auto within_hour = [](long gap, long period) { return (gap % period + period) % period; };
-  // The dates are 27 minutes and 33.481757 seconds past whole hours apart. Summer time may shift the hours.
-  return (a == 11 && b == 17) || (a == 3 && b == 8) || (a >= 12 && apart(32, 31, 10, 12)) ||
-         apart(24, 12, 6, 9) || apart(60, 60, 27, 28) || apart(60, 60, 33, 34) ||
-         apart(1000, 1000, 481, 482) || apart(1000000, 1000000, 481757, 481757) ||
-         (first->size() == 4 && within_hour(minutes(b) - minutes(a) - 27, 60) <= 1) ||
-         (first->size() >= 5 && within_hour(seconds(b) - seconds(a) - 1653, 3600) <= 1);
-}
-
-// A list of results such as "3: 4: 5" looks like a time with padded fields, so each of its three fields must
-// differ as those of the experiments' dates do.
-bool show_dates(const Token& fast, const Token& control) {
-  if (!fast.figure || !control.figure || !fast.figure->is_date || !control.figure->is_date) return false;
-  if (!contains(fast.text, " ") && !contains(control.text, " ")) return true;
-  return std::ranges::equal(
-      split(fast.text, ":/- "), split(control.text, ":/- "),
-      [](const std::string& a, const std::string& b) { return show_field_of_date({a, {}}, {b, {}}); });
-}
-
 // Whether the two are the experiments' dates, hosts or process numbers, in some spelling.
 bool show_surroundings(const Token& fast, const Token& control, const Processes& processes) {
   if (show_dates(fast, control)) return true;
   if (contains(fast.text, experiment_hosts[0]) && contains(control.text, experiment_hosts[1])) return true;
-  static const Pattern first_date(R"((^|\D)(2011(03\d*)?|11031\d+|1\d03(20)?11|031\d(20)?11)(\D|$))");
-  static const Pattern second_date(R"((^|\D)(2017(08\d*)?|17082\d+|2\d08(20)?17|082\d(20)?17)(\D|$))");
-  if (first_date.found_in(fast.text) && second_date.found_in(control.text)) return true;
-  // Seconds, milliseconds, microseconds or nanoseconds since 1970.
-  static const Pattern first_stamp(R"((^|\D)1300\d{6}(\d{3})*(\D|$))");
-  static const Pattern second_stamp(R"((^|\D)150[34]\d{6}(\d{3})*(\D|$))");
-  if (first_stamp.found_in(fast.text) && second_stamp.found_in(control.text)) return true;
   const auto names_process = [](std::string_view text, const std::set<std::string>& known) {
     static const Pattern digits(R"(^\D*(\d+)\.?\D*$)");
     return known.contains(digits.first_group(text).value_or(""));
@@ -111,6 +72,7 @@ bool show_surroundings(const Token& fast, const Token& control, const Processes&
 bool is_repeatable(const TokenVersions& versions) {
   const auto& [plain, slow, fast, control, is_percentage, is_upper_bound] = versions;
   if (fast.text == control.text) return true;
+  if (show_duration(slow ? *slow : plain.front(), fast, control)) return true;
   // A value that depends on the date is the same in the slow and the fast experiment.
   if (!are_comparable(fast, control) || (slow && slow->text == fast.text)) return false;
   const int side = side_of(fast, versions, 2);
