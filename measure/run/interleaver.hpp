@@ -21,7 +21,6 @@ class Interleaver {
   explicit Interleaver(const PreparedProject& project);
 
   bool is_on() const { return most_runs_ > 1; }
-  Seconds slice() const { return slice_; }
 
   // Returns nothing if the builds have to run one after another. If it finds that the project's own build
   // cannot stand being interleaved, as when it needs a port to itself, no later round is.

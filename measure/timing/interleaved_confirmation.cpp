@@ -27,8 +27,7 @@ Confirmation judge_alone(const Race& wholes, TrialId finalist) {
   return whole;
 }
 
-}  // namespace
-
+// Adds the verdict on the whole job to that on its `part`, which must have been interleaved too.
 Confirmation judge_whole_pairs(Confirmation part, const Vector& baseline_costs,
                                const Vector& finalist_costs) {
   const Vector gains =
@@ -46,6 +45,8 @@ Confirmation judge_whole_pairs(Confirmation part, const Vector& baseline_costs,
   part.confirmed = part.confirmed && part.speedup.low > smallest_gain && gain > margin_at(0.99);
   return part;
 }
+
+}  // namespace
 
 std::optional<Confirmation> confirm_interleaved_job(const InterleavedJob& job, TrialId finalist,
                                                     uint64_t seed) {

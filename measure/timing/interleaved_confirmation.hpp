@@ -22,9 +22,6 @@ struct InterleavedJob {
   Seconds overrun{};  // See LongJob.
 };
 
-// Adds the verdict on the whole job to that on its `part`, which must have been interleaved too.
-Confirmation judge_whole_pairs(Confirmation part, const Vector& baseline_costs, const Vector& finalist_costs);
-
 // Returns nothing if the finalist failed.
 std::optional<Confirmation> confirm_interleaved_job(const InterleavedJob& job, TrialId finalist,
                                                     uint64_t seed);
