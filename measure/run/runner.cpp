@@ -6,6 +6,15 @@
 #include "support/parallel.hpp"
 
 namespace autobuild {
+namespace {
+
+// A program that was never started says nothing of its build, so this must not count as its crash.
+void require_started(const RunRecord& run) {
+  if (run.ranks == 0 && run.exit.status == confinement_failed)
+    throw Failure("a run could not be started\n" + last_words(run));
+}
+
+}  // namespace
 
 Settings Runner::settings_for(const Subject& subject) const {
   const auto& [slot, values, command, stand_in] = subject;
@@ -42,6 +51,7 @@ RunRecord Runner::run(const Subject& subject, Seconds timeout, const Words& pref
   workspace_.restore();
   machine_.take(MachineLock::Work::timing);
   RunRecord record = run_workload(request);
+  require_started(record);
   record.files = workspace_.written_files();
   time_spent_ += record.waited;
   return record;
@@ -65,6 +75,7 @@ void Runner::run_together(const std::vector<RunOrder>& orders, const std::vector
   std::vector<RunRecord> records = run_workloads(requests, slices);
   time_spent_ += now() - start;
   for (size_t index = 0; index < orders.size(); ++index) {
+    require_started(records[index]);
     workspace_.activate(orders[index].subject.slot);
     records[index].files = workspace_.written_files();
     use(index, records[index]);

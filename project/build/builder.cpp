@@ -51,6 +51,9 @@ int parallel_builds_for(const Settings& settings, int jobs) {
 Seconds run_step(Command command, Seconds deadline, BuildResult& result) {
   command.timeout = std::min(*command.timeout, deadline - now());
   const Exit exit = run(command);
+  // This says nothing of the configuration, so it must not count as its failed build.
+  if (exit.status == confinement_failed && contains(tail_of(command.output, 1), "autobuild-confine: "))
+    throw Failure("a build could not be started\n" + tail_of(command.output, 1));
   result.timed_out = exit.timed_out;
   result.failure = exit.ok() ? "" : exit.describe();
   return std::max(exit.elapsed, Seconds(1e-6));

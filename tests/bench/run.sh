@@ -175,6 +175,28 @@ bench_files() {
   done
 }
 
+# One program made of two from the corpus: a JPEG encoder that Clang compiles better, and a puzzle solver that GCC does.
+bench_two_compilers() {
+  sed 's/int main(/int encode(/' "$top/datasets/corpus/stb-jpeg-encode/main.c" >encode.c
+  sed 's/int main(/int solve(/' "$top/datasets/corpus/sudoku-counter/main.c" >solve.c
+  echo 'int encode(void), solve(void); int main(void) { for (int i = 0; i < 3; ++i) encode(), solve(); }' >main.c
+  # shellcheck disable=SC2016
+  printf 'CC = gcc\nCFLAGS = -O2\napp: main.o encode.o solve.o\n\t$(CC) $^ -o $@ -lm\n' >Makefile
+  autobuild tune --run ./app --budget 2m --json 2>/dev/null | jq -r '"two_compilers: \(.trials | length) trials, \(.winner | {toolchain, options, files})"'
+  autobuild exec -- make -s
+  local encoder solver flags=(-O3 -march=native -ffp-contract=off -c)
+  for encoder in gcc clang-19; do
+    for solver in gcc clang-19; do
+      "$encoder" "${flags[@]}" encode.c && "$solver" "${flags[@]}" solve.c
+      gcc main.c encode.o solve.o -o "hand-$encoder-$solver" -lm
+    done
+  done
+  for _ in $(seq 10); do
+    hyperfine -N --runs 1 --export-json times.json ./app ./hand-* >/dev/null 2>&1 && cat times.json
+  done | jq -rs '[.[].results[]] | group_by(.command) | map({(.[0].command): (map(.min) | min)}) | add | .["./app"] as $tuned |
+    del(.["./app"]) | to_entries[] | "the tuned build has \(.value / $tuned * 100 | round)% of the speed of \(.key)"'
+}
+
 bench_ranking() { "$top/build/tests/ranking"; }
 
 # The shipped rows, and ten copies of them under other names.
@@ -190,7 +212,7 @@ source "$top/tests/bench/plans.sh"
 # shellcheck source=large_jobs.sh
 source "$top/tests/bench/large_jobs.sh"
 
-(($#)) || set -- simulated copy long_copy budget share wrapper confinement inputs untrained startup memory partial files ranking training plan quick_plan online hybrid \
+(($#)) || set -- simulated copy long_copy budget share wrapper confinement inputs untrained startup memory partial files two_compilers ranking training plan quick_plan online hybrid \
   misses formats big_sample sampled_tuning locality predict
 for name; do
   mkdir "$scratch/$name" && cd "$scratch/$name"

@@ -59,3 +59,19 @@ case_the_error_of_a_build_is_printed_once() {
   expect 1 autobuild tune
   [[ $(cat "$OUT" "$ERR" | grep -c 'error: #error unmistakable') == 1 ]]
 }
+
+case_a_run_that_cannot_be_started_is_no_crash_of_the_trial() {
+  # The launcher ends as the confinement does when it fails, but only for a Clang build.
+  printf '%s\n' '#!/bin/sh' 'if grep -q "clang version" app; then echo "no room for a view" >&2; exit 125; fi' 'exec "$@"' >launch
+  chmod +x launch
+  clang_wins '{launcher: "./launch"}' </dev/null
+  expect 1 autobuild tune --trials 2
+  said 'a run could not be started'
+  said 'no room for a view'
+  not test -e autobuild.lock.json
+
+  # A program that ends with the same status has crashed.
+  printf '%s\n' '#ifdef __clang__' 'return 125;' '#endif' | clang_wins
+  expect 0 autobuild tune --trials 2 --json
+  json 'any(.trials[]; .reason | contains("exited with status 125"))'
+}
