@@ -160,6 +160,10 @@ Configuration ToolchainSpace::settle(Configuration configuration) const {
   }
   for (const auto& [file, own] : configuration.files) {
     for (const auto& [option, value] : own) {
+      // This also holds for the options of a second compiler, which need not be in this space.
+      if (const OptionRow* chosen = find_row(option, value);
+          chosen != nullptr && !needs_hold(*chosen, configuration.of_file(file).options))
+        return settle(configuration.without({option, value, file}));
       if (!admits(configuration, {option, value, file}))
         return settle(
             configuration.without({own.contains(compiler_option) ? compiler_option : option, value, file}));
@@ -214,6 +218,11 @@ Configuration ToolchainSpace::apply(const Configuration& configuration, const Ch
   }
   changed = settle(changed);
   return changed.of_file(choice.file).has(choice.option, choice.value) ? changed : configuration;
+}
+
+Configuration ToolchainSpace::without(const Configuration& configuration, const Choice& choice) const {
+  return choice.file.empty() ? apply(configuration, {choice.option, std::string(left_out), ""})
+                             : settle(configuration.without(choice));
 }
 
 std::optional<Configuration> ToolchainSpace::without_contraction(const Configuration& configuration) const {

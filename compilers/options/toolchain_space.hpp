@@ -57,6 +57,9 @@ class ToolchainSpace {
   // would be pointless.
   Configuration apply(const Configuration& configuration, const Choice& choice) const;
 
+  // Removes a choice, and those that need it.
+  Configuration without(const Configuration& configuration, const Choice& choice) const;
+
   // The same configuration with fused multiply-add kept from changing its results, if that could matter.
   std::optional<Configuration> without_contraction(const Configuration& configuration) const;
 

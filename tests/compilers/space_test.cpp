@@ -143,6 +143,23 @@ TEST_CASE("a new choice pushes out the one that it conflicts with") {
         gcc_with({{"level", "O3"}, {"static", "on"}}));
 }
 
+TEST_CASE("removing a choice also removes those that need it, in the project and in one file") {
+  const ToolchainSpace clang(able(Family::clang), {.conditions = every_fact()});
+  const Options tiled{{"polly", "on"}, {"tile", "64"}, {"layout", "paths"}};
+  Configuration project{"clang-19", tiled, {}};
+  project.options["level"] = "O3";
+  CHECK(describe(clang.without(project, {"polly", "on", ""})) == "clang-19 O3 layout=paths");
+  const Configuration in_file{"clang-19", {{"level", "O3"}}, {{"a.c", tiled}}};
+  CHECK(describe(clang.without(in_file, {"polly", "on", "a.c"})) == "clang-19 O3 layout=paths@a.c");
+
+  Configuration mixed{"gcc-12", {{"level", "O3"}}, {{"a.c", tiled}}};
+  mixed.files["a.c"].insert({{compiler_option, "clang-19"}, {"level", "O2"}});
+  const ToolchainSpace gcc(able(Family::gcc), {.conditions = every_fact()});
+  CHECK(gcc.settle(mixed) == mixed);
+  CHECK(describe(gcc.without(mixed, {"polly", "on", "a.c"})) ==
+        "gcc-12 O3 compiler=clang-19@a.c layout=paths@a.c O2@a.c");
+}
+
 TEST_CASE("an option for the whole program needs every language") {
   SupportedFlags supported = able(Family::clang);
   supported.languages.insert(Language::fortran);

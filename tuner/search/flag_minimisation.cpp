@@ -15,9 +15,8 @@ constexpr double surprise = 0.03;
 constexpr double price_of_a_flag = 0.004;
 
 Configuration lacking(const ToolchainSpace& space, const Configuration& configuration, const Choice& choice) {
-  if (!choice.file.empty()) return configuration.without(choice);
-  return space.apply(configuration,
-                     {choice.option, choice.option == "level" ? "O2" : std::string(left_out), ""});
+  return choice.option == "level" && choice.file.empty() ? space.apply(configuration, {"level", "O2", ""})
+                                                         : space.without(configuration, choice);
 }
 
 // The choices that can be removed, starting with those that are most likely to be needless.

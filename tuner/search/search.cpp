@@ -129,9 +129,7 @@ std::vector<Simplified> Search::take_apart(Configuration leader, const Surrogate
   while (true) {
     std::optional<Simplified> best;
     for (const Choice& choice : leader.choices()) {
-      const Configuration fewer = choice.file.empty()
-                                      ? space.apply(leader, {choice.option, std::string(left_out), ""})
-                                      : leader.without(choice);
+      const Configuration fewer = space.without(leader, choice);
       const double loss = whole - surrogate.expected_gain(encoder_.point_of(fewer));
       if (fewer != leader && (!best || loss < best->loss)) best = {fewer, loss};
     }
