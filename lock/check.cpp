@@ -195,16 +195,18 @@ class Checker {
             [this, &runner](const TrialIds& ids) { return costs_of(runner.run_parts(turns_of(ids))); }};
   }
 
+  ConfirmationTime confirmation_time() const {
+    return {[this] { return budget_.left(); }, project_.baseline.costs.part, project_.baseline.costs.run};
+  }
+
   std::optional<Confirmation> time_whole_pairs(uint64_t seed) {
     observer_.activity("timing pairs of the whole job and of its first part");
     PartRunner runner(project_);
     const Measure run_whole{[&](TrialId id) { return cost_of(runner.run_whole(slot_of(id))); },
                             [&](const TrialIds& ids) { return costs_of(runner.run_wholes(turns_of(ids))); }};
-    const Costs& costs = project_.baseline.costs;
-    return confirm_interleaved_job(
-        {measure_part(runner), run_whole, [&] { return runner.passes_points(locked_slot); },
-         [&] { return budget_.left(); }, costs.part, costs.run},
-        locked_build, seed);
+    return confirm_interleaved_job({measure_part(runner), run_whole,
+                                    [&] { return runner.passes_points(locked_slot); }, confirmation_time()},
+                                   locked_build, seed);
   }
 
   std::optional<Confirmation> time_long_job(uint64_t seed) {
@@ -214,9 +216,8 @@ class Checker {
       const Outcome outcome = runner.run_whole(slot_of(id));
       return passed(outcome) ? outcome.whole : std::nullopt;
     };
-    const Costs& costs = project_.baseline.costs;
     return confirm_long_job({measure_part(runner).alone, run_whole, [&] { return runner.earlier_runs(); },
-                             [] { return false; }, [&] { return budget_.left(); }, costs.part, costs.run},
+                             [] { return false; }, confirmation_time()},
                             locked_build, seed);
   }
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "measure/timing/long_confirmation.hpp"
-
 namespace autobuild {
 namespace {
 
@@ -58,12 +56,10 @@ std::optional<Confirmation> confirm_interleaved_job(const InterleavedJob& job, T
     wholes.round(ids);
     return ids.size() == 2;
   };
-  const auto has_time_for_whole = [&] { return job.time_left() > 2 * job.whole_cost; };
+  const auto has_time_for_whole = [&] { return job.time.allows_whole_runs(2); };
   if (!add_pair()) return std::nullopt;
   if (wholes.is_interleaved() && job.has_part()) {
-    const std::optional<Confirmation> part = confirm(job.run_part, finalist, most_part_pairs, seed, [&] {
-      return job.time_left() + job.overrun > 2 * job.part_cost;
-    });
+    const std::optional<Confirmation> part = confirm_part(job.run_part, finalist, job.time, seed);
     if (!part) return std::nullopt;
     while (part->interleaved && wholes.is_interleaved()) {
       Confirmation whole = judge_whole_pairs(*part, wholes.costs(baseline_id), wholes.costs(finalist));

@@ -6,8 +6,7 @@
 // The whole job is timed in one or a few interleaved pairs. So few cannot show their own noise. The pairs of
 // the part show it instead, and overstate it, since a longer pair averages over more turns.
 
-#include "measure/timing/confirmation.hpp"
-#include "support/time.hpp"
+#include "measure/timing/long_confirmation.hpp"
 
 namespace autobuild {
 
@@ -16,10 +15,7 @@ struct InterleavedJob {
   Measure run_whole;
   // Asked after the first whole pair: whether `run_part` can time the finalist.
   std::function<bool()> has_part;
-  std::function<Seconds()> time_left;
-  Seconds part_cost{};
-  Seconds whole_cost{};
-  Seconds overrun{};  // See LongJob.
+  ConfirmationTime time;
 };
 
 // Returns nothing if the finalist failed.

@@ -77,7 +77,7 @@ std::optional<Confirmation> confirm_by_whole_pairs(const LongJob& job, TrialId f
     return run ? std::optional(run->seconds) : std::nullopt;
   };
   return confirm(
-      measure, finalist, most_long_pairs, seed, [&] { return job.time_left() > 2 * job.whole_cost; },
+      measure, finalist, most_long_pairs, seed, [&] { return job.time.allows_whole_runs(2); },
       fewest_long_pairs);
 }
 
@@ -111,13 +111,19 @@ Confirmation judge_whole_runs(Confirmation part, const WholeRuns& baseline, cons
   return part;
 }
 
+std::optional<Confirmation> confirm_part(const Measure& run_part, TrialId finalist,
+                                         const ConfirmationTime& time, uint64_t seed) {
+  return confirm(run_part, finalist, most_part_pairs, seed,
+                 [&] { return time.left() + time.overrun > 2 * time.part_cost; });
+}
+
 std::optional<Confirmation> confirm_long_job(const LongJob& job, TrialId finalist, uint64_t seed) {
   // The whole run comes first, since it verifies the output and shows which progress points the finalist
   // passes.
   const std::optional<WholeRun> first = job.run_whole(finalist);
   if (!first) return std::nullopt;
   const bool has_part = has_intervals(*first) || job.has_stand_in();
-  if (!has_part && job.time_left() > 1.8 * fewest_long_pairs * job.whole_cost)
+  if (!has_part && job.time.allows_whole_runs(1.8 * fewest_long_pairs))
     return confirm_by_whole_pairs(job, finalist, seed);
   WholeRuns before = job.earlier_runs();
   WholeRuns after{*first};
@@ -132,17 +138,16 @@ std::optional<Confirmation> confirm_long_job(const LongJob& job, TrialId finalis
   while (before.size() + after.size() < fewest_whole_runs) {
     if (!add_whole_run()) return std::nullopt;
   }
-  const auto has_time_for_a_pair = [&] { return job.time_left() + job.overrun > 2 * job.part_cost; };
   // Without the first test the whole runs still give an interval, but nothing is confirmed.
   const std::optional<Confirmation> part =
-      has_part ? confirm(job.run_part, finalist, most_part_pairs, seed, has_time_for_a_pair) : Confirmation();
+      has_part ? confirm_part(job.run_part, finalist, job.time, seed) : Confirmation();
   if (!part) return std::nullopt;
   for (;;) {
     Confirmation whole = judge_whole_runs(*part, before, after);
     const auto [estimate, low, high] = whole.speedup;
     // Only the first test guards against noise, and further whole runs cannot change its result.
     const bool is_settled = whole.confirmed == part->confirmed && estimate / low < wanted_margin;
-    if (is_settled || before.size() + after.size() >= most_whole_runs || job.time_left() < job.whole_cost)
+    if (is_settled || before.size() + after.size() >= most_whole_runs || !job.time.allows_whole_runs(1))
       return whole;
     if (!add_whole_run()) return std::nullopt;
   }

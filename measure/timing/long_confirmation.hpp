@@ -35,6 +35,22 @@ struct WholeRun {
 Confirmation judge_whole_runs(Confirmation part, const std::vector<WholeRun>& baseline,
                               const std::vector<WholeRun>& finalist);
 
+// The time that a confirmation has, and what its runs cost.
+struct ConfirmationTime {
+  std::function<Seconds()> left;
+  Seconds part_cost{};
+  Seconds whole_cost{};
+  // The pairs of the part may go this far beyond the time left, since one slow run spoils a test of few
+  // pairs.
+  Seconds overrun{};
+
+  bool allows_whole_runs(double count) const { return left() > count * whole_cost; }
+};
+
+// The first test. Returns nothing if the finalist failed.
+std::optional<Confirmation> confirm_part(const Measure& run_part, TrialId finalist,
+                                         const ConfirmationTime& time, uint64_t seed);
+
 struct LongJob {
   Measure run_part;
   std::function<std::optional<WholeRun>(TrialId)> run_whole;  // It gives nothing if the run failed.
@@ -42,12 +58,7 @@ struct LongJob {
   std::function<std::vector<WholeRun>()> earlier_runs;
   // Asked if the finalist passes no progress point: whether `run_part` runs a build that stands in for it.
   std::function<bool()> has_stand_in;
-  std::function<Seconds()> time_left;
-  Seconds part_cost{};
-  Seconds whole_cost{};
-  // The pairs of the part may go this far beyond the time left, since one slow run spoils a test of few
-  // pairs.
-  Seconds overrun{};
+  ConfirmationTime time;
 };
 
 // Returns nothing if the finalist failed.

@@ -33,10 +33,11 @@ Confirmation confirm_as_long_job(const Request& request, const JobPart& part, ui
           return costs;
         }};
   };
-  return confirm_interleaved_job(
-             {measure(Sampling::Mode::stop), measure(Sampling::Mode::follow), [] { return true; },
-              [] { return Seconds(0); }, Seconds(part.stop), Seconds(part.end)},
-             1, seed)
+  return confirm_interleaved_job({measure(Sampling::Mode::stop),
+                                  measure(Sampling::Mode::follow),
+                                  [] { return true; },
+                                  {[] { return Seconds(0); }, Seconds(part.stop), Seconds(part.end)}},
+                                 1, seed)
       .value();
 }
 

@@ -98,9 +98,10 @@ inline Confirmation confirm_interleaved_known(const LongTuning& tuning, uint64_t
             }};
   };
   return confirm_interleaved_job(
-             {measure(part, tuning.part_speedup), measure(whole, tuning.speedup),
-              [&] { return tuning.passes_points; }, [&] { return Seconds(end - machine.clock()); },
-              Seconds(part), Seconds(whole)},
+             {measure(part, tuning.part_speedup),
+              measure(whole, tuning.speedup),
+              [&] { return tuning.passes_points; },
+              {[&] { return Seconds(end - machine.clock()); }, Seconds(part), Seconds(whole)}},
              1, ~seed)
       .value();
 }
@@ -128,9 +129,12 @@ inline Confirmation confirm_long_known(const LongTuning& tuning, uint64_t seed) 
   const auto run_part = [&](TrialId id) {
     return intervals * machine.run({(id == baseline_id ? baseline : finalist)[0]})[0];
   };
-  return confirm_long_job({run_part, run_whole, [&] { return earlier; }, [] { return true; },
-                           [&] { return Seconds(end - machine.clock()); }, Seconds(interval),
-                           Seconds(intervals * interval)},
+  return confirm_long_job({run_part,
+                           run_whole,
+                           [&] { return earlier; },
+                           [] { return true; },
+                           {[&] { return Seconds(end - machine.clock()); }, Seconds(interval),
+                            Seconds(intervals * interval)}},
                           1, ~seed)
       .value();
 }

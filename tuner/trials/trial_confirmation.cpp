@@ -36,9 +36,9 @@ std::optional<TrialConfirmation> confirm_in_pairs(TrialSet& trial_set, TrialId f
   return result;
 }
 
-std::optional<TrialConfirmation> confirm_from_few_runs(TrialSet& trial_set, TrialId finalist,
-                                                       Seconds whole_run, Seconds keep, Seconds overrun,
-                                                       uint64_t seed, Observer& observer) {
+std::optional<Confirmation> confirm_from_few_runs(TrialSet& trial_set, TrialId finalist,
+                                                  const ConfirmationTime& time, uint64_t seed,
+                                                  Observer& observer) {
   observer.step(
       "confirm",
       fmt::format("trial {} against the baseline, on the whole job and on fresh pairs of its first part",
@@ -53,30 +53,32 @@ std::optional<TrialConfirmation> confirm_from_few_runs(TrialSet& trial_set, Tria
     const std::optional<Outcome> outcome = trial_set.run(id, RunKind::followed);
     return outcome ? outcome->whole : std::nullopt;
   };
-  const auto confirmation =
-      confirm_long_job({run_part, run_whole, [&] { return trial_set.executor().earlier_whole_runs(); },
-                        [&] { return trial_set.executor().can_run_part(finalist); },
-                        [&] { return trial_set.time_left() - keep; }, trial_set.run_cost({baseline_id}),
-                        whole_run, keep + overrun},
-                       finalist, seed);
-  return confirmation ? std::optional(TrialConfirmation{*confirmation, {}}) : std::nullopt;
+  return confirm_long_job({run_part, run_whole, [&] { return trial_set.executor().earlier_whole_runs(); },
+                           [&] { return trial_set.executor().can_run_part(finalist); }, time},
+                          finalist, seed);
 }
 
-std::optional<TrialConfirmation> confirm_in_whole_pairs(TrialSet& trial_set, TrialId finalist,
-                                                        Seconds whole_run, Seconds keep, Seconds overrun,
-                                                        uint64_t seed, Observer& observer) {
+// The same measure, which first says which pair it is about to run.
+Measure counting_pairs(Measure measure, TrialId finalist, const std::string& of_what, Observer& observer) {
+  measure.interleaved = [=, &observer, run = measure.interleaved, pairs = 0](const TrialIds& ids) mutable {
+    observer.activity(fmt::format("confirming trial {} on {}, pair {}", finalist, of_what, ++pairs));
+    return run(ids);
+  };
+  return measure;
+}
+
+std::optional<Confirmation> confirm_in_whole_pairs(TrialSet& trial_set, TrialId finalist,
+                                                   const ConfirmationTime& time, uint64_t seed,
+                                                   Observer& observer) {
   observer.step(
       "confirm",
       fmt::format("trial {} against the baseline, on fresh pairs of the whole job and of its first part",
                   finalist));
-  observer.activity(fmt::format("confirming trial {}", finalist));
-  const auto confirmation =
-      confirm_interleaved_job({trial_set.measure(RunKind::estimate), trial_set.measure(RunKind::followed),
-                               [&] { return trial_set.executor().can_run_part(finalist); },
-                               [&] { return trial_set.time_left() - keep; },
-                               trial_set.run_cost({baseline_id}), whole_run, keep + overrun},
-                              finalist, seed);
-  return confirmation ? std::optional(TrialConfirmation{*confirmation, {}}) : std::nullopt;
+  return confirm_interleaved_job(
+      {counting_pairs(trial_set.measure(RunKind::estimate), finalist, "the first part", observer),
+       counting_pairs(trial_set.measure(RunKind::followed), finalist, "the whole job", observer),
+       [&] { return trial_set.executor().can_run_part(finalist); }, time},
+      finalist, seed);
 }
 
 }  // namespace
@@ -102,11 +104,14 @@ Seconds confirmation_cost(const TrialSet& trial_set, TrialId finalist, int pairs
 std::optional<TrialConfirmation> confirm_trial(TrialSet& trial_set, TrialId finalist, Seconds keep,
                                                Seconds overrun, uint64_t seed, Observer& observer) {
   const std::optional<WholeRunCosts> whole = trial_set.executor().whole_run_costs();
-  if (whole && whole->in_pairs)
-    return confirm_in_whole_pairs(trial_set, finalist, whole->run, keep, overrun, seed, observer);
-  return whole && whole->is_long
-             ? confirm_from_few_runs(trial_set, finalist, whole->run, keep, overrun, seed, observer)
-             : confirm_in_pairs(trial_set, finalist, keep, seed, observer);
+  if (!whole || !(whole->in_pairs || whole->is_long))
+    return confirm_in_pairs(trial_set, finalist, keep, seed, observer);
+  const ConfirmationTime time{[&] { return trial_set.time_left() - keep; }, trial_set.run_cost({baseline_id}),
+                              whole->run, keep + overrun};
+  const std::optional<Confirmation> confirmation =
+      whole->in_pairs ? confirm_in_whole_pairs(trial_set, finalist, time, seed, observer)
+                      : confirm_from_few_runs(trial_set, finalist, time, seed, observer);
+  return confirmation ? std::optional(TrialConfirmation{*confirmation, {}}) : std::nullopt;
 }
 
 }  // namespace autobuild
