@@ -155,6 +155,10 @@ void learn_output(PreparedProject& project, const Preparation& preparation, Obse
     budget->require_enough(costs, more_runs + (preparation.for_search || seemed_long ? experiments : 0),
                            project.part_runs.obstacle);
   }
+  if (seemed_long && project.settings.verify.command.empty())
+    observer.note(
+        fmt::format("your build ran for {}, and runs a few more times to show which of its output varies",
+                    format_time(first.time)));
   costs.run = project.verified.emplace(project, more_runs, observer).run_cost();
   test_part(project, observer);
   const std::string& obstacle = project.part_runs.obstacle;

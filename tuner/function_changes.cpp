@@ -85,8 +85,10 @@ Words reasons_for(const std::string& name, const TimedFunctions& before, const T
 std::vector<FunctionChange> compare_hot_functions(const PreparedProject& project, const TrialRunner& runner,
                                                   TrialId winner, double speedup) {
   const PcSamples tuned_build = runner.whole_samples(winner);
-  if (!runner.times_functions() || tuned_build.empty()) return {};
-  const TimedFunctions before = time_functions(project, baseline_slot, project.baseline.samples.value());
+  if (runner.runs_to_time_functions() == 0 || tuned_build.empty()) return {};
+  PcSamples own_build = runner.whole_samples(baseline_id);
+  add_samples(own_build, project.baseline.samples.value());
+  const TimedFunctions before = time_functions(project, baseline_slot, own_build);
   const TimedFunctions after = time_functions(project, trial_name(winner), tuned_build);
   const double seconds = median(project.verified->first_seconds());
   std::map<std::string, FunctionChange> by_name;

@@ -36,14 +36,14 @@ Words at_most(Words lines, size_t count) {
 }
 
 Words flag_lines(const Flags& flags, const Configuration& configuration) {
-  const auto shown = [&](Words words, const std::string& file = "") {
+  const auto shown = [](Words words, bool uses_profile) {
     // Flags that only keep PGO data usable, or repeat a flag for the linker, would hide the ones that matter.
     // They are in the lock.
     std::erase_if(words, [](const std::string& word) {
       return matches_any(
           word, "-Wno-* --param=profile-func-internal-id=1 --param=hot-bb-count-ws-permille=* -Wl,-mllvm,*");
     });
-    if (configuration.of_file(file).has("pgo")) words.emplace_back("-fprofile-use");
+    if (uses_profile) words.emplace_back("-fprofile-use");
     const std::string text = replace_all(join(words), " " + find_row("pgo", "on")->flags.flang, "");
     return printable(
         replace_all(replace_all(text, "-Wl,--push-state,--no-as-needed,", ""), ",--pop-state", ""), 2000);
@@ -53,19 +53,24 @@ Words flag_lines(const Flags& flags, const Configuration& configuration) {
     append(words, flags.link);
     append(words, flags.program);
     std::erase(words, huge_heap_flag);
-    languages[shown(words)].emplace_back(name_of(language));
+    languages[shown(words, configuration.has("pgo"))].emplace_back(name_of(language));
   }
   Words lines;
   for (const auto& [text, names] : languages)
     lines.push_back(languages.size() == 1 ? text : join(names, ", ") + ": " + text);
   // Other files differ only in flags that keep their own semantics.
   for (const auto& [file, words] : flags.files) {
-    if (configuration.with_one_compiler().files.contains(file))
-      lines.push_back(printable(file) + ": " + shown(words));
+    if (!configuration.with_one_compiler().files.contains(file)) continue;
+    std::string text = shown(words, configuration.has("pgo"));
+    for (const auto& [language, common] : flags.compile) {
+      if (words.size() > common.size() && std::equal(common.begin(), common.end(), words.begin()))
+        text = "also " + shown({words.begin() + std::ssize(common), words.end()}, false);
+    }
+    lines.push_back(printable(file) + ": " + text);
   }
   for (const auto& [file, words] : flags.second.files)
     lines.push_back(fmt::format("{}: {} with {}", printable(file), printable(flags.second.toolchain),
-                                shown(words, file)));
+                                shown(words, configuration.of_file(file).has("pgo"))));
   if (is_among(huge_heap_flag, flags.program))
     lines.emplace_back("and a small object from autobuild that puts the heap on huge pages");
   for (const char* option : {"heap", "blas"}) {

@@ -52,7 +52,8 @@ function trialDots(svg, trials, finalist, across, up) {
 function drawRuns(section, groups, inSeconds) {
   const all = d3.merge(groups.map((group) => group.values));
   const factor = inSeconds && d3.max(all) < 1 ? 1000 : 1;
-  const x = d3.scaleLinear().domain(padded(all));
+  // On a narrower axis, a difference of a percent would look large.
+  const x = d3.scaleLinear().domain(padded([...all, 0.95 * d3.mean(all), 1.05 * d3.mean(all)]));
   const y = d3.scaleBand().domain(groups.map((group) => group.name).reverse()).padding(0.35);
   const xLabel = !inSeconds ? 'Your metric' : factor === 1 ? 'Run time (s)' : 'Run time (ms)';
   const svg = frame(

@@ -31,7 +31,8 @@ Json last_tuning() {
 
 std::string page_of(Json record) {
   for (const FeatureSpec& feature : feature_schema())
-    record["meanings"][std::string(feature.name)] = feature.meaning;
+    record["meanings"][std::string(feature.name)] =
+        std::string(feature.meaning) + (contains(feature.name, ".log_") ? ", as log₂(1 + x)" : "");
   const auto part = [](const char* name) { return read_file(shipped("report") / name); };
   // With every "<" escaped, no text in the data can end the script element that holds it.
   return fill(part("page.html"),

@@ -48,7 +48,11 @@ Words worth_lines(const TuneResult& result) {
           "{:.2f}×  {}{}{}{}", factor.value_or(estimate.value_or(1)), printable(flags), place,
           choice.option == "level" && place.empty() ? ", over -O2" : "", factor ? "" : " (estimated)"));
   }
-  if (!lines.empty()) lines.emplace_back("(what the winner loses without each, from a few runs)");
+  const bool is_timed =
+      std::ranges::any_of(result.contributions, [](const auto& each) { return each.factor.has_value(); });
+  if (!lines.empty())
+    lines.push_back(fmt::format("(what the winner loses without each, from {})",
+                                is_timed ? "a few runs" : "the other trials"));
   return lines;
 }
 
@@ -78,8 +82,11 @@ Words no_profile_lines(const TuneResult& result) {
   if (!result.best_without_profile) return {};
   const Trial& trial = result.trials.at(*result.best_without_profile - 1);
   Words lines = flag_lines(result.flags_without_profile, trial.configuration);
-  lines.insert(lines.begin(), fmt::format("about {} (trial {}, not confirmed), from {} with",
-                                          result_of(trial), trial.number, trial.configuration.toolchain));
+  // The best of the search's rough figures is too high, so it may exceed the winner's confirmed one.
+  const std::string speed =
+      trial.speedup < result.entry.speedup.estimate ? "about " + result_of(trial) : "perhaps as fast";
+  lines.insert(lines.begin(), fmt::format("{} (trial {}, not confirmed), from {} with", speed, trial.number,
+                                          trial.configuration.toolchain));
   return lines;
 }
 
@@ -179,11 +186,12 @@ std::vector<Summary::Case> cases_of(const TuneResult& result) {
 }  // namespace
 
 std::string measured_line(const Confirmation& confirmation, const Settings& settings) {
-  const double before = median(figures_of(confirmation, true, settings));
+  const Vector befores = figures_of(confirmation, true, settings);
+  const double before = median(befores);
   const double after = median(figures_of(confirmation, false, settings));
   if (settings.metric) return fmt::format("your metric went from {:.4g} to {:.4g} (medians)", before, after);
-  return fmt::format("{} before, {} after (medians{})", format_time(Seconds(before)),
-                     format_time(Seconds(after)),
+  return fmt::format("{} before, {} after ({}{})", format_time(Seconds(before)), format_time(Seconds(after)),
+                     befores.size() > 1 ? "medians" : "one run each",
                      settings.workloads.size() > 1 ? " of the workloads' weighted mean" : "");
 }
 
@@ -226,7 +234,7 @@ Summary tune_summary(const TuneResult& result) {
   summary.add("Part", part_lines(result));
   summary.add("Sample", sample_lines(result.sampled));
   summary.add("Workloads", workload_lines(result));
-  summary.add("Verified", {verified_line(result.coverage)});
+  if (!result.interruption) summary.add("Verified", {verified_line(result.coverage)});
   summary.add("Masked", at_most(result.coverage.masked, 6));
   summary.add("Tests", tests_lines(result));
   summary.add("Reached", {reach_line(result.profile)});

@@ -1,55 +1,17 @@
 #include "support/process/time_slices.hpp"
 
-#include <fmt/core.h>
-#include <sched.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <deque>
 #include <fstream>
 
 #include "support/error.hpp"
+#include "support/process/threads.hpp"
 
 namespace autobuild {
 namespace {
-
-struct TaskState {
-  bool runs = false;
-  int core = -1;  // where it last ran
-};
-
-TaskState state_of(pid_t process) {
-  // The line is "pid (name) state ...", where the name may hold anything.
-  constexpr size_t core_field = 36;
-  std::string line;
-  std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), line, '\0');
-  const Words fields = split(line.substr(line.rfind(')') + 1));
-  return fields.size() > core_field ? TaskState{fields[0] == "R", std::stoi(fields[core_field])}
-                                    : TaskState();
-}
-
-void add_children(pid_t process, std::vector<pid_t>& processes) {
-  std::error_code gone;
-  for (fs::directory_iterator thread(fmt::format("/proc/{}/task", process), gone); thread != end(thread);
-       thread.increment(gone)) {
-    std::ifstream children(thread->path() / "children");
-    for (pid_t child = 0; children >> child;) processes.push_back(child);
-  }
-}
-
-// Wakes a process on one core, and leaves it free to move from there.
-void continue_on(pid_t process, int core) {
-  cpu_set_t allowed{};
-  const bool moves =
-      core >= 0 && sched_getaffinity(process, sizeof allowed, &allowed) == 0 && CPU_ISSET(core, &allowed);
-  cpu_set_t only{};
-  if (moves) {
-    CPU_SET(core, &only);
-    sched_setaffinity(process, sizeof only, &only);
-  }
-  kill(process, SIGCONT);
-  if (moves) sched_setaffinity(process, sizeof allowed, &allowed);
-}
 
 class SlicedProcess {
  public:
@@ -81,16 +43,18 @@ class SlicedProcess {
   void pause(int& core) {
     // A process stops only when it leaves the kernel, as after freeing much memory.
     const Seconds deadline = now() + Seconds(2);
-    stopped_.clear();
-    worker_ = 0;
-    add_children(process_->supervisor(), stopped_);
+    std::vector<RunningThread> running;
+    stopped_ = children_of(process_->supervisor());
     for (size_t index = 0; index < stopped_.size(); ++index) {
       const pid_t process = stopped_[index];
-      if (const TaskState state = state_of(process); state.runs) worker_ = process, core = state.core;
+      std::ranges::copy(running_threads(process), std::back_inserter(running));
       kill(process, SIGSTOP);
-      while (state_of(process).runs && now() < deadline) usleep(20);
-      add_children(process, stopped_);
+      while (!running_threads(process).empty() && now() < deadline) usleep(20);
+      std::ranges::copy(children_of(process), std::back_inserter(stopped_));
     }
+    // Several busy threads have a core each, and stay there.
+    worker_ = running.size() == 1 ? running.front() : RunningThread();
+    if (running.size() == 1) core = worker_.core;
     paused_at_ = now();
   }
 
@@ -99,16 +63,20 @@ class SlicedProcess {
     paused_ += pause;
     process_->leave_out(pause);
     write_pauses();
-    // The cores of one machine may differ in speed, so the busy process takes over the core of the last
-    // slice.
-    for (const pid_t process : stopped_) continue_on(process, process == worker_ ? core : -1);
+    for (const pid_t process : stopped_) kill(process, SIGCONT);
+    if (worker_.thread == 0) return;
+    // The cores of one machine may differ in speed, so the busy thread takes over the core of the last slice.
+    // If it had to wait there, for us or for the threads that woke with it, an idle core would take it away.
+    const Placement ours(0, Placement::Where::off, core);
+    usleep(200);
+    const Placement for_a_moment(worker_.thread, Placement::Where::on, core);
   }
 
   const SlicedCommand& command_;
   std::ofstream pause_file_;
   std::optional<Process> process_;
   std::vector<pid_t> stopped_;
-  pid_t worker_ = 0;
+  RunningThread worker_;
   Seconds paused_at_{};
   Seconds paused_{};
 };

@@ -126,6 +126,20 @@ TEST_CASE("a winner has a worth for each flag, though no trial was left to measu
   CHECK(lto->factor > 1);
 }
 
+TEST_CASE("estimated worths together never exceed the confirmed gain") {
+  // Each option is worthless without the other, so leaving out either one loses the whole gain.
+  const auto rewards_both = [](const Configuration& each) {
+    return each.has("lto") && each.has("pgo") ? 1.5 : 1.0;
+  };
+  for (uint64_t seed = 1; seed <= 3; ++seed) {
+    const Verdict verdict = SimulatedExecutor(rewards_both, Seconds(600), seed).tune(6);
+    REQUIRE(verdict.confirmation.confirmed);
+    double together = 1;
+    for (const Contribution& each : verdict.contributions) together *= std::max(each.factor, 1.0);
+    CHECK(together <= verdict.confirmation.speedup.estimate + 1e-9);
+  }
+}
+
 TEST_CASE("of two that promise the same, the quicker to build goes first") {
   for (const Family quick : {Family::gcc, Family::clang}) {
     Search search(spaces(), outlines(), {}, 1);

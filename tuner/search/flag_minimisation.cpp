@@ -214,7 +214,7 @@ Minimised minimise_flags(TrialSet& trial_set, TrialId leader, const std::vector<
   return FlagMinimiser(trial_set, leader, trials, time).minimise_flags(steps);
 }
 
-void estimate_contributions(const TrialSet& trial_set, TrialId id, Strategy& strategy,
+void estimate_contributions(const TrialSet& trial_set, TrialId id, double speedup, Strategy& strategy,
                             std::vector<Contribution>& contributions) {
   const Configuration& whole = trial_set.trial(id).configuration;
   const ToolchainSpace& space = trial_set.space_of(whole);
@@ -224,9 +224,12 @@ void estimate_contributions(const TrialSet& trial_set, TrialId id, Strategy& str
       without.emplace_back(choice, lacking(space, whole, choice));
   }
   if (without.empty()) return;
-  for (size_t index = 0;
-       const double gain : strategy.estimate_gains(trial_set.observations(id), whole, without))
-    contributions.push_back({without[index++].first, std::exp(gain), false});
+  const Vector gains = strategy.estimate_gains(trial_set.observations(id), whole, without);
+  double total = 0;
+  for (const double gain : gains) total += std::max(gain, 0.0);
+  const double scale = std::log(speedup) / std::max(total, std::log(speedup));
+  for (size_t index = 0; index < gains.size(); ++index)
+    contributions.push_back({without[index].first, std::exp(scale * gains[index]), false});
   std::ranges::stable_sort(contributions, std::greater(), &Contribution::factor);
 }
 

@@ -27,8 +27,9 @@ Seconds time_to_minimise(const TrialSet& trial_set, TrialId leader);
 Minimised minimise_flags(TrialSet& trial_set, TrialId leader, const std::vector<Simplified>& steps,
                          size_t trials, Seconds time);
 
-// Adds an estimate for each choice of the trial whose contribution was not measured.
-void estimate_contributions(const TrialSet& trial_set, TrialId id, Strategy& strategy,
+// Adds an estimate for each choice of the trial whose contribution was not measured. The estimates rest on
+// rough trials, so they are scaled down if together they exceed its confirmed `speedup`.
+void estimate_contributions(const TrialSet& trial_set, TrialId id, double speedup, Strategy& strategy,
                             std::vector<Contribution>& contributions);
 
 }  // namespace autobuild

@@ -105,13 +105,13 @@ BatchLimits SearchLoop::next_batch_limits() const {
 }
 
 // The challenger's log gain over the leader, less a small price for each extra flag, so that the shorter of
-// two equally fast configurations wins.
+// two equally fast configurations wins. The price has a limit, since a mix of files has many flags.
 double SearchLoop::edge_of(TrialId challenger) const {
   const auto size = [&](TrialId each) {
     return each == baseline_id ? 2 : std::ssize(trial_set_.trial(each).configuration.choices());
   };
   const auto more = static_cast<double>(size(challenger) - size(leader()));
-  return trial_set_.gain(challenger) - trial_set_.gain(leader()) - 0.003 * more;
+  return trial_set_.gain(challenger) - trial_set_.gain(leader()) - 0.003 * std::clamp(more, -4.0, 4.0);
 }
 
 void SearchLoop::set_leaders(TrialId first, const TrialIds& others) {
@@ -301,7 +301,9 @@ std::optional<Verdict> SearchLoop::confirm_leader() {
         confirm_trial(trial_set_, leader(), keep, share(Share::overrun), ~rules_.seed + leader(), observer_);
   trial_set_.publish({});
   if (!result) return std::nullopt;
-  if (result->confirmation.confirmed) estimate_contributions(trial_set_, leader(), strategy_, contributions_);
+  if (result->confirmation.confirmed)
+    estimate_contributions(trial_set_, leader(), result->confirmation.speedup.estimate, strategy_,
+                           contributions_);
   return Verdict{leader(), result->confirmation, contributions_, result->workload_speedups};
 }
 

@@ -27,7 +27,7 @@ class LocalExecutor : public TrialExecutor {
                                                       RunKind kind) override {
     return runner_.run_interleaved(entrants, kind);
   }
-  bool times_functions() const override { return runner_.times_functions(); }
+  int runs_to_time_functions() const override { return runner_.runs_to_time_functions(); }
   bool times_files() const override { return runner_.times_files(); }
   FileSamples file_samples(TrialId id) const override { return runner_.file_samples(id); }
   std::string test(TrialId id) override;

@@ -9,8 +9,10 @@ namespace {
 
 std::optional<TrialConfirmation> confirm_in_pairs(TrialSet& trial_set, TrialId finalist, Seconds keep,
                                                   uint64_t seed, Observer& observer) {
-  if (trial_set.executor().times_functions() && !trial_set.run(finalist, RunKind::followed))
-    return std::nullopt;
+  for (int run = 0; run < trial_set.executor().runs_to_time_functions(); ++run) {
+    if (run > 0) trial_set.run(baseline_id, RunKind::followed);  // Its first run was sampled too.
+    if (!trial_set.run(finalist, RunKind::followed)) return std::nullopt;
+  }
   const Seconds pair = confirmation_cost(trial_set, finalist, 1);
   // Time that the search left over is spent on more pairs, which narrow the interval.
   const int spare = static_cast<int>(std::min(trial_set.time_left() / (2 * pair), 30.0));

@@ -79,8 +79,8 @@ class TrialExecutor {
                                                               RunKind /*kind*/) {
     return std::nullopt;
   }
-  // Whether a followed run of the finalist is wanted, to show its hot functions.
-  virtual bool times_functions() const { return false; }
+  // How many followed runs of the finalist give enough samples to show its hot functions, or zero if none do.
+  virtual int runs_to_time_functions() const { return 0; }
   // Whether estimates give a time for each hot file, and what they have given.
   virtual bool times_files() const { return false; }
   virtual FileSamples file_samples(TrialId /*id*/) const { return {}; }

@@ -211,11 +211,13 @@ FileSamples TrialRunner::file_samples(TrialId id) const {
   return file_samples_.contains(id) ? file_samples_.at(id) : FileSamples();
 }
 
-bool TrialRunner::times_functions() const {
-  constexpr int fewest_samples = 100;
+int TrialRunner::runs_to_time_functions() const {
+  constexpr int wanted_samples = 100;
+  constexpr int most_runs = 5;
   const std::optional<PcSamples>& samples = project_.baseline.samples;
-  return samples && total_of(*samples) >= fewest_samples && !project_.settings.metric &&
-         project_.settings.runs().size() == 1;
+  if (!samples || project_.settings.metric || project_.settings.runs().size() > 1) return 0;
+  const int in_one_run = total_of(*samples);
+  return most_runs * in_one_run < wanted_samples ? 0 : (wanted_samples + in_one_run - 1) / in_one_run;
 }
 
 }  // namespace autobuild

@@ -35,7 +35,7 @@ class TrialRunner {
   Outcome run_followed(TrialId id);
   std::optional<std::vector<Outcome>> run_interleaved(const std::vector<Entrant>& entrants, RunKind kind);
   std::vector<WholeRun> earlier_whole_runs() const { return part_runner_.value().earlier_runs(); }
-  bool times_functions() const;
+  int runs_to_time_functions() const;
   bool can_run_part(TrialId id) const { return !without_points_.contains(id); }
   FileSamples file_samples(TrialId id) const;
 
