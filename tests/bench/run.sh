@@ -175,21 +175,20 @@ bench_files() {
   done
 }
 
-# One program made of two from the corpus: a JPEG encoder that Clang compiles better, and a ray tracer that GCC does on some processors.
+# One program made of two from the corpus: a JPEG encoder that Clang compiles better, and a puzzle solver that GCC does.
 bench_two_compilers() {
   sed 's/int main(/int encode(/' "$top/datasets/corpus/stb-jpeg-encode/main.c" >encode.c
-  sed 's/int main(/int trace_all(/' "$top"/datasets/corpus/sphere-tracer/{vec,main}.c >trace.c
-  cp "$top/datasets/corpus/sphere-tracer/vec.h" .
-  echo 'int encode(void), trace_all(void); int main(void) { for (int i = 0; i < 3; ++i) encode(), trace_all(); }' >main.c
+  sed 's/int main(/int solve(/' "$top/datasets/corpus/sudoku-counter/main.c" >solve.c
+  echo 'int encode(void), solve(void); int main(void) { for (int i = 0; i < 3; ++i) encode(), solve(); }' >main.c
   # shellcheck disable=SC2016
-  printf 'CC = gcc\nCFLAGS = -O2\napp: main.o encode.o trace.o\n\t$(CC) $^ -o $@ -lm\n' >Makefile
+  printf 'CC = gcc\nCFLAGS = -O2\napp: main.o encode.o solve.o\n\t$(CC) $^ -o $@ -lm\n' >Makefile
   autobuild tune --run ./app --budget 2m --json 2>/dev/null | jq -r '"two_compilers: \(.trials | length) trials, \(.winner | {toolchain, options, files})"'
-  autobuild exec -- make -s 2>/dev/null
-  local encoder tracer flags=(-w -O3 -march=native -ffp-contract=off -c)
+  autobuild exec -- make -s
+  local encoder solver flags=(-O3 -march=native -ffp-contract=off -c)
   for encoder in gcc clang-19; do
-    for tracer in gcc clang-19; do
-      "$encoder" "${flags[@]}" encode.c && "$tracer" "${flags[@]}" trace.c
-      gcc main.c encode.o trace.o -o "hand-$encoder-$tracer" -lm
+    for solver in gcc clang-19; do
+      "$encoder" "${flags[@]}" encode.c && "$solver" "${flags[@]}" solve.c
+      gcc main.c encode.o solve.o -o "hand-$encoder-$solver" -lm
     done
   done
   for _ in $(seq 10); do

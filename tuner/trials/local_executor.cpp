@@ -318,16 +318,16 @@ Seconds LocalExecutor::whole_build_estimate(const Configuration& configuration) 
   // Tuned flags compile more slowly than the project's own.
   constexpr double usual_slowdown = 1.4;
   constexpr double most_slowdown = 3;
-  // The share of a compilation that LTO moves into each link.
-  constexpr double back_end_share = 0.6;
+  // The share of the own build's time that LTO spends again for each further program that holds the code.
+  constexpr double back_end_share = 0.3;
   if (!builds_hot_only(configuration)) return {};
   const Costs& costs = project_.baseline.costs;
   // The hot sources are slow to compile for their size, and every build has fixed costs, so their time alone
   // would suggest about twice too much.
   const Seconds scaled = usual_time(configuration, Extent::hot) / hot_sources_.build_share / 2;
   const double relinking = configuration.has("lto") ? back_end_share * (hot_sources_.times_linked - 1) : 0;
-  return costs.configure +
-         (1 + relinking) * std::clamp(scaled, usual_slowdown * costs.build, most_slowdown * costs.build);
+  return costs.configure + relinking * costs.build +
+         std::clamp(scaled, usual_slowdown * costs.build, most_slowdown * costs.build);
 }
 
 }  // namespace autobuild
