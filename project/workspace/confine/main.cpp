@@ -5,6 +5,7 @@
 // A rank that is the launcher's own child is confined already. One that a daemon started is not.
 
 #include <fcntl.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -12,8 +13,8 @@
 #include "project/workspace/confine/landlock.hpp"
 #include "project/workspace/confine/node_ranks.hpp"
 #include "project/workspace/confine/view.hpp"
-#include "support/process/argv.hpp"
 #include "support/process/environment.hpp"
+#include "support/process/subreaper.hpp"
 
 namespace autobuild {
 namespace {
@@ -58,12 +59,22 @@ void replace_folder(const char* name, const fs::path& folder) {
   _exit(127);
 }
 
+// Returns once nothing that the command started is left, so that its files no longer change when they are
+// saved.
 int run_child(const Request& request, const fs::path& folder, char** command) {
+  // A daemon may still be removing its files. Open MPI starts one for a program that has no launcher.
+  constexpr int grace_milliseconds = 250;
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
   const pid_t child = fork();
   require_call(child >= 0, "start a process");
   if (child == 0) become(request, folder, command);
   int status = 0;
-  waitpid(child, &status, 0);
+  for (pid_t ended = 0; ended != child;) {
+    ended = wait(&status);
+    require_call(ended >= 0 || errno == EINTR, "wait for the command");
+  }
+  std::optional<int> unused;
+  end_descendants(child, unused, grace_milliseconds);
   return shell_status(status);
 }
 

@@ -182,6 +182,15 @@ END
   [[ $(all_files) == "$before" ]]
 }
 
+case_what_a_command_leaves_running_ends_before_its_files_are_saved() {
+  needs_namespaces
+  mkdir "$SCRATCH/elsewhere"
+  echo 'while :; do mkdir "$TMPDIR/$$" && touch "$TMPDIR/$$/"{1..300}; rm -r "$TMPDIR/$$"; done' >daemon.sh
+  plain_project '{build: "setsid -f bash daemon.sh; make; (sleep 0.02; touch ../elsewhere/late) &",
+                  run: "setsid -f bash daemon.sh; test -e ../elsewhere/late && ./app"}'
+  attempt ok "$GCC"
+}
+
 case_a_kill_leaves_every_file() {
   needs_namespaces
   destructive_project
