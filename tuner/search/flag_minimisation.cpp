@@ -13,6 +13,8 @@ constexpr int most_rounds = 30;
 // The usual error of the search's estimate of a loss.
 constexpr double surprise = 0.03;
 constexpr double price_of_a_flag = 0.004;
+// The speed that all removals together may cost, where the runs can tell so little.
+constexpr double bearable_loss = 0.005;
 
 Configuration lacking(const ToolchainSpace& space, const Configuration& configuration, const Choice& choice) {
   return choice.option == "level" && choice.file.empty() ? space.apply(configuration, {"level", "O2", ""})
@@ -54,7 +56,7 @@ class FlagMinimiser {
       const bool measured = trial_set_.is_running(id);
       const double doubt =
           measured && row != nullptr && row->use == Use::outline ? 1.5 * trial_set_.error(id) : 0;
-      if (losses[id] + doubt < std::log(smallest_gain) && (choice.option != "level" || !choice.file.empty()))
+      if (losses[id] + doubt < allowance(id) && (choice.option != "level" || !choice.file.empty()))
         needless.push_back(id);
     }
     std::ranges::stable_sort(needless, {}, [&](TrialId id) { return losses[id]; });
@@ -74,7 +76,12 @@ class FlagMinimiser {
   Seconds left() const { return trial_set_.time_left() - ends_with_; }
   double loss_of(TrialId id) const { return trial_set_.gain(leader_) - trial_set_.gain(id); }
 
-  // Races the trials against the leader, until the loss of each is clearly above or below the smallest gain,
+  // The loss that this trial may have. What an earlier step lost counts against it.
+  double allowance(TrialId id) const {
+    return std::min(std::max(bearable_loss - lost_, trial_set_.error(id)), std::log(smallest_gain));
+  }
+
+  // Races the trials against the leader, until the loss of each is clearly above or below its allowance,
   // or until only `keep` is left of the time.
   void compare(TrialIds ids, Seconds keep) {
     std::erase_if(ids, [&](TrialId id) { return !trial_set_.is_running(id); });
@@ -84,7 +91,7 @@ class FlagMinimiser {
       trial_set_.round(ids);
       std::erase_if(ids, [&](TrialId id) {
         return id == leader_ ||
-               (round > 0 && std::abs(loss_of(id) - std::log(smallest_gain)) > 2.5 * trial_set_.error(id));
+               (round > 0 && std::abs(loss_of(id) - allowance(id)) > 2.5 * trial_set_.error(id));
       });
     }
   }
@@ -121,12 +128,15 @@ class FlagMinimiser {
       const double trust =
           1 / (1 + std::pow(trial_set_.noise() / surprise, 2) / static_cast<double>(gains.size()));
       const double gain = gains.empty() ? 0 : trust * hodges_lehmann(gains) - (1 - trust) * expected[index];
+      const auto removed =
+          static_cast<double>(std::ssize(whole_.choices()) - std::ssize(cut.configuration.choices()));
+      // However many flags a cut removes, that makes up for no loss that the runs clearly show.
       const double score =
-          gain + price_of_a_flag * static_cast<double>(std::ssize(whole_.choices()) -
-                                                       std::ssize(cut.configuration.choices()));
+          gain + std::min(price_of_a_flag * removed, std::max(bearable_loss, trial_set_.error(cut.number)));
       if (score <= best_score) continue;
       best = cut.number;
       best_score = score;
+      lost_ = std::max(-gain, 0.0);
     }
     trial_set_.revive(best);
     trial_set_.publish(ids);
@@ -176,7 +186,7 @@ class FlagMinimiser {
       if (ids.empty()) break;
       compare(ids, left() / 2);
       const bool holds = trial_set_.trial(ids[0]).speedup &&
-                         loss_of(ids[0]) < std::log(smallest_gain) + trial_set_.error(ids[0]) / 3;
+                         loss_of(ids[0]) < allowance(ids[0]) + trial_set_.error(ids[0]) / 3;
       if (holds) trial_set_.revive(ids[0]);
       trial_set_.publish(ids);
       if (holds) return ids[0];
@@ -193,6 +203,7 @@ class FlagMinimiser {
   Configuration whole_;
   const ToolchainSpace& space_;
   size_t last_trial_;
+  double lost_ = 0;    // The log speed that the first cut has cost.
   Seconds ends_with_;  // The time that will be left in the budget when the minimisation must end.
 };
 
