@@ -11,7 +11,7 @@ target_link_libraries(autobuild-sampler PRIVATE ${CMAKE_DL_LIBS} rt Threads::Thr
 # The program that it is loaded into may bring another C++ library, or none. Symbols are bound at the start,
 # since binding one later would need much of a signal handler's stack.
 target_link_options(autobuild-sampler PRIVATE -static-libstdc++ -static-libgcc -Wl,--gc-sections,-z,now
-                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/pc_sampler/preload/no_exports.map")
+                    "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/pc_sampler/preload/exports.map")
 add_dependencies(profiler autobuild-stopwatch autobuild-sampler)
 
 file(GLOB machine_sources CONFIGURE_DEPENDS hardware/probes/*.cpp)

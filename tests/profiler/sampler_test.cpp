@@ -161,3 +161,33 @@ TEST_CASE("builds by different compilers give a function the same counter") {
   CHECK(library_counter_name("exp", "/lib/libm.so.6").empty());
   CHECK(library_counter_name("MPI_Allreduce", "/lib/libmpi.so") == "MPI_Allreduce");
 }
+
+TEST_CASE("a program that handles SIGURG gets its own signals and no tick, and is still sampled") {
+  const SteppingProgram program;
+  write_file(program.folder.path() / "urgent.c", R"(
+#include <signal.h>
+#include <stdio.h>
+#include <time.h>
+volatile sig_atomic_t received;
+void count(int number) { received += number == SIGURG; }
+int main(int argc, char** argv) {
+  struct sigaction action = {.sa_handler = count}, old;
+  if (argc > 1) signal(SIGURG, count); else sigaction(SIGURG, &action, 0);
+  sigaction(SIGURG, 0, &old);
+  while (clock() < CLOCKS_PER_SEC / 5) for (volatile int i = 0; i < 100000; i++) {}
+  raise(SIGURG);
+  printf("%d %d", received, old.sa_handler == count);
+})");
+  REQUIRE(capture({.argv = shell(
+                       "gcc urgent.c -o gnu && gcc -std=c99 -D_POSIX_C_SOURCE=200809 urgent.c -o strict"),
+                   .directory = program.folder.path()})
+              .exit.ok());
+  for (const char* command : {"./gnu", "./gnu signal", "./strict signal"}) {
+    const RunRecord run = program.run(command, {.mode = Sampling::Mode::samples});
+    CHECK(read_file(run.output) == "1 1");
+    size_t samples = 0;
+    for (const SampledProcess& process : read_sampled_processes(run.samples))
+      samples += process.samples.size();
+    CHECK(samples > 10);
+  }
+}

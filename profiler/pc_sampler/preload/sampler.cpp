@@ -5,17 +5,17 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <sys/syscall.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 #include <climits>
-#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <optional>
 
 #include "profiler/pc_sampler/preload/progress_log.hpp"
+#include "profiler/pc_sampler/preload/ticks.hpp"
 #include "profiler/run/rank.hpp"
 #include "support/process/running_clock.hpp"
 #include "support/text/text.hpp"
@@ -24,7 +24,6 @@ namespace autobuild {
 namespace {
 
 constexpr size_t most_samples = 1U << 16U;
-constexpr long interval_ns = 1000000;
 constexpr int stopped_status = 75;
 
 void put_bytes(int file, const void* data, size_t size) {
@@ -171,35 +170,13 @@ class Sampler {
 
 Sampler* sampler = nullptr;  // It is never destroyed, since ticks and counted calls go on until the very end.
 
-void on_tick(int /*signal*/, siginfo_t* /*cause*/, void* context) {
-  const int error = errno;
-  const mcontext_t& registers = static_cast<const ucontext_t*>(context)->uc_mcontext;
-#ifdef __x86_64__
-  sampler->tick(static_cast<uint64_t>(registers.gregs[REG_RIP]));
-#else
-  sampler->tick(registers.pc);
-#endif
-  errno = error;
-}
-
-// SIGURG is ignored by default, so it cannot kill a program that resets its handlers.
 __attribute__((constructor)) void start_sampling() {
   const int error = errno;
   const std::string folder = variable(samples_variable);
   if (std::ifstream request(folder + "/" + request_file); !folder.empty() && request) {
     sampler = new Sampler(read_sampling(request), folder);
     pthread_atfork(nullptr, nullptr, [] { sampler->leave_child_alone(); });
-    struct sigaction action{};
-    action.sa_sigaction = on_tick;
-    action.sa_flags = SA_SIGINFO | SA_RESTART;
-    sigevent event{};
-    event.sigev_notify = SIGEV_SIGNAL;
-    event.sigev_signo = SIGURG;
-    const itimerspec period{{0, interval_ns}, {0, interval_ns}};
-    timer_t timer = nullptr;
-    if (sigaction(SIGURG, &action, nullptr) == 0 &&
-        timer_create(CLOCK_PROCESS_CPUTIME_ID, &event, &timer) == 0)
-      timer_settime(timer, 0, &period, nullptr);
+    start_ticks([](uint64_t address) { sampler->tick(address); });
   }
   errno = error;
 }
