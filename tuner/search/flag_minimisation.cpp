@@ -13,7 +13,7 @@ constexpr int most_rounds = 30;
 // The usual error of the search's estimate of a loss.
 constexpr double surprise = 0.03;
 constexpr double price_of_a_flag = 0.004;
-// The speed that all removals together may cost, where the runs can tell so little.
+// The share of the speed that all removals together may cost. Noisier runs allow as much as their error.
 constexpr double bearable_loss = 0.005;
 
 Configuration lacking(const ToolchainSpace& space, const Configuration& configuration, const Choice& choice) {
@@ -130,7 +130,7 @@ class FlagMinimiser {
       const double gain = gains.empty() ? 0 : trust * hodges_lehmann(gains) - (1 - trust) * expected[index];
       const auto removed =
           static_cast<double>(std::ssize(whole_.choices()) - std::ssize(cut.configuration.choices()));
-      // However many flags a cut removes, that makes up for no loss that the runs clearly show.
+      // The reward for removing flags has a limit, so that it never outweighs a clearly measured loss.
       const double score =
           gain + std::min(price_of_a_flag * removed, std::max(bearable_loss, trial_set_.error(cut.number)));
       if (score <= best_score) continue;

@@ -45,7 +45,7 @@ void on_signal(int number, siginfo_t* cause, void* context) {
   errno = error;
 }
 
-// Our handler takes the mask and the stack that the program's asked for.
+// Stores the program's action, and installs our handler with that action's signal mask and stack.
 int keep_aside(const SignalAction& action) {
   programs_action = action;
   SignalAction ours = action;
