@@ -21,7 +21,7 @@ constexpr std::array<BudgetShare, 27> budget_shares{{
     {"later_build", 1.0 / 30, "for each of its later builds, likewise"},
     {"platform_build", 1.0 / 4, "for a build of another platform"},
     {"training_run", 1.0 / 8, "for the training run of a profile-guided build"},
-    {"whole_trial", 1.0 / 25, "for a whole run of a trial that passes no progress point"},
+    {"whole_trial", 1.0 / 25, "for a whole run of a trial, where its part is not enough"},
     {"early_races", 0.4, "may have passed while the first six trials still race"},
     {"final_race", 1.0 / 25, "kept for a last race of the leaders"},
     {"minimisation", 1.0 / 6, "kept for finding which flags matter"},

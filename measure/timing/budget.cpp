@@ -10,6 +10,11 @@
 namespace autobuild {
 namespace {
 
+Seconds rounded_up(Seconds time) {
+  const Seconds step(time < Seconds(120) ? 5 : 60);
+  return step * std::ceil(time / step);
+}
+
 // Enough for the baseline, the profiling, six trials, a short race and a confirmation, with a margin for a
 // busy machine.
 Seconds comfortable_budget(const Costs& costs) {
@@ -17,9 +22,7 @@ Seconds comfortable_budget(const Costs& costs) {
       costs.is_long || costs.has_whole_pairs ? 7 * costs.run + 60 * costs.part : 44 * costs.run;
   // In a project that builds for long, most trials compile only the hot files.
   const Seconds builds = std::min(10 * costs.build, 5 * costs.build + Seconds(100));
-  const Seconds total = 1.25 * (3 * costs.configure + builds + runs + Seconds(3));
-  return total < Seconds(120) ? Seconds(5 * std::ceil(total.count() / 5))
-                              : Seconds(60 * std::ceil(total.count() / 60));
+  return 1.25 * (3 * costs.configure + builds + runs + Seconds(3));
 }
 
 }  // namespace
@@ -38,7 +41,7 @@ void Budget::require_enough(const Costs& costs, int baseline_runs, const std::st
       format_duration(total_), format_time(costs.configure + costs.build), format_time(costs.run),
       reserved_ > Seconds(0) ? " on the sample, and the full input needs " + format_duration(reserved_) : "",
       why_whole.empty() ? "" : ", and every trial must run whole, as " + why_whole,
-      format_duration(spent() + 2 * reserved_ + comfortable_budget(costs))));
+      format_duration(rounded_up(spent() + 2 * reserved_ + comfortable_budget(costs)))));
 }
 
 void Budget::refuse_unfinished(const std::string& step, Costs costs) const {
@@ -49,7 +52,7 @@ void Budget::refuse_unfinished(const std::string& step, Costs costs) const {
       fmt::format("a budget of {} is too short: the project's own {} was still going after {}; "
                   "it needs at least --budget {}",
                   format_duration(total_), step, format_time(step == "run" ? costs.run : costs.build),
-                  format_duration(comfortable_budget(costs))));
+                  format_duration(rounded_up(comfortable_budget(costs)))));
 }
 
 }  // namespace autobuild

@@ -29,7 +29,7 @@ std::vector<RunningThread> running_threads(pid_t process) {
     std::getline(std::ifstream(thread / "stat"), line, '\0');
     const Words fields = split(line.substr(line.rfind(')') + 1));
     if (fields.size() > core_field && fields[0] == "R")
-      running.push_back({process, std::stoi(thread.filename()), std::stoi(fields[core_field])});
+      running.push_back({std::stoi(thread.filename()), std::stoi(fields[core_field])});
   }
   return running;
 }

@@ -10,7 +10,6 @@
 namespace autobuild {
 
 struct RunningThread {
-  pid_t process = 0;
   pid_t thread = 0;
   int core = -1;
 };

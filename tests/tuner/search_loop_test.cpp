@@ -3,6 +3,7 @@
 #include "measure/timing/budget.hpp"
 #include "support/error.hpp"
 #include "tests/tuner/simulation.hpp"
+#include "tuner/search/suspects.hpp"
 
 using namespace autobuild;
 using namespace autobuild::simulation;
@@ -117,6 +118,13 @@ TEST_CASE("the strongest recipes open the search, then the network's pick, and n
   }
 }
 
+TEST_CASE("a failure blames nothing that a smaller failure explains") {
+  const Options recipe{{"lto", "on"}, {"target", "host"}};
+  const Suspects suspects({{{"gcc-12", {}}, 0}, {{"gcc-12", recipe}}, {{"gcc-12", {{"target", "host"}}}}});
+  CHECK(suspects.chance_of_working({"gcc-12", {{"lto", "on"}}}) == 1);
+  CHECK_FALSE(suspects.may_work({"gcc-12", recipe}));
+}
+
 TEST_CASE("a winner has a worth for each flag, though no trial was left to measure it") {
   SimulatedExecutor machine(rewards_gcc_with_lto, Seconds(600), 1);
   const Verdict verdict = machine.tune(6);
@@ -223,6 +231,7 @@ TEST_CASE("the budget that a refusal suggests is enough") {
       message = error.what();
     }
     const Seconds suggested = parse_duration(split(message.substr(message.find("--budget")))[1]).value();
+    CHECK(std::fmod(suggested.count(), suggested > Seconds(120) ? 60 : 5) == 0);
     CHECK_NOTHROW(Budget(suggested - costs.configure - costs.build - costs.run).require_enough(costs, 9));
   }
 }
@@ -245,6 +254,55 @@ TEST_CASE("a finalist that fails the project's tests gives way to the best trial
     CHECK_FALSE(machine.built.at(*verdict.finalist).has("lto"));
   }
   CHECK(confirmed >= 9);
+}
+
+namespace {
+
+// A job of three seconds, of which trials run a part. Only a whole run can show a wrong result.
+struct RunsPart : SimulatedExecutor {
+  using SimulatedExecutor::SimulatedExecutor;
+  Outcome estimate(TrialId id, std::optional<double> lost_at) override {
+    return SimulatedExecutor::run(id, lost_at);
+  }
+  Outcome run(TrialId id, std::optional<double> lost_at) override {
+    spend(Seconds(2.5));
+    if (id == baseline_id) return estimate(id, lost_at);
+    run_whole.insert(id);
+    return ends_wrongly(built.at(id)) ? Outcome{.status = TrialStatus::wrong_output} : estimate(id, lost_at);
+  }
+  std::optional<WholeRunCosts> whole_run_costs() const override {
+    return WholeRunCosts{.run = Seconds(3), .suits_trials = true};
+  }
+
+  Filter ends_wrongly = [](const Configuration&) { return false; };
+  std::set<TrialId> run_whole;
+};
+
+double rewards_target_and_lto(const Configuration& each) {
+  return (each.has("target") ? 1.3 : 1) * (each.has("lto") ? 1.2 : 1);
+}
+
+}  // namespace
+
+TEST_CASE(
+    "a target that changes only the final results is left early, and the gain without it is confirmed") {
+  int confirmed = 0;
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    RunsPart machine(rewards_target_and_lto, Seconds(400), seed);
+    machine.ends_wrongly = [](const Configuration& each) { return each.has("target"); };
+    confirmed += machine.tune(20).confirmation.confirmed ? 1 : 0;
+    CHECK(std::ranges::none_of(machine.trials, [](const Trial& trial) {
+      return trial.status == TrialStatus::ok && trial.configuration.has("target");
+    }));
+  }
+  CHECK(confirmed >= 9);
+}
+
+TEST_CASE("if the first whole runs pass, the other trials run only the part") {
+  RunsPart machine(rewards_target_and_lto, Seconds(400), 1);
+  REQUIRE(machine.tune().confirmation.confirmed);
+  CHECK(machine.trials.size() > 30);
+  CHECK(machine.run_whole.size() <= 3);
 }
 
 namespace {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "tuner/search/file_search.hpp"
+#include "tuner/search/suspects.hpp"
 
 namespace autobuild {
 namespace {
@@ -14,46 +15,6 @@ constexpr size_t crossed = 8;
 constexpr size_t trials_between_simplifyings = 6;
 constexpr size_t trials_between_experiments = 4;
 constexpr double least_improvement = 0.0005;
-
-// Estimates the chance that a configuration works. A failure is blamed on those of its choices, including its
-// toolchain, that no successful trial has had.
-class Suspects {
- public:
-  explicit Suspects(const std::vector<Observation>& observations) {
-    std::set<std::string> cleared;
-    for (const Observation& each : observations) {
-      if (each.gain) cleared.merge(parts_of(each.configuration));
-    }
-    for (const Observation& each : observations) {
-      std::set<std::string> parts = each.gain ? std::set<std::string>() : parts_of(each.configuration);
-      std::erase_if(parts, [&](const std::string& part) { return cleared.contains(part); });
-      if (!parts.empty()) failures_.push_back(parts);
-    }
-  }
-
-  double chance_of_working(const Configuration& configuration) const {
-    const std::set<std::string> parts = failures_.empty() ? std::set<std::string>() : parts_of(configuration);
-    double chance = 1;
-    for (const std::set<std::string>& suspects : failures_) {
-      const auto shared =
-          std::ranges::count_if(suspects, [&](const std::string& each) { return parts.contains(each); });
-      chance *= 1 - 0.95 * static_cast<double>(shared) / static_cast<double>(suspects.size());
-    }
-    return chance;
-  }
-
- private:
-  static std::set<std::string> parts_of(const Configuration& configuration) {
-    std::set<std::string> parts{configuration.toolchain};
-    for (const auto& [option, value, file] : configuration.choices()) {
-      if (option == "level") continue;
-      const std::string name = configuration.toolchain + " " + option;
-      parts.insert({name, name + "=" + value});
-    }
-    return parts;
-  }
-  std::vector<std::set<std::string>> failures_;
-};
 
 // Sorts by the gain less its error, so that one lucky run does not put a trial first.
 std::vector<Observation> best_first(std::vector<Observation> observations) {
@@ -199,7 +160,12 @@ std::vector<Pick> Search::propose(const std::vector<Observation>& observations, 
   const Suspects suspects(observations);
   std::vector<Pick> picks;
   for (const Pick& pick : opening_.first) {
-    if (suspects.chance_of_working(pick.configuration) > 0.2) take(pick, limits, picks);
+    // A new target is the likeliest cause of a failure, and the rest of a recipe is worth trying without it.
+    const Configuration next =
+        suspects.may_work(pick.configuration)
+            ? pick.configuration
+            : spaces_.at(pick.configuration.toolchain).without(pick.configuration, {"target", "host", ""});
+    if (suspects.may_work(next)) take({next, encoder_.point_of(next).predicted}, limits, picks);
   }
   // If the strongest recipes would take too long to build, the next ones take their places.
   for (const Pick& pick : opening_.later) {
@@ -246,7 +212,7 @@ std::vector<Pick> Search::propose(const std::vector<Observation>& observations, 
     const size_t own_best = best_score > 0 ? best : pool.size();
     const auto place_if_promising = [&](const Pick& pick) {
       const size_t index = std::ranges::find(pool, pick.configuration) - pool.begin();
-      return index < pool.size() && worth[index] > 0 && suspects.chance_of_working(pool[index]) > 0.2 &&
+      return index < pool.size() && worth[index] > 0 && suspects.may_work(pool[index]) &&
                      surrogate.expected_improvement(index) >= least_improvement
                  ? index
                  : pool.size();

@@ -272,7 +272,7 @@ std::optional<WholeRunCosts> LocalExecutor::whole_run_costs() const {
   const Costs& costs = project_.baseline.costs;
   if (!project_.part) return std::nullopt;
   return WholeRunCosts{costs.run, costs.is_long, confirms_in_whole_pairs(project_),
-                       project_.part_runs.followed.size()};
+                       project_.part_runs.followed.size(), costs.run <= budget_.share(Share::whole_trial)};
 }
 
 std::string LocalExecutor::test(TrialId id) {

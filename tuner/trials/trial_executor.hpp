@@ -28,10 +28,11 @@ struct BaselineRuns {
 
 // For a job of which the search runs only a part.
 struct WholeRunCosts {
-  Seconds run{};          // What a whole run of the baseline takes of the budget.
-  bool is_long = false;   // Whether a confirmation must do with a few of them.
-  bool in_pairs = false;  // Whether the confirmation runs them in interleaved pairs.
-  size_t earlier = 0;     // How many of them have followed the job's progress points.
+  Seconds run{};              // What a whole run of the baseline takes of the budget.
+  bool is_long = false;       // Whether a confirmation must do with a few of them.
+  bool in_pairs = false;      // Whether the confirmation runs them in interleaved pairs.
+  size_t earlier = 0;         // How many of them have followed the job's progress points.
+  bool suits_trials = false;  // Whether the search can afford a few of them.
 };
 
 // The PC samples of all of a trial's runs, and how many of them fell in each hot file.

@@ -112,6 +112,7 @@ class TrialSet {
   bool must_show_files(TrialId id) const;
   std::map<std::string, FileGain> file_gains(TrialId id) const;
   void first_round(const TrialIds& new_trials, TrialId leader);
+  void verify_rest_of_job(TrialIds new_trials, TrialId leader);
   TrialIds run_and_repair(const TrialIds& new_trials, Seconds limit,
                           const std::function<void(const TrialIds&)>& run_once);
   void update_estimates();
@@ -133,6 +134,9 @@ class TrialSet {
   std::map<TrialId, double> lost_at_;
   Seconds tied_with_{HUGE_VAL};  // The time that was left when the baseline last ran in a round.
   bool needs_repair_ = false;    // Whether fused multiply-add has been seen to change this program's output.
+  // The toolchains that have passed a whole run, each with whether it had a new target then.
+  std::set<std::pair<std::string, bool>> verified_whole_;
+  bool part_missed_failure_ = false;  // Whether a trial has passed the part, and then failed a whole run.
 };
 
 }  // namespace autobuild

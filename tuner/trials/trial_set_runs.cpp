@@ -1,5 +1,7 @@
 // The part of the TrialSet that runs trials and records what each run showed.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -66,7 +68,9 @@ std::optional<Outcome> TrialSet::record(TrialId id, RunKind kind, Outcome outcom
   failed.reason = outcome.reason;
   failed.tolerance_needed = outcome.tolerance_needed;
   if (outcome.lost) failed.slower_than = median(histories_.at(baseline_id).costs) / lost_at_.at(id);
-  if (std::exchange(failed.speedup, std::nullopt)) observer_.trial(failed);
+  // A trial that is not yet published will be reported with its batch.
+  if (std::exchange(failed.speedup, std::nullopt) && std::cmp_less_equal(id, published_))
+    observer_.trial(failed);
   return std::nullopt;
 }
 
@@ -121,9 +125,33 @@ void TrialSet::first_round(const TrialIds& new_trials, TrialId leader) {
   }
 }
 
+// A part verifies only what it has printed. Another compiler or target can round differently, which often
+// shows only in the job's final results. So the first trial of each that gets ahead of the leader also runs
+// whole. Once such a run has failed, the slower trials run whole too, or the search would take them as proof
+// that they work.
+void TrialSet::verify_rest_of_job(TrialIds new_trials, TrialId leader) {
+  if (!executor_.whole_run_costs().value_or(WholeRunCosts()).suits_trials) return;
+  std::ranges::stable_sort(new_trials, std::greater(), [&](TrialId id) { return gain(id); });
+  for (const TrialId id : new_trials) {
+    const Configuration& configuration = trial(id).configuration;
+    const std::string toolchains = configuration.toolchain + configuration.second_toolchain();
+    if (!is_running(id) || verified_whole_.contains({toolchains, configuration.has("target")}) ||
+        (!part_missed_failure_ && gain(id) <= gain(leader)))
+      continue;
+    observer_.activity(fmt::format("verifying trial {} on the whole job", id));
+    if (run(id, RunKind::whole)) {
+      verified_whole_.insert({{toolchains, false}, {toolchains, configuration.has("target")}});
+    } else {
+      part_missed_failure_ = true;
+    }
+  }
+}
+
 TrialIds TrialSet::screen(const TrialIds& new_trials, TrialId leader, Seconds limit) {
   return run_and_repair(new_trials, limit, [&](const TrialIds& ids) {
-    first_round(ids, is_running(leader) ? leader : baseline_id);
+    const TrialId rival = is_running(leader) ? leader : baseline_id;
+    first_round(ids, rival);
+    verify_rest_of_job(ids, rival);
   });
 }
 
