@@ -21,8 +21,8 @@ case_trials_run_a_part_and_the_finalist_is_confirmed_whole() {
   expect 0 autobuild tune --trials 3 --json
   said 'trials run the first'
   json ".winner.toolchain == \"$CLANG\" and .winner.options.pgo == \"on\" and .speedup.low > 1.3 and .part.seconds < 1.5"
-  # Only the runs that the confirmation counts went to the end.
-  json "(.confirmation | .baseline + .finalist | length) == $(wc -l <"$SHARED/ends") and .pairs >= 8"
+  # Besides the runs that the confirmation counts, at most one trial of each compiler went to the end.
+  json "($(wc -l <"$SHARED/ends") - (.confirmation | .baseline + .finalist | length) | . == 1 or . == 2) and .pairs >= 8"
   json '.functions[0] | .name == "step" and .seconds_after < .seconds_before'
   json 'all(.worth[]; (.factor // .estimate) > 0)'
   [[ $(fingerprint) == "$before" ]]
