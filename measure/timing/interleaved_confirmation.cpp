@@ -56,7 +56,6 @@ std::optional<Confirmation> confirm_interleaved_job(const InterleavedJob& job, T
     wholes.round(ids);
     return ids.size() == 2;
   };
-  const auto has_time_for_whole = [&] { return job.time.allows_whole_runs(2); };
   if (!add_pair()) return std::nullopt;
   if (wholes.is_interleaved() && job.has_part()) {
     const std::optional<Confirmation> part = confirm_part(job.run_part, finalist, job.time, seed);
@@ -68,12 +67,15 @@ std::optional<Confirmation> confirm_interleaved_job(const InterleavedJob& job, T
       const bool is_settled =
           !part->confirmed ||
           (whole.confirmed && std::log(estimate / low) < wanted_precision * std::log(estimate));
-      if (is_settled || wholes.rounds().size() >= most_whole_pairs || !has_time_for_whole()) return whole;
+      if (is_settled || wholes.rounds().size() >= most_whole_pairs ||
+          !job.time.allows_whole_runs(2, !whole.confirmed))
+        return whole;
       if (!add_pair()) return std::nullopt;
     }
   }
   // One pair gives no interval at all.
-  while (wholes.rounds().size() < 2 || (wholes.rounds().size() < most_long_pairs && has_time_for_whole())) {
+  while (wholes.rounds().size() < 2 ||
+         (wholes.rounds().size() < most_long_pairs && job.time.allows_whole_runs(2))) {
     if (!add_pair()) return std::nullopt;
   }
   return judge_alone(wholes, finalist);

@@ -147,7 +147,8 @@ std::optional<Confirmation> confirm_long_job(const LongJob& job, TrialId finalis
     const auto [estimate, low, high] = whole.speedup;
     // Only the first test guards against noise, and further whole runs cannot change its result.
     const bool is_settled = whole.confirmed == part->confirmed && estimate / low < wanted_margin;
-    if (is_settled || before.size() + after.size() >= most_whole_runs || !job.time.allows_whole_runs(1))
+    if (is_settled || before.size() + after.size() >= most_whole_runs ||
+        !job.time.allows_whole_runs(1, part->confirmed && !whole.confirmed))
       return whole;
     if (!add_whole_run()) return std::nullopt;
   }

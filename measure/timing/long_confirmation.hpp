@@ -41,10 +41,12 @@ struct ConfirmationTime {
   Seconds part_cost{};
   Seconds whole_cost{};
   // The pairs of the part may go this far beyond the time left, since one slow run spoils a test of few
-  // pairs.
+  // pairs. So may the whole runs of a finalist that has passed the first test and would otherwise be lost.
   Seconds overrun{};
 
-  bool allows_whole_runs(double count) const { return left() > count * whole_cost; }
+  bool allows_whole_runs(double count, bool may_overrun = false) const {
+    return left() + (may_overrun ? overrun : Seconds(0)) > count * whole_cost;
+  }
 };
 
 // The first test. Returns nothing if the finalist failed.

@@ -32,6 +32,20 @@ TEST_CASE("interleaved pairs confirm a long job's small gain, and no gain where 
   CHECK(tally.covered >= 180);
 }
 
+TEST_CASE("a gain that only lacks another whole pair is confirmed a little over the budget") {
+  const auto confirmed = [](double speedup, double part_speedup, double overrun) {
+    return tally_long({.speedup = speedup,
+                       .part_speedup = part_speedup,
+                       .seconds = 150,
+                       .interleaved = true,
+                       .overrun = overrun},
+                      200)
+        .confirmed;
+  };
+  CHECK(confirmed(1.05, 1.05, 100) >= confirmed(1.05, 1.05, 0) + 20);
+  CHECK(confirmed(1, 1.3, 100) <= 2);
+}
+
 TEST_CASE("a check of a long job fails for a large gain that has gone, and not for one that is intact") {
   const Speedup locked{1.3, 1.2, 1.4};
   int intact = 0;

@@ -77,6 +77,7 @@ struct LongTuning {
   double seconds = 110;       // for the confirmation
   bool passes_points = true;  // Otherwise another build stands in for the finalist on the part.
   bool interleaved = false;
+  double overrun = 0;  // The seconds by which it may go over.
 };
 
 inline Confirmation confirm_interleaved_known(const LongTuning& tuning, uint64_t seed) {
@@ -97,12 +98,12 @@ inline Confirmation confirm_interleaved_known(const LongTuning& tuning, uint64_t
               return std::vector<Cost>(times.begin(), times.end());
             }};
   };
-  return confirm_interleaved_job(
-             {measure(part, tuning.part_speedup),
-              measure(whole, tuning.speedup),
-              [&] { return tuning.passes_points; },
-              {[&] { return Seconds(end - machine.clock()); }, Seconds(part), Seconds(whole)}},
-             1, ~seed)
+  return confirm_interleaved_job({measure(part, tuning.part_speedup),
+                                  measure(whole, tuning.speedup),
+                                  [&] { return tuning.passes_points; },
+                                  {[&] { return Seconds(end - machine.clock()); }, Seconds(part),
+                                   Seconds(whole), Seconds(tuning.overrun)}},
+                                 1, ~seed)
       .value();
 }
 
