@@ -26,6 +26,7 @@ endif()
 set(autobuild_component tuner)
 # Only this companion links PAPI, so the main program starts on nodes that lack it.
 pkg_check_modules(papi REQUIRED IMPORTED_TARGET papi)
-autobuild_companion(autobuild-counters counters/counters_main.cpp counters/papi/event_set.cpp counters/papi/passes.cpp)
+autobuild_companion(autobuild-counters counters/counters_main.cpp counters/events/kernel_events.cpp
+                    counters/events/papi_events.cpp counters/events/passes.cpp)
 target_link_libraries(autobuild-counters PRIVATE PkgConfig::papi)
 add_dependencies(profiler autobuild-counters)

@@ -6,17 +6,13 @@
 // runs. With --probe the file says "works", or why not.
 
 #include <fcntl.h>
-#include <linux/perf_event.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
-#include <cerrno>
 #include <cstdio>
 #include <optional>
 
-#include "profiler/counters/papi/event_set.hpp"
-#include "profiler/counters/papi/passes.hpp"
+#include "profiler/counters/events/passes.hpp"
 #include "support/error.hpp"
 #include "support/process/argv.hpp"
 
@@ -33,33 +29,12 @@ bool leave_report(const std::string& folder, const std::string& text) {
   return false;
 }
 
-// PAPI's errors do not tell a missing counter from a forbidden one, but the kernel's do.
-std::string explain(const Failure& failure) {
-  perf_event_attr event{};
-  event.size = sizeof event;
-  event.type = PERF_TYPE_HARDWARE;
-  event.config = PERF_COUNT_HW_INSTRUCTIONS;
-  event.exclude_kernel = 1;
-  event.exclude_hv = 1;
-  const long descriptor = syscall(SYS_perf_event_open, &event, 0, -1, -1, 0);
-  if (descriptor >= 0) {
-    close(static_cast<int>(descriptor));
-    return failure.what() + std::string("; the kernel has counters, so a newer PAPI may help");
-  }
-  if (errno == EACCES || errno == EPERM) {
-    return "counters are forbidden here; kernel.perf_event_paranoid must be 2 or less, and a container must "
-           "allow perf_event_open";
-  }
-  return "the kernel offers no hardware counters; a virtual machine needs its host to pass them through";
-}
-
 int probe(const std::string& folder) {
   std::string verdict = "works";
   try {
-    start_papi();
     instruction_pass();
   } catch (const Failure& failure) {
-    verdict = explain(failure);
+    verdict = failure.what();
   }
   return leave_report(folder, verdict + "\n") ? 0 : 1;
 }
@@ -101,13 +76,12 @@ int count_rank(const std::string& folder, size_t index, char** command) {
   std::optional<int> status;
   std::string report;
   try {
-    start_papi();
     const std::vector<Pass> passes = plan_passes();
     // Another rank's processor may need more passes than this one's.
     const Pass& pass = passes[std::min(index, passes.size() - 1)];
-    const EventSet events(child.id(), pass.spellings);
+    const std::unique_ptr<EventSet> events = pass.open(child.id(), pass.spellings);
     status = child.run();
-    const std::vector<long long> counts = events.stop();
+    const std::vector<long long> counts = events->stop();
     report = "passes " + std::to_string(passes.size()) + "\n";
     for (size_t at = 0; at < counts.size(); ++at) {
       report += pass.presets[at] + " " + std::to_string(counts[at]) + "\n";

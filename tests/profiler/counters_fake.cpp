@@ -2,6 +2,7 @@
 // kernel's task clock, so it reads the nanoseconds that were really spent. Such counts are for tests only.
 //
 // FAKE_COUNTERS_SLOTS  how many events fit at once (default: any number)
+// FAKE_COUNTERS_CORE   counts only on this core, which must not be 0, as on a hybrid processor
 // FAKE_COUNTERS_ERRNO  makes every hardware request fail with this number
 
 #include <dlfcn.h>
@@ -50,6 +51,7 @@ extern "C" long syscall(long number, ...) {
     clock.config = PERF_COUNT_SW_TASK_CLOCK;
     clock.config1 = 0;
     first = &clock;
+    if (const long core = setting("FAKE_COUNTERS_CORE"); core > 0) rest[1] = core;
   }
   return real(number, first, rest[0], rest[1], rest[2], rest[3], rest[4]);
 }

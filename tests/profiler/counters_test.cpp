@@ -2,6 +2,7 @@
 
 #include <doctest/doctest.h>
 #include <linux/perf_event.h>
+#include <sched.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -31,6 +32,12 @@ bool kernel_counts(perf_type_id type, int config) {
 
 doctest::skip needs_task_clock() {
   return needs(kernel_counts(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK), "perf_event_open");
+}
+
+bool has_first_two_cores() {
+  cpu_set_t allowed{};
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_ISSET(0, &allowed) &&
+         CPU_ISSET(1, &allowed);
 }
 
 struct Bench {
@@ -166,6 +173,33 @@ TEST_CASE_FIXTURE(Bench, "PAPI counts every rank, thread and child" * needs_task
   CHECK(nanoseconds < 3e9);
 }
 
+TEST_CASE_FIXTURE(Bench,
+                  "the kernel's events serve a processor that PAPI does not know" * needs_task_clock()) {
+  build(three_spinners);
+  fake_counters("unknown_processor");
+  workload.command = "./app";
+  workload.environment["FAKE_COUNTERS_SLOTS"] = "5";
+  const EventCounts counts = count(9);
+  Words events;
+  for (const auto& [event, total] : counts) events.push_back(event);
+  CHECK(join(events) ==
+        "PAPI_BR_INS PAPI_BR_MSP PAPI_L1_DCA PAPI_L1_DCM PAPI_L3_TCM PAPI_TLB_DM PAPI_TOT_CYC PAPI_TOT_INS");
+  CHECK(runs == 2);
+  CHECK(counts.at("PAPI_TOT_INS") > 0.145e9);
+}
+
+TEST_CASE_FIXTURE(Bench, "where only some cores count, the counts stand for the whole time" *
+                             needs(kernel_counts(PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK) &&
+                                       has_first_two_cores(),
+                                   "perf_event_open on the cores 0 and 1")) {
+  build(three_spinners);
+  fake_counters("unknown_processor");
+  workload.environment["FAKE_COUNTERS_CORE"] = "1";
+  CHECK(probe_counters(workload, folder.path()).works);
+  workload.command = "taskset -c 0 ./app; taskset -c 1 ./app; taskset -c 0 ./app";
+  CHECK(count(1).at("PAPI_TOT_INS") > 0.44e9);
+}
+
 TEST_CASE_FIXTURE(Bench, "the first pass holds what the shipped network uses" * needs_task_clock()) {
   workload.environment["FAKE_COUNTERS_SLOTS"] = "5";
   for (const std::string processor : {"amd64_fam19h_zen3", "skx"}) {
@@ -195,10 +229,7 @@ TEST_CASE_FIXTURE(Bench, "real counters see a known loop" *
                              needs(kernel_counts(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS),
                                    "hardware counters")) {
   const CounterSupport support = probe_counters(workload, folder.path());
-  if (!support.works) {
-    CHECK_MESSAGE(contains(support.reason, "newer PAPI"), support.reason);
-    return;
-  }
+  REQUIRE_MESSAGE(support.works, support.reason);
   build(line_walker);
   workload.command = "./app";
   const EventCounts counts = count(4);

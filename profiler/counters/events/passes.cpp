@@ -1,14 +1,17 @@
 // PAPI lists presets that then fail, and the kernel accepts groups that it can never schedule, because its
 // watchdog holds a counter. So every choice here is tested by counting a small loop.
 
-#include "profiler/counters/papi/passes.hpp"
+#include "profiler/counters/events/passes.hpp"
 
+#include <sched.h>
 #include <unistd.h>
 
 #include <array>
+#include <filesystem>
 #include <optional>
 
-#include "profiler/counters/papi/event_set.hpp"
+#include "profiler/counters/events/kernel_events.hpp"
+#include "profiler/counters/events/papi_events.hpp"
 #include "support/error.hpp"
 
 namespace autobuild {
@@ -20,7 +23,6 @@ struct WantedEvent {
   std::string_view unless;       // Presets that together make this one unnecessary.
 };
 
-// The kernel's generic events also serve processors that are newer than PAPI.
 constexpr WantedEvent instructions{"PAPI_TOT_INS", "perf::INSTRUCTIONS"};
 
 // The most useful events come first. Those down to the first-level misses are the ones that Cachegrind
@@ -48,11 +50,11 @@ Words spellings_of(const WantedEvent& event) {
 }
 
 // Loads, stores, branches and floating point, over more memory than a first-level cache holds.
-std::vector<long long> count_small_loop(const Words& spellings) {
+std::vector<long long> count_small_loop(OpenEvents open, const Words& spellings) {
   static std::array<volatile double, 1U << 15U> cells;
-  const EventSet events(getpid(), spellings);
+  const std::unique_ptr<EventSet> events = open(getpid(), spellings);
   for (size_t at = 0; at < cells.size(); at += 8) cells[at] = cells[at] * 0.5 + 1;
-  return events.stop();
+  return events->stop();
 }
 
 // What `spelling` reads when it joins the pass. Nothing if it cannot join.
@@ -60,7 +62,7 @@ std::optional<long long> try_beside(const Pass& pass, const std::string& spellin
   Words spellings = pass.spellings;
   spellings.push_back(spelling);
   try {
-    const std::vector<long long> counts = count_small_loop(spellings);
+    const std::vector<long long> counts = count_small_loop(pass.open, spellings);
     return counts.front() > 0 ? std::optional(counts.back()) : std::nullopt;
   } catch (const Failure&) {
     return std::nullopt;
@@ -84,19 +86,36 @@ bool is_needless(const WantedEvent& event, const Words& planned) {
   return !event.unless.empty() && std::ranges::all_of(split(event.unless), is_planned);
 }
 
+std::optional<Pass> instruction_pass_of_papi() {
+  // On a hybrid processor only one kind of core counts, and PAPI does not say for how long it did.
+  if (std::filesystem::exists("/sys/devices/cpu_atom")) return std::nullopt;
+  try {
+    start_papi();
+  } catch (const Failure&) {
+    return std::nullopt;
+  }
+  for (const std::string& spelling : spellings_of(instructions)) {
+    if (try_beside({open_papi_events}, spelling))
+      return Pass{open_papi_events, {std::string(instructions.preset)}, {spelling}};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Pass instruction_pass() {
-  std::string first_reason;
-  for (const std::string& spelling : spellings_of(instructions)) {
-    try {
-      if (count_small_loop({spelling}).front() > 0) return {{std::string(instructions.preset)}, {spelling}};
-      throw Failure("PAPI counted no instructions in a test loop");
-    } catch (const Failure& failure) {
-      if (first_reason.empty()) first_reason = failure.what();
-    }
+  if (const std::optional<Pass> pass = instruction_pass_of_papi()) return *pass;
+  Pass pass{open_kernel_events, {std::string(instructions.preset)}, split(instructions.substitutes)};
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    if (!CPU_ISSET(core, &allowed)) continue;
+    cpu_set_t only{};
+    CPU_SET(core, &only);
+    sched_setaffinity(0, sizeof only, &only);
+    if (count_small_loop(pass.open, pass.spellings).front() > 0) return pass;
   }
-  throw Failure(first_reason);
+  throw Failure("the counters saw no instructions in a test loop, on any core that the program may use");
 }
 
 std::vector<Pass> plan_passes() {
