@@ -52,12 +52,14 @@ TrainingSummary train_model(const std::vector<fs::path>& sources, const fs::path
 
 TrainingSummary train_successor(const std::vector<fs::path>& sources, const fs::path& old,
                                 const fs::path& output, uint64_t seed) {
-  const std::optional<Comparison> comparison =
-      is_readable(old) ? compare_with(old, sources, seed) : std::nullopt;
+  // The same picks can give scores that differ by their rounding.
+  constexpr double tie = 1e-9;
+  if (!is_readable(old)) return train_model(sources, output, seed);
+  const std::optional<Comparison> comparison = compare_with(old, sources, seed);
   TrainingSummary summary =
-      comparison && comparison->new_model < comparison->old_model
-          ? TrainingSummary{.model = old, .info = read_model_info(old), .replaced = false}
-          : train_model(sources, output, seed);
+      comparison && comparison->new_model > comparison->old_model + tie
+          ? train_model(sources, output, seed)
+          : TrainingSummary{.model = old, .info = read_model_info(old), .replaced = false};
   summary.comparison = comparison;
   return summary;
 }

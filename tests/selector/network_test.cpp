@@ -122,7 +122,7 @@ TEST_CASE("a prediction names the feature behind it") {
   CHECK(reasons.at("llvm.planted") > std::abs(reasons.at("counters.echo")));
 }
 
-TEST_CASE("a new model replaces the old one only if it does no worse on held-out rows") {
+TEST_CASE("a new model replaces the old one only if it does better on held-out rows") {
   const TemporaryDirectory folder;
   const fs::path model = folder.path() / "model.json";
   const auto records = synthetic::records(50, synthetic::planted_winner);
@@ -137,6 +137,10 @@ TEST_CASE("a new model replaces the old one only if it does no worse on held-out
   CHECK(accepted.replaced);
   CHECK(accepted.comparison.value().programs == 42);
   CHECK(read_model_info(model).programs == 47);
+
+  const TrainingSummary repeated = train_successor({few, planted().dataset}, model, model, 2);
+  CHECK(!repeated.replaced);
+  CHECK(read_model_info(model).seed == 1);
 
   write_file(model, "damaged");
   CHECK(train_successor({few}, model, model, 1).replaced);

@@ -39,6 +39,7 @@ int train_command(const TrainArguments& arguments) {
                                            comparison->old_model)});
   }
   if (!summary.replaced) {
+    if (!summary.comparison) print_section("Held out", {"no rows are new, or too few to compare the models"});
     print_section("Model", {summary.model.string() + " stays in use; --force replaces it"});
     return 0;
   }
@@ -59,7 +60,7 @@ void add_train_command(Parser& parser) {
       parser.add("train", "Fit a model to datasets", "rows/ --output model.json", train_command);
   command.add_option("--output,-o", arguments.output, "The model's file (default: the one that tune uses)")
       ->type_name("FILE");
-  command.add_flag("--force", arguments.force, "Replace the model in use even if it does better");
+  command.add_flag("--force", arguments.force, "Replace the model in use even if the new one does no better");
   command.add_option("datasets", arguments.datasets,
                      "Files or folders (default: the shipped data and your own)");
   add_seed_option(command, arguments.seed);
