@@ -22,6 +22,13 @@ Json start_line(const ProgramRecord& record, std::string_view kind) {
           {"processor_type", record.processor.type()}};
 }
 
+void add_functions(Json& line, const std::vector<FunctionRow>& functions) {
+  for (auto [id, time, code] : functions) {
+    for (auto& [name, value] : code) value = rounded(value);
+    line["functions"].push_back({{"id", id}, {"time", rounded(time)}, {"code", code}});
+  }
+}
+
 Json profile_line(const ProgramRecord& record) {
   Json line = start_line(record, "profile");
   if (const auto& [suite, version, family] = record.origin; record.origin != Origin())
@@ -35,6 +42,7 @@ Json profile_line(const ProgramRecord& record) {
     if (record.features.simulated.contains(name)) line["simulated"].push_back(name);
   }
   line["baseline_seconds"] = rounded(record.baseline_seconds);
+  add_functions(line, record.functions);
   return line;
 }
 
@@ -49,6 +57,8 @@ Json measurement_line(const ProgramRecord& record, const Measurement& measuremen
   line["runs"] = measurement.runs;
   line["seconds"] = rounded(measurement.seconds);
   line["build_seconds"] = rounded(measurement.build_seconds);
+  if (!measurement.cause.empty()) line["cause"] = measurement.cause;
+  add_functions(line, measurement.functions);
   return line;
 }
 
@@ -68,9 +78,19 @@ std::vector<double> times_at(const Json& line, const std::string& key) {
   return times;
 }
 
+std::vector<FunctionRow> functions_at(const Json& line) {
+  std::vector<FunctionRow> functions;
+  for (const Json& each : line.value("functions", Json::array())) {
+    functions.push_back({name_at(each, "id"), each.at("time"), each.value("code", CodeFeatures())});
+    require(functions.back().time >= 0, "\"functions\" holds a negative time");
+  }
+  return functions;
+}
+
 ProfileLine parse_profile(const Json& line) {
   ProfileLine profile{.processor = line.at("processor"),
-                      .baseline_seconds = times_at(line, "baseline_seconds")};
+                      .baseline_seconds = times_at(line, "baseline_seconds"),
+                      .functions = functions_at(line)};
   line.at("features").get_to(profile.features.values);
   profile.features.simulated = line.value("simulated", std::set<std::string>());
   if (line.contains("origin")) {
@@ -95,7 +115,9 @@ Measurement parse_measurement(const Json& line) {
                           .seconds = times_at(line, "seconds"),
                           .build_seconds = line.value("build_seconds", 0.0),
                           .common = line.value("common", false),
-                          .keeps_semantics = line.value("keeps_semantics", false)};
+                          .keeps_semantics = line.value("keeps_semantics", false),
+                          .cause = line.value("cause", ""),
+                          .functions = functions_at(line)};
   if (line.contains("speedup")) {
     require(is_speedup(line["speedup"]), "\"speedup\" is not a finite, positive number");
     measurement.speedup = line["speedup"].get<double>();

@@ -16,6 +16,7 @@ struct ProfileLine {
   Features features;
   std::vector<double> baseline_seconds;
   Origin origin;
+  std::vector<FunctionRow> functions;
 };
 
 // Each line names its program and processor type, so that files can be joined, split and filtered.

@@ -46,6 +46,7 @@ Measurement merge_repeats(std::vector<Measurement> repeats) {
   if (repeats.size() == 1 || evidence_of(merged) != Evidence::timed) return merged;
   merged.sets = merge_sets(repeats);
   merged.seconds.clear();
+  merged.functions.clear();
   double log_sum = 0;
   double weights = 0;
   double runs = 0;
@@ -56,6 +57,7 @@ Measurement merge_repeats(std::vector<Measurement> repeats) {
     weights += weight;
     runs += repeat.runs;
     merged.seconds.insert(merged.seconds.end(), repeat.seconds.begin(), repeat.seconds.end());
+    merged.functions.insert(merged.functions.end(), repeat.functions.begin(), repeat.functions.end());
     // The shorter builds came from the object cache.
     merged.build_seconds = std::max(merged.build_seconds, repeat.build_seconds);
     if (repeat.status == TrialStatus::ok) merged.status = TrialStatus::ok;

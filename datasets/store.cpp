@@ -108,7 +108,8 @@ class Loader {
                                  .features = merge_features(pile.profiles),
                                  .baseline_seconds = pile.baseline_seconds,
                                  .measurements = merge_measurements(pile.measurements),
-                                 .origin = origins_.contains(program) ? origins_.at(program) : Origin()});
+                                 .origin = origins_.contains(program) ? origins_.at(program) : Origin(),
+                                 .functions = pile.functions});
     }
     Hasher hasher;
     for (const std::string& hash : line_hashes_) hasher.add(hash);
@@ -124,6 +125,7 @@ class Loader {
     std::vector<Features> profiles;
     std::vector<double> baseline_seconds;
     std::vector<Measurement> measurements;
+    std::vector<FunctionRow> functions;
   };
 
   void add(std::string_view text, const std::string& origin) {
@@ -139,6 +141,7 @@ class Loader {
       pile.processor = profile->processor;
       pile.profiles.push_back(profile->features);
       std::ranges::copy(profile->baseline_seconds, std::back_inserter(pile.baseline_seconds));
+      std::ranges::copy(profile->functions, std::back_inserter(pile.functions));
     } else {
       pile.measurements.push_back(std::get<Measurement>(line.content));
     }

@@ -1,13 +1,7 @@
 #include "features/hot_loops.hpp"
 
-#include <fmt/core.h>
-
-#include <nlohmann/json.hpp>
-
-#include "features/execution_counts.hpp"
+#include "features/disassembly.hpp"
 #include "project/binaries/elf_file.hpp"
-#include "support/files/files.hpp"
-#include "support/files/locations.hpp"
 #include "support/text/pattern.hpp"
 
 namespace autobuild {
@@ -16,38 +10,6 @@ namespace {
 constexpr size_t most_functions = 4;
 constexpr size_t most_loops = 6;
 constexpr size_t longest_loop = 1000;
-
-using Span = std::pair<uint64_t, uint64_t>;  // the addresses of the first and the last instruction
-
-struct Listing {
-  std::map<uint64_t, std::string> instructions;
-  std::vector<Span> loops;
-};
-
-// Lines look like "  11a4:   jne  0x1190 <main+0x50>". A jump back within a function closes a loop.
-Listing read_listing(const std::string& text) {
-  static const Pattern function(R"(^([0-9a-f]+) <.*>:$)");
-  static const Pattern instruction(R"(^\s*([0-9a-f]+):\s)");
-  static const Pattern jump(R"(^(?:j\w+|b|b\.\w+|[ct]bn?z)\s.*\b(0x[0-9a-f]+) <)");
-  static const Pattern call(R"(^(?:callq?|blr?)\s)");
-  Listing listing;
-  uint64_t function_start = 0;
-  for (const std::string& line : split(text, "\n")) {
-    if (const auto start = function.first_group(line)) function_start = std::stoull(*start, nullptr, 16);
-    const auto place = instruction.first_group(line);
-    if (!place) continue;
-    const uint64_t address = std::stoull(*place, nullptr, 16);
-    std::string code(trim(std::string_view(line).substr(line.find(':') + 1)));
-    if (const auto target = jump.first_group(code)) {
-      const uint64_t first = std::stoull(*target, nullptr, 16);
-      if (first >= function_start && first <= address) listing.loops.emplace_back(first, address);
-      code = code.substr(0, code.find(*target + " <")) + "top";
-    }
-    if (!call.found_in(code)) listing.instructions[address] = trim(code.substr(0, code.find("# ")));
-  }
-  std::ranges::sort(listing.loops, {}, [](const Span& loop) { return loop.second - loop.first; });
-  return listing;
-}
 
 Words hottest_functions(const fs::path& binary, const Hits& hits) {
   std::multimap<int, std::string, std::greater<>> by_hits;
@@ -63,33 +25,16 @@ Words hottest_functions(const fs::path& binary, const Hits& hits) {
   return names;
 }
 
-std::optional<std::string> ask_llvm(const std::string& tool, Words arguments) {
-  const auto program = find_program(fmt::format("{}-{}", tool, plugin_llvm_version()));
-  if (!program) return std::nullopt;
-  arguments.insert(arguments.begin(), *program);
-  const Streams answer = capture_apart({.argv = arguments, .timeout = Seconds(10)});
-  return answer.exit.ok() ? std::optional(answer.output) : std::nullopt;
-}
-
-std::string disassemble(const fs::path& binary, const Words& functions) {
-  return ask_llvm("llvm-objdump",
-                  {"--no-show-raw-insn", "--disassemble-symbols=" + join(functions, ","), binary})
-      .value_or("");
-}
-
 }  // namespace
 
 double HotLoop::vector_share() const {
-  // Moves and exclusive ors are left out, since scalar code copies and clears whole registers.
-  static const Pattern packed(
-      R"(^v?(add|sub|mul|div|min|max|sqrt|fn?m\w+)p[sd]\s|^v?p(add|sub|mul|madd|and|or|cmp|s[lr]|min|max)|\bv\d+\.\d+[bhsd]\b)");
-  const auto count =
-      std::ranges::count_if(instructions, [](const std::string& each) { return packed.found_in(each); });
+  const auto count = std::ranges::count_if(instructions, is_vector_arithmetic);
   return static_cast<double>(count) / static_cast<double>(instructions.size());
 }
 
 std::vector<HotLoop> find_hot_loops(const std::string& listing, const Hits& hits) {
-  const auto [instructions, spans] = read_listing(listing);
+  using Span = Listing::Span;
+  const auto [instructions, jumps, calls, spans] = read_listing(listing);
   std::map<Span, int> hits_in;
   for (const auto& hit : hits) {
     const auto holds = [&](const Span& span) { return span.first <= hit.first && hit.first <= span.second; };
@@ -110,33 +55,22 @@ std::vector<HotLoop> find_hot_loops(const std::string& listing, const Hits& hits
 }
 
 std::vector<HotLoop> analyse_hot_loops(const fs::path& binary, const Hits& hits, const fs::path& scratch) {
-  const Words functions = hottest_functions(binary, hits);
-  if (functions.empty()) return {};
-  std::vector<HotLoop> loops = find_hot_loops(disassemble(binary, functions), hits);
-  if (loops.empty()) return {};
-
-  std::string assembly = "top:\n";
-  for (const HotLoop& loop : loops)
-    assembly += "# LLVM-MCA-BEGIN\n" + join(loop.instructions, "\n") + "\n# LLVM-MCA-END\n";
-  write_file(scratch / "loops.s", assembly);
-  const auto report = ask_llvm(
-      "llvm-mca", {"-mcpu=native", "-iterations=30", "-json", "-instruction-info=false",
-                   "-resource-pressure=false", "-skip-unsupported-instructions=any", scratch / "loops.s"});
-  if (!report) return {};
-  const Json regions = Json::parse(*report).at("CodeRegions");
-  if (regions.size() != loops.size()) return {};
+  std::string listing;
+  for (const auto& [symbol, text] : disassemble(binary, hottest_functions(binary, hits))) listing += text;
+  std::vector<HotLoop> loops = find_hot_loops(listing, hits);
+  std::vector<Words> bodies(loops.size());
+  std::ranges::transform(loops, bodies.begin(), &HotLoop::instructions);
+  const std::vector<LoopCycles> modelled = model_cycles(bodies, scratch);
+  loops.resize(modelled.size());
   for (size_t index = 0; index < loops.size(); ++index) {
-    const Json& summary = regions[index].at("SummaryView");
-    loops[index].cycles = summary.at("TotalCycles").get<double>() / summary.at("Iterations").get<double>();
-    loops[index].least_cycles = summary.at("BlockRThroughput");
+    loops[index].cycles = modelled[index].cycles;
+    loops[index].least_cycles = modelled[index].least_cycles;
   }
   return loops;
 }
 
 FunctionCode describe_function_code(const std::string& listing, const Hits& hits) {
-  constexpr double least_vector_share = 0.08;
   static const Pattern call(R"(\s(?:callq?|jmpq?|bl|b)\s+0x[0-9a-f]+ <([^>+@]+)(?:@plt)?>)");
-  static const Pattern fused(R"(^v?fn?m(add|sub|l[as]))");
   FunctionCode code{.hits = total_of(hits)};
   for (const std::string& line : split(listing, "\n")) {
     if (const auto callee = call.first_group(line)) code.callees.push_back(*callee);
@@ -145,12 +79,8 @@ FunctionCode describe_function_code(const std::string& listing, const Hits& hits
   int in_loops = 0;
   for (const HotLoop& loop : find_hot_loops(listing, hits)) {
     in_loops += loop.hits;
-    code.fuses = code.fuses || std::ranges::any_of(loop.instructions, [](const std::string& each) {
-                   return fused.found_in(each);
-                 });
-    const std::string text = join(loop.instructions);
-    if (loop.vector_share() >= least_vector_share)
-      hits_by_width[contains(text, "%zmm") ? 512 : contains(text, "%ymm") ? 256 : 128] += loop.hits;
+    code.fuses = code.fuses || std::ranges::any_of(loop.instructions, is_fused_multiply_add);
+    if (const int bits = vector_bits_of(loop.instructions); bits > 0) hits_by_width[bits] += loop.hits;
   }
   for (int vector_hits = 0; const auto& [bits, count] : hits_by_width) {
     vector_hits += count;
@@ -164,15 +94,9 @@ std::map<std::string, FunctionCode> read_function_code(const fs::path& binary,
                                                        const std::map<std::string, Hits>& functions) {
   Words symbols;
   for (const auto& [symbol, hits] : functions) symbols.push_back(symbol);
-  const std::string listing = disassemble(binary, symbols);
   std::map<std::string, FunctionCode> found;
-  for (const auto& [symbol, hits] : functions) {
-    const size_t heading = listing.find(" <" + symbol + ">:\n");
-    if (heading == std::string::npos) continue;
-    const size_t start = listing.rfind('\n', heading) + 1;
-    found[symbol] =
-        describe_function_code(listing.substr(start, listing.find("\n\n", heading) - start), hits);
-  }
+  for (const auto& [symbol, listing] : disassemble(binary, symbols))
+    found[symbol] = describe_function_code(listing, functions.at(symbol));
   return found;
 }
 

@@ -20,6 +20,12 @@ std::string demangle(const std::string& symbol) {
   return name ? name.get() : symbol;
 }
 
+std::string source_name(const std::string& symbol) {
+  std::string name = demangle(symbol.substr(0, symbol.find('.', 1)));
+  if (name.starts_with("__") && contains(name, "_MOD_")) return replace_all(name.substr(2), "_MOD_", "::");
+  return name == "MAIN__" ? "main program" : name;
+}
+
 bool is_own_thunk(std::string_view symbol) {
   static const Pattern thunk("^_ZT[hvc][^N]*NK?[^KS]");
   return thunk.found_in(symbol);

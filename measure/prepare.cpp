@@ -96,9 +96,10 @@ void run_baseline(PreparedProject& project, const Preparation& preparation, Obse
   Baseline& baseline = project.baseline;
   project.runner->warm_up(project.subject(baseline_slot), limit);
   // A sample already stands in for the full input.
-  const bool surveys = preparation.finds_part && budget != nullptr && !project.settings.sample;
+  const bool surveys = preparation.finds_part && !project.settings.sample;
   const std::optional<RunRecord> surveyed =
-      surveys ? survey_baseline(project, limit, budget->total()) : std::nullopt;
+      surveys ? survey_baseline(project, limit, budget != nullptr ? budget->total() : project.settings.budget)
+              : std::nullopt;
   baseline.run = surveyed ? *surveyed : project.runner->run(project.subject(baseline_slot), limit);
   baseline.costs.run = baseline.run.exit.elapsed;
   if (baseline.run.exit.timed_out && !given && budget != nullptr)

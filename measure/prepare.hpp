@@ -34,8 +34,7 @@ struct Preparation {
   // Whether a search follows. The baseline then runs more often if that is cheap, to show more of how it
   // varies.
   bool for_search = false;
-  // Whether to sample the first run, and look for a part of the job that can stand for the whole. It needs a
-  // budget.
+  // Whether to sample the first run, and look for a part of the job that can stand for the whole.
   bool finds_part = false;
   // A time limit for the baseline's run, if the command can do without that run.
   std::optional<Seconds> run_limit;

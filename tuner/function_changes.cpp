@@ -12,14 +12,6 @@ namespace {
 constexpr double least_shown_share = 0.03;
 constexpr size_t most_shown_functions = 8;
 
-// Compilers name a function's copies and parts after it, as in solve.constprop.0, and each Fortran compiler
-// spells a module's procedures in its own way.
-std::string source_name(const std::string& symbol) {
-  std::string name = demangle(symbol.substr(0, symbol.find('.', 1)));
-  if (name.starts_with("__") && contains(name, "_MOD_")) return replace_all(name.substr(2), "_MOD_", "::");
-  return name == "MAIN__" ? "main program" : name;
-}
-
 struct TimedFunction {
   double share = 0;
   FunctionCode code;

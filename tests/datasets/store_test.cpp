@@ -67,6 +67,25 @@ TEST_CASE("a stored record loads as it was, with features and options that this 
   CHECK(!record.measurements[2].speedup);
 }
 
+TEST_CASE(
+    "hot functions and the cause of a failure are stored, and two collections keep their own functions") {
+  ProgramRecord first = sample();
+  first.functions = {{"aa", 0.75, {{"loops", 2}}}};
+  first.measurements[0].functions = {{"aa", 0, {}}, {"bb", 0.5, {{"vector_bits", 256}}}};
+  first.measurements[2].cause = "numbers-differ";
+  ProgramRecord second = sample();
+  second.functions = second.measurements[0].functions = {{"cc", 0.25, {}}};
+  const ProgramRecord alone = load_text(format_record(first)).records.at(0);
+  CHECK(alone.functions == first.functions);
+  CHECK(alone.measurements[0].functions == first.measurements[0].functions);
+  CHECK(alone.measurements[2].cause == "numbers-differ");
+  const ProgramRecord merged = load_text(format_record(first) + format_record(second)).records.at(0);
+  CHECK(merged.functions.size() == 2);
+  CHECK(merged.measurements[0].functions.size() == 3);
+  const Dataset damaged = load_text(replace_all(format_record(first), "\"time\":0.5", "\"time\":-1"));
+  CHECK(contains(damaged.warnings.at(0), "negative time"));
+}
+
 TEST_CASE("any record survives a round trip, to five digits") {
   CHECK(rc::check([](const std::map<uint16_t, uint32_t>& rows) {
     ProgramRecord record = sample();

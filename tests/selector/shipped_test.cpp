@@ -2,6 +2,7 @@
 
 #include "datasets/store.hpp"
 #include "selector/model/advisor.hpp"
+#include "support/files/files.hpp"
 #include "support/text/text.hpp"
 
 namespace autobuild {
@@ -18,11 +19,18 @@ TEST_CASE("the shipped model was trained on the shipped data") {
 
 TEST_CASE("the shipped data is broad, and holds no program that the benchmarks score") {
   std::set<std::string> complete;
+  Words benchmarks{"polybench", "lulesh"};
+  const Words lines =
+      split(read_file(fs::path(__FILE__).parent_path() / "../bench/lists/real-final.tsv"), "\n");
+  // Each name is cut at its first separator, so that "tealeaf_ref" also stands for "tealeaf".
+  for (const std::string& line : std::span(lines).subspan(1))
+    benchmarks.push_back(split(line, "\t_-").front());
+  REQUIRE(benchmarks.size() == 14);
   std::set<std::string> ours;
   for (const ProgramRecord& record : load_dataset({shipped_dataset()}).records) {
     CAPTURE(record.program);
-    for (const std::string benchmark : {"polybench", "lulesh"})
-      CHECK(!contains(lowercase(record.program + " " + record.origin.suite), benchmark));
+    const std::string names = lowercase(record.program + " " + record.origin.suite + " " + record.family());
+    for (const std::string& benchmark : benchmarks) CHECK_MESSAGE(!contains(names, benchmark), benchmark);
     if (std::ranges::count(record.measurements, true, &Measurement::common) < 32) continue;
     complete.insert(record.program);
     if (record.origin.suite == "autobuild corpus") ours.insert(record.program);

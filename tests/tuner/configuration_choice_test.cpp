@@ -2,6 +2,8 @@
 
 #include <doctest/doctest.h>
 
+#include "tests/tuner/simulation.hpp"
+
 namespace autobuild {
 namespace {
 
@@ -15,6 +17,20 @@ TEST_CASE("further rows go where the model is least sure, but not to near copies
       {.uncertainty = 9}, {.uncertainty = 0.4}, {.uncertainty = 0.2}, {.uncertainty = 0.5}};
   CHECK(least_certain(space, predictions, {measured}, 1) == std::vector{doubtful});
   CHECK(least_certain(space, predictions, {measured}, 9) == std::vector{doubtful, other, near_copy});
+}
+
+TEST_CASE("refinements are added to the recipes for this processor, and differ from seed to seed") {
+  std::vector<Configuration> outlines;
+  for (const Pick& pick : simulation::outlines()) outlines.push_back(pick.configuration);
+  const std::vector<Configuration> common = common_configurations(outlines, common_count);
+  const std::vector<Configuration> refined = with_refinements(simulation::spaces(), common, 12, 1);
+  CHECK(std::set(refined.begin(), refined.end()).size() == 12);
+  for (const Configuration& each : refined) {
+    CAPTURE(describe(each));
+    CHECK(each.has("target"));
+    CHECK(each != outline_of(each));
+  }
+  CHECK(refined != with_refinements(simulation::spaces(), common, 12, 2));
 }
 
 }  // namespace

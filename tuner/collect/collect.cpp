@@ -2,93 +2,97 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "datasets/store.hpp"
-#include "measure/timing/drift.hpp"
 #include "selector/model/advisor.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
+#include "support/files/hash.hpp"
 #include "tuner/collect/configuration_choice.hpp"
+#include "tuner/collect/failure_cause.hpp"
+#include "tuner/collect/function_rows.hpp"
+#include "tuner/collect/row_timing.hpp"
 #include "tuner/trials/local_executor.hpp"
-#include "tuner/trials/trial_set.hpp"
 
 namespace autobuild {
 namespace {
 
-std::vector<Configuration> choose_configurations(const SearchSpace& search_space, const ProgramRecord& record,
-                                                 size_t count) {
-  std::vector<Configuration> space = search_space.outlines;
-  std::erase_if(space, [&](const Configuration& each) { return search_space.is_outdated(each.toolchain); });
-  std::vector<Configuration> chosen = common_configurations(space, std::min(count, common_count));
-  if (chosen.size() == std::min(count, space.size())) return chosen;
-  const auto predictions = Advisor(default_model()).predict(record.features, record.processor, space);
-  std::ranges::copy(least_certain(space, predictions, chosen, count - chosen.size()),
+std::vector<Configuration> current_outlines(const SearchSpace& search_space) {
+  std::vector<Configuration> outlines = search_space.outlines;
+  std::erase_if(outlines,
+                [&](const Configuration& each) { return search_space.is_outdated(each.toolchain); });
+  return outlines;
+}
+
+// The common configurations come first. Three quarters of the rest have refinements.
+std::vector<Configuration> choose_configurations(std::vector<Configuration> chosen,
+                                                 const SearchSpace& search_space, const ProgramRecord& record,
+                                                 const CollectOptions& options) {
+  const size_t count = options.configurations;
+  // Each program draws other refinements, so that together they cover all.
+  const uint64_t seed = options.seed + std::stoull(hash_of(record.program).substr(0, 8), nullptr, 16);
+  std::ranges::copy(with_refinements(search_space.spaces, chosen, 3 * (count - chosen.size()) / 4, seed),
+                    std::back_inserter(chosen));
+  if (chosen.size() == count) return chosen;
+  const std::vector<Configuration> outlines = current_outlines(search_space);
+  const auto predictions = Advisor(default_model()).predict(record.features, record.processor, outlines);
+  std::ranges::copy(least_certain(outlines, predictions, chosen, count - chosen.size()),
                     std::back_inserter(chosen));
   return chosen;
 }
 
-// Times all the trials in the same shuffled rounds. The first half of the rounds is one set of runs, and the
-// rest is the other. Gives a row for each trial.
-std::vector<Measurement> time_trials(TrialSet& trial_set, int rounds, uint64_t seed,
-                                     Vector& baseline_seconds) {
-  std::vector<TimedRun> runs;
-  std::map<TrialId, Vector> seconds;
-  Race race(
-      [&](TrialId id) -> std::optional<double> {
-        const std::optional<Outcome> outcome = trial_set.run(id, RunKind::whole);
-        if (!outcome) return std::nullopt;
-        seconds[id].push_back(outcome->time.count());
-        runs.push_back({id, std::log(outcome->cost)});
-        return outcome->cost;
-      },
-      seed);
-  TrialIds ids{baseline_id};
-  for (const Trial& trial : trial_set.trials()) {
-    if (trial_set.is_running(trial.number)) ids.push_back(trial.number);
+// Adds a row for each trial to the record. Returns the reasons of those that failed, one on each line.
+std::string add_rows(const PreparedProject& project, const TrialSet& trial_set, const TrialRunner& runner,
+                     const std::map<TrialId, Timing>& timings, int rounds, ProgramRecord& record) {
+  // A function's share of the time says nothing of a metric, or of a weighted mean of workloads.
+  const bool times_functions = !project.settings.metric && project.settings.runs().size() == 1;
+  FunctionRows function_rows(project);
+  std::map<TrialId, std::vector<FunctionRow>> functions;
+  for (const auto& [id, timing] : timings) {
+    if (times_functions)
+      functions[id] = function_rows.of_build(runner.part_slot(id), timing.samples, timing.speedup);
   }
-  size_t first_set = 0;
-  for (int round = 0; round < rounds; ++round) {
-    if (round == rounds / 2) first_set = runs.size();
-    race.round(ids);
-  }
-
-  baseline_seconds = seconds[baseline_id];
-  const auto all = costs_without_drift(runs);
-  const auto first = costs_without_drift(std::span(runs).first(first_set));
-  const auto second = costs_without_drift(std::span(runs).subspan(first_set));
-  std::vector<Measurement> rows;
+  record.baseline_seconds = timings.at(baseline_id).seconds;
+  record.functions = functions[baseline_id];
+  std::string reasons;
   for (const Trial& trial : trial_set.trials()) {
     const TrialId timed = trial_set.twin_of(trial.number);
-    Measurement& row = rows.emplace_back();
-    row.configuration = trial.configuration;
-    row.build_seconds = trial.build_seconds;
-    row.seconds = seconds[trial.number];
-    row.status = is_among(timed, ids) ? trial.status : trial_set.trial(timed).status;
-    if (!is_among(timed, ids)) continue;
-    const auto speedup = [&](const std::map<TrialId, double>& costs) {
-      return std::exp(costs.at(baseline_id) - costs.at(timed));
-    };
-    row.speedup = speedup(all);
+    Measurement& row = record.measurements.emplace_back(Measurement{
+        .configuration = trial.configuration, .status = trial.status, .build_seconds = trial.build_seconds});
+    if (!timings.contains(timed)) {
+      const Trial& failed = trial_set.trial(timed);
+      row.status = failed.status;
+      row.cause = cause_of(failed);
+      reasons += fmt::format("{}: {}\n", describe(trial.configuration), failed.reason);
+      continue;
+    }
+    const Timing& timing = timings.at(timed);
+    row.speedup = timing.speedup;
+    row.sets = timing.sets;
     row.runs = rounds;
-    if (rounds >= 2) row.sets = Sets{speedup(first), speedup(second)};
+    row.functions = functions[timed];
+    if (timed == trial.number) row.seconds = timing.seconds;
   }
-  return rows;
+  return reasons;
 }
 
-void measure_configurations(const PreparedProject& project, const Profile& profile,
-                            const CollectOptions& options, ProgramRecord& record, Observer& observer) {
+// Returns what add_rows does.
+std::string measure_configurations(const PreparedProject& project, const Profile& profile,
+                                   const CollectOptions& options, ProgramRecord& record, Observer& observer) {
   SearchSpace search_space = make_search_space(project, profile, observer);
   const Budget unlimited(Seconds(1e9));
-  LocalExecutor executor(project, search_space, unlimited, observer);
+  LocalExecutor executor(project, search_space, unlimited, observer, profile);
+  executor.build_only(parts_worth_building(project, profile.hot_sources));
+  executor.runner().sample_estimates();
   project.workspace->forget_profiles();
   TrialObserver silent;
   TrialSet trial_set(executor, search_space.spaces, executor.baseline_runs(), options.seed, silent,
                      [](const auto&) {});
-  const std::vector<Configuration> chosen =
-      choose_configurations(search_space, record, options.configurations);
-  size_t common = 0;  // the common configurations come first
+  const std::vector<Configuration> common =
+      common_configurations(current_outlines(search_space), std::min(options.configurations, common_count));
+  const std::vector<Configuration> chosen = choose_configurations(common, search_space, record, options);
+  size_t common_rows = 0;
   // Trials are built a few at a time, since each batch shows which compilers fail and need not be tried
   // again.
   for (size_t index = 0; index < chosen.size();) {
@@ -96,14 +100,21 @@ void measure_configurations(const PreparedProject& project, const Profile& profi
     for (; index < chosen.size() && batch.size() < 2 * executor.parallel_builds(); ++index) {
       if (search_space.dropped.contains(chosen[index].toolchain)) continue;
       batch.push_back({chosen[index]});
-      if (index < common_count) ++common;
+      if (index < common.size()) ++common_rows;
     }
     trial_set.verify(trial_set.enter(batch, unlimited.left()), unlimited.left());
   }
   observer.activity("timing " + record.program);
-  record.measurements = time_trials(trial_set, options.rounds, options.seed, record.baseline_seconds);
-  for (size_t row = 0; row < record.measurements.size(); ++row)
-    record.measurements[row].common = row < common;
+  const std::map<TrialId, Timing> timings = time_in_rounds(trial_set, options.rounds, options.seed);
+  std::string reasons = add_rows(project, trial_set, executor.runner(), timings, options.rounds, record);
+  for (size_t row = 0; row < common_rows; ++row) record.measurements[row].common = true;
+  return reasons;
+}
+
+// Failures are kept apart from the rows, because their messages hold private paths and the program's own
+// output.
+fs::path failure_file(const fs::path& dataset, const fs::path& root) {
+  return dataset / "failures" / fmt::format("{}.{}.log", root.filename().string(), this_processor().type());
 }
 
 Collected collect_project(const fs::path& root, const CollectOptions& options, const Dataset& existing,
@@ -117,21 +128,20 @@ Collected collect_project(const fs::path& root, const CollectOptions& options, c
   if (const std::string type = this_processor().type(); settings.launcher.empty() && is_known(type))
     return {name, "skipped", 0, known, type};
   const PreparedProject project =
-      prepare({root, settings, options.workspace_base, options.jobs}, {}, observer);
+      prepare({root, settings, options.workspace_base, options.jobs}, {.finds_part = true}, observer);
   const std::string type = project.baseline.processor.type();
   if (is_known(type)) return {name, "skipped", 0, known, type};
-  const Profile profile = profile_program(project, {.simulate = true, .locality = true}, observer);
+  // Cachegrind would be far too slow to reach the end of a part.
+  const Profile profile =
+      profile_program(project, {.simulate = !project.part, .locality = true, .hot_only = true}, observer);
   ProgramRecord record{name, project.baseline.processor, profile.features, {}, {}, settings.origin};
-  if (!options.profile_only) measure_configurations(project, profile, options, record, observer);
+  const std::string reasons =
+      options.profile_only ? "" : measure_configurations(project, profile, options, record, observer);
   store_record(options.dataset, record);
+  fs::remove(failure_file(options.dataset, root));
+  if (!reasons.empty()) write_atomically(failure_file(options.dataset, root), reasons);
   project.workspace->empty(false);
   return {name, "measured", record.measurements.size(), "", type};
-}
-
-// Failures are kept apart from the rows, because their messages hold private paths and the program's own
-// output.
-fs::path failure_file(const fs::path& dataset, const fs::path& root) {
-  return dataset / "failures" / fmt::format("{}.{}.log", root.filename().string(), this_processor().type());
 }
 
 }  // namespace
@@ -172,7 +182,6 @@ std::vector<Collected> collect(const CollectOptions& options, Observer& observer
                                          results.size() + 1, projects.size()));
     try {
       results.push_back(collect_project(root, options, existing, observer));
-      fs::remove(failure_file(options.dataset, root));
     } catch (const std::runtime_error& error) {
       results.push_back({root.filename(), "failed", 0, error.what(), ""});
       observer.note(error.what());

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <iterator>
+#include <random>
 
 #include "compilers/options/toolchain_space.hpp"
 #include "support/files/hash.hpp"
+#include "support/numeric/statistics.hpp"
 
 namespace autobuild {
 namespace {
@@ -59,6 +61,33 @@ std::vector<Configuration> least_certain(const std::vector<Configuration>& space
     if (best == nullptr) break;
     chosen.push_back(*best);
     measured.push_back(*best);
+  }
+  return chosen;
+}
+
+std::vector<Configuration> with_refinements(const ToolchainSpaces& spaces,
+                                            const std::vector<Configuration>& measured, size_t count,
+                                            uint64_t seed) {
+  std::vector<Configuration> recipes = measured;
+  std::erase_if(recipes,
+                [](const Configuration& each) { return !is_standard_recipe(each) || !each.has("target"); });
+  std::mt19937_64 random(seed);
+  std::vector<Configuration> chosen;
+  // A draw may give nothing new, as when the recipe makes its refinement pointless.
+  for (size_t draw = 0; draw < 20 * count && chosen.size() < count && !recipes.empty(); ++draw) {
+    Configuration refined = recipes[draw % recipes.size()];
+    const ToolchainSpace& space = spaces.at(refined.toolchain);
+    Vector weights;
+    for (const OptionRow& row : space.rows())
+      weights.push_back(row.use == Use::refinement ? row.prior.spread + std::max(row.prior.mean, 0.0) : 0);
+    if (mean(weights) == 0) continue;
+    for (int left = std::uniform_int_distribution(1, 2)(random); left > 0; --left) {
+      const OptionRow& row =
+          space.rows()[std::discrete_distribution<size_t>(weights.begin(), weights.end())(random)];
+      refined = space.apply(refined, {row.option, row.value, ""});
+    }
+    if (refined.is_general() && !is_among(refined, measured) && !is_among(refined, chosen))
+      chosen.push_back(refined);
   }
   return chosen;
 }

@@ -4,6 +4,7 @@
 
 #include "compilers/options/configuration.hpp"
 #include "selector/model/prediction.hpp"
+#include "tuner/search/point.hpp"
 
 namespace autobuild {
 
@@ -18,5 +19,11 @@ std::vector<Configuration> common_configurations(std::vector<Configuration> spac
 std::vector<Configuration> least_certain(const std::vector<Configuration>& space,
                                          const std::vector<Prediction>& predictions,
                                          std::vector<Configuration> measured, size_t count);
+
+// Chooses at most `count` configurations with one or two refinements, each added to one of the standard
+// recipes for this processor among `measured`. A refinement that is expected to matter more is likelier.
+std::vector<Configuration> with_refinements(const ToolchainSpaces& spaces,
+                                            const std::vector<Configuration>& measured, size_t count,
+                                            uint64_t seed);
 
 }  // namespace autobuild

@@ -39,6 +39,7 @@ void TrialRunner::time_files(const HotFiles& files) {
     if (step.source.empty() || files.contains(step.source.lexically_relative(project_.workspace->tree())))
       timed_steps_.push_back(step);
   }
+  sample_estimates();
 }
 
 void TrialRunner::begin(TrialId id, Values values, bool must_be_timed) {
@@ -88,7 +89,7 @@ void TrialRunner::note_estimate(TrialId id, const Outcome& outcome) {
 Outcome TrialRunner::estimate(TrialId id, std::optional<double> lost_at) {
   std::optional<Outcome> outcome;
   if (!part_runner_) {
-    outcome = run(id, lost_at, times_files() ? with_samples() : SampledRun());
+    outcome = run(id, lost_at, samples_estimates_ ? with_samples() : SampledRun());
   } else if (!without_points_.contains(id)) {
     outcome = run_part(id, lost_at);
   }
@@ -185,7 +186,7 @@ std::optional<std::vector<Outcome>> TrialRunner::run_interleaved(const std::vect
                                                                  RunKind kind) {
   const VerifiedRunner& runner = project_.verified.value();
   if (!runner.interleaves() || entrants.empty()) return std::nullopt;
-  const bool is_sampled = kind == RunKind::followed || (kind == RunKind::estimate && times_files());
+  const bool is_sampled = kind == RunKind::followed || (kind == RunKind::estimate && samples_estimates_);
   const std::vector<Turn> turns = turns_of(entrants, is_sampled ? with_samples() : SampledRun());
   std::optional<std::vector<Outcome>> outcomes =
       !part_runner_ || kind == RunKind::whole ? runner.run_interleaved(turns)

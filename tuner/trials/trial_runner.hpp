@@ -24,6 +24,10 @@ class TrialRunner {
   // From now on, estimates are sampled, and give a time for each of these files.
   void time_files(const HotFiles& files);
   bool times_files() const { return !timed_steps_.empty(); }
+  // From now on, estimates are sampled, whether or not files are timed.
+  void sample_estimates() { samples_estimates_ = true; }
+  // The slot whose binaries the trial's estimates run.
+  std::string part_slot(TrialId id) const;
   // Says that the trial is being built, and with which values it will run. One that `must_be_timed` runs
   // whole, however long that takes, if it cannot run the part.
   void begin(TrialId id, Values values, bool must_be_timed);
@@ -49,7 +53,6 @@ class TrialRunner {
   std::optional<Outcome> run_part(TrialId id, std::optional<double> lost_at);
   Outcome run_in_place_of_part(TrialId id, std::optional<double> lost_at);
   bool may_run_whole(TrialId id) const;
-  std::string part_slot(TrialId id) const;
   std::optional<std::map<TrialId, Outcome>> interleave_parts(const std::vector<Entrant>& entrants);
   std::optional<std::vector<Outcome>> interleave_estimates(const std::vector<Entrant>& entrants);
   void note_estimate(TrialId id, const Outcome& outcome);
@@ -61,6 +64,7 @@ class TrialRunner {
   BuildStandIn build_stand_in_;
   std::optional<PartRunner> part_runner_;
   std::vector<BuildStep> timed_steps_;  // The links, and the compilations of the timed files.
+  bool samples_estimates_ = false;
   std::map<TrialId, Values> values_;
   std::set<TrialId> without_points_;
   std::set<TrialId> must_be_timed_;

@@ -112,7 +112,7 @@ class TrialSet {
   bool must_show_files(TrialId id) const;
   std::map<std::string, FileGain> file_gains(TrialId id) const;
   void first_round(const TrialIds& new_trials, TrialId leader);
-  void verify_rest_of_job(TrialIds new_trials, TrialId leader);
+  void verify_rest_of_job(TrialIds new_trials, double gain_to_beat);
   TrialIds run_and_repair(const TrialIds& new_trials, Seconds limit,
                           const std::function<void(const TrialIds&)>& run_once);
   void update_estimates();

@@ -129,14 +129,14 @@ void TrialSet::first_round(const TrialIds& new_trials, TrialId leader) {
 // shows only in the job's final results. So the first trial of each that gets ahead of the leader also runs
 // whole. Once such a run has failed, the slower trials run whole too, or the search would take them as proof
 // that they work.
-void TrialSet::verify_rest_of_job(TrialIds new_trials, TrialId leader) {
+void TrialSet::verify_rest_of_job(TrialIds new_trials, double gain_to_beat) {
   if (!executor_.whole_run_costs().value_or(WholeRunCosts()).suits_trials) return;
   std::ranges::stable_sort(new_trials, std::greater(), [&](TrialId id) { return gain(id); });
   for (const TrialId id : new_trials) {
     const Configuration& configuration = trial(id).configuration;
     const std::string toolchains = configuration.toolchain + configuration.second_toolchain();
     if (!is_running(id) || verified_whole_.contains({toolchains, configuration.has("target")}) ||
-        (!part_missed_failure_ && gain(id) <= gain(leader)))
+        (!part_missed_failure_ && gain(id) <= gain_to_beat))
       continue;
     observer_.activity(fmt::format("verifying trial {} on the whole job", id));
     if (run(id, RunKind::whole)) {
@@ -151,15 +151,16 @@ TrialIds TrialSet::screen(const TrialIds& new_trials, TrialId leader, Seconds li
   return run_and_repair(new_trials, limit, [&](const TrialIds& ids) {
     const TrialId rival = is_running(leader) ? leader : baseline_id;
     first_round(ids, rival);
-    verify_rest_of_job(ids, rival);
+    verify_rest_of_job(ids, gain(rival));
   });
 }
 
 TrialIds TrialSet::verify(const TrialIds& new_trials, Seconds limit) {
   return run_and_repair(new_trials, limit, [&](const TrialIds& ids) {
     for (const TrialId id : ids) {
-      if (is_running(id)) run(id, RunKind::whole);
+      if (is_running(id)) run(id, RunKind::estimate);
     }
+    verify_rest_of_job(ids, -HUGE_VAL);
   });
 }
 

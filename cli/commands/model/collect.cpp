@@ -71,7 +71,7 @@ void add_collect_command(Parser& parser) {
       ->type_name("DIR");
   command
       .add_option("--configurations", arguments.configurations,
-                  "For each project: 32 common ones, then the least certain (default: 36)")
+                  "For each project: 32 common ones, then refinements and the least certain (default: 36)")
       ->check(between(1, 1000));
   command.add_option("--rounds", arguments.rounds, "Timed runs of each, in two sets (default: 10)")
       ->check(between(1, 1000));

@@ -14,7 +14,11 @@ case_collect_train_and_eval() {
   json '.programs[0].status == "skipped"'
   expect 0 autobuild eval data --json
   json '.programs == 3 and .oracle == 2 and .methods["fixed-list"].speedup_at["1"] == 2'
-  expect 0 autobuild train data
+  expect 0 autobuild train data --force
+  # A fourth program like the others leaves both models with the same picks, and a tie replaces nothing.
+  jq -c '.program = "four"' data/one.*.jsonl >four.jsonl
+  expect 0 autobuild train data four.jsonl --json
+  json '.comparison.new == .comparison.old and .replaced == false and .programs == 3'
   cd one || return
   expect 0 autobuild recommend --top 1 --json
   json '.picks[0].configuration.toolchain == "clang-19"'
@@ -37,6 +41,16 @@ case_collect_goes_beyond_the_common_set() {
   json '.[1:] | map(.common // false) == [range(34) | . < 32] and (map(.configuration) | unique | length) == 34'
   json '.[1:] | all(.sets == [2, 2])'
   not grep -qF "$SCRATCH" "$OUT"
+}
+
+case_collect_keeps_the_cause_of_a_failed_row_and_none_of_its_text() {
+  clang_wins "{compilers: [\"$GCC\"]}" <<<$'#ifdef __AVX__\nconfidential_name = 1;\n#endif'
+  grep -qw avx /proc/cpuinfo || skip 'a processor with AVX'
+  expect 0 autobuild collect . --output "$SCRATCH/rows" --configurations 6 --rounds 2
+  jq -s '.[1:]' "$SCRATCH"/rows/*.jsonl >"$OUT"
+  json 'map(.cause == (if .configuration.options.target then "build-error" else null end)) | length == 6 and all'
+  not grep -q confidential "$SCRATCH"/rows/*.jsonl
+  grep -q 'target=host.*confidential_name' "$SCRATCH"/rows/failures/*.log
 }
 
 case_the_shipped_data_opens_in_pandas_as_documented() {

@@ -35,6 +35,18 @@ case_a_finalist_that_goes_wrong_after_the_part_is_not_handed_back() {
   json '.part != null and .winner == null and .trials[0].status == "wrong-output"'
 }
 
+case_collect_times_each_hot_function_on_a_part() {
+  [[ $(uname -m) == x86_64 ]] || skip 'an x86-64 processor'
+  stepping_job </dev/null
+  settings "{writable: [env.SHARED], compilers: [\"$CLANG\"], flags: {never: [\"lto\", \"pgo\"]}}"
+  expect 0 autobuild collect . --output "$SCRATCH/rows" --configurations 2 --rounds 2
+  said 'trials run the first'
+  jq -s . "$SCRATCH"/rows/*.jsonl >"$OUT"
+  json '(.[0].functions | max_by(.time)) as $hot | $hot.time > 0.7 and $hot.code.depth >= 2 and
+        (.[1:] | length == 2 and all(.speedup > 2 and (.functions[] | select(.id == $hot.id) | .time < 0.5 and .code.loops > 0)))'
+  not grep -qw step "$OUT"
+}
+
 case_check_confirms_a_long_job_from_few_whole_runs() {
   [[ $(uname -m) == x86_64 ]] || skip 'an x86-64 processor'
   stepping_job </dev/null
