@@ -192,12 +192,31 @@ std::string PgoTrainer::merge(const Stage& stage) const {
 }
 
 // BOLT's instrumented program writes its counts only when it ends by itself.
-bool PgoTrainer::trains_on_part(const Stage& stage) const {
+bool PgoTrainer::can_stop_training(const Stage& stage) const {
   return project_.part && stage.kind != Kind::layout && project_.settings.pgo_run.empty();
+}
+
+// A part may have the job's hot functions and yet other trip counts, for which PGO would then compile the
+// loops. So it is used only if the whole job takes too long.
+bool PgoTrainer::trains_on_part(const Stage& stage) const {
+  return can_stop_training(stage) &&
+         project_.baseline.costs.run > share_of(project_.settings.budget, Share::whole_trial);
 }
 
 Seconds PgoTrainer::training_time(const Stage& stage) const {
   return trains_on_part(stage) ? project_.baseline.costs.part : project_.verified.value().run_cost();
+}
+
+Sampling PgoTrainer::end_of_training(const Stage& stage, Seconds timeout) const {
+  // Instrumented code can be many times slower. It is then stopped, and its counts so far are used.
+  constexpr double most_slowdown = 2.5;
+  if (!can_stop_training(stage)) return {};
+  Sampling sampling = stop_after_part(project_, Sampling::Mode::train, timeout);
+  if (trains_on_part(stage)) return sampling;
+  sampling.points.clear();
+  sampling.limit =
+      std::max(sampling.limit, std::min(most_slowdown * training_time(stage), 0.7 * timeout).count());
+  return sampling;
 }
 
 PgoTrainer::Result PgoTrainer::finish(const Stage& stage, const std::string& slot, Seconds timeout) const {
@@ -207,8 +226,7 @@ PgoTrainer::Result PgoTrainer::finish(const Stage& stage, const std::string& slo
   }
   const Settings& settings = project_.settings;
   const Seconds deadline = now() + timeout;
-  const Sampling sampling =
-      trains_on_part(stage) ? stop_after_part(project_, Sampling::Mode::train, timeout) : Sampling();
+  const Sampling sampling = end_of_training(stage, timeout);
   for (const WeightedRun& workload :
        settings.pgo_run.empty() ? settings.runs() : std::vector<WeightedRun>{{settings.pgo_run}}) {
     const RunRecord run = project_.runner->run(

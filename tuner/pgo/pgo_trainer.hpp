@@ -45,7 +45,9 @@ class PgoTrainer {
 
  private:
   void add_second_compiler(Recipe& recipe, const Configuration& configuration) const;
+  bool can_stop_training(const Stage& stage) const;
   bool trains_on_part(const Stage& stage) const;
+  Sampling end_of_training(const Stage& stage, Seconds timeout) const;
   fs::path folder_of(const Stage& stage) const;
   fs::path raw_folder_of(const Stage& stage) const { return folder_of(stage) += ".raw"; }
   std::string merge(const Stage& stage) const;

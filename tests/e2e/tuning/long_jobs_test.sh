@@ -14,6 +14,11 @@ stepping_job() {
   settings "{writable: [env.SHARED], budget: \"150s\", compilers: [\"$GCC\", \"$CLANG\"]}"
 }
 
+# What the lock's PGO data has counted in step().
+trained_counts() {
+  "llvm-profdata-${CLANG#clang-}" show --function=step --counts autobuild.profiles/*/*.profdata | grep 'Block counts'
+}
+
 case_trials_run_a_part_and_the_finalist_is_confirmed_whole() {
   [[ $(uname -m) == x86_64 ]] || skip 'an x86-64 processor'
   stepping_job </dev/null
@@ -21,11 +26,20 @@ case_trials_run_a_part_and_the_finalist_is_confirmed_whole() {
   expect 0 autobuild tune --trials 3 --json
   said 'trials run the first'
   json ".winner.toolchain == \"$CLANG\" and .winner.options.pgo == \"on\" and .speedup.low > 1.3 and .part.seconds < 1.5"
-  # Besides the runs that the confirmation counts, at most one trial of each compiler went to the end.
-  json "($(wc -l <"$SHARED/ends") - (.confirmation | .baseline + .finalist | length) | . == 1 or . == 2) and .pairs >= 8"
+  # Besides the runs that the confirmation counts, the training runs and the first leaders went to the end.
+  json "($(wc -l <"$SHARED/ends") - (.confirmation | .baseline + .finalist | length) | . >= 3 and . <= 5) and .pairs >= 8"
+  trained_counts | grep -qw 360
   json '.functions[0] | .name == "step" and .seconds_after < .seconds_before'
   json 'all(.worth[]; (.factor // .estimate) > 0)'
   [[ $(fingerprint) == "$before" ]]
+}
+
+case_pgo_trains_on_the_part_if_the_budget_is_short() {
+  [[ $(uname -m) == x86_64 ]] || skip 'an x86-64 processor'
+  stepping_job </dev/null
+  expect 0 autobuild tune --trials 1 --compilers "$CLANG" --budget 60s
+  counts=$(trained_counts)
+  not grep -qw 360 <<<"$counts"
 }
 
 case_a_finalist_that_goes_wrong_after_the_part_is_not_handed_back() {
