@@ -75,6 +75,18 @@ double bytes_of(const MachineLoop& loop) {
   return bytes;
 }
 
+// Static functions of several files may have one name, and then follow each other in one listing.
+Words single_functions(const Words& listings) {
+  Words functions;
+  for (const std::string& listing : listings) {
+    for (const std::string& line : split(listing, "\n")) {
+      if (functions.empty() || line.ends_with(">:")) functions.emplace_back();
+      functions.back() += line + "\n";
+    }
+  }
+  return functions;
+}
+
 // Adds the size and the instruction mix, and returns the innermost loops.
 std::vector<MachineLoop> add_instruction_mix(const Words& listings, CodeFeatures& features) {
   std::vector<MachineLoop> loops;
@@ -84,7 +96,7 @@ std::vector<MachineLoop> add_instruction_mix(const Words& listings, CodeFeatures
     by_kind[kind] = 0;
   double total = 0;
   double size = 0;
-  for (const std::string& text : listings) {
+  for (const std::string& text : single_functions(listings)) {
     const Listing listing = read_listing(text);
     const LoopNests nests = find_loop_nests(listing);
     for (const auto& [address, depth] : nests.depths) {

@@ -91,6 +91,13 @@ TEST_CASE("an instruction in a loop weighs eight times as much, and a spill is n
   CHECK(features.at("loops") == 1);
 }
 
+TEST_CASE("functions that share a name each count with their own loops") {
+  const TemporaryDirectory folder;
+  const std::string text = listing_of({"incl %eax", "jne 0", "retq"});
+  CHECK(describe_code({{"f", {text + replace_all(text, "100", "200")}}}, folder.path()).at("f").at("loops") ==
+        2);
+}
+
 #ifdef __x86_64__
 TEST_CASE("vectorising a loop shows in its width, and in fewer cycles for each byte") {
   const CodeFeatures scalar = compiled("-O1");
