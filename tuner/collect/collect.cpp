@@ -139,7 +139,9 @@ Collected collect_project(const fs::path& root, const CollectOptions& options, c
       options.profile_only ? "" : measure_configurations(project, profile, options, record, observer);
   store_record(options.dataset, record);
   fs::remove(failure_file(options.dataset, root));
-  if (!reasons.empty()) write_atomically(failure_file(options.dataset, root), reasons);
+  // These belong to the stored rows, so they have a file that a later success leaves alone.
+  if (!reasons.empty())
+    write_atomically(failure_file(options.dataset, root).replace_extension(".rows.log"), reasons);
   project.workspace->empty(false);
   return {name, "measured", record.measurements.size(), "", type};
 }

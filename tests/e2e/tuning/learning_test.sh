@@ -50,6 +50,7 @@ case_collect_keeps_the_cause_of_a_failed_row_and_none_of_its_text() {
   jq -s '.[1:]' "$SCRATCH"/rows/*.jsonl >"$OUT"
   json 'map(.cause == (if .configuration.options.target then "build-error" else null end)) | length == 6 and all'
   not grep -q confidential "$SCRATCH"/rows/*.jsonl
+  expect 0 autobuild collect . --output "$SCRATCH/rows" --profile-only
   grep -q 'target=host.*confidential_name' "$SCRATCH"/rows/failures/*.log
 }
 
