@@ -27,20 +27,32 @@ constexpr std::string_view floating_point_macros =
     "__SSE3__ __SSSE3__ __SSE4_1__ __SSE4_2__ __AVX__ __AVX2__ __FMA__ __F16C__ __AVX512F__ __AVX512DQ__ "
     "__AVX512BW__ __AVX512VL__ __AVX512BF16__ __AVX512FP16__ __FP_FAST_FMA __FP_FAST_FMAF __ARM_FEATURE_SVE";
 
-// One sum can be fused within its expression, and the other only across statements.
+// One sum can be fused within its expression, and the other only across statements. The third function has
+// alternating lanes.
 constexpr std::string_view c_probe =
     "double one(double a, double b, double c) { return a * b + c; }\n"
-    "float two(float a, float b, float c) { float t = a * b; return t + c; }\n";
+    "float two(float a, float b, float c) { float t = a * b; return t + c; }\n"
+    "void three(double* __restrict r, double* __restrict a, double* __restrict b) {\n"
+    "  r[0] = a[0] * b[0] - r[0]; r[1] = a[1] * b[1] + r[1]; }\n";
 constexpr std::string_view fortran_probe =
     "real(8) function one(a, b, c)\nreal(8) a, b, c\none = a * b + c\nend\n"
-    "real function two(a, b, c)\nreal a, b, c, t\nt = a * b\ntwo = t + c\nend\n";
+    "real function two(a, b, c)\nreal a, b, c, t\nt = a * b\ntwo = t + c\nend\n"
+    "subroutine three(r, a, b)\nreal(8) r(2), a(2), b(2)\n"
+    "r(1) = a(1) * b(1) - r(1)\nr(2) = a(2) * b(2) + r(2)\nend\n";
 
 Fusing fusing_in(const std::string& assembly) {
   static const Pattern across(R"(\b(vfmadd\d*ss|fmadd\s+s))");
   static const Pattern within(R"(\b(vfmadd\d*sd|fmadd\s+d))");
-  return across.found_in(assembly)   ? Fusing::anywhere
-         : within.found_in(assembly) ? Fusing::within_expressions
-                                     : Fusing::never;
+  if (across.found_in(assembly)) return Fusing::anywhere;
+  if (within.found_in(assembly)) return Fusing::within_expressions;
+  return contains(assembly, "vfmaddsub") ? Fusing::in_alternating_lanes : Fusing::never;
+}
+
+fs::path write_probe(const fs::path& folder, Language language) {
+  const bool fortran = language == Language::fortran;
+  fs::path source = folder / (fortran ? "probe.F90" : language == Language::cxx ? "probe.cpp" : "probe.c");
+  write_file(source, fortran ? fortran_probe : c_probe);
+  return source;
 }
 
 // The words with which a driver started the compiler proper, from what it printed under -v.
@@ -78,7 +90,7 @@ void read_macros(const std::string& definitions, Semantics& semantics) {
 }
 
 Words fusing_flags(Fusing fusing, Family family, Language language) {
-  const bool never = fusing == Fusing::never;
+  const bool never = fusing < Fusing::within_expressions;
   if (family == Family::nvhpc) return {never ? "-Mnofma" : "-Mfma"};
   if (family == Family::intel && language == Language::fortran) return {never ? "-no-fma" : "-fma"};
   // Flang has no mode between "off" and "fast".
@@ -142,12 +154,8 @@ Words flags_of_semantics(const Words& flags) {
 std::optional<Semantics> probe_semantics(const fs::path& compiler, Language language, const Words& flags,
                                          const fs::path& directory) {
   const TemporaryDirectory scratch;
-  const bool fortran = language == Language::fortran;
-  const fs::path source = scratch.path() / (fortran                     ? "probe.F90"
-                                            : language == Language::cxx ? "probe.cpp"
-                                                                        : "probe.c");
+  const fs::path source = write_probe(scratch.path(), language);
   const fs::path assembly = scratch.path() / "probe.s";
-  write_file(source, fortran ? fortran_probe : c_probe);
   const auto ask = [&](const Words& question) {
     Words argv{compiler};
     append(argv, flags);
@@ -160,6 +168,10 @@ std::optional<Semantics> probe_semantics(const fs::path& compiler, Language lang
   Semantics semantics{.family = family_of(compiler), .fusing = fusing_in(read_file(assembly))};
   read_macros(ask({"-dM", "-E", source}).text, semantics);
   const CommandLine given = parse_command_line(flags, language);
+  semantics.target_can_fuse =
+      semantics.fusing != Fusing::never ||
+      (given.has("-m*") &&
+       fusing_in(ask({"-O2", "-ffp-contract=fast", "-S", source, "-o", "-"}).text) != Fusing::never);
   const CommandLine inner = parse_command_line(inner_command(verbose.text), language);
   for (const Argument& argument : inner.arguments) {
     if (matches_any(argument.text, implied_protections)) semantics.protections.insert(argument.text);
@@ -175,9 +187,24 @@ std::optional<Semantics> probe_semantics(const fs::path& compiler, Language lang
   return semantics;
 }
 
+bool fuses_when_forbidden(const fs::path& compiler, Language language) {
+  const TemporaryDirectory scratch;
+  const Captured assembly = capture({.argv = {compiler, "-O3", "-mfma", "-ffp-contract=off", "-S",
+                                              write_probe(scratch.path(), language), "-o", "-"}});
+  return fusing_in(assembly.text) != Fusing::never;
+}
+
+Words flags_against_fusing(const Semantics& baseline) {
+  if (baseline.fusing != Fusing::never) return {};
+  // A file whose own target has those instructions may use them by name, so it must keep them.
+  return split(baseline.target_can_fuse ? "-fno-tree-loop-vectorize -fno-tree-slp-vectorize"
+                                        : without_fused_instructions);
+}
+
 Semantics stricter_of(const Semantics& a, const Semantics& b) {
   Semantics both = a;
   both.fusing = std::min(a.fusing, b.fusing);
+  both.target_can_fuse = a.target_can_fuse || b.target_can_fuse;
   both.fast_math = a.fast_math && b.fast_math;
   both.optimised = a.optimised && b.optimised;
   both.interposable = a.interposable || b.interposable;

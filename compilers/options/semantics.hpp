@@ -14,11 +14,14 @@
 namespace autobuild {
 
 // Where the compiler turns a multiplication and an addition into one instruction, which rounds once.
-enum class Fusing { never, within_expressions, anywhere };
+// GCC 12.2 and some of its predecessors do so even under -ffp-contract=off, in vectors whose lanes add and
+// subtract alternately, as in the product of two complex numbers.
+enum class Fusing { never, in_alternating_lanes, within_expressions, anywhere };
 
 struct Semantics {
   Family family = Family::gcc;
   Fusing fusing = Fusing::never;
+  bool target_can_fuse = false;  // Whether the target has such instructions at all.
   bool fast_math = false;
   bool optimised = true;
   bool interposable = false;  // Whether a preloaded library can replace the file's own exported functions.
@@ -55,12 +58,21 @@ struct ProgramTraits {
 // GFortran calls glibc's vector maths functions even without -ffast-math, and they round differently.
 inline constexpr std::string_view no_vector_maths = "-fdisable-ipa-simdclone";
 
+// These take fused multiply-add out of a target, so they must follow its flags. AVX-512 has its own.
+inline constexpr std::string_view without_fused_instructions = "-mno-fma -mno-fma4 -mno-avx512f";
+
 // Those of a command's flags that bear on its semantics.
 Words flags_of_semantics(const Words& flags);
 
 // Asks the compiler, by compiling a few lines with these flags in `directory`. Nothing if it refuses them.
 std::optional<Semantics> probe_semantics(const fs::path& compiler, Language language, const Words& flags,
                                          const fs::path& directory = {});
+
+// Whether the compiler fuses in alternating lanes although it is told not to fuse.
+bool fuses_when_forbidden(const fs::path& compiler, Language language);
+
+// The flags that keep such a compiler from fusing where the baseline does not.
+Words flags_against_fusing(const Semantics& baseline);
 
 // The semantics that promise everything that either of the two does.
 Semantics stricter_of(const Semantics& a, const Semantics& b);

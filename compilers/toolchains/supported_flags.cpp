@@ -42,8 +42,15 @@ Words compile_flags(const SupportedFlags& supported, const std::vector<OptionRow
   } else if (semantics.compile.contains(language)) {
     append(words, semantics.compile.at(language));
   }
+  const auto narrows_target = [](const std::string& flag) {
+    return matches_any(flag, without_fused_instructions);
+  };
+  Words narrowing;
+  std::ranges::copy_if(words, std::back_inserter(narrowing), narrows_target);
+  std::erase_if(words, narrows_target);
   for (const OptionRow& row : rows) {
     if (row.scope != Scope::link && row.option != "level") append(words, supported.flags_of(row, language));
+    if (row.option == "target") append(words, narrowing);
     // BOLT cannot rejoin a function that GCC has split into hot and cold parts.
     if (row.option == "bolt" && supported.toolchain.family == Family::gcc)
       words.emplace_back("-fno-reorder-blocks-and-partition");

@@ -117,8 +117,11 @@ std::string keep_for_language(const BaselineSemantics& baseline, const Toolchain
   const bool needs_pie =
       all_have(baseline.hardening, position_independence) && !defaults.position_independent;
   if (needs_pie) flags.program = {"-pie"};
+  const bool fuses_anyway =
+      probed && !rounding && toolchain.family == Family::gcc && fuses_when_forbidden(compiler, language);
   const auto flags_for = [&](const Semantics& semantics) {
     Words kept = flags_to_keep(semantics, defaults, language, baseline.traits, rounding);
+    if (fuses_anyway) append(kept, flags_against_fusing(semantics));
     if (needs_pie) kept.emplace_back("-fPIE");
     return kept;
   };

@@ -113,6 +113,16 @@ TEST_CASE("each file gets the baseline's semantics, after the level and before a
   CHECK(join(flags.files.at("a.c")) == "-O3 -ffp-contract=fast -march=znver3");
 }
 
+TEST_CASE("the flags that take instructions out of a target follow it, and are not given without one") {
+  SupportedFlags supported = able(Family::gcc);
+  supported.target = {"-march=znver3", "-mavx512f"};
+  supported.semantics = {.compile = {{Language::c, {"-ffp-contract=off", "-mno-avx512f"}}}};
+  CHECK(join(supported.spell(gcc_with({{"level", "O3"}, {"target", "host"}})).compile.at(Language::c)) ==
+        "-O3 -ffp-contract=off -march=znver3 -mavx512f -mno-avx512f");
+  CHECK(join(supported.spell(gcc_with({{"level", "O3"}})).compile.at(Language::c)) ==
+        "-O3 -ffp-contract=off");
+}
+
 TEST_CASE("any run of changes leaves a configuration that the space admits") {
   const ToolchainSpace space(able(Family::clang), {.conditions = every_fact(),
                                                    .fixed_target = true,

@@ -65,6 +65,24 @@ case_each_file_keeps_its_own_fusing() {
   not said exactly
 }
 
+# GCC 12.2 fuses these in spite of -ffp-contract=off. The workload never calls them, so only the flags can keep them right.
+case_lanes_that_add_and_subtract_alternately_are_not_fused() {
+  needs_isa fma
+  makefile 'MORE = plain.o able.o formula.o' 'all: app' 'able.o: CFLAGS += -O1 -mfma' 'formula.o: formula.f90; gfortran -O2 -c $<'
+  for name in plain able; do
+    echo "__attribute__((noipa)) void $name(double* restrict r, double* restrict a, double* restrict b) { r[0] = a[0] * b[0] - r[0]; r[1] = a[1] * b[1] + r[1]; }" >$name.c
+  done
+  printf '%s\n' 'subroutine formula(r, a, b) bind(c)' 'real(8) r(2), a(2), b(2)' 'r(1) = a(1) * b(1) - r(1)' 'r(2) = a(2) * b(2) + r(2)' end >formula.f90
+  program <<<'typedef void Lanes(double*, double*, double*); Lanes plain, able, formula, *all[] = {plain, able, formula}; puts("done");
+    for (int i = 0; argc > 1 && i < 3; ++i) { double r[] = {1, -1}, a[] = {0.1, 0.1}, b[] = {10, 10}; all[i](r, a, b); printf("%g %g\n", r[0], r[1]); }'
+  settings
+  for options in 'level=O3 target=host' 'level=O3 target=host lto=on'; do
+    # shellcheck disable=SC2086
+    attempt ok "$GCC" $options
+    [[ $("$TREE/app" other | xargs) == 'done 0 0 0 0 0 0' ]]
+  done
+}
+
 case_pow_stays_pow_where_the_baseline_is_not_optimised() {
   makefile 'CFLAGS = -O0' 'LIBS = -lm'
   program <<<'double pow(double, double), sum = 0; for (int i = 1; i < 99999; ++i) { volatile double x = i * 0.37; sum += pow(x, 2.0) - x * x; } printf("%a\n", sum);'
