@@ -31,8 +31,10 @@ void add_functions(Json& line, const std::vector<FunctionRow>& functions) {
 
 Json profile_line(const ProgramRecord& record) {
   Json line = start_line(record, "profile");
-  if (const auto& [suite, version, family] = record.origin; record.origin != Origin())
+  const auto& [suite, version, family, application] = record.origin;
+  if (record.origin != Origin())
     line["origin"] = {{"suite", suite}, {"version", version}, {"family", family}};
+  if (application) line["origin"]["application"] = true;
   line["processor"] = record.processor;
   line["features"] = Json::object();
   line["simulated"] = Json::array();
@@ -95,7 +97,8 @@ ProfileLine parse_profile(const Json& line) {
   profile.features.simulated = line.value("simulated", std::set<std::string>());
   if (line.contains("origin")) {
     const Json& origin = line["origin"];
-    profile.origin = {origin.value("suite", ""), origin.value("version", ""), origin.value("family", "")};
+    profile.origin = {origin.value("suite", ""), origin.value("version", ""), origin.value("family", ""),
+                      origin.value("application", false)};
   }
   return profile;
 }

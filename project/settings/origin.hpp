@@ -8,7 +8,8 @@ namespace autobuild {
 struct Origin {
   std::string suite;
   std::string version;
-  std::string family;  // programs that are alike, which an evaluation must hold out together
+  std::string family;        // programs that are alike, which an evaluation must hold out together
+  bool application = false;  // Whether it is a real application, which an evaluation also reports apart.
 
   auto operator<=>(const Origin&) const = default;
 };

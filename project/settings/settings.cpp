@@ -72,9 +72,10 @@ Words parse_tried_flags(const Entry& entry) {
 }
 
 Origin parse_origin(const Entry& entry) {
-  entry.allow_only("suite version family");
+  entry.allow_only("suite version family application");
   const auto part = [&](const char* key) { return entry[key] ? entry[key]->command() : ""; };
-  return {part("suite"), part("version"), part("family")};
+  return {part("suite"), part("version"), part("family"),
+          entry["application"] && entry["application"]->flag()};
 }
 
 std::string parse_pin(const Entry& entry) {
@@ -171,6 +172,7 @@ void to_json(Json& json, const Settings& settings) {
   put("/origin/suite", settings.origin.suite);
   put("/origin/version", settings.origin.version);
   put("/origin/family", settings.origin.family);
+  if (settings.origin.application) json["origin"]["application"] = true;
 
   const VerifySettings& verify = settings.verify;
   if (!verify.output) json["verify"]["stdout"] = false;

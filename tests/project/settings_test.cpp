@@ -18,7 +18,7 @@ const char* const everything = R"json({
   "launcher": "mpirun -n 4", "pin": "0-3, 8", "env": {"N": 4}, "budget": 90, "compilers": "gcc-12, clang-19",
   "target": "x86-64-v3", "metric": {"pattern": "FOM = (\\d+)", "better": "Higher"},
   "flags": {"always": ["-g -DX"], "never": ["-flto"], "try": ["-DN=2"]},
-  "origin": {"suite": "Ours", "version": "2.1", "family": "stencils"},
+  "origin": {"suite": "Ours", "version": "2.1", "family": "stencils", "application": true},
   "verify": {"stdout": false, "files": [], "ignore": ["^Host:"], "tolerance": {"relative": 1e-6}, "command": "./check"}})json";
 
 }  // namespace
@@ -31,7 +31,7 @@ TEST_CASE("settings are read, and survive the lock") {
   CHECK(settings.timeout == Seconds(300));
   CHECK(settings.data == Words{"meshes"});
   CHECK(settings.pin == "0-3,8");
-  CHECK(settings.origin == Origin{"Ours", "2.1", "stencils"});
+  CHECK(settings.origin == Origin{"Ours", "2.1", "stencils", true});
   CHECK(settings.env.at("N") == "4");
   CHECK(settings.compilers == Words{"gcc-12", "clang-19"});
   CHECK(settings.metric.value().higher_is_better);

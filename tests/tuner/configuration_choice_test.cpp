@@ -30,6 +30,7 @@ TEST_CASE("refinements are added to the recipes for this processor, and differ f
     CHECK(each.has("target"));
     CHECK(each != outline_of(each));
   }
+  CHECK(refined.front().has("heap"));
   CHECK(refined != with_refinements(simulation::spaces(), common, 12, 2));
 }
 

@@ -25,14 +25,14 @@ std::vector<Configuration> current_outlines(const SearchSpace& search_space) {
   return outlines;
 }
 
-// The common configurations come first. Three quarters of the rest have refinements.
+// `chosen` holds the common configurations.
 std::vector<Configuration> choose_configurations(std::vector<Configuration> chosen,
                                                  const SearchSpace& search_space, const ProgramRecord& record,
                                                  const CollectOptions& options) {
   const size_t count = options.configurations;
   // Each program draws other refinements, so that together they cover all.
   const uint64_t seed = options.seed + std::stoull(hash_of(record.program).substr(0, 8), nullptr, 16);
-  std::ranges::copy(with_refinements(search_space.spaces, chosen, 3 * (count - chosen.size()) / 4, seed),
+  std::ranges::copy(with_refinements(search_space.spaces, chosen, options.refinements, seed),
                     std::back_inserter(chosen));
   if (chosen.size() == count) return chosen;
   const std::vector<Configuration> outlines = current_outlines(search_space);
@@ -89,8 +89,8 @@ std::string measure_configurations(const PreparedProject& project, const Profile
   TrialObserver silent;
   TrialSet trial_set(executor, search_space.spaces, executor.baseline_runs(), options.seed, silent,
                      [](const auto&) {});
-  const std::vector<Configuration> common =
-      common_configurations(current_outlines(search_space), std::min(options.configurations, common_count));
+  const std::vector<Configuration> common = common_configurations(
+      current_outlines(search_space), std::min(options.configurations - options.refinements, common_count));
   const std::vector<Configuration> chosen = choose_configurations(common, search_space, record, options);
   size_t common_rows = 0;
   // Trials are built a few at a time, since each batch shows which compilers fail and need not be tried

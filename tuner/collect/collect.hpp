@@ -9,7 +9,8 @@ struct CollectOptions {
   fs::path dataset;
   fs::path workspace_base;
   int jobs = 1;
-  size_t configurations = 0;  // the common ones first, then those that the model is least sure of
+  size_t configurations = 0;  // The common ones come first, then refinements, then the least certain.
+  size_t refinements = 0;     // How many of them are refinements.
   int rounds = 0;
   uint64_t seed = 1;
   bool profile_only = false;

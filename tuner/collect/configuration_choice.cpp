@@ -7,6 +7,7 @@
 #include "compilers/options/toolchain_space.hpp"
 #include "support/files/hash.hpp"
 #include "support/numeric/statistics.hpp"
+#include "tuner/search/opening.hpp"
 
 namespace autobuild {
 namespace {
@@ -73,6 +74,10 @@ std::vector<Configuration> with_refinements(const ToolchainSpaces& spaces,
                 [](const Configuration& each) { return !is_standard_recipe(each) || !each.has("target"); });
   std::mt19937_64 random(seed);
   std::vector<Configuration> chosen;
+  if (count > 0 && !recipes.empty()) {
+    if (const Configuration first = with_best_heap(recipes.front(), spaces); first != recipes.front())
+      chosen.push_back(first);
+  }
   // A draw may give nothing new, as when the recipe makes its refinement pointless.
   for (size_t draw = 0; draw < 20 * count && chosen.size() < count && !recipes.empty(); ++draw) {
     Configuration refined = recipes[draw % recipes.size()];

@@ -9,6 +9,7 @@
 namespace autobuild {
 
 inline constexpr size_t common_count = 32;
+inline constexpr int standard_recipe_count = 10;
 
 // The standard recipes, followed by a pseudo-random choice of other configurations that is the same for every
 // program.
@@ -21,7 +22,8 @@ std::vector<Configuration> least_certain(const std::vector<Configuration>& space
                                          std::vector<Configuration> measured, size_t count);
 
 // Chooses at most `count` configurations with one or two refinements, each added to one of the standard
-// recipes for this processor among `measured`. A refinement that is expected to matter more is likelier.
+// recipes for this processor among `measured`. A refinement that is expected to matter more is likelier. If
+// another memory allocator is offered, the first has that, as a tuning would try it early.
 std::vector<Configuration> with_refinements(const ToolchainSpaces& spaces,
                                             const std::vector<Configuration>& measured, size_t count,
                                             uint64_t seed);

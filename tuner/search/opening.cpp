@@ -3,18 +3,6 @@
 namespace autobuild {
 namespace {
 
-// Adds the most promising memory allocator, if any is offered. That costs no build time and seldom makes a
-// program slower.
-Pick with_best_heap(Pick pick, const ToolchainSpaces& spaces) {
-  const ToolchainSpace& space = spaces.at(pick.configuration.toolchain);
-  const OptionRow* best = nullptr;
-  for (const OptionRow& row : space.rows()) {
-    if (row.option == "heap" && (best == nullptr || row.prior.mean > best->prior.mean)) best = &row;
-  }
-  if (best != nullptr) pick.configuration = space.apply(pick.configuration, {best->option, best->value, ""});
-  return pick;
-}
-
 // The toolchain of each family that the network likes best, in its order.
 Words leading_toolchains(const std::vector<Pick>& ranked) {
   Words toolchains;
@@ -27,6 +15,15 @@ Words leading_toolchains(const std::vector<Pick>& ranked) {
 }
 
 }  // namespace
+
+Configuration with_best_heap(const Configuration& configuration, const ToolchainSpaces& spaces) {
+  const ToolchainSpace& space = spaces.at(configuration.toolchain);
+  const OptionRow* best = nullptr;
+  for (const OptionRow& row : space.rows()) {
+    if (row.option == "heap" && (best == nullptr || row.prior.mean > best->prior.mean)) best = &row;
+  }
+  return best != nullptr ? space.apply(configuration, {best->option, best->value, ""}) : configuration;
+}
 
 Opening opening_for(const ToolchainSpaces& spaces, const std::vector<Pick>& ranked, bool compares_files) {
   const Words toolchains = leading_toolchains(ranked);
@@ -49,8 +46,11 @@ Opening opening_for(const ToolchainSpaces& spaces, const std::vector<Pick>& rank
   if (compares_files) add_native(opening.first, {{"pgo", "on"}});
   add_native(opening.later, {});
   add_native(opening.later, {{"polly", "on"}});
-  for (size_t index = 1; index < std::min(network_picks, ranked.size()); ++index)
-    add(opening.later, with_best_heap(ranked[index], spaces));
+  for (size_t index = 1; index < std::min(network_picks, ranked.size()); ++index) {
+    Pick pick = ranked[index];
+    pick.configuration = with_best_heap(pick.configuration, spaces);
+    add(opening.later, pick);
+  }
   std::vector<Pick> recipes = ranked;
   std::ranges::stable_sort(recipes, std::greater(), &Pick::predicted);
   for (const Pick& pick : recipes) {

@@ -17,6 +17,10 @@ struct Opening {
   std::vector<Pick> later;
 };
 
+// Adds the most promising memory allocator, if any is offered. That costs no build time and seldom makes a
+// program slower.
+Configuration with_best_heap(const Configuration& configuration, const ToolchainSpaces& spaces);
+
 // `ranked` has every outline, and begins with the network's picks. With `compares_files`, each compiler also
 // gets an early trial without LTO, in which the time of each file can be seen.
 Opening opening_for(const ToolchainSpaces& spaces, const std::vector<Pick>& ranked, bool compares_files);

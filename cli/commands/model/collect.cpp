@@ -9,6 +9,7 @@
 #include "datasets/store.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
+#include "tuner/collect/configuration_choice.hpp"
 #include "tuner/slurm/cluster_tuning.hpp"
 
 namespace autobuild {
@@ -19,12 +20,23 @@ struct CollectArguments {
   Words folders;
   std::string output;
   int configurations = 36;
+  std::optional<int> refinements;
   int rounds = 10;
   bool profile_only = false;
   WorkspaceArguments workspace;
   uint64_t seed = 1;
   ClusterArguments cluster;
 };
+
+size_t refinements_of(const CollectArguments& arguments) {
+  if (!arguments.refinements)
+    return 3 * std::max(arguments.configurations - static_cast<int>(common_count), 0) / 4;
+  if (*arguments.refinements > 0 && arguments.configurations - *arguments.refinements < standard_recipe_count)
+    throw UsageError(fmt::format(
+        "--refinements must leave {} of the {} --configurations for the standard recipes, which they refine",
+        standard_recipe_count, arguments.configurations));
+  return *arguments.refinements;
+}
 
 int collect_command(const CollectArguments& arguments) {
   const CollectOptions options{
@@ -33,6 +45,7 @@ int collect_command(const CollectArguments& arguments) {
       .workspace_base = arguments.workspace.base(),
       .jobs = arguments.workspace.jobs.value_or(usable_processors()),
       .configurations = static_cast<size_t>(arguments.configurations),
+      .refinements = refinements_of(arguments),
       .rounds = arguments.rounds,
       .seed = arguments.seed,
       .profile_only = arguments.profile_only};
@@ -73,6 +86,10 @@ void add_collect_command(Parser& parser) {
       .add_option("--configurations", arguments.configurations,
                   "For each project: 32 common ones, then refinements and the least certain (default: 36)")
       ->check(between(1, 1000));
+  command
+      .add_option("--refinements", arguments.refinements,
+                  "How many of those refine a recipe (default: three quarters of those beyond 32)")
+      ->check(between(0, 1000));
   command.add_option("--rounds", arguments.rounds, "Timed runs of each, in two sets (default: 10)")
       ->check(between(1, 1000));
   command.add_flag("--profile-only", arguments.profile_only, "Only add features to existing timings");

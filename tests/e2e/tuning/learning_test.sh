@@ -43,6 +43,15 @@ case_collect_goes_beyond_the_common_set() {
   not grep -qF "$SCRATCH" "$OUT"
 }
 
+case_collect_refines_the_recipes_of_a_marked_application() {
+  clang_wins "{compilers: [\"$GCC\"], origin: {application: true}}" </dev/null
+  expect 2 autobuild collect . --output "$SCRATCH/rows" --configurations 12 --refinements 3
+  grep -q 'must leave 10 of the 12' "$ERR"
+  expect 0 autobuild collect . --output "$SCRATCH/rows" --configurations 12 --refinements 2 --rounds 2
+  jq -s . "$SCRATCH"/rows/*.jsonl >"$OUT"
+  json '.[0].origin.application and (.[1:] | map(.common // false) == [range(12) | . < 10])'
+}
+
 case_collect_keeps_the_cause_of_a_failed_row_and_none_of_its_text() {
   clang_wins "{compilers: [\"$GCC\"]}" <<<$'#ifdef __AVX__\nconfidential_name = 1;\n#endif'
   grep -qw avx /proc/cpuinfo || skip 'a processor with AVX'
