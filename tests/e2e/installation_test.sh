@@ -114,8 +114,10 @@ case_each_stored_format_still_opens() {
   cp -r "$SOURCE/tests/formats/1/." .
   mkdir .autobuild && mv journal.json tuning.json .autobuild
   expect 0 autobuild export --format shell --processor "$(jq -r '.processors | keys[0]' autobuild.lock.json)" --json
-  # The winner is whole, and has gained only the flag that keeps untrained code fast.
-  json "$(jq '.processors[].winner | .flags.c += " -fprofile-partial-training" | del(.replaces)' autobuild.lock.json) ==
+  # The winner is whole, and has gained only the flags that keep GCC 12.2 from fusing and untrained code fast.
+  local added=' -fprofile-partial-training'
+  [[ $(gcc-12 -dumpfullversion) != 12.2.* ]] || added=" -mno-fma -mno-fma4 -mno-avx512f$added"
+  json "$(jq --arg added "$added" '.processors[].winner | .flags.c += $added | del(.replaces)' autobuild.lock.json) ==
     (.winner | del(.replaces, .flags.semantics))"
   expect 0 autobuild report
   [[ $(autobuild run n=8000 keys=100 --dry-run) == method=counting ]]
