@@ -63,9 +63,11 @@ inline constexpr std::string_view host_triple_start = "aarch64-";
 inline constexpr std::string_view host_triple_start = "x86_64-";
 #endif
 
-// Clang stops at old C that GCC only warns of.
+// Clang stops at old C and C++ that GCC only warns of.
 inline constexpr std::string_view clang_leniency =
     "-Wno-unknown-warning-option -Wno-error=implicit-function-declaration -Wno-error=implicit-int "
-    "-Wno-error=int-conversion -Wno-error=incompatible-function-pointer-types";
+    "-Wno-error=int-conversion -Wno-error=incompatible-function-pointer-types "
+    "-Wno-error=reserved-user-defined-literal -Wno-error=enum-constexpr-conversion -Wno-error=register "
+    "-Wno-error=c++11-narrowing";
 
 }  // namespace autobuild::vocabulary

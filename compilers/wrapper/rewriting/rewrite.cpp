@@ -14,8 +14,8 @@ using namespace vocabulary;
 
 // Flags that the other family rejects, and whose absence leaves the program's meaning alone.
 constexpr std::string_view only_for_gcc =
-    "-fipa-* -fno-ipa-* -ftree-loop-* -fno-tree-loop-* -ftree-pre -fno-tree-pre -ftree-partial-pre "
-    "-fgraphite* "
+    "-fipa-* -fno-ipa-* -ftree-* -fno-tree-loop-* -fno-tree-pre -fgraphite* -fdump-tree-* -fdump-rtl-* "
+    "-fdump-ipa-* -fselective-scheduling* -fsel-sched-* -fsplit-ivs-in-unroller "
     "-floop-* -fpredictive-commoning -fvect-cost-model* -fsimd-cost-model* -fopt-info* -fno-gcse -fgcse* "
     "-fno-crossjumping -fsched* -fsplit-loops -fsplit-paths -fvariable-expansion-in-unroller -fanalyzer "
     "-fconserve-stack -fno-var-tracking* -fvar-tracking* -fconcepts-diagnostics-depth=* -fdiagnostics-urls* "

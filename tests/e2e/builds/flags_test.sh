@@ -41,6 +41,24 @@ case_werror_with_flags_that_only_gcc_knows() {
   built_by_clang "$TREE/main.o"
 }
 
+case_clang_builds_old_cxx_that_gcc_accepts() {
+  printf '%s\n' 'app: main.cpp; g++ -O2 -ftree-vectorizer-verbose=2 -fsel-sched-pipelining $< -o $@' >Makefile
+  cat >main.cpp <<'END'
+#include <cinttypes>
+#include <cstdio>
+enum Mode { first, second };
+template <Mode> struct Holder {};
+Holder<static_cast<Mode>(-1)> beyond_the_range;
+int main(int argc, char**) {
+  register int64_t sum = argc + 41;
+  char narrowed[] = {argc};
+  printf("sum %"PRId64" %d\n", sum, narrowed[0]);
+}
+END
+  settings
+  attempt ok "$CLANG"
+}
+
 case_probes_get_the_compiler_and_no_flags() {
   needs_isa avx2
   printf '#if defined __AVX2__ || defined __OPTIMIZE__\n#error\n#endif\nint main(void) { return 0; }\n' >test.in
