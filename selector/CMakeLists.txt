@@ -1,4 +1,5 @@
-autobuild_library(selector FOLDERS evaluation model training USES datasets)
+autobuild_library(selector FOLDERS evaluation model surrogate training USES datasets Eigen3::Eigen
+                  OPTIMISED surrogate/kernel.cpp surrogate/surrogate.cpp)
 # Feature selection spends its time here.
 set_source_files_properties(training/feature_scorer.cpp PROPERTIES COMPILE_OPTIONS -O3)
 

@@ -9,8 +9,10 @@ std::vector<Pick> rank_configurations(Advisor& advisor, const Features& features
   constexpr double age_penalty = 0.04;
   std::vector<Prediction> predictions = advisor.predict(features, processor, search_space.outlines);
   for (size_t index = 0; index < predictions.size(); ++index) {
-    if (search_space.is_outdated(search_space.outlines[index].toolchain))
-      predictions[index].gain -= age_penalty;
+    if (!search_space.is_outdated(search_space.outlines[index].toolchain)) continue;
+    predictions[index].gain -= age_penalty;
+    if (auto& interval = predictions[index].interval)
+      interval = {interval->low - age_penalty, interval->high - age_penalty};
   }
   std::vector<size_t> order = order_picks(predictions, ordered);
   for (size_t index = 0; index < predictions.size(); ++index) {
@@ -20,7 +22,7 @@ std::vector<Pick> rank_configurations(Advisor& advisor, const Features& features
   picks.reserve(order.size());
   for (const size_t index : order)
     picks.push_back({search_space.outlines[index], predictions[index].gain, predictions[index].uncertainty,
-                     predictions[index].reasons});
+                     predictions[index].reasons, predictions[index].interval});
   return picks;
 }
 

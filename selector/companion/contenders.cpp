@@ -27,9 +27,9 @@ Words static_features(const Examples& training) {
   return names;
 }
 
-Words all_but_locality(const Examples& training) {
+Words features_without(const std::string& source, const Examples& training) {
   Words names = feature_names(training);
-  std::erase_if(names, [](const std::string& name) { return name.starts_with("locality."); });
+  std::erase_if(names, [&](const std::string& name) { return name.starts_with(source + "."); });
   return names;
 }
 
@@ -45,7 +45,8 @@ Picker picker_of(const Model& model) {
   return {[model](const PredictionRequest& request, size_t count) {
             return order_picks(predict(model, request), count);
           },
-          model.info.kept.size()};
+          model.info.kept.size(),
+          [model](const PredictionRequest& request) { return predict(model, request); }};
 }
 
 std::vector<Method> contenders(uint64_t seed) {
@@ -57,6 +58,7 @@ std::vector<Method> contenders(uint64_t seed) {
   std::vector<Method> methods{
       {"fixed-list", "a list of ten", learn_fixed_list},
       {"network", opaque, network},
+      {"fixed-list/applications", "a list of ten", learn_list_for_applications},
       {"random", "nothing to read", [next = seed](const Examples&) mutable { return random_picks(next++); }},
       {"nearest-neighbours", "seven programs' results", seeded(learn_neighbours)},
       {"linear", "a weight for each feature and option", seeded(learn_linear)},
@@ -69,7 +71,10 @@ std::vector<Method> contenders(uint64_t seed) {
     const auto best = [=](const Examples& training) { return best_features_alone(training, count, seed); };
     methods.push_back({fmt::format("network/best-{}", count), opaque, network_on(best, seed)});
   }
-  methods.push_back({"network/all-but-locality", opaque, network_on(all_but_locality, seed)});
+  for (const std::string source : {"build", "kernel", "counters", "llvm", "samples", "locality"}) {
+    const auto others = [=](const Examples& training) { return features_without(source, training); };
+    methods.push_back({"network/all-but-" + source, opaque, network_on(others, seed)});
+  }
   methods.push_back({"network/all-features", opaque, network_on(feature_names, seed)});
   return methods;
 }

@@ -220,7 +220,8 @@ class Trainer {
   // [example, trial]: what the member that never saw the example got wrong.
   Tensor held_out_errors() const {
     const Output output = forward(weights_, subjects_);
-    return trials_.centred(trials_.gains - held_out_scores(output.fixed + output.correction));
+    return trials_.gains - held_out_scores(output.fixed + output.correction) -
+           (output.offset * held_out_).sum(0);
   }
 
  private:
@@ -301,6 +302,29 @@ Matrix surprises_of(const Model& model, const Examples& examples, const Tensor& 
   return surprises;
 }
 
+// What the calibration reads of one configuration of a program.
+Vector description_of(const Model& model, const Example& example, const Vector& columns) {
+  Vector description = ranks_of(model.inputs, {.values = inputs_of(example.features, example.processor)});
+  description.insert(description.end(), columns.begin(), columns.end());
+  return description;
+}
+
+// A configuration that failed has no gain that an interval could hold.
+Calibration calibration_of(const Model& model, const Examples& examples, const Tensor& errors) {
+  const Matrix missed = rows_of(errors);
+  Matrix descriptions;
+  Vector of_timed;
+  for (size_t i = 0; i < examples.size(); ++i) {
+    for (size_t trial = 0; const auto& [configuration, gain] : examples[i].gains) {
+      const double error = missed[i][trial++];
+      if (!gain) continue;
+      descriptions.push_back(description_of(model, examples[i], column_values(model.columns, configuration)));
+      of_timed.push_back(error);
+    }
+  }
+  return calibrate(descriptions, of_timed);
+}
+
 }  // namespace
 
 void train_network(Model& model, const Examples& examples, uint64_t seed) {
@@ -309,7 +333,9 @@ void train_network(Model& model, const Examples& examples, uint64_t seed) {
   model.hidden_units = hidden_units;
   Trainer trainer(model, examples, seed);
   for (const auto& [name, tensor] : trainer.train()) model.weights[name] = values_of(tensor);
-  model.surprises = surprises_of(model, examples, trainer.held_out_errors());
+  const Tensor errors = trainer.held_out_errors();
+  model.surprises = surprises_of(model, examples, errors);
+  model.calibration = calibration_of(model, examples, errors);
 }
 
 Matrix regress(const Regression& task) {
@@ -374,6 +400,9 @@ std::vector<Prediction> predict(const Model& model, const PredictionRequest& req
     Prediction& prediction = predictions.emplace_back(Prediction{.gain = mean(gains)});
     for (double& gain : gains) gain -= prediction.gain;
     prediction.uncertainty = std::sqrt(dot(gains, gains) / model.members);
+    if (model.calibration)
+      prediction.interval =
+          model.calibration->around(prediction.gain, description_of(model, subjects.front(), row));
     prediction.surprises = surprises[predictions.size() - 1];
     for (size_t i = 0; i < hidden.size(); ++i)
       prediction.reasons[hidden[i]] = dot(lost[i], row) - dot(lost[i], average);

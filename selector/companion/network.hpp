@@ -11,7 +11,8 @@
 
 namespace autobuild {
 
-// Trains a model whose inputs, columns and processors are set, and fills in its sizes, weights and surprises.
+// Trains a model whose inputs, columns and processors are set, and fills in its sizes, weights, surprises and
+// calibration.
 void train_network(Model& model, const Examples& examples, uint64_t seed);
 
 std::vector<Prediction> predict(const Model& model, const PredictionRequest& request);

@@ -1,10 +1,10 @@
 #include "selector/evaluation/cross_validation.hpp"
 
 #include <algorithm>
-#include <array>
-#include <numeric>
+#include <memory>
 #include <ranges>
 
+#include "selector/evaluation/answer.hpp"
 #include "selector/evaluation/tally.hpp"
 #include "selector/model/similarity.hpp"
 #include "support/parallel.hpp"
@@ -12,41 +12,9 @@
 namespace autobuild {
 namespace {
 
-constexpr std::array pick_counts{1, 3, 5, 10};
 constexpr int enough_shared_programs = 20;
-
-// An unseen program, and what came of each configuration that a method may pick.
-struct Question {
-  explicit Question(const Example& example)
-      : request{.features = example.features, .processor = example.processor} {
-    std::map<Configuration, Sets> all = example.sets;
-    if (all.empty()) {
-      for (const auto& [configuration, gain] : example.gains) all[configuration].fill(gain.value_or(0));
-    }
-    for (const auto& [configuration, sets] : all) {
-      request.configurations.push_back(configuration);
-      outcomes.push_back(sets);
-    }
-  }
-
-  // Each set of runs chooses once, and the other set scores that choice.
-  double best_of(std::vector<size_t> picks, size_t count) const {
-    picks.resize(std::min(picks.size(), count));
-    const auto chosen_by = [&](size_t set) {
-      return outcomes[std::ranges::max(picks, {}, [&](size_t pick) { return outcomes[pick][set]; })];
-    };
-    return (chosen_by(0)[1] + chosen_by(1)[0]) / 2;
-  }
-
-  double best_of_all() const {
-    std::vector<size_t> all(outcomes.size());
-    std::iota(all.begin(), all.end(), 0);
-    return best_of(all, all.size());
-  }
-
-  PredictionRequest request;
-  std::vector<Sets> outcomes;
-};
+// A first pick counts as slower than the own build if it loses more than the noise of a timing.
+constexpr double least_slowdown = 0.01;
 
 Examples rows_for(Method::Rows rows, const Processor& processor, Examples training) {
   if (rows == Method::Rows::all_types) return training;
@@ -70,9 +38,9 @@ Examples rows_for(Method::Rows rows, const Processor& processor, Examples traini
   return training;
 }
 
-using Gains = std::map<int, double>;  // by the number of picks
+using Group = std::function<bool(const Example&)>;
 
-// One method's answers to all the questions.
+// One method's answers for all the unseen programs.
 class Answers {
  public:
   Answers(const Method& method, const std::vector<Split>& splits) : method_(method) {
@@ -82,37 +50,55 @@ class Answers {
         const auto [place, is_new] =
             pickers.try_emplace(method.rows == Method::Rows::all_types ? "" : example.processor.type());
         if (is_new) place->second = learn(rows_for(method.rows, example.processor, split.training));
-        if (place->second.pick) answer(place->second, example);
+        if (place->second.pick) answers_[&example] = answer_for(place->second, example);
       }
     }
   }
 
-  bool empty() const { return gains_.empty(); }
-
-  MethodResult result(const Answers& yardstick) const {
+  // Nothing if it has answered for no program of the group.
+  std::optional<MethodResult> result(const Answers& yardstick, const Group& group) const {
+    std::map<int, Tally> speedup;
+    std::map<int, Tally> lead;
+    std::map<int, Tally> searched;
+    std::map<std::string, std::map<int, Tally>> by_processor;
+    Vector seconds;
+    Vector slower;
+    Vector coverage;
+    for (const auto& [example, answer] : answers_) {
+      if (!group(*example)) continue;
+      for (const auto& [count, gain] : answer.picked) {
+        speedup[count].add(*example, gain);
+        by_processor[example->processor.type()][count].add(*example, gain);
+        lead[count].add(*example, gain - yardstick.answers_.at(example).picked.at(count));
+      }
+      for (const auto& [count, gain] : answer.searched) searched[count].add(*example, gain);
+      seconds.push_back(answer.prediction_seconds);
+      slower.push_back(answer.picked.at(1) < -least_slowdown ? 1 : 0);
+      if (answer.coverage) coverage.push_back(*answer.coverage);
+    }
+    if (seconds.empty()) return std::nullopt;
     MethodResult result{.name = method_.name,
                         .readable = method_.readable,
+                        .programs = static_cast<int>(speedup.at(1).programs()),
+                        .speedup = estimates_of(speedup),
+                        .lead = estimates_of(lead),
+                        .searched = estimates_of(searched),
+                        .slower_first_picks = mean(slower),
+                        .coverage = coverage.empty() ? std::nullopt : std::optional(mean(coverage)),
                         .features = mean(features_),
                         .training_seconds = mean(training_seconds_),
-                        .prediction_seconds = mean(prediction_seconds_)};
-    for (const int count : pick_counts) {
-      Tally speedup;
-      Tally lead;
-      std::map<std::string, Tally> by_processor;
-      for (const auto& [example, gains] : gains_) {
-        speedup.add(*example, gains.at(count));
-        by_processor[example->processor.type()].add(*example, gains.at(count));
-        lead.add(*example, gains.at(count) - yardstick.gains_.at(example).at(count));
-      }
-      result.programs = static_cast<int>(speedup.programs());
-      result.speedup[count] = speedup.speedup();
-      result.lead[count] = lead.speedup();
-      for (const auto& [type, tally] : by_processor) result.by_processor[type][count] = tally.speedup();
-    }
+                        .prediction_seconds = mean(seconds)};
+    for (const auto& [type, tallies] : by_processor) result.by_processor[type] = estimates_of(tallies);
     return result;
   }
 
  private:
+  static EstimateAt estimates_of(const std::map<int, Tally>& tallies) {
+    EstimateAt estimates;
+    for (const auto& [count, tally] : tallies) estimates[count] = tally.speedup();
+    return estimates;
+  }
+
   Picker learn(const Examples& training) {
     if (count_programs(training) < 2) return {};
     const Seconds started = now();
@@ -122,20 +108,36 @@ class Answers {
     return picker;
   }
 
-  void answer(const Picker& picker, const Example& example) {
-    const Question question(example);
-    const Seconds started = now();
-    const std::vector<size_t> picks = picker.pick(question.request, pick_counts.back());
-    prediction_seconds_.push_back((now() - started).count());
-    for (const int count : pick_counts) gains_[&example][count] = question.best_of(picks, count);
-  }
-
   const Method& method_;
-  std::map<const Example*, Gains> gains_;
+  std::map<const Example*, Answer> answers_;
   Vector features_;
   Vector training_seconds_;
-  Vector prediction_seconds_;
 };
+
+// It has no methods if the first of them has answered for no program of the group.
+Evaluation evaluation_of(const std::vector<Split>& splits,
+                         const std::vector<std::unique_ptr<Answers>>& answers, const Group& group) {
+  Evaluation evaluation;
+  for (const auto& each : answers) {
+    const std::optional<MethodResult> result = each->result(*answers.front(), group);
+    if (result) evaluation.methods.push_back(*result);
+    if (evaluation.methods.empty()) return evaluation;
+  }
+  Tally oracle;
+  std::set<std::string> families;
+  for (const Split& split : splits) {
+    for (const Example& example : split.unseen) {
+      if (!group(example)) continue;
+      oracle.add(example, oracle_gain(example));
+      families.insert(example.family);
+    }
+  }
+  evaluation.programs = static_cast<int>(oracle.programs());
+  evaluation.families = static_cast<int>(families.size());
+  evaluation.folds = static_cast<int>(splits.size());
+  evaluation.oracle = oracle.speedup().estimate;
+  return evaluation;
+}
 
 }  // namespace
 
@@ -161,28 +163,16 @@ std::vector<Split> family_folds(const Examples& all, const Examples& scored, siz
 
 Evaluation compare_methods(const std::vector<Split>& splits, const std::vector<Method>& methods,
                            size_t threads) {
-  const Answers yardstick(methods.front(), splits);
-  if (yardstick.empty()) return {};
-  Tally oracle;
-  std::set<std::string> families;
-  for (const Split& split : splits) {
-    for (const Example& example : split.unseen) {
-      oracle.add(example, Question(example).best_of_all());
-      families.insert(example.family);
-    }
-  }
-  Evaluation evaluation{.programs = static_cast<int>(oracle.programs()),
-                        .families = static_cast<int>(families.size()),
-                        .folds = static_cast<int>(splits.size()),
-                        .oracle = oracle.speedup().estimate,
-                        .methods = {yardstick.result(yardstick)}};
-  std::vector<std::optional<MethodResult>> results(methods.size() - 1);
-  for_each_index(results.size(), threads, [&](size_t index) {
-    if (const Answers answers(methods[index + 1], splits); !answers.empty())
-      results[index] = answers.result(yardstick);
-  });
-  for (const auto& result : results) {
-    if (result) evaluation.methods.push_back(*result);
+  std::vector<std::unique_ptr<Answers>> answers(methods.size());
+  for_each_index(methods.size(), threads,
+                 [&](size_t index) { answers[index] = std::make_unique<Answers>(methods[index], splits); });
+  Evaluation evaluation = evaluation_of(splits, answers, [](const Example&) { return true; });
+  for (const bool application : {true, false}) {
+    Evaluation group =
+        evaluation_of(splits, answers, [&](const Example& each) { return each.application == application; });
+    group.name = application ? "applications" : "others";
+    if (group.programs > 0 && group.programs < evaluation.programs)
+      evaluation.groups.push_back(std::move(group));
   }
   return evaluation;
 }

@@ -22,6 +22,11 @@ Json document_of(const MethodResult& method) {
       json["by_processor"][type][std::to_string(picks)] = {
           {"estimate", each.estimate}, {"low", each.low}, {"high", each.high}};
   }
+  for (const auto& [trials, each] : method.searched)
+    json["searched_at"][std::to_string(trials)] = {
+        {"estimate", each.estimate}, {"low", each.low}, {"high", each.high}};
+  json["slower_first_picks"] = method.slower_first_picks;
+  if (method.coverage) json["coverage"] = *method.coverage;
   json["programs"] = method.programs;
   json["features"] = method.features;
   json["training_seconds"] = method.training_seconds;
@@ -34,6 +39,7 @@ MethodResult method_of(const std::string& name, const Json& json) {
   MethodResult method{.name = name,
                       .readable = json.at("readable"),
                       .programs = json.at("programs"),
+                      .slower_first_picks = json.at("slower_first_picks"),
                       .features = json.at("features"),
                       .training_seconds = json.at("training_seconds"),
                       .prediction_seconds = json.at("prediction_seconds")};
@@ -47,6 +53,10 @@ MethodResult method_of(const std::string& name, const Json& json) {
     for (const auto& [key, each] : speedups.items())
       method.by_processor[type][std::stoi(key)] = {each.at("estimate"), each.at("low"), each.at("high")};
   }
+  if (json.contains("coverage")) method.coverage = json["coverage"].get<double>();
+  const Json searched = json.value("searched_at", Json::object());
+  for (const auto& [key, each] : searched.items())
+    method.searched[std::stoi(key)] = {each.at("estimate"), each.at("low"), each.at("high")};
   return method;
 }
 
@@ -57,12 +67,27 @@ const MethodResult* Evaluation::find(const std::string& method) const {
   return found != methods.end() ? &*found : nullptr;
 }
 
+std::optional<int> Evaluation::trials_to_match(const MethodResult& method) const {
+  const auto wanted = methods.front().searched.find(trials_to_save_from);
+  for (const auto& [trials, reached] : method.searched) {
+    if (wanted != methods.front().searched.end() && reached.estimate >= wanted->second.estimate)
+      return trials;
+  }
+  return std::nullopt;
+}
+
 void to_json(Json& json, const Evaluation& evaluation) {
   json = {{"version", output_version},       {"programs", evaluation.programs},
           {"families", evaluation.families}, {"folds", evaluation.folds},
           {"oracle", evaluation.oracle},     {"methods", Json::object()},
           {"warnings", evaluation.warnings}};
-  for (const MethodResult& method : evaluation.methods) json["methods"][method.name] = document_of(method);
+  for (const MethodResult& method : evaluation.methods) {
+    Json& own = json["methods"][method.name] = document_of(method);
+    if (const std::optional<int> trials = evaluation.trials_to_match(method))
+      own["trials_to_match"] = *trials;
+  }
+  json["groups"] = Json::object();
+  for (const Evaluation& group : evaluation.groups) json["groups"][group.name] = group;
 }
 
 void from_json(const Json& json, Evaluation& evaluation) {
@@ -73,6 +98,8 @@ void from_json(const Json& json, Evaluation& evaluation) {
                 .warnings = json.at("warnings")};
   for (const auto& [name, method] : json.at("methods").items())
     evaluation.methods.push_back(method_of(name, method));
+  for (const auto& [name, group] : json.at("groups").items())
+    evaluation.groups.emplace_back(group.get<Evaluation>()).name = name;
 }
 
 }  // namespace autobuild

@@ -14,6 +14,8 @@ struct Picker {
   // The indices of at most `count` of the request's configurations, in the order to try them.
   std::function<std::vector<size_t>(const PredictionRequest& request, size_t count)> pick;
   size_t features = 0;  // how many of a program's it reads
+  // One prediction for each configuration, from which a search can start. A method may have none.
+  std::function<std::vector<Prediction>(const PredictionRequest& request)> predict;
 };
 
 struct Method {

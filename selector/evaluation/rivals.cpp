@@ -36,9 +36,30 @@ Matrix effects_of(const Examples& examples, const Words& columns) {
 }  // namespace
 
 Picker learn_fixed_list(const Examples& training) {
-  return {[training](const PredictionRequest& request, size_t count) {
-    return fixed_list(examples_for(request.processor, training), request.configurations, count);
-  }};
+  // A search that starts from the list expects each option to have its average effect.
+  const Words columns = fit_columns(training);
+  const Vector effects = mean_row(effects_of(training, columns));
+  Vector offsets;
+  for (const Example& example : training)
+    offsets.push_back(mean(targets_of(example)) - dot(effects, mean_row(column_values(columns, example))));
+  return {.pick =
+              [training](const PredictionRequest& request, size_t count) {
+                return fixed_list(examples_for(request.processor, training), request.configurations, count);
+              },
+          .predict =
+              [columns, effects, offset = mean(offsets)](const PredictionRequest& request) {
+                std::vector<Prediction> predictions;
+                predictions.reserve(request.configurations.size());
+                for (const Configuration& each : request.configurations)
+                  predictions.push_back({.gain = offset + dot(effects, column_values(columns, each))});
+                return predictions;
+              }};
+}
+
+Picker learn_list_for_applications(const Examples& training) {
+  Examples applications;
+  std::ranges::copy_if(training, std::back_inserter(applications), &Example::application);
+  return count_programs(applications) >= programs_for_own_list ? learn_fixed_list(applications) : Picker();
 }
 
 Picker random_picks(uint64_t seed) {

@@ -8,6 +8,8 @@
 namespace autobuild {
 
 Picker learn_fixed_list(const Examples& training);
+// The fixed list of the real applications alone. It picks nothing if there are too few.
+Picker learn_list_for_applications(const Examples& training);
 Picker random_picks(uint64_t seed);
 // The fixed list of the programs that are most like this one.
 Picker learn_neighbours(const Examples& training, uint64_t seed);

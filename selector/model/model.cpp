@@ -42,6 +42,11 @@ Json document_of(const Model& model) {
   };
   for (const auto& [name, values] : model.weights) document["weights"][name] = compact(values);
   for (const Vector& effects : model.surprises) document["surprises"].push_back(compact(effects));
+  if (const auto& calibration = model.calibration)
+    document["calibration"] = {{"slopes", compact(calibration->slopes)},
+                               {"intercept", rounded(calibration->intercept)},
+                               {"low", rounded(calibration->quantiles.low)},
+                               {"high", rounded(calibration->quantiles.high)}};
   document["places"] = Json::object();
   for (const auto& [program, ranks] : model.places) document["places"][program] = compact(ranks);
   document["seen"] = model.seen;
@@ -67,6 +72,8 @@ Model model_of(const Json& document) {
     model.inputs.push_back({.name = name, .quantiles = quantiles});
   }
   // A file may lack these.
+  if (const auto found = document.find("calibration"); found != document.end())
+    model.calibration = {found->at("slopes"), found->at("intercept"), {found->at("low"), found->at("high")}};
   if (const auto common = model.weights.find("common"); common != model.weights.end())
     model.weights.try_emplace("per_language", language_shares.size() * common->second.size());
   return model;
@@ -96,6 +103,8 @@ std::string flaw_in(const Model& model) {
   for (const Vector& effects : model.surprises) {
     if (!fits(effects, model.columns.size())) return "its surprises do not fit its columns";
   }
+  if (model.calibration && !fits(model.calibration->slopes, model.inputs.size() + model.columns.size()))
+    return "its calibration does not fit its inputs and columns";
   for (const auto& [program, ranks] : model.places) {
     if (!fits(ranks, model.inputs.size())) return "its places do not fit its inputs";
   }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "selector/model/advisor.hpp"
+#include "selector/model/calibration.hpp"
 #include "selector/model/encoding.hpp"
 
 namespace autobuild {
@@ -24,8 +25,9 @@ struct Model {
   int hidden_units = 0;
   std::map<std::string, Vector> weights;  // flattened from the shapes below
   Matrix surprises;  // For each scenario, an effect for each column. See Prediction::surprises.
-  std::map<std::string, Vector> places;  // each training program's rank in each input
-  std::set<std::string> seen;            // a key for each example that it was trained on
+  std::optional<Calibration> calibration;  // It reads the rank of each input, and then the columns.
+  std::map<std::string, Vector> places;    // each training program's rank in each input
+  std::set<std::string> seen;              // a key for each example that it was trained on
 };
 
 // Each weight is one matrix for each member of the ensemble.

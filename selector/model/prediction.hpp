@@ -2,8 +2,11 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "support/numeric/statistics.hpp"
 
 namespace autobuild {
 
@@ -18,6 +21,8 @@ struct Prediction {
   // For each feature, how much of the gain over the average configuration would be lost if the feature were
   // unknown.
   std::map<std::string, double> reasons;
+  // It holds the measured gain nine times in ten. A model without a calibration gives none.
+  std::optional<Interval> interval;
 };
 
 // The indices of at most `count` predictions, in the order in which to try them. The first has the highest

@@ -29,7 +29,7 @@ PredictionRequest parse_request(std::string_view text) {
 
 std::string format_predictions(const std::vector<Prediction>& predictions) {
   Json json = Json::array();
-  for (const auto& [gain, uncertainty, surprises, reasons] : predictions) {
+  for (const auto& [gain, uncertainty, surprises, reasons, interval] : predictions) {
     // As raw bytes, since they are nearly all of the answer.
     std::vector<uint8_t> raw(surprises.size() * sizeof(double));
     std::ranges::copy(std::as_bytes(std::span(surprises)), std::as_writable_bytes(std::span(raw)).begin());
@@ -37,6 +37,7 @@ std::string format_predictions(const std::vector<Prediction>& predictions) {
                     {"uncertainty", uncertainty},
                     {"surprises", Json::binary(std::move(raw))},
                     {"reasons", reasons}});
+    if (interval) json.back()["interval"] = {interval->low, interval->high};
   }
   std::string bytes;
   Json::to_cbor(json, bytes);
@@ -54,6 +55,8 @@ std::vector<Prediction> parse_predictions(std::string_view bytes) {
                            .uncertainty = json.at("uncertainty"),
                            .surprises = std::move(surprises),
                            .reasons = json.at("reasons")});
+    if (json.contains("interval"))
+      predictions.back().interval = {json["interval"].at(0), json["interval"].at(1)};
   }
   return predictions;
 }

@@ -1,4 +1,4 @@
-#include "tuner/search/surrogate.hpp"
+#include "selector/surrogate/surrogate.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -5,8 +5,8 @@
 
 #include <Eigen/Core>
 
+#include "selector/surrogate/kernel.hpp"
 #include "support/numeric/statistics.hpp"
-#include "tuner/search/point.hpp"
 
 namespace autobuild {
 

@@ -41,7 +41,8 @@ Example example_of(const ProgramRecord& record) {
   Example example{.program = record.program,
                   .processor = record.processor,
                   .features = record.features,
-                  .family = record.family()};
+                  .family = record.family(),
+                  .application = record.origin.application};
   bool two_sets = false;
   for (const Measurement& measurement : record.measurements) {
     if (may_owe_to_fusing(measurement, record.features) || has_withdrawn_option(measurement)) continue;

@@ -22,6 +22,7 @@ struct Example {
   std::string family;
   // The common configurations' gains in each set of runs, and 0 where they failed. Empty without two sets.
   std::map<Configuration, Sets> sets;
+  bool application = false;  // Whether its origin marks it as a real application.
 };
 
 using Examples = std::vector<Example>;

@@ -3,6 +3,9 @@
 #include <doctest/doctest.h>
 #include <rapidcheck.h>
 
+#include <nlohmann/json.hpp>
+
+#include "selector/evaluation/replayed_search.hpp"
 #include "selector/evaluation/rivals.hpp"
 #include "selector/evaluation/tally.hpp"
 #include "tests/selector/synthetic.hpp"
@@ -133,6 +136,69 @@ TEST_CASE("the interval holds the true mean about as often as it says, though fa
   }
   CHECK(held >= 85);
   CHECK(held < 100);
+}
+
+TEST_CASE("real applications are also scored apart, and the groups survive their document") {
+  Examples examples = three_programs({.gains = {{a, std::log(2)}, {b, 0}}});
+  CHECK(compare_methods(family_folds(examples, examples, 7, 1), {in_order}).groups.empty());
+  for (Example& example : examples) {
+    example.application = example.program == "p";
+    if (example.application) example.gains[a] = std::log(0.5);
+  }
+  const Evaluation evaluation = Json(compare_methods(family_folds(examples, examples, 7, 1), {in_order}));
+  REQUIRE(evaluation.groups.size() == 2);
+  const Evaluation& applications = evaluation.groups[0];
+  CHECK(applications.name == "applications");
+  CHECK(applications.programs == 1);
+  CHECK(applications.methods.at(0).speedup.at(1).estimate == doctest::Approx(0.5));
+  CHECK(applications.methods.at(0).slower_first_picks == 1);
+  CHECK(evaluation.groups[1].oracle == doctest::Approx(2));
+  CHECK(evaluation.groups[1].methods.at(0).slower_first_picks == 0);
+}
+
+TEST_CASE("a replayed search never repeats a trial, and is blind to the gains that it has not tried") {
+  const std::vector<Configuration> outlines = synthetic::configurations();
+  const std::vector<Prediction> predictions(outlines.size());
+  CHECK(rc::check([&](uint64_t seed) {
+    std::mt19937_64 random(seed);
+    Vector gains(outlines.size());
+    for (double& gain : gains) gain = std::normal_distribution(0.0, 0.1)(random);
+    const std::vector<size_t> trials = replay_search(outlines, predictions, gains, {3}, 5);
+    RC_ASSERT(std::set(trials.begin(), trials.end()).size() == 5U);
+    Vector hidden(outlines.size(), 9);
+    for (const size_t trial : trials) hidden[trial] = gains[trial];
+    RC_ASSERT(replay_search(outlines, predictions, hidden, {3}, 5) == trials);
+  }));
+}
+
+TEST_CASE("a start that knows the best configuration saves trials") {
+  Example pattern;
+  for (const Configuration& each : synthetic::configurations())
+    pattern.gains[each] = 0.1 * static_cast<double>(each.options.size()) + 0.1 * each.has("level", "O3");
+  const auto starting_at = [](const std::string& name, size_t options) {
+    return Method{name, "", [=](const Examples&) {
+                    return Picker{
+                        .pick =
+                            [=](const PredictionRequest& request, size_t) {
+                              const auto first = std::ranges::find_if(
+                                  request.configurations, [&](const Configuration& each) {
+                                    return each.options.size() == options && each.has("level", "O3");
+                                  });
+                              return std::vector{static_cast<size_t>(first - request.configurations.begin())};
+                            },
+                        .predict =
+                            [](const PredictionRequest& request) {
+                              return std::vector<Prediction>(request.configurations.size());
+                            }};
+                  }};
+  };
+  const Examples examples = three_programs(pattern);
+  const Evaluation evaluation = compare_methods(family_folds(examples, examples, 7, 1),
+                                                {starting_at("poor", 1), starting_at("good", 4)});
+  const MethodResult& poor = evaluation.methods.at(0);
+  CHECK(poor.searched.at(6).estimate > poor.searched.at(1).estimate);
+  CHECK(evaluation.trials_to_match(poor) > 1);
+  CHECK(evaluation.trials_to_match(evaluation.methods.at(1)) == 1);
 }
 
 }  // namespace

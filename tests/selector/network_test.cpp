@@ -105,6 +105,8 @@ TEST_CASE("on unseen programs, every method that reads the right feature beats t
   CHECK(speedup_of(evaluation, "tree", 1) > speedup_of(evaluation, "random", 1));
   CHECK(speedup_of(evaluation, "network", 5) > speedup_of(evaluation, "fixed-list", 5) * 0.99);
   CHECK(speedup_of(evaluation, "network", 10) <= evaluation.oracle);
+  CHECK(evaluation.find("network")->coverage > 0.8);
+  CHECK(evaluation.find("network")->coverage < 1);
   CHECK(evaluation.find("network/other-processor") == nullptr);
   CHECK(Json(evaluation)["methods"]["fixed-list"]["speedup_at"]["1"] == fixed);
 }
@@ -146,13 +148,14 @@ TEST_CASE("a new model replaces the old one only if it does better on held-out r
   CHECK(train_successor({few}, model, model, 1).replaced);
 }
 
-TEST_CASE("a model that names no training programs still opens") {
+TEST_CASE("a model that names no training programs and has no calibration still opens") {
   const TemporaryDirectory folder;
   Json document = read_json(planted().model);
-  REQUIRE(document.erase("places") + document.erase("seen") == 2);
+  REQUIRE(document.erase("places") + document.erase("seen") + document.erase("calibration") == 3);
   write_file(folder.path() / "model.json", dump_json(document));
   CHECK(Advisor(folder.path() / "model.json").predict({}, zen, {gcc}).at(0).gain ==
         planted().predict({}, {gcc}).at(0).gain);
+  CHECK(!Advisor(folder.path() / "model.json").predict({}, zen, {gcc}).at(0).interval);
 }
 
 TEST_CASE("an option has its own effect in each language, however few programs are in it") {
@@ -228,6 +231,7 @@ TEST_CASE("a damaged model is refused by name") {
   for (const std::string& text : {good.substr(0, good.size() / 2), std::string("{\"version\": 1}"),
                                   replace_all(good, "\"version\": 1", "\"version\": 2"),
                                   replace_all(good, "\"common\":[", "\"common\":[1,"),
+                                  replace_all(good, "\"slopes\":[", "\"slopes\":[1,"),
                                   replace_all(good, "\"members\": ", "\"members\": -"),
                                   replace_all(good, "\"surprises\": [", "\"surprises\": [[],"),
                                   replace_all(good, "\"llvm.planted\":[", "\"llvm.planted\":[9,")}) {

@@ -4,7 +4,7 @@
 
 #include "compilers/options/configuration.hpp"
 #include "selector/model/prediction.hpp"
-#include "tuner/search/point.hpp"
+#include "tuner/search/encoder.hpp"
 
 namespace autobuild {
 

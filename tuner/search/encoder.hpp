@@ -1,44 +1,15 @@
 #pragma once
 
-// The surrogate's kernel: how alike two configurations are expected to be in speed.
-//
-// The more options two outlines share, the more alike they are. Each refinement adds an effect of its own.
-// That effect holds fully within one outline and partly across one family of compilers, and it holds across
-// families only if it acts at the link. So one trial with several changes tells something about each of them.
-
 #include <set>
 
 #include "compilers/options/toolchain_space.hpp"
+#include "selector/surrogate/kernel.hpp"
 #include "tuner/search/strategy.hpp"
 
 namespace autobuild {
 
 using ToolchainSpaces = std::map<std::string, ToolchainSpace>;  // by toolchain
 using HotFiles = std::map<std::string, double>;  // Each hot source file's share of the run time.
-
-// A configuration, encoded for the kernel.
-struct Point {
-  struct Effect {
-    int name;
-    double size;  // The prior standard deviation of the effect.
-    bool portable;
-    int group;
-  };
-  Family family = Family::gcc;
-  std::string toolchain;
-  std::vector<const OptionRow*> outline;
-  std::vector<Effect> effects;  // Sorted by name.
-  double predicted = 0;         // The network's prediction for the outline.
-  double expected = 0;          // That prediction plus the prior means of the refinements.
-};
-
-// How strongly this program's speed depends on its flags, where 1 is usual.
-struct Scales {
-  double all = 1;
-  std::vector<double> groups;  // A further factor for each group of options.
-};
-
-double covariance(const Point& a, const Point& b, const Scales& scales);
 
 // Turns configurations into points, and remembers which options have been seen to change nothing.
 class Encoder {

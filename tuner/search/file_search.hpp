@@ -5,7 +5,8 @@
 // that try a different option in each file at once. The parts of such a mix affect each other, so it is only
 // a proposal, and is timed as a whole like any other trial.
 
-#include "tuner/search/surrogate.hpp"
+#include "selector/surrogate/surrogate.hpp"
+#include "tuner/search/encoder.hpp"
 
 namespace autobuild {
 

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "tuner/search/point.hpp"
+#include "tuner/search/encoder.hpp"
 
 namespace autobuild {
 

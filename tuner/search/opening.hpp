@@ -3,7 +3,7 @@
 // The trials that every search begins with. They make sure that a tuning is not beaten by a recipe that a
 // user who knows the compilers would try, however few trials its budget buys.
 
-#include "tuner/search/point.hpp"
+#include "tuner/search/encoder.hpp"
 
 namespace autobuild {
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compilers/options/configuration.hpp"
+#include "support/numeric/statistics.hpp"
 #include "support/time.hpp"
 
 namespace autobuild {
@@ -15,6 +16,7 @@ struct Pick {
   double predicted = 0;                   // The logarithm of the speedup that the network predicts.
   double uncertainty = 0;                 // The network's uncertainty about that.
   std::map<std::string, double> reasons;  // Each feature's contribution to the predicted gain.
+  std::optional<Interval> interval;       // It holds the measured gain nine times in ten.
 };
 
 // How fast one hot file was in a trial. Only the differences between trials have a meaning.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "measure/profiling/profiling.hpp"
-#include "tuner/search/point.hpp"
+#include "tuner/search/encoder.hpp"
 
 namespace autobuild {
 

@@ -3,7 +3,7 @@
 // Runs the trials that a LocalExecutor has built, and keeps what their PC samples show.
 
 #include "measure/progress/part_runner.hpp"
-#include "tuner/search/point.hpp"
+#include "tuner/search/encoder.hpp"
 #include "tuner/trials/trial_executor.hpp"
 
 namespace autobuild {

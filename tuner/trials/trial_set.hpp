@@ -1,7 +1,7 @@
 #pragma once
 
 #include "measure/timing/speed_estimates.hpp"
-#include "tuner/search/point.hpp"
+#include "tuner/search/encoder.hpp"
 #include "tuner/trials/trial.hpp"
 #include "tuner/trials/trial_executor.hpp"
 

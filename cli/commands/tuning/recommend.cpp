@@ -55,16 +55,21 @@ int recommend_command(const RecommendArguments& arguments) {
   if (!arguments.json)
     fmt::print("\nThe network's picks, in the order that tune tries them. None is verified or measured.\n\n");
   for (size_t index = 0; index < result.picks.size(); ++index) {
-    const auto& [configuration, gain, uncertainty, reasons] = result.picks[index];
-    document["picks"].push_back({{"configuration", configuration},
-                                 {"flags", result.flags[index]},
-                                 {"predicted", std::exp(gain)},
-                                 {"uncertainty", uncertainty},
-                                 {"reasons", reasons}});
+    const auto& [configuration, gain, uncertainty, reasons, interval] = result.picks[index];
+    document["picks"].push_back(
+        {{"configuration", configuration},
+         {"flags", result.flags[index]},
+         {"predicted", std::exp(gain)},
+         {"uncertainty", uncertainty},
+         {"interval",
+          interval ? Json{{"low", std::exp(interval->low)}, {"high", std::exp(interval->high)}} : Json()},
+         {"reasons", reasons}});
     if (arguments.json) continue;
     Words lines = flag_lines(result.flags[index], configuration);
     for (std::string& line : lines) line = fmt::format("{:<9} {}", configuration.toolchain, line);
-    lines.push_back(fmt::format("{:>8.1f}% uncertainty", 100 * std::expm1(uncertainty)));
+    if (interval)
+      lines.push_back(fmt::format("{:9} between {:.2f}× and {:.2f}×, nine times in ten", "",
+                                  std::exp(interval->low), std::exp(interval->high)));
     append(lines, reason_lines(result.picks[index], result.profile.features));
     print_section(fmt::format("{}.  {:.2f}×", index + 1, std::exp(gain)), lines);
   }

@@ -27,6 +27,7 @@ case_collect_train_and_eval() {
   json ".programs == $(jq .programs "$SOURCE/selector/default-model.json") + 1"
   expect 0 autobuild recommend --top 1 --json
   json '(.similar_programs | length) == 3 and (.picks[0].reasons | keys) == .selected'
+  json '.picks[0] | .interval.low < .predicted and .predicted < .interval.high'
 }
 
 case_collect_goes_beyond_the_common_set() {
