@@ -121,12 +121,13 @@ ClusterOptions ClusterArguments::options(const WorkspaceArguments& workspace) co
   for (const CLI::Option* option : owner->get_options()) {
     const std::string name = option->get_name();
     if (!option->nonpositional() ||
-        matches_any(name, "--slurm --partition --constraint --json --workspace --output --summary --junit"))
+        matches_any(name,
+                    "--slurm --nodes --partition --constraint --json --workspace --output --summary --junit"))
       continue;
     for (const std::string& value : option->results())
       append(forwarded, option->get_expected_min() == 0 ? Words{name + "=" + value} : Words{name, value});
   }
-  return {placements_of(partitions, constraints), forwarded, workspace.folder};
+  return {placements_of(partitions, constraints), forwarded, workspace.folder, nodes};
 }
 
 void add_model_option(CLI::App& command, std::string& model) {

@@ -47,6 +47,7 @@ struct ClusterArguments {
   bool slurm = false;
   Words partitions;
   Words constraints;
+  std::optional<int> nodes;
   const CLI::App* owner = nullptr;  // The command, whose other options each task gets too.
 
   // Returns the option --slurm, which has this description.

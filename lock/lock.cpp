@@ -61,6 +61,7 @@ Winner parse_winner(const Json& json, const std::string& origin) {
     if (json["flags"].contains("semantics") && json["flags"]["semantics"].contains(key))
       winner.flags.semantics[language] = split(json["flags"]["semantics"][key].get<std::string>());
   }
+  winner.modules = json.value("modules", winner.modules);
   winner.keeps_semantics = json["flags"].contains("semantics");
   for (const auto& [file, flags] : json["flags"].value("files", std::map<std::string, std::string>()))
     winner.flags.files[file] = split(flags);
@@ -121,6 +122,7 @@ void to_json(Json& json, const Winner& winner) {
   json = winner.configuration;
   json["compiler_version"] = winner.compiler_version;
   if (!winner.second_version.empty()) json["second_compiler_version"] = winner.second_version;
+  if (!winner.modules.empty()) json["modules"] = winner.modules;
   json["flags"] = winner.flags;
   if (winner.keeps_semantics) json["flags"]["semantics"] = Json::object();
   for (const auto& [language, words] : winner.flags.semantics)

@@ -29,6 +29,7 @@ struct Winner {
   // False for a winner that was verified only on its workload. See lock_upgrade.hpp.
   bool keeps_semantics = true;
   std::string second_version;  // The version of the compiler in `flags.second`, if there is one.
+  std::map<std::string, std::string> modules;  // The environment module of each toolchain that came from one.
 };
 
 // The result for one processor type.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compilers/toolchains/modules.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 
@@ -23,9 +24,20 @@ Words instruction_sets_of(const LockEntry& entry, const Winner& winner) {
   return {entry.processor.isa.begin(), entry.processor.isa.end()};
 }
 
-const Toolchain& installed_toolchain(const std::string& name, const std::string& version,
-                                     const std::vector<Toolchain>& installed, const Notify& warn) {
+Toolchain installed_toolchain(const std::string& name, const std::string& version, const Winner& winner,
+                              std::vector<Toolchain> installed, const Notify& warn) {
+  const std::string module = winner.modules.contains(name) ? winner.modules.at(name) : "";
+  if (std::optional<Toolchain> loaded = module.empty() ? std::nullopt : load_toolchain(module)) {
+    if (!installed.empty()) loaded->bolt = installed.front().bolt;
+    installed.insert(installed.begin(), *loaded);
+  }
   const auto toolchain = std::ranges::find(installed, name, &Toolchain::name);
+  if (toolchain == installed.end() && !module.empty()) {
+    throw UsageError(fmt::format(
+        "{0} names {1} from the module {2}, which could not be loaded; run `module load {2}` first, "
+        "or run `autobuild tune` again",
+        lock_file, printable(name), printable(module)));
+  }
   if (toolchain == installed.end()) {
     throw UsageError(
         fmt::format("{} names {}, which is not installed; install it, or run `autobuild tune` again",
@@ -63,7 +75,7 @@ std::string no_entry_for(const std::string& type, const std::vector<LockEntry>& 
 
 Toolchain find_toolchain(const Winner& winner, const std::vector<Toolchain>& installed, const Notify& warn) {
   const std::string& name = winner.configuration.toolchain;
-  const Toolchain& toolchain = installed_toolchain(name, winner.compiler_version, installed, warn);
+  Toolchain toolchain = installed_toolchain(name, winner.compiler_version, winner, installed, warn);
   for (const auto& [language, flags] : winner.flags.compile) {
     if (toolchain.compiles(language)) continue;
     throw UsageError(
@@ -79,7 +91,7 @@ Toolchain find_toolchain(const Winner& winner, const std::vector<Toolchain>& ins
 void find_second_toolchain(Recipe& recipe, const Winner& winner, const std::vector<Toolchain>& installed,
                            const Notify& warn) {
   if (const std::string& name = winner.flags.second.toolchain; !name.empty())
-    use_second_toolchain(recipe, installed_toolchain(name, winner.second_version, installed, warn));
+    use_second_toolchain(recipe, installed_toolchain(name, winner.second_version, winner, installed, warn));
 }
 
 Recipe recipe_of(const LockEntry& entry, const fs::path& root) {

@@ -6,7 +6,7 @@ namespace autobuild {
 namespace {
 
 // In the order of `Share`.
-constexpr std::array<BudgetShare, 27> budget_shares{{
+constexpr std::array<BudgetShare, 28> budget_shares{{
     {"sample_check", 1.0 / 10, "to see that the program accepts a sample of its matrix"},
     {"full_input", 0.4, "of the time left, to confirm on the full input after a sample"},
     {"long_job", 1.0 / 50, "for one run; a longer job is confirmed from a few whole runs"},
@@ -16,6 +16,7 @@ constexpr std::array<BudgetShare, 27> budget_shares{{
     {"project_tests", 1.0 / 3, "for the project's tests on your own build"},
     {"profiling", 1.0 / 8, "to profile the program"},
     {"work_shares", 1.0 / 3, "of the time left, to balance shares of the work"},
+    {"neighbours", 1.0 / 20, "to see how many trials can run side by side"},
     {"batch", 1.0 / 15, "for one batch of trials"},
     {"first_build", 1.0 / 12, "for a compiler's first build, unless your own takes long"},
     {"later_build", 1.0 / 30, "for each of its later builds, likewise"},

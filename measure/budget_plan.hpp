@@ -21,6 +21,7 @@ enum class Share {
   project_tests,
   profiling,
   work_shares,
+  neighbours,
   batch,
   first_build,
   later_build,

@@ -62,7 +62,7 @@ Baseline build_baseline(Builder& builder, const Runner& runner, const Budget* bu
   Workspace& workspace = runner.workspace();
   // A misnamed compiler is better reported before a long build.
   if (const Words& named = runner.settings().compilers; !named.empty())
-    choose_toolchains(discover_toolchains(builder.compiler_folders()), named);
+    choose_toolchains(discover_toolchains(builder.compiler_folders(), named), named);
   observer.activity("building the baseline");
   fs::remove(workspace.log(baseline_slot));
   // The build may overrun a tiny budget, since only a finished build tells what budget would be enough.
@@ -78,7 +78,7 @@ Baseline build_baseline(Builder& builder, const Runner& runner, const Budget* bu
   return {.identity = build.identity,
           .languages = languages_of(builder.baseline_steps(), runner.settings()),
           .processor = processor_of(runner.workload({}), workspace.scratch("processor")),
-          .installed = discover_toolchains(builder.compiler_folders()),
+          .installed = discover_toolchains(builder.compiler_folders(), runner.settings().compilers),
           // A candidate's build has no cache.
           .costs = {.configure = build.configuring, .build = build.building + build.cache.saved},
           .has_thunks = std::ranges::any_of(

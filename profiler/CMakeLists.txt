@@ -24,6 +24,9 @@ if(NOT AUTOBUILD_TUNER)
   return()
 endif()
 set(autobuild_component tuner)
+autobuild_companion(autobuild-cores hardware/cores_main.cpp)
+target_link_libraries(autobuild-cores PRIVATE PkgConfig::hwloc)
+add_dependencies(profiler autobuild-cores)
 # Only this companion links PAPI, so the main program starts on nodes that lack it.
 pkg_check_modules(papi REQUIRED IMPORTED_TARGET papi)
 autobuild_companion(autobuild-counters counters/counters_main.cpp counters/events/kernel_events.cpp

@@ -15,6 +15,19 @@ int usable_processors() {
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
+ProcessorSet run_only_on(const ProcessorSet& processors) {
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  ProcessorSet before;
+  for (int processor = 0; processor < CPU_SETSIZE; ++processor) {
+    if (CPU_ISSET(processor, &allowed)) before.push_back(processor);
+  }
+  CPU_ZERO(&allowed);
+  for (const int processor : processors) CPU_SET(processor, &allowed);
+  sched_setaffinity(0, sizeof allowed, &allowed);
+  return before;
+}
+
 double usable_memory() {
   double bytes = 0;
   std::ifstream figures("/proc/meminfo");

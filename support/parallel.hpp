@@ -2,11 +2,18 @@
 
 #include <cstddef>
 #include <functional>
+#include <vector>
 
 namespace autobuild {
 
 // The processors that this process may run on.
 int usable_processors();
+
+// Logical processors, by the kernel's numbers.
+using ProcessorSet = std::vector<int>;
+
+// Restricts the calling thread, and all that it starts from now on. Returns the set that it had before.
+ProcessorSet run_only_on(const ProcessorSet& processors);
 
 // The bytes of memory that further processes may take, within the limit of a container or a batch job.
 double usable_memory();

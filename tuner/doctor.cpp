@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compilers/toolchains/modules.hpp"
 #include "compilers/toolchains/probing.hpp"
 #include "features/execution_counts.hpp"
 #include "profiler/counters/counters.hpp"
@@ -90,6 +91,9 @@ DoctorReport examine_machine() {
   for (const Toolchain& toolchain : toolchains) findings.push_back(examine(toolchain));
   if (std::ranges::count(toolchains, Family::gcc, &Toolchain::family) == 0)
     findings.push_back({"gcc", false, "", "apt install gcc g++ gfortran"});
+  if (const Words modules = compiler_modules(); !modules.empty())
+    findings.push_back(
+        {"modules", true, printable(join(modules, ", "), 2000), "to try some, name them in \"compilers\""});
 
   const std::set<std::string> installed =
       toolchains.empty() ? std::set<std::string>() : installed_conditions(toolchains.front());

@@ -24,8 +24,8 @@ bool has_fresh_profile(const LockEntry& old, const Findings& findings) {
 
 bool is_same_build(const Winner& a, const Winner& b) {
   return a.configuration == b.configuration && a.compiler_version == b.compiler_version &&
-         a.second_version == b.second_version && a.flags == b.flags && a.values == b.values &&
-         a.conventions == b.conventions;
+         a.second_version == b.second_version && a.modules == b.modules && a.flags == b.flags &&
+         a.values == b.values && a.conventions == b.conventions;
 }
 
 }  // namespace
@@ -69,6 +69,11 @@ void update_lock(const PreparedProject& project, const fs::path& root, const Sea
                            profiles.empty() ? "" : project.baseline.identity,
                            completed(project.settings, values_of(configuration))};
     result.entry.winner->second_version = recipe.second.version;
+    for (const auto& [name, supported] : search_space.usable) {
+      if (!supported.toolchain.module.empty() &&
+          (name == configuration.toolchain || name == configuration.second_toolchain()))
+        result.entry.winner->modules[name] = supported.toolchain.module;
+    }
     for (const Input& input : project.settings.declared.inputs) result.entry.winner->values.erase(input.name);
     result.commands = project.builder->commands_for(result.entry.winner->values);
     explain_winner(search_space, executor, result);

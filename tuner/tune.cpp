@@ -65,13 +65,11 @@ void add_to_dataset(const PreparedProject& project, const TuneResult& result, Tr
   }
 }
 
-HotParts hot_parts_for(const PreparedProject& project, const Profile& profile, Observer& observer) {
-  HotParts parts = parts_worth_building(project, profile.hot_sources);
-  if (!parts.empty())
+void note_hot_parts(const PreparedProject& project, const Profile& profile, Observer& observer) {
+  if (const HotParts parts = parts_worth_building(project, profile.hot_sources); !parts.empty())
     observer.note(fmt::format(
         "trials compile only the {} of {} that hold the time; the finalist is built whole",
         parts.sources.size(), counted(units_of(project.builder->baseline_steps()).size(), "file")));
-  return parts;
 }
 
 Ranking rank(Advisor& advisor, const Profile& profile, const Processor& processor,
@@ -88,9 +86,11 @@ Ranking rank(Advisor& advisor, const Profile& profile, const Processor& processo
 
 // Runs the trials, the flag minimisation and the confirmation. After an interruption, the result holds the
 // trials so far.
-void run_search(SearchLoop& search_loop, TrialSet& trial_set, const std::vector<Trial>& earlier,
-                const PreparedProject& project, Budget& budget, uint64_t seed, TuneResult& result,
-                Observer& observer) {
+void run_search(const SearchSetup& setup, const Parallelism& parallelism, Worker& worker,
+                const std::vector<Trial>& earlier, TuneResult& result, Observer& observer) {
+  const PreparedProject& project = setup.project;
+  SearchLoop& search_loop = worker.loop;
+  TrialSet& trial_set = worker.trial_set;
   result.resumed = earlier.size();
   if (project.full_input) result.sampled = SampledSearch{project.sample_description};
   try {
@@ -99,12 +99,13 @@ void run_search(SearchLoop& search_loop, TrialSet& trial_set, const std::vector<
       search_loop.start_from(result.previous->winner->configuration,
                              is_comparable(*result.previous, result.entry));
     result.locked_trial = search_loop.locked_trial();
-    search_loop.run_trials();
+    result.only_helped = !run_parallel_trials(setup, parallelism, worker, observer);
+    if (result.only_helped) return;
     search_loop.minimise_leader();
     result.verdict = search_loop.confirm_finalist();
     if (project.full_input && result.sampled)
-      confirm_on_full_input(*project.full_input, trial_set, result.locked_trial, budget, seed, result.verdict,
-                            *result.sampled, observer);
+      confirm_on_full_input(*project.full_input, trial_set, result.locked_trial, setup.budget,
+                            setup.rules.seed, result.verdict, *result.sampled, observer);
   } catch (const Interrupted& interruption) {
     result.interruption = interruption;
     trial_set.drop_unpublished();
@@ -176,27 +177,26 @@ TuneResult tune(const TuneOptions& options, TrialObserver& observer) {
       trials_to_resume(*project.workspace, root, journal.fingerprint, observer);
   const auto save = [&](const std::vector<Trial>& trials) { write_journal(root, journal, trials); };
   save(earlier);
-  LocalExecutor executor(project, search_space, budget, observer, result.profile);
-  executor.require(tests);
-  executor.build_only(hot_parts_for(project, result.profile, observer));
-  if (!result.profile.hot_sources.shares.empty()) executor.runner().time_files(search_space.hot_files);
-  Search search(search_space.spaces, ranked, search_space.hot_files, options.seed, executor.times_files());
-  TrialSet trial_set(executor, search_space.spaces, executor.baseline_runs(), options.seed, observer, save);
+  note_hot_parts(project, result.profile, observer);
   // Learning a long job takes much of the budget, so the search's shares are of what is left.
   const Seconds search_budget = project.baseline.costs.is_long ? budget.left() : budget.total();
-  SearchLoop search_loop(trial_set, search, executor.parallel_builds(),
-                         {search_budget, options.most_trials, options.seed}, observer);
-  run_search(search_loop, trial_set, earlier, project, budget, options.seed, result, observer);
+  const SearchSetup setup{project,        search_space, ranked,
+                          result.profile, budget,       {search_budget, options.most_trials, options.seed}};
+  Worker worker(setup, observer, save);
+  worker.executor.require(tests);
+  run_search(setup, options.parallelism, worker, earlier, result, observer);
+  if (result.only_helped) return result;
 
   // Store what was found.
   journal.finished = !result.interruption;
-  if (journal.finished && !result.nothing_built()) update_lock(project, root, search_space, executor, result);
-  add_to_dataset(project, result, trial_set, observer);
-  save(trial_set.trials());
-  add_function_changes(project, executor, result);
-  explain_wrong_output(project, search_space, executor, result, observer);
+  if (journal.finished && !result.nothing_built())
+    update_lock(project, root, search_space, worker.executor, result);
+  add_to_dataset(project, result, worker.trial_set, observer);
+  save(worker.trial_set.trials());
+  add_function_changes(project, worker.executor, result);
+  explain_wrong_output(project, search_space, worker.executor, result, observer);
   project.workspace->empty(!journal.finished);
-  add_last_findings(project, search_space, executor, result);
+  add_last_findings(project, search_space, worker.executor, result);
   return result;
 }
 

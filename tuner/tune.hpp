@@ -1,6 +1,7 @@
 #pragma once
 
 #include "selector/model/advisor.hpp"
+#include "tuner/parallel/parallel_trials.hpp"
 #include "tuner/tune_result.hpp"
 
 namespace autobuild {
@@ -11,6 +12,7 @@ struct TuneOptions {
   std::optional<int> most_trials;
   uint64_t seed = 1;
   fs::path results;  // The folder for the lock, the journal and the logs, if not the project.
+  Parallelism parallelism;
 };
 
 // Finds the fastest build of a project that gives the same results, and writes it to the lock.

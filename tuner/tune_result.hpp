@@ -28,6 +28,7 @@ struct TimeAccount {
 
 struct TuneResult {
   std::optional<Interrupted> interruption;  // If set, there is no verdict, and the lock is unchanged.
+  bool only_helped = false;                 // If set, another node has the verdict.
   LockEntry entry;
   std::optional<LockEntry> previous;  // The entry that the lock had for this processor type.
   bool lock_kept = false;             // Whether that entry still stands.

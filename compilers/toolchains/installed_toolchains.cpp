@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "compilers/toolchains/modules.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "support/process/process.hpp"
@@ -11,7 +12,10 @@
 namespace autobuild {
 namespace {
 
-bool answers_to(const Toolchain& toolchain, const std::string& name) {
+bool answers_to(const Toolchain& toolchain, const std::string& given) {
+  if (given == toolchain.module) return true;
+  if (contains(given, "/")) return false;
+  const std::string name = lowercase(given);
   const std::optional<Tool> tool = tool_named(name);
   const bool by_driver = tool && toolchain.tools.contains(*tool) &&
                          std::ranges::any_of(driver_names(toolchain.family), [&](const std::string& driver) {
@@ -29,7 +33,7 @@ std::string ask_here(const Words& argv) {
   return answer.exit.ok() ? answer.text : "";
 }
 
-std::vector<Toolchain> discover_toolchains(const std::vector<fs::path>& first) {
+std::vector<Toolchain> discover_toolchains(const std::vector<fs::path>& first, const Words& named) {
   const std::vector<fs::path> folders = compiler_folders(first);
   const std::vector<fs::path> compilers = find_c_compilers(folders);
   std::vector<std::optional<Toolchain>> identified(compilers.size());
@@ -39,6 +43,19 @@ std::vector<Toolchain> discover_toolchains(const std::vector<fs::path>& first) {
   std::set<std::string> names;
   for (const auto& toolchain : identified) {
     if (toolchain && names.insert(toolchain->name()).second) toolchains.push_back(*toolchain);
+  }
+  for (const std::string& name : named) {
+    if (std::ranges::any_of(toolchains, [&](const Toolchain& each) { return answers_to(each, name); }))
+      continue;
+    const std::optional<Toolchain> loaded = load_toolchain(name);
+    if (!loaded) continue;
+    const auto same = std::ranges::find(toolchains, loaded->name(), &Toolchain::name);
+    if (same != toolchains.end() && !same->module.empty()) {
+      throw UsageError(
+          fmt::format("the modules {} and {} both give {}; name only one of them in \"compilers\"",
+                      printable(same->module), printable(name), same->name()));
+    }
+    (same != toolchains.end() ? *same : toolchains.emplace_back()) = *loaded;
   }
   const fs::path bolt = find_bolt(folders);
   for (Toolchain& toolchain : toolchains) toolchain.bolt = bolt;
@@ -53,9 +70,9 @@ std::vector<Toolchain> choose_toolchains(const std::vector<Toolchain>& installed
   for (const Toolchain& toolchain : installed) known.push_back(toolchain.name());
   std::set<std::string> wanted;
   for (const std::string& name : names) {
-    const auto found =
-        std::ranges::find_if(installed, [&](auto& each) { return answers_to(each, lowercase(name)); });
+    const auto found = std::ranges::find_if(installed, [&](auto& each) { return answers_to(each, name); });
     if (found == installed.end()) {
+      for (const std::string& module : compiler_modules()) known.push_back(printable(module));
       throw UsageError(
           fmt::format("\"compilers\" (in autobuild.json, or --compilers) names {}, which is not installed; "
                       "this machine has {}",

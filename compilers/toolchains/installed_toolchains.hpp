@@ -9,7 +9,8 @@ std::string ask_here(const Words& argv);
 
 // Every compiler in `first`, on PATH and in the distributions' usual places.
 // GCC comes before Clang, and newer before older.
-std::vector<Toolchain> discover_toolchains(const std::vector<fs::path>& first = {});
+// Each of the `named` compilers that is not found so is looked for as an environment module.
+std::vector<Toolchain> discover_toolchains(const std::vector<fs::path>& first = {}, const Words& named = {});
 
 // Those that the user named, as "gcc-12", "clang" or "gfortran-13". All of them for no names.
 // Throws UsageError for one that is not installed.

@@ -48,14 +48,17 @@ void each_field(Recipe& recipe, const Visit& visit) {
   visit("c compiler", recipe.c_compiler);
   visit("archiver", recipe.archiver);
   visit("bolt", recipe.bolt);
+  visit("runtime folder", recipe.runtime_folders);
   visit("instruction set", recipe.instruction_sets);
   visit("fat objects", recipe.fat_objects);
   visit("huge heap", recipe.huge_heap);
   visit("configuring", recipe.configuring);
   visit("root", recipe.root);
   visit("record", recipe.record);
+  visit("remarks", recipe.remarks);
   visit("kept link", recipe.kept_links);
   visit("toolchain", recipe.exported.toolchain);
+  visit("module", recipe.exported.modules);
   visit("language", recipe.exported.languages);
   visit("compiler folder", recipe.exported.compiler_folders);
   visit("landmark", recipe.exported.landmarks);

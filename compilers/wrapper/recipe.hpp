@@ -71,6 +71,7 @@ struct ProfileUse {
 // What an exported file must find on the machine where it is used.
 struct ExportSettings {
   std::string toolchain;   // "clang-19"
+  Words modules;           // The environment modules that the toolchains came from.
   Words languages;         // The languages that the toolchain must compile.
   Words compiler_folders;  // The folders of the compilers that the project names by path.
   Words landmarks;         // Some of the project's files, by which its root is recognised.
@@ -101,12 +102,14 @@ struct Recipe {
   fs::path c_compiler;
   fs::path archiver;
   fs::path bolt;
+  Words runtime_folders;     // As in Toolchain.
   fs::path huge_heap;        // The path of huge_heap.c.
   Words instruction_sets;    // The instruction sets that the target may use, by their names in /proc/cpuinfo.
   bool fat_objects = false;  // see fat_object.hpp
   bool configuring = false;  // every command is a probe
   fs::path root;             // The root of the tree that is being built. It is empty in an export.
   fs::path record;           // where to append what was compiled
+  fs::path remarks;          // If set, the compilers write their remarks to files in this folder.
   Words kept_links;          // Binaries that a trial does not link again while they exist.
   SecondCompiler second;
   fs::path

@@ -35,6 +35,28 @@ std::string version_in_banner(const std::string& banner) {
   return "";
 }
 
+Words find_runtime_folders(const Toolchain& toolchain, const CompilerQuery& ask) {
+  const auto is_system = [](const fs::path& path) {
+    return matches_any(path.string(), "/usr/bin/* /usr/lib/* /usr/lib64/* /lib/* /lib64/*");
+  };
+  const fs::path compiler = fs::canonical(toolchain.compiler(Language::c));
+  if (is_system(compiler)) return {};
+  Words folders;
+  const Family family = toolchain.family;
+  for (const std::string& library :
+       split(family == Family::gcc     ? "libgcc_s.so.1 libstdc++.so.6 libgfortran.so"
+             : family == Family::intel ? "libimf.so libifcore.so"
+                                       : "libomp.so libc++.so.1 libstdc++.so.6")) {
+    fs::path file(trim(ask({toolchain.compiler(Language::c), "-print-file-name=" + library})));
+    if (!file.is_absolute()) file = compiler.parent_path().parent_path() / "lib" / library;
+    std::error_code is_missing;
+    file = fs::canonical(file, is_missing);
+    if (!is_missing && !is_system(file) && !is_among(file.parent_path().string(), folders))
+      folders.push_back(file.parent_path());
+  }
+  return folders;
+}
+
 }  // namespace
 
 Words driver_names(Family family) {
@@ -95,6 +117,7 @@ std::optional<Toolchain> identify_toolchain(const fs::path& compiler, const Comp
     if (!tool.empty()) toolchain.tools[*tool_named(name)] = tool;
   }
   if (!gcc) toolchain.profdata = sibling(compiler, toolchain, "llvm-profdata");
+  toolchain.runtime_folders = find_runtime_folders(toolchain, ask);
   return toolchain;
 }
 
@@ -115,6 +138,7 @@ void use_toolchain(Recipe& recipe, const Toolchain& toolchain) {
   recipe.c_compiler = toolchain.compiler(Language::c);
   recipe.archiver = toolchain.tools.contains(Tool::ar) ? toolchain.tools.at(Tool::ar) : "ar";
   recipe.bolt = toolchain.bolt;
+  recipe.runtime_folders = toolchain.runtime_folders;
   for (const Language language : all_languages) {
     if (toolchain.compiles(language)) recipe.compilers[language] = toolchain.compiler(language);
   }

@@ -17,6 +17,8 @@ struct Toolchain {
   std::map<Tool, fs::path> tools;
   fs::path profdata;  // Clang's profile merger; empty if it is missing
   fs::path bolt;      // The newest llvm-bolt, which serves every compiler. It is empty if none is installed.
+  Words runtime_folders;  // Where its runtime libraries are, if the loader would not find them by itself.
+  std::string module;     // The environment module that it comes from, if any.
 
   std::string name() const { return std::string(name_of(family)) + "-" + std::to_string(major); }
   bool compiles(Language language) const { return tools.contains(compiler_of(language)); }

@@ -148,6 +148,7 @@ Exported export_locked(const ExportOptions& options) {
   Recipe recipe = recipe_of(*entry, root);
   recipe.exported = {.toolchain = entry->winner->configuration.toolchain,
                      .checks_processor = options.processor.empty()};
+  for (const auto& [toolchain, module] : entry->winner->modules) recipe.exported.modules.push_back(module);
   for (const fs::path& folder : overrides.folders()) recipe.exported.compiler_folders.push_back(folder);
   for (const auto& [language, flags] : entry->winner->flags.compile)
     recipe.exported.languages.emplace_back(name_of(language));

@@ -143,6 +143,15 @@ HotSources find_hot_sources(const PcSamples& samples, const std::vector<BuildSte
   return hot;
 }
 
+HotSources HotSources::after_move(const fs::path& from, const fs::path& to) const {
+  const auto moved = [&](const fs::path& path) { return autobuild::after_move(path, from, to); };
+  HotSources copy{.build_share = build_share, .times_linked = times_linked};
+  for (const auto& [source, share] : shares) copy.shares[moved(source)] = share;
+  for (const auto& [source, own] : functions) copy.functions[moved(source)] = own;
+  for (const fs::path& binary : binaries) copy.binaries.insert(moved(binary));
+  return copy;
+}
+
 HotParts HotSources::parts() const {
   HotParts parts{.binaries = binaries};
   for (const auto& [source, share] : shares) parts.sources.insert(source);

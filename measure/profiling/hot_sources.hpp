@@ -24,6 +24,8 @@ struct HotSources {
   double times_linked = 1;
 
   HotParts parts() const;
+  // The same sources and binaries in a workspace that has moved.
+  HotSources after_move(const fs::path& from, const fs::path& to) const;
 };
 
 // `samples` are those in the binaries that the steps made.

@@ -58,6 +58,15 @@ std::optional<std::vector<std::optional<Outcome>>> PartRunner::run_parts(std::ve
   return timed;
 }
 
+std::vector<std::optional<Outcome>> PartRunner::run_parts_side_by_side(std::vector<Turn> turns) const {
+  const SampledRun how = how_to_stop(turns.at(0).slot, std::nullopt);
+  for (Turn& turn : turns) turn.how = how;
+  std::vector<std::optional<Outcome>> timed;
+  for (const Outcome& outcome : project_.verified->run_side_by_side(turns))
+    timed.push_back(time_part(outcome, how, false));
+  return timed;
+}
+
 void PartRunner::time_whole(const std::string& slot, Outcome& outcome) {
   if (outcome.status != TrialStatus::ok) return;
   const SampledProcess* found = following_process(outcome.processes, part_);

@@ -26,6 +26,9 @@ class PartRunner {
   std::optional<std::vector<std::optional<Outcome>>> run_parts(std::vector<Turn> turns) const;
   std::optional<std::vector<Outcome>> run_wholes(std::vector<Turn> turns);
 
+  // The same for parts that run at the same time.
+  std::vector<std::optional<Outcome>> run_parts_side_by_side(std::vector<Turn> turns) const;
+
   // Whether this candidate passed progress points in the latest whole run that did.
   bool passes_points(const std::string& slot) const { return slot == ran_whole_; }
 

@@ -11,16 +11,16 @@ namespace {
 
 // With fewer turns, little is gained over runs that follow each other.
 constexpr double fewest_slices = 8;
+constexpr size_t largest_round = 10;
 
-// A program keeps its core busy while it waits for a GPU, and the GPU would work on through the pauses.
+}  // namespace
+
 bool may_use_device(const Baseline& baseline) {
   static const Pattern driver(R"(/lib(cuda|nvidia|OpenCL|amdhip|hsa|ze_|vulkan)[^/]*$)");
   if (!baseline.samples || baseline.samples->empty()) return !baseline.processor.accelerators.empty();
   return std::ranges::any_of(*baseline.samples,
                              [](const auto& each) { return driver.found_in(each.first.string()); });
 }
-
-}  // namespace
 
 int steadily_busy_cores(const RunRecord& run, int usable_cores) {
   constexpr double least_busy = 0.9;
@@ -43,7 +43,8 @@ Interleaver::Interleaver(const PreparedProject& project) : workspace_(*project.w
   slice_ = slice_for(1024 * static_cast<double>(baseline.run.usage.peak_kib),
                      static_cast<double>(baseline.processor.l3_bytes));
   // The program's own clock, which gives a metric, runs on through the pauses. The first run says nothing of
-  // another workload or variant.
+  // another workload or variant. A program keeps its core busy while it waits for a GPU, and the GPU would
+  // work on through the pauses.
   if (settings.metric || settings.runs().size() > 1 || !settings.declared.variants.empty() ||
       baseline.run.time < fewest_slices * slice_ ||
       steadily_busy_cores(baseline.run, usable_processors()) == 0 || may_use_device(baseline) ||
@@ -65,7 +66,7 @@ bool Interleaver::baseline_stands_it(const WorkloadVerifier& verifier, const Tur
 
 std::optional<std::vector<Outcome>> Interleaver::run(const WorkloadVerifier& verifier,
                                                      const std::vector<Turn>& turns) {
-  if (!is_on() || turns.size() > most_runs_) return std::nullopt;
+  if (!is_on() || turns.size() > std::min(most_runs_ / places_, largest_round)) return std::nullopt;
   std::vector<Outcome> outcomes = verifier.run_in_slices(turns, slice_);
   for (size_t index = 0; index < turns.size(); ++index) {
     const Turn& turn = turns[index];

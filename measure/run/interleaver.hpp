@@ -8,6 +8,11 @@
 
 namespace autobuild {
 
+struct Baseline;
+
+// Whether the job may give work to a GPU or another accelerator.
+bool may_use_device(const Baseline& baseline);
+
 // How many cores the run kept busy from start to end: one, or all that there are. It is zero for any other
 // run, which may have waited for something that would go on while it was paused.
 int steadily_busy_cores(const RunRecord& run, int usable_cores);
@@ -21,6 +26,8 @@ class Interleaver {
   explicit Interleaver(const PreparedProject& project);
 
   bool is_on() const { return most_runs_ > 1; }
+  // Says that this many places interleave their rounds at the same time.
+  void share_memory(size_t places) { places_ = places; }
 
   // Returns nothing if the builds have to run one after another. If it finds that the project's own build
   // cannot stand being interleaved, as when it needs a port to itself, no later round is.
@@ -31,7 +38,8 @@ class Interleaver {
 
   Workspace& workspace_;
   Seconds slice_{};
-  size_t most_runs_ = 1;
+  size_t most_runs_ = 1;  // How many runs the memory holds.
+  size_t places_ = 1;
 };
 
 }  // namespace autobuild

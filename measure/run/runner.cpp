@@ -18,6 +18,14 @@ void require_started(const RunRecord& run) {
     throw Failure("a run could not be started\n" + last_words(run));
 }
 
+std::string on_own_nodes(const std::string& launcher) {
+  const std::string nodes = variable(own_nodes_variable);
+  return nodes.empty() || !contains(launcher, "srun")
+             ? launcher
+             : fmt::format("{} --overlap --nodes={} --nodelist={}", launcher, split(nodes, ",").size(),
+                           shell_quote(nodes));
+}
+
 }  // namespace
 
 Settings Runner::settings_for(const Subject& subject) const {
@@ -37,7 +45,7 @@ Workload Runner::workload_in(const Subject& subject, const fs::path& layer) cons
   const Settings resolved = settings_for(subject);
   const bool has_ranks = !resolved.launcher.empty();
   return {.command = resolved.run,
-          .launcher = resolved.launcher,
+          .launcher = on_own_nodes(resolved.launcher),
           .pin = resolved.pin,
           .directory = in_layer(layer, workspace_.project()),
           .environment = resolved.env,
@@ -88,7 +96,6 @@ void Runner::run_together(const std::vector<RunOrder>& orders, const std::vector
 }
 
 size_t Runner::copies_that_can_coexist(const RunRecord& run) const {
-  constexpr size_t most_copies = 10;
   // Another build may need more memory, and the peak is that of the largest process alone.
   constexpr double memory_margin = 2;
   // A launcher's ranks may be on other nodes, and a platform may have a device.
@@ -96,7 +103,7 @@ size_t Runner::copies_that_can_coexist(const RunRecord& run) const {
       !settings_.declared.platforms.empty())
     return 1;
   const double bytes = memory_margin * 1024 * static_cast<double>(std::max(run.usage.peak_kib, 1L));
-  return std::clamp<size_t>(static_cast<size_t>(usable_memory() / bytes), 1, most_copies);
+  return std::max<size_t>(static_cast<size_t>(usable_memory() / bytes), 1);
 }
 
 void Runner::warm_up(const Subject& subject, Seconds timeout) {

@@ -9,6 +9,9 @@
 
 namespace autobuild {
 
+// In an allocation that several tasks of one tuning share, this names the nodes that a task's `srun` may use.
+inline constexpr const char* own_nodes_variable = "AUTOBUILD_NODES";
+
 // The sample, or the smaller command, that runs in place of the full input.
 struct StandIn {
   Values inputs;

@@ -25,6 +25,13 @@ class VerifiedRunner {
     return interleaver_.run(verifiers_.front(), turns);
   }
 
+  // See Interleaver::share_memory.
+  void share_memory(size_t places) const { interleaver_.share_memory(places); }
+  // Runs the builds at the same time on the first workload.
+  std::vector<Outcome> run_side_by_side(const std::vector<Turn>& turns) const {
+    return verifiers_.front().run_in_slices(turns, {});
+  }
+
   const Coverage& coverage() const { return coverage_; }
   const std::vector<SampledExperiment>& sampled_experiments() const {
     return verifiers_.front().sampled_experiments();

@@ -197,12 +197,12 @@ std::vector<Outcome> WorkloadVerifier::run_in_slices(const std::vector<Turn>& tu
   const double shortest = std::ranges::min(turns, {}, &Turn::length).length;
   std::vector<RunOrder> orders;
   std::vector<Seconds> slices;
-  for (const auto& [slot, lost_at, how, length] : turns) {
+  for (const auto& [slot, lost_at, how, length, prefix] : turns) {
     orders.push_back({{slot, {}, baseline_.command, baseline_.stand_in},
                       limit_for(lost_at ? std::optional(Seconds(*lost_at)) : std::nullopt),
-                      {},
+                      prefix,
                       how.sampling});
-    slices.push_back(slice * std::min(length / shortest, most_stretch));
+    if (slice > Seconds(0)) slices.push_back(slice * std::min(length / shortest, most_stretch));
   }
   std::vector<Outcome> outcomes;
   runner_.run_together(orders, slices, [&](size_t index, const RunRecord& run) {

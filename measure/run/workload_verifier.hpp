@@ -22,6 +22,7 @@ struct Turn {
   std::optional<double> lost_at;
   SampledRun how;
   double length = 1;  // Its expected time, in any unit that the round shares.
+  Words prefix;       // It goes before the command.
 };
 
 // Runs builds on one workload, and judges every run by its exit status, its output and its metric.
@@ -46,7 +47,8 @@ class WorkloadVerifier {
   Outcome run_baseline(const SampledRun& how = {}) const;
 
   // Runs and judges the builds in slices. The shortest run's slices last `slice`, and the others' are longer,
-  // so that all end at about the same time. A failure of the baseline is an outcome like any other.
+  // so that all end at about the same time. A failure of the baseline is an outcome like any other. With
+  // no `slice`, they run side by side.
   std::vector<Outcome> run_in_slices(const std::vector<Turn>& turns, Seconds slice) const;
 
   const Coverage& coverage() const { return coverage_; }

@@ -26,6 +26,7 @@ class Budget {
   Seconds spent() const { return now() - started_; }
   Seconds left() const { return total() - spent(); }
   Seconds share(Share which) const { return share_of(total(), which); }
+  void extend(Seconds time) { total_ += time; }
   // Sets this much aside, in place of any earlier reserve.
   void reserve(Seconds time) { reserved_ = time; }
 

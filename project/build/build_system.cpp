@@ -99,7 +99,13 @@ BuildCommands cmake_commands(const fs::path& root, const std::string& commands) 
 std::optional<CMakePreset> choose_preset(const fs::path& root, const Settings& settings,
                                          const std::string& commands) {
   if (settings.preset.empty() && settings.configure) return std::nullopt;
-  std::vector<CMakePreset> presets = read_cmake_presets(root);
+  std::vector<CMakePreset> presets;
+  try {
+    presets = read_cmake_presets(root);
+  } catch (const UsageError&) {
+    // CMake cannot use such presets either, so the user builds without them.
+    if (!settings.preset.empty()) throw;
+  }
   if (!settings.preset.empty()) {
     Words names;
     for (const CMakePreset& preset : presets) {

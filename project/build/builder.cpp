@@ -20,7 +20,6 @@
 namespace autobuild {
 namespace {
 
-constexpr const char* source_slot = "source";
 constexpr const char* program_log = "programs";
 
 // A TCP port that nothing on this machine listens on just now.
@@ -38,14 +37,6 @@ Environment build_environment(Environment environment) {
   // __DATE__ and __TIME__ would make every binary, and perhaps its output, differ from every other.
   if (variable("SOURCE_DATE_EPOCH", environment).empty()) environment["SOURCE_DATE_EPOCH"] = "1700000000";
   return environment;
-}
-
-// If the user's build command is parallel by itself, running several at once would overload the machine.
-int parallel_builds_for(const Settings& settings, int jobs) {
-  static const Pattern parallel(R"((^|\s)(-j|--jobs|--parallel|-P|ninja|meson))");
-  std::string builds = settings.build;
-  for (const Platform& platform : settings.declared.platforms) builds += " " + platform.build;
-  return parallel.found_in(builds) ? 1 : jobs;
 }
 
 Seconds run_step(Command command, Seconds deadline, BuildResult& result) {
@@ -75,14 +66,27 @@ Builder::Builder(const Settings& settings, Workspace& workspace, int jobs, bool 
                  MachineLock* machine)
     : workspace_(workspace),
       machine_(machine),
-      jobs_(jobs),
       settings_(settings),
       confinement_(workspace, settings, standalone),
       usual_(setup_for({})),
-      parallel_builds_(confinement_.has_views() && !standalone ? parallel_builds_for(settings, jobs) : 1) {
+      builds_side_by_side_(confinement_.has_views() && !standalone && !sets_own_jobs()) {
+  set_jobs(jobs);
   confinement_.share_inputs(stage_tree(confinement_.policy(),
                                        in_layer(workspace.parked(source_slot), workspace.project()),
                                        settings.data, {workspace.folder(), cache_home(), data_home()}));
+}
+
+bool Builder::sets_own_jobs() const {
+  static const Pattern parallel(R"((^|\s)(-j|--jobs|--parallel|-P|ninja|meson))");
+  std::string builds = settings_.build;
+  for (const Platform& platform : settings_.declared.platforms) builds += " " + platform.build;
+  return parallel.found_in(builds);
+}
+
+// If the user's build command is parallel by itself, running several at once would overload the machine.
+void Builder::set_jobs(int jobs) {
+  jobs_ = jobs;
+  parallel_builds_ = builds_side_by_side_ ? jobs : 1;
 }
 
 Builder::Setup& Builder::setup_for(const Values& values) {
@@ -126,7 +130,7 @@ void Builder::configure(Job& job) {
   const BuildCommands& commands = job.setup->commands;
   const std::string compilers = job.toolchain != nullptr ? job.toolchain->name() : "own";
   const bool is_own_step = !commands.configure.empty() && !builds_while_configuring_;
-  job.origin = is_own_step ? "configured-" + compilers + "-" + job.setup->key : source_slot;
+  job.origin = is_own_step ? configured_slots + compilers + "-" + job.setup->key : source_slot;
   if (!is_own_step || workspace_.holds(job.origin)) return;
   BuildResult& result = job.result;
   result.command = configure_command(job);
@@ -337,7 +341,7 @@ bool Builder::outdate_outside_products() {
   if (products.empty()) return false;
   workspace_.park();
   for (const fs::path& product : products) stage_as_old(product, workspace_.parked(source_slot));
-  if (const std::string configured = "configured-own-" + usual_.key; workspace_.holds(configured))
+  if (const std::string configured = configured_slots + ("own-" + usual_.key); workspace_.holds(configured))
     workspace_.discard(configured);
   built_.clear();
   baseline_.clear();

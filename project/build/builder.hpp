@@ -69,6 +69,15 @@ class Builder {
   Exit run_in_build(const std::string& slot, const std::string& command, const fs::path& log,
                     Seconds timeout);
 
+  // For a forked process: goes on in another folder, with copies of the sources, of the configured trees and
+  // of the baseline. See Workspace::branch_off.
+  void branch_off(const fs::path& folder);
+  // How many compilations may run at once.
+  int jobs() const { return jobs_; }
+  void set_jobs(int jobs);
+  // Whether the project's own command decides how many compilations run at once.
+  bool sets_own_jobs() const;
+
   // The wall time of all builds so far.
   Seconds time_spent() const { return time_spent_; }
   // How many builds can run side by side.
@@ -93,6 +102,9 @@ class Builder {
   const Conventions& conventions() const { return conventions_; }
 
  private:
+  static constexpr const char* source_slot = "source";
+  static constexpr const char* configured_slots = "configured-";  // How the names of those slots begin.
+
   // The parts of a build, other than its flags, that variants may change.
   struct Setup {
     std::string key;
@@ -139,13 +151,14 @@ class Builder {
   Workspace& workspace_;
   MachineLock* machine_;
   Seconds time_spent_{};
-  int jobs_;
+  int jobs_ = 1;
   std::time_t started_ = std::time(nullptr);
   Settings settings_;
   Confinement confinement_;
   std::map<std::string, Setup> setups_;
   Setup& usual_;
-  int parallel_builds_;
+  bool builds_side_by_side_;
+  int parallel_builds_ = 1;
   bool serial_ = false;
   bool rebuilds_in_part_ = true;
   std::set<std::string> unmixable_;  // The toolchains that failed to build on the baseline's objects.

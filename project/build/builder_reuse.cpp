@@ -14,6 +14,21 @@ bool Builder::mixes_with_baseline(const Toolchain& toolchain) const {
          });
 }
 
+void Builder::branch_off(const fs::path& folder) {
+  const auto follow = [&, before = workspace_.folder()](fs::path& path) {
+    path = after_move(path, before, folder);
+  };
+  workspace_.branch_off(folder, [](const std::string& slot) {
+    return slot == source_slot || slot == baseline_slot || slot.starts_with(configured_slots);
+  });
+  confinement_.follow_workspace();
+  for (BuildStep& step : baseline_) {
+    for (fs::path* path : {&step.source, &step.output, &step.directory}) follow(*path);
+    std::ranges::for_each(step.inputs, follow);
+  }
+  built_.at(baseline_slot).links = links_of(baseline_);
+}
+
 // The sources that a job must compile if it starts from the relative's slot. Returns nothing if it cannot
 // start there.
 std::optional<std::set<fs::path>> Builder::sources_to_compile(const Job& job,

@@ -138,6 +138,14 @@ void Confinement::refuse_remote_starts() const {
 
 void Confinement::save() const { write_file(policy_file(policy_), pack(policy_)); }
 
+void Confinement::follow_workspace() {
+  policy_.workspace = workspace_.folder();
+  fs::create_directories(policy_.mounts());
+  fs::create_symlink(policy_.project, policy_.original());
+  refuse_remote_starts();
+  save();
+}
+
 void Confinement::share_inputs(const std::vector<fs::path>& inputs) {
   policy_.read_only.insert(policy_.read_only.end(), inputs.begin(), inputs.end());
   save();

@@ -22,6 +22,9 @@ class Confinement {
   // Records the inputs that are too large to be copied. Call it before any command.
   void share_inputs(const std::vector<fs::path>& inputs);
 
+  // Call this after Workspace::branch_off.
+  void follow_workspace();
+
   // The words to put before a command that is to run in the tree of `layer`.
   Words prefix(Role role, const fs::path& layer) const;
   Words prefix(Role role) const { return prefix(role, workspace_.active_layer()); }

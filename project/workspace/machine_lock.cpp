@@ -9,8 +9,9 @@ namespace autobuild {
 namespace {
 
 // The lock file has the node's name in it, because nodes may share their temporary folder.
-fs::path machine_lock_file(const std::string& purpose) {
-  return fs::temp_directory_path() / ("autobuild-" + purpose + "-" + node_name() + ".lock");
+std::unique_ptr<FileLock> open_machine_lock(const std::string& purpose) {
+  return std::make_unique<FileLock>(
+      fs::temp_directory_path() / ("autobuild-" + purpose + "-" + node_name() + ".lock"), true);
 }
 
 }  // namespace
@@ -18,8 +19,8 @@ fs::path machine_lock_file(const std::string& purpose) {
 MachineLock::MachineLock(Seconds patience, std::function<void(const std::string&)> tell)
     : patience_(patience),
       tell_(std::move(tell)),
-      queue_(machine_lock_file("queue"), true),
-      machine_(machine_lock_file("machine"), true) {}
+      queue_(open_machine_lock("queue")),
+      machine_(open_machine_lock("machine")) {}
 
 void MachineLock::wait_for(const FileLock& lock, FileLock::Mode mode) {
   for (const Seconds start = now(); !gave_up_ && !lock.try_lock(mode);) {
@@ -35,14 +36,31 @@ void MachineLock::wait_for(const FileLock& lock, FileLock::Mode mode) {
   }
 }
 
+void MachineLock::rest(Seconds time) {
+  machine_->unlock();
+  held_for_.reset();
+  pause_for(time);
+}
+
+void MachineLock::start_sharing() {
+  shares_while_timing_ = true;
+  take(Work::building);
+}
+
+void MachineLock::branch_off() {
+  *this = MachineLock(patience_, [](const std::string&) {});
+  shares_while_timing_ = true;
+}
+
 void MachineLock::take(Work work) {
+  if (shares_while_timing_) work = Work::building;
   const Seconds start = now();
   if (held_for_ == work && start < held_until_) return;
-  machine_.unlock();
+  machine_->unlock();
   // Whoever waits for the machine holds the queue, so the one who has just had a turn cannot take the next.
-  wait_for(queue_, FileLock::Mode::exclusive);
-  wait_for(machine_, work == Work::timing ? FileLock::Mode::exclusive : FileLock::Mode::shared);
-  queue_.unlock();
+  wait_for(*queue_, FileLock::Mode::exclusive);
+  wait_for(*machine_, work == Work::timing ? FileLock::Mode::exclusive : FileLock::Mode::shared);
+  queue_->unlock();
   const Seconds wait = now() - start;
   held_for_ = work;
   held_until_ = now() + wait;

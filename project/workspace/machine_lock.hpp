@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "support/files/file_lock.hpp"
 #include "support/time.hpp"
@@ -21,12 +22,22 @@ class MachineLock {
   // command's long builds.
   void take(Work work);
 
+  // Leaves the machine to the others for this long.
+  void rest(Seconds time);
+
+  // While one command's trials run side by side, its timed runs share the machine as builds do.
+  void start_sharing();
+  void stop_sharing() { shares_while_timing_ = false; }
+  // For a forked process: from now on, it takes its turns by itself, and says nothing of them.
+  void branch_off();
+
  private:
   void wait_for(const FileLock& lock, FileLock::Mode mode);
   Seconds patience_;
   std::function<void(const std::string&)> tell_;
-  FileLock queue_;
-  FileLock machine_;
+  std::unique_ptr<FileLock> queue_;
+  std::unique_ptr<FileLock> machine_;
+  bool shares_while_timing_ = false;
   std::optional<Work> held_for_;
   Seconds held_until_{};
 

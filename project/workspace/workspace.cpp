@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "project/workspace/staging.hpp"
 #include "project/workspace/whiteouts.hpp"
 #include "support/error.hpp"
@@ -56,6 +58,29 @@ void Workspace::empty(bool keep_profiles) {
   }
   slots_.clear();
   active_.clear();
+}
+
+void Workspace::branch_off(const fs::path& folder, const std::function<bool(const std::string&)>& keeps) {
+  const fs::path before = std::exchange(folder_, folder);
+  logs_ = folder_ / "logs";
+  fs::create_directories(logs_);
+  std::erase_if(slots_, [&](const auto& slot) { return !keeps(slot.first); });
+  for (const fs::path& layer : list_folder(before / "slots")) {
+    const std::string slot = layer.filename();
+    if (!keeps(slot)) continue;
+    copy_exactly(layer, parked(slot));
+    if (const fs::path old = after_move(spares(slot), folder_, before); fs::exists(old))
+      copy_exactly(old, spares(slot));
+    // The links to inputs that were too large to copy lead through the workspace.
+    for (const auto& [path, stamp] : take_snapshot(parked(slot))) {
+      if (stamp.type != fs::file_type::symlink) continue;
+      const fs::path link = parked(slot) / path;
+      const fs::path target = after_move(fs::read_symlink(link), before, folder_);
+      fs::remove(link);
+      fs::create_symlink(target, link);
+      if (holds(slot) && slots_.at(slot).sealed.contains(path)) slots_.at(slot).sealed[path] = stamp_of(link);
+    }
+  }
 }
 
 void Workspace::forget_profiles() const { reset_folder(profiles()); }

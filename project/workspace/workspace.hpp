@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "project/workspace/confine/policy.hpp"
@@ -60,6 +61,10 @@ class Workspace {
   void park();
   bool holds(const std::string& slot) const { return slots_.contains(slot); }
   void discard(const std::string& slot);
+
+  // For a forked process: goes on in another folder, with copies of the slots that `keeps` selects. No slot
+  // may be active, and the other process must leave the slots alone until this returns.
+  void branch_off(const fs::path& folder, const std::function<bool(const std::string&)>& keeps);
 
   // Removes the PGO data of earlier tunings.
   void forget_profiles() const;

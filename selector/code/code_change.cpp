@@ -7,7 +7,7 @@
 namespace autobuild {
 namespace {
 
-constexpr std::array<ChangeKind, 14> compared_features{{
+constexpr std::array<ChangeKind, 16> compared_features{{
     {"vector_loops", 0.5, 4, "has more of its loops vectorised"},
     {"vector_bits", 192, 3, "has wider vectors"},
     {"vector", 0.15, 2, "does more of its work in vectors"},
@@ -22,6 +22,8 @@ constexpr std::array<ChangeKind, 14> compared_features{{
     {"log_loop_size", 1.5},
     {"log_cycles_per_byte", 1, -2, "should take fewer cycles for each byte of data"},
     {"waiting", 0.3, -0.5, "should wait less for earlier results"},
+    {"log_remarked_vectorised", 1.5, 1, "has more loops that the compiler reports as vectorised"},
+    {"log_remarked_missed", 1.5},
 }};
 
 Vector context_of(const CodeFeatures& code) {

@@ -14,4 +14,10 @@ inline bool is_within(const fs::path& path, const fs::path& folder) {
   return std::mismatch(folder.begin(), folder.end(), path.begin(), path.end()).first == folder.end();
 }
 
+// Where a path is once the folder `from` has moved to `to`.
+inline fs::path after_move(const fs::path& path, const fs::path& from, const fs::path& to) {
+  if (path == from) return to;
+  return is_within(path, from) ? to / path.lexically_relative(from) : path;
+}
+
 }  // namespace autobuild

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <thread>
 
 #include "support/error.hpp"
 
@@ -25,6 +26,11 @@ void catch_interrupts() {
 
 void throw_if_interrupted() {
   if (received != 0) throw Interrupted{received};
+}
+
+void pause_for(Seconds time) {
+  for (const Seconds end = now() + time; now() < end; throw_if_interrupted())
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
 }
 
 }  // namespace autobuild

@@ -1,4 +1,4 @@
-foreach(name simulated_noise real_noise ranking)
+foreach(name simulated_noise simulated_places real_noise ranking)
   autobuild_test_program(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE tuner)
 endforeach()

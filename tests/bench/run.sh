@@ -29,6 +29,20 @@ calibrated_project() {
 
 bench_simulated() { "$top/build/tests/simulated_noise"; }
 
+bench_simulated_places() { "$top/build/tests/simulated_places"; }
+
+# The same tuning on one core and on two.
+bench_places() {
+  calibrated_project
+  autobuild tune --dry-run >/dev/null 2>&1
+  for cores in 0 0,1; do
+    rm -rf autobuild.lock.json autobuild.profiles
+    taskset -c $cores autobuild tune --budget 90s --json 2>log |
+      jq -j --arg cores $cores '"cores \($cores): \(.trials | length) trials, \(.speedup | map_values(. * 100 | round / 100)); "'
+    grep -o 'trials run [os].*' log || echo
+  done
+}
+
 bench_copy() {
   gcc -O2 "$top/tests/bench/programs/filter.c" -o app
   "$top/build/tests/real_noise" app
@@ -212,7 +226,7 @@ source "$top/tests/bench/plans.sh"
 # shellcheck source=large_jobs.sh
 source "$top/tests/bench/large_jobs.sh"
 
-(($#)) || set -- simulated copy long_copy budget share wrapper confinement inputs untrained startup memory partial files two_compilers ranking training plan quick_plan online hybrid \
+(($#)) || set -- simulated simulated_places places copy long_copy budget share wrapper confinement inputs untrained startup memory partial files two_compilers ranking training plan quick_plan online hybrid \
   misses formats big_sample sampled_tuning locality predict
 for name; do
   mkdir "$scratch/$name" && cd "$scratch/$name"

@@ -49,6 +49,9 @@ TEST_CASE("a header that differs between the compilers rules out a mix") {
 TEST_CASE("code on which the compilers disagree rules out a mix") {
   CHECK(obstacle_for("void add(unsigned __int128);") == "include/shared.hpp uses __int128");
   CHECK(obstacle_for("", "void f() {\n#pragma omp parallel\n{}\n}") == "hot.cpp uses OpenMP");
+  const std::string directive = "# 1 \"a.cpp\"\n#pragma omp for\n";
+  CHECK(obstacle_to_mixing(directive, directive, false) == "");
+  CHECK(obstacle_to_mixing(directive + "omp_get_wtime();", directive, false) == "a.cpp uses OpenMP");
   CHECK(obstacle_to_mixing("# 1 \"a.cpp\"\n# 1 \"/usr/include/c++/11/vector\" 1 3\n",
                            "# 1 \"a.cpp\"\n# 1 \"/usr/include/c++/12/vector\" 1 3\n") != "");
 }

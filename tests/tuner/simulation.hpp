@@ -73,15 +73,19 @@ class SimulatedExecutor : public TrialExecutor {
   Seconds build_estimate(const Configuration& /*configuration*/) const override { return Seconds(1); }
   Seconds time_left() const override { return left_; }
 
-  // Everything that `tune` does after ranking.
-  Verdict tune(std::optional<int> most_trials = std::nullopt) {
+  BaselineRuns first_runs() {
     BaselineRuns baseline{.run_cost = Seconds(0.5)};
     for (int first = 0; first < 3; ++first) baseline.costs.push_back(run(baseline_id, std::nullopt).cost);
+    return baseline;
+  }
+
+  // Everything that `tune` does after ranking.
+  Verdict tune(std::optional<int> most_trials = std::nullopt) {
     TrialObserver silent;
-    TrialSet trial_set(*this, spaces(), baseline, seed_, silent,
+    TrialSet trial_set(*this, spaces(), first_runs(), seed_, silent,
                        [this](const std::vector<Trial>& all) { trials = all; });
     Search search(spaces(), {outlines()}, hot_files, seed_, times_files());
-    SearchLoop search_loop(trial_set, search, parallel_builds(), {budget_, most_trials, seed_}, silent);
+    SearchLoop search_loop(trial_set, search, {budget_, most_trials, seed_}, silent);
     if (locked) search_loop.start_from(*locked, true);
     search_loop.run_trials();
     search_loop.minimise_leader();

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "datasets/store.hpp"
+#include "measure/profiling/function_code.hpp"
 #include "selector/model/advisor.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
@@ -85,6 +86,8 @@ std::string measure_configurations(const PreparedProject& project, const Profile
   LocalExecutor executor(project, search_space, unlimited, observer, profile);
   executor.build_only(parts_worth_building(project, profile.hot_sources));
   executor.runner().sample_estimates();
+  executor.keep_remarks();
+  gather_own_remarks(project, profile.hot_sources.parts().sources);
   project.workspace->forget_profiles();
   TrialObserver silent;
   TrialSet trial_set(executor, search_space.spaces, executor.baseline_runs(), options.seed, silent,

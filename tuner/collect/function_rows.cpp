@@ -47,8 +47,7 @@ std::vector<FunctionRow> FunctionRows::of_build(const std::string& slot, const P
   names.insert(hot_in_baseline_.begin(), hot_in_baseline_.end());
   std::set<fs::path> binaries;
   for (const auto& [binary, hits] : own) binaries.insert(binary);
-  std::map<std::string, CodeFeatures> code =
-      code_of_functions(names, binaries, project_.workspace->scratch("sampling"));
+  std::map<std::string, CodeFeatures> code = code_of_functions(names, binaries, *project_.workspace, slot);
   std::vector<FunctionRow> rows;
   rows.reserve(names.size());
   for (const std::string& name : names) rows.push_back({id_of(name), shares[name] / speedup, code[name]});

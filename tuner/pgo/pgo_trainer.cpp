@@ -1,5 +1,7 @@
 #include "tuner/pgo/pgo_trainer.hpp"
 
+#include <random>
+
 #include "compilers/options/user_options.hpp"
 #include "compilers/wrapper/commands/command_line.hpp"
 #include "compilers/wrapper/rewriting/gcc_profile_names.hpp"
@@ -66,6 +68,18 @@ std::string merge_into(const fs::path& result, Words command, const Words& files
                           : fs::path(command[0]).filename().string() + " failed: " + printable(merged.text);
 }
 
+// The copy appears whole or not at all, and never replaces a folder of its name. A draft has an extension.
+void copy_into(const fs::path& parent, const fs::path& folder) {
+  const fs::path copy = parent / folder.filename();
+  if (fs::exists(copy)) return;
+  const fs::path draft = copy.string() + "." + std::to_string(std::random_device()());
+  fs::create_directories(parent);
+  fs::copy(folder, draft);
+  std::error_code came_second;
+  fs::rename(draft, copy, came_second);
+  remove_tree(draft);
+}
+
 }  // namespace
 
 fs::path PgoTrainer::folder_of(const Stage& stage) const {
@@ -130,6 +144,15 @@ std::vector<PgoTrainer::Stage> PgoTrainer::stages_left(const Configuration& conf
     return done_.contains(stage) || (fs::exists(folder_of(stage)) && done_.insert(stage).second);
   });
   return stages;
+}
+
+void PgoTrainer::exchange_data(const fs::path& shared) const {
+  for (const Stage& stage : done_) {
+    if (stage.kind == Kind::compiler) copy_into(shared, folder_of(stage));
+  }
+  for (const fs::path& data : list_folder(shared)) {
+    if (!data.has_extension()) copy_into(project_.workspace->profiles(), data);
+  }
 }
 
 Recipe PgoTrainer::begin(const Stage& stage) const {

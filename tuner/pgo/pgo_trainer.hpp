@@ -37,6 +37,10 @@ class PgoTrainer {
   // Makes the training run of that build, which is in `slot`, and turns its counts into PGO data.
   Result finish(const Stage& stage, const std::string& slot, Seconds timeout) const;
 
+  // Copies the compilers' ordinary PGO data to and from a folder that other workers share. The later stages'
+  // data fits only the binary that it was made with.
+  void exchange_data(const fs::path& shared) const;
+
   // How long the baseline takes for the work of that run.
   Seconds training_time(const Stage& stage) const;
 

@@ -76,14 +76,15 @@ std::vector<FilePick> pick_for_files(const PreparedProject& project, const Profi
     for (const auto& [name, share] : functions) names.insert(name);
   }
   const auto code_in = [&](const std::string& slot) {
-    workspace.activate(slot);
-    return code_of_functions(names, hot.binaries, workspace.scratch("sampling"));
+    return code_of_functions(names, hot.binaries, workspace, slot);
   };
+  gather_own_remarks(project, hot.parts().sources);
   std::map<std::string, CodeFeatures> own_code = code_in(baseline_slot);
 
   const Budget unlimited(Seconds(1e9));
   LocalExecutor executor(project, search_space, unlimited, observer, profile);
   executor.build_only(parts_worth_building(project, hot));
+  executor.keep_remarks();
   TrialExecutor::Entries mixes;
   for (const Configuration& mix : mixes_of(outlines_to_compile(outlines, search_space), search_space))
     mixes.emplace(mixes.size() + 1, mix);

@@ -138,7 +138,7 @@ void Search::take_file_proposals(const std::vector<Observation>& best_first, siz
     return take({each, encoder_.point_of(each).predicted}, limits, picks);
   };
   if (std::ranges::any_of(files.better_mixes(), take_one) ||
-      trials < experimented_at_ + trials_between_experiments)
+      trials < experimented_at_ + trials_between_experiments * limits.workers)
     return;
   if (const std::optional<Configuration> experiment = files.next_experiment();
       experiment && take_one(*experiment))
@@ -157,6 +157,8 @@ bool Search::take(const Pick& pick, BatchLimits& limits, std::vector<Pick>& pick
 
 std::vector<Pick> Search::propose(const std::vector<Observation>& observations, BatchLimits limits) {
   learn_from(observations);
+  tried_.insert(limits.in_progress.begin(), limits.in_progress.end());
+  const size_t begun = observations.size() + limits.in_progress.size();
   const Suspects suspects(observations);
   std::vector<Pick> picks;
   for (const Pick& pick : opening_.first) {
@@ -169,17 +171,18 @@ std::vector<Pick> Search::propose(const std::vector<Observation>& observations, 
   }
   // If the strongest recipes would take too long to build, the next ones take their places.
   for (const Pick& pick : opening_.later) {
-    if (observations.size() + picks.size() < opening_.first.size()) take(pick, limits, picks);
+    if (begun + picks.size() < opening_.first.size()) take(pick, limits, picks);
   }
   if (picks.size() == limits.trials || (observations.empty() && !picks.empty())) return picks;
 
   const std::vector<Observation> ranked = best_first(observations);
   take_file_proposals(ranked, observations.size(), limits, picks);
-  std::vector<Configuration> pool;
+  std::vector<Configuration> pool = limits.in_progress;
+  for (const Pick& pick : picks) pool.push_back(pick.configuration);
+  const size_t awaited = pool.size();
   std::vector<Point> points;
   // For each candidate, what a unit of improvement is worth: its chance of working, divided by its cost.
-  std::vector<double> worth;
-  for (const Pick& pick : picks) pool.push_back(pick.configuration), worth.push_back(0);
+  std::vector<double> worth(awaited);
   for (Configuration& each : candidates(ranked)) {
     const std::optional<Seconds> cost = limits.cost(each);
     if (!cost || *cost > limits.time) continue;
@@ -189,9 +192,10 @@ std::vector<Pick> Search::propose(const std::vector<Observation>& observations, 
   points.reserve(pool.size());
   for (const Configuration& each : pool) points.push_back(encoder_.point_of(each));
   Surrogate surrogate(evidence_of(observations, ranked, encoder_), points);
-  for (size_t index = 0; index < picks.size(); ++index) surrogate.assume_tried(index);
+  for (size_t index = 0; index < awaited; ++index) surrogate.assume_tried(index);
 
-  if (!ranked.empty() && observations.size() >= simplified_at_ + trials_between_simplifyings) {
+  if (!ranked.empty() &&
+      observations.size() >= simplified_at_ + trials_between_simplifyings * limits.workers) {
     const std::vector<Simplified> steps = take_apart(ranked.front().configuration, surrogate);
     const auto end = std::ranges::find_if(steps, [](const Simplified& step) { return step.loss > 0.012; });
     if (end - steps.begin() >= 3 &&
@@ -219,9 +223,8 @@ std::vector<Pick> Search::propose(const std::vector<Observation>& observations, 
     };
     const auto next = std::ranges::find_if(
         opening_.later, [&](const Pick& pick) { return place_if_promising(pick) < pool.size(); });
-    best = next != opening_.later.end() && (observations.size() + picks.size()) % 2 == 1
-               ? place_if_promising(*next)
-               : own_best;
+    best = next != opening_.later.end() && (begun + picks.size()) % 2 == 1 ? place_if_promising(*next)
+                                                                           : own_best;
     if (best == pool.size()) break;
     worth[best] = 0;
     if (take({pool[best], points[best].predicted}, limits, picks)) surrogate.assume_tried(best);

@@ -17,6 +17,7 @@ constexpr int challenge_rounds = 6;
 constexpr int lock_comparison_pairs = 4 * fewest_pairs;
 // The search stops after this many trials without progress.
 constexpr size_t patience = 60;
+constexpr size_t patience_for_each_worker = 8;
 
 Seconds kept_for_minimising(const SearchRules& rules, const TrialSet& trial_set, TrialId leader) {
   return rules.confirms
@@ -73,14 +74,33 @@ Seconds SearchLoop::closing_time() const {
     return confirmation_time(trial_set_.trials().empty() ? fewest_pairs : fewest_pairs + 1) +
            trial_set_.whole_build_cost(leader()) + trial_set_.test_cost();
   const Seconds race = std::min(share(Share::final_race), 5 * trial_set_.run_cost(leaders_));
-  return time_for_the_end() + race + kept_for_minimising(rules_, trial_set_, leader());
+  // Another worker's last trial may be the best, and then has to be built here.
+  const Seconds adoption =
+      others_.count > 0 && rules_.confirms
+          ? Seconds(trial_set_.trials().back().build_seconds) + 4 * trial_set_.run_cost({leader()})
+          : Seconds(0);
+  return time_for_the_end() + race + adoption + kept_for_minimising(rules_, trial_set_, leader());
+}
+
+// If --trials allows many trials, some of them are kept for flag minimisation.
+size_t SearchLoop::most_searching_trials() const {
+  const size_t cap = rules_.most_trials.value_or(1000);
+  return cap - (cap > 2 * first_trials && rules_.confirms ? std::min<size_t>(cap / 4, 10) : 0);
+}
+
+bool SearchLoop::is_stuck() const {
+  return rules_.confirms &&
+         trial_set_.trials().size() >=
+             last_progress_ + std::max({patience, patience_for_each_worker * others_.count, last_progress_});
+}
+
+bool SearchLoop::may_go_on() const {
+  return !is_stuck() && trial_set_.trials().size() < most_searching_trials() &&
+         trial_set_.time_left() > closing_time();
 }
 
 BatchLimits SearchLoop::next_batch_limits() const {
   const size_t done = trial_set_.trials().size();
-  const size_t cap = rules_.most_trials.value_or(1000);
-  // If --trials allows many trials, some of them are kept for flag minimisation.
-  const size_t most = cap - (cap > 2 * first_trials && rules_.confirms ? std::min<size_t>(cap / 4, 10) : 0);
   const Seconds run = trial_set_.run_cost({leader()});
   const Seconds time = trial_set_.time_left() - closing_time() - run;
   const auto cost = [this, run, time](const Configuration& each) -> std::optional<Seconds> {
@@ -96,11 +116,15 @@ BatchLimits SearchLoop::next_batch_limits() const {
   // search learn sooner.
   const double affordable =
       done == 0 ? 0 : share(Share::batch) / (Seconds(trial_set_.trials().back().build_seconds) + run);
-  limits.trials = std::max(std::min<size_t>(parallel_builds_, done == 0 ? 4 : 8),
+  limits.trials = std::max(std::min<size_t>(trial_set_.executor().parallel_builds(), done == 0 ? 4 : 8),
                            static_cast<size_t>(std::min(affordable, 4.0)));
   if (done < first_trials) limits.trials = std::min(limits.trials, first_trials - done);
-  const bool stuck = rules_.confirms && done >= last_progress_ + std::max(patience, last_progress_);
-  limits.trials = stuck ? 0 : std::min(limits.trials, most - std::min(most, done));
+  limits.workers = others_.count + 1;
+  // Many workers learn from each other so fast that a batch would soon be out of date. Before the first
+  // results, the strongest recipes are spread over the workers.
+  if (others_.count > 0) limits.trials = std::min(limits.trials, done == 0 ? 1 : 1 + 7 / limits.workers);
+  const size_t most = most_searching_trials();
+  limits.trials = is_stuck() ? 0 : std::min(limits.trials, most - std::min(most, done + others_.trials));
   return limits;
 }
 
@@ -156,7 +180,8 @@ void SearchLoop::challenge(TrialIds challengers) {
     challengers.push_back(leader());
     const Seconds keep = trial_set_.trials().size() < first_trials ? rules_.budget - share(Share::early_races)
                                                                    : time_for_the_end();
-    if (proven || rounds == challenge_rounds ||
+    const bool is_beaten_elsewhere = trial_set_.gain(first) + 2 * trial_set_.error(first) < others_.best_gain;
+    if (proven || is_beaten_elsewhere || rounds == challenge_rounds ||
         trial_set_.run_cost(challengers) > trial_set_.time_left() - keep) {
       best = first;
       break;
@@ -199,14 +224,53 @@ void SearchLoop::start_from(const Configuration& locked, bool holds) {
   challenge(trial_set_.screen(entered, leader(), time_to_build()));
 }
 
+bool SearchLoop::run_batch() {
+  const BatchLimits limits = next_batch_limits();
+  if (limits.trials == 0) return false;
+  const TrialIds entered =
+      trial_set_.enter(strategy_.propose(trial_set_.observations(leader()), limits), time_to_build());
+  if (entered.empty()) return false;
+  challenge(trial_set_.screen(entered, leader(), time_to_build()));
+  return true;
+}
+
 void SearchLoop::run_trials() {
-  for (BatchLimits limits = next_batch_limits(); limits.trials > 0; limits = next_batch_limits()) {
-    const TrialIds entered =
-        trial_set_.enter(strategy_.propose(trial_set_.observations(leader()), limits), time_to_build());
-    if (entered.empty()) break;
-    challenge(trial_set_.screen(entered, leader(), time_to_build()));
+  while (run_batch()) {
   }
   final_race();
+}
+
+bool SearchLoop::take_up(TrialIds& adopted, size_t count, double doubt) {
+  constexpr int first_rounds = 2;
+  const auto lead_of = [&](TrialId id) { return edge_of(id) - doubt * trial_set_.error(id); };
+  std::erase_if(adopted,
+                [&](TrialId id) { return !trial_set_.is_running(id) || !trial_set_.trial(id).speedup; });
+  std::ranges::stable_sort(adopted, std::greater(),
+                           [&](TrialId id) { return edge_of(id) - trial_set_.error(id); });
+  TrialIds chosen;
+  Seconds spare = trial_set_.time_left() - confirmation_time(fewest_pairs);
+  for (const TrialId id : adopted) {
+    const Configuration& configuration = trial_set_.trial(id).configuration;
+    const Seconds cost = trial_set_.build_cost(configuration).value_or(Seconds(1e9)) +
+                         first_rounds * trial_set_.run_cost({id, leader()});
+    if (chosen.size() == count || lead_of(id) <= 0 ||
+        cost + trial_set_.whole_build_cost(configuration) > spare)
+      continue;
+    spare -= cost;
+    chosen.push_back(id);
+  }
+  if (chosen.empty()) return false;
+  std::erase_if(adopted, [&](TrialId id) { return is_among(id, chosen); });
+  TrialIds racing = trial_set_.rebuild(chosen, time_to_build());
+  const TrialIds built = racing;
+  racing.push_back(trial_set_.is_running(leader()) ? leader() : baseline_id);
+  for (int round = 0; round < first_rounds && racing.size() > 1; ++round) trial_set_.round(racing);
+  std::erase_if(racing, [&](TrialId id) { return !is_among(id, built); });
+  challenge(racing);
+  for (const TrialId id : chosen) {
+    if (!is_among(id, racing)) trial_set_.release(id);
+  }
+  return true;
 }
 
 void SearchLoop::minimise_leader() {

@@ -14,6 +14,13 @@ struct SearchRules {
   bool confirms = true;
 };
 
+// What the search knows of the other workers that share it.
+struct OtherWorkers {
+  size_t count = 0;
+  size_t trials = 0;             // Their trials that are in progress, or were not adopted.
+  double best_gain = -HUGE_VAL;  // Of their best trial, less its error.
+};
+
 struct Verdict {
   std::optional<TrialId> finalist;
   Confirmation confirmation;
@@ -30,13 +37,8 @@ struct Verdict {
 // becomes the leader once its advantage is unlikely to be noise.
 class SearchLoop {
  public:
-  SearchLoop(TrialSet& trial_set, Strategy& strategy, size_t parallel_builds, SearchRules rules,
-             TrialObserver& observer)
-      : trial_set_(trial_set),
-        strategy_(strategy),
-        parallel_builds_(parallel_builds),
-        rules_(rules),
-        observer_(observer) {}
+  SearchLoop(TrialSet& trial_set, Strategy& strategy, SearchRules rules, TrialObserver& observer)
+      : trial_set_(trial_set), strategy_(strategy), rules_(rules), observer_(observer) {}
 
   void resume(const std::vector<Trial>& earlier);
   // Tries the lock's configuration first. If `holds` is set, that trial is the finalist unless another one is
@@ -46,6 +48,18 @@ class SearchLoop {
   void minimise_leader();
   Verdict confirm_finalist();
 
+  // The steps of run_trials, for a search that several workers share. run_batch returns false if it found
+  // nothing to try.
+  bool run_batch();
+  void final_race();
+  void work_beside(const OtherWorkers& others) { others_ = others; }
+  // Whether the time and the number of trials allow for more, and the search is still making progress.
+  bool may_go_on() const;
+  // Builds and races the best `count` of these adopted trials that seem to beat the leader by `doubt`
+  // standard errors, and removes them from the list. Returns false if there were none.
+  bool take_up(TrialIds& adopted, size_t count, double doubt);
+
+  const SearchRules& rules() const { return rules_; }
   TrialId leader() const { return leaders_.front(); }
   std::optional<TrialId> locked_trial() const { return locked_trial_; }
 
@@ -61,7 +75,8 @@ class SearchLoop {
   double edge_of(TrialId challenger) const;
   void challenge(TrialIds challengers);
   void set_leaders(TrialId first, const TrialIds& others);
-  void final_race();
+  bool is_stuck() const;
+  size_t most_searching_trials() const;
   bool is_challenged() const;
   bool leader_beats_lock();
   void add_runner_up();
@@ -69,7 +84,7 @@ class SearchLoop {
 
   TrialSet& trial_set_;
   Strategy& strategy_;
-  size_t parallel_builds_;
+  OtherWorkers others_;
   SearchRules rules_;
   TrialObserver& observer_;
   TrialIds leaders_{baseline_id};  // the leader, then the runners-up that are kept built

@@ -52,6 +52,8 @@ struct BatchLimits {
   Seconds time{1e9};
   // The time that a trial would take, or nothing for a configuration that is known to fail.
   std::function<std::optional<Seconds>(const Configuration&)> cost;
+  std::vector<Configuration> in_progress;  // What other workers are trying just now.
+  size_t workers = 1;
 };
 
 // A leader with some of its choices taken out.

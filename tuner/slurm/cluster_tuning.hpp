@@ -1,6 +1,6 @@
 #pragma once
 
-// `collect --slurm` and `tune --slurm`. Each task runs the ordinary command on a node of its own.
+// `collect --slurm` and `tune --slurm`. Each task runs the ordinary command on nodes of its own.
 
 #include "lock/lock.hpp"
 #include "tuner/collect/collect.hpp"

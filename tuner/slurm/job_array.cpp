@@ -3,43 +3,17 @@
 #include <fmt/core.h>
 
 #include <deque>
-#include <nlohmann/json.hpp>
-#include <thread>
 
 #include "support/error.hpp"
 #include "support/files/files.hpp"
-#include "support/files/hash.hpp"
 #include "support/process/interrupt.hpp"
 
 namespace autobuild {
 namespace {
 
-constexpr int most_attempts = 3;
 constexpr Seconds shortest_pause{0.5};
 constexpr Seconds longest_pause{30};
 constexpr Seconds longest_outage{900};
-
-void pause_for(Seconds time) {
-  for (const Seconds end = now() + time; now() < end; throw_if_interrupted())
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
-}
-
-// The task's shell script. It renames the output to result.json only if the command ended by itself, so a
-// result is never partial.
-std::string script_of(const Task& task, const fs::path& folder, const fs::path& workspace) {
-  Words argv{fs::read_symlink("/proc/self/exe")};
-  append(argv, task.arguments);
-  return fmt::format(R"(task={} base={}
-exec 2>>"$task/log"
-cd {} && mkdir -p "$base" && work=$(mktemp -d -p "$base" autobuild.XXXXXX) || exit
-trap 'rm -rf "$work"' EXIT
-trap 'exit 143' TERM
-{} --json --workspace "$work" >"$task/output"
-[ $? -le 2 ] && mv "$task/output" "$task/result.json"
-)",
-                     shell_quote(folder), workspace.empty() ? R"("${TMPDIR:-/tmp}")" : shell_quote(workspace),
-                     shell_quote(fs::current_path()), shell_join(argv));
-}
 
 std::string describe_queue(const std::vector<QueuedTask>& queue) {
   std::map<std::string, int> counts;
@@ -60,18 +34,32 @@ class JobArrayRunner::PlacementQueue {
 
   // Removes the tasks that have ended, queues the lost ones again, and returns how many are now done. `queue`
   // must have been read before this call, so that a task which ends in between is not taken for lost.
-  size_t review(const std::vector<QueuedTask>& queue) {
-    const bool alive = std::ranges::count(queue, array_, &QueuedTask::array) > 0;
+  size_t review(const std::vector<QueuedTask>& queue, const TaskEnded& ended) {
     const size_t before = waiting_.size() + submitted_.size();
+    std::vector<Entry> lost;
+    bool is_done = false;
     std::erase_if(submitted_, [&](const Entry& entry) {
-      if (array_runner_.has_ended(*entry.task)) return true;
-      if (alive) return false;
-      const bool again = entry.attempts < most_attempts;
-      array_runner_.observer_.note(
-          fmt::format("{} was lost; {}", entry.task->label(), again ? "submitting it again" : "giving up"));
-      if (again) waiting_.push_back(entry);
+      const bool has_ended = array_runner_.folders_.has_ended(*entry.task);
+      if (!has_ended &&
+          std::ranges::count(queue, fmt::format("{}_{}", array_, entry.index), &QueuedTask::id) > 0)
+        return false;
+      if (!has_ended) lost.push_back(entry);
+      is_done = ended(*entry.task) || is_done;
       return true;
     });
+    if (is_done) {
+      if (!submitted_.empty()) cancel_job(array_);
+      submitted_.clear();
+      waiting_.clear();
+      return before;
+    }
+    for (const Entry& entry : lost) {
+      const bool again = entry.attempts < most_task_attempts;
+      array_runner_.observer_.note(
+          fmt::format("{} was lost; {}", entry.task->label(),
+                      again ? "submitting it again if it is still needed" : "giving up"));
+      if (again) waiting_.push_back(entry);
+    }
     return before - waiting_.size() - submitted_.size();
   }
 
@@ -98,17 +86,21 @@ class JobArrayRunner::PlacementQueue {
     std::string script = "#!/bin/sh\ncase $SLURM_ARRAY_TASK_ID in\n";
     for (size_t index = 0; index < tasks; ++index)
       script += fmt::format("{}) exec sh {} ;;\n", index,
-                            shell_quote(array_runner_.folder_of(*waiting_[index].task) / "task.sh"));
+                            shell_quote(array_runner_.folders_.script_of(*waiting_[index].task)));
     // Slurm keeps its own copy, so one file serves all arrays.
-    const JobArray array{array_runner_.name_, waiting_.front().task->placement,
-                         array_runner_.folder_ / "array.sh", tasks, time_limit};
+    const JobArray array{array_runner_.name_,
+                         waiting_.front().task->placement,
+                         array_runner_.folders_.folder() / "array.sh",
+                         tasks,
+                         time_limit,
+                         waiting_.front().task->nodes};
     write_file(array.script, script + "esac\n");
     const std::optional<std::string> id = submit(array);
     if (!id) return false;
     array_ = *id;
     is_at_limit_ = false;
     for (; submitted_.size() < tasks; waiting_.pop_front())
-      submitted_.push_back({waiting_.front().task, waiting_.front().attempts + 1});
+      submitted_.push_back({waiting_.front().task, waiting_.front().attempts + 1, submitted_.size()});
     array_runner_.observer_.step("submit", fmt::format("job {}: {} on {}", array_, counted(tasks, "task"),
                                                        printable(array.placement.label())));
     return true;
@@ -117,6 +109,7 @@ class JobArrayRunner::PlacementQueue {
   struct Entry {
     const Task* task;
     int attempts;
+    size_t index = 0;  // In its array.
   };
   JobArrayRunner& array_runner_;
   std::deque<Entry> waiting_;
@@ -125,37 +118,12 @@ class JobArrayRunner::PlacementQueue {
   bool is_at_limit_ = false;  // Whether not even one task was accepted the last time.
 };
 
-JobArrayRunner::JobArrayRunner(const fs::path& folder, fs::path workspace, Observer& observer)
-    : folder_(fs::weakly_canonical(fs::absolute(folder))),
-      workspace_(std::move(workspace)),
-      observer_(observer),
-      array_limit_(array_limit()),
-      busy_(folder_ / "busy"),
-      name_("autobuild-" + hash_of(folder_.string()).substr(0, 8)) {
-  if (!busy_.try_lock())
-    throw Failure("another autobuild command is using " + folder_.string() + "; wait for it, or stop it");
+JobArrayRunner::JobArrayRunner(const TaskFolders& folders, Observer& observer)
+    : folders_(folders), observer_(observer), array_limit_(array_limit()), name_(folders.job_name()) {
   if (queued_tasks(name_).empty()) return;
   observer_.note("cancelling the tasks that an earlier command left behind");
   cancel_tasks(name_);
   while (!look_at_queue().empty()) pause_for(4 * shortest_pause);
-}
-
-fs::path JobArrayRunner::folder_of(const Task& task) const {
-  return folder_ / Hasher().add_field(task.subject).add_field(task.placement.label()).digest();
-}
-
-// This lists the folder, because a network file system caches the answer that a name is missing.
-bool JobArrayRunner::has_ended(const Task& task) const {
-  return is_among(folder_of(task) / "result.json", list_folder(folder_of(task)));
-}
-
-Json JobArrayRunner::result_of(const Task& task) const {
-  if (has_ended(task)) return read_json(folder_of(task) / "result.json");
-  return {{"status", "error"},
-          {"error",
-           fmt::format(
-               "it was lost {} times, perhaps to the time limit; the nodes must see {}, which holds the logs",
-               most_attempts, folder_.string())}};
 }
 
 // Reads the queue, and keeps trying while Slurm's controller is down, since jobs outlive its restart.
@@ -170,23 +138,23 @@ std::vector<QueuedTask> JobArrayRunner::look_at_queue() {
   }
 }
 
-void JobArrayRunner::run(const std::vector<Task>& tasks, std::optional<Seconds> time_limit) try {
+void JobArrayRunner::run(const std::vector<Task>& tasks, std::optional<Seconds> time_limit,
+                         const TaskEnded& ended) try {
   std::map<Placement, PlacementQueue> placement_queues;
   for (const Task& task : tasks) {
-    write_file(folder_of(task) / "task.sh", script_of(task, folder_of(task), workspace_));
-    for (const char* stale : {"result.json", "log"}) fs::remove(folder_of(task) / stale);
+    folders_.prepare(task);
     placement_queues.try_emplace(task.placement, *this).first->second.add(task);
   }
   std::string said;
   Seconds pause = shortest_pause;
-  for (size_t ended = 0; ended < tasks.size(); pause = std::min(1.1 * pause, longest_pause)) {
+  for (size_t done = 0; done < tasks.size(); pause = std::min(1.1 * pause, longest_pause)) {
     for (auto& [placement, placement_queue] : placement_queues) {
       if (placement_queue.go_on(time_limit)) pause = shortest_pause;
     }
     pause_for(pause);
     const std::vector<QueuedTask> queue = look_at_queue();
-    for (auto& [placement, placement_queue] : placement_queues) ended += placement_queue.review(queue);
-    const std::string state = fmt::format("{} of {} done{}{}", ended, counted(tasks.size(), "task"),
+    for (auto& [placement, placement_queue] : placement_queues) done += placement_queue.review(queue, ended);
+    const std::string state = fmt::format("{} of {} done{}{}", done, counted(tasks.size(), "task"),
                                           queue.empty() ? "" : "; ", describe_queue(queue));
     if (std::exchange(said, state) != state) observer_.step("slurm", state);
   }

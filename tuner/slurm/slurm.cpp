@@ -10,6 +10,7 @@
 #include "support/files/files.hpp"
 #include "support/files/locations.hpp"
 #include "support/process/process.hpp"
+#include "support/text/pattern.hpp"
 
 namespace autobuild {
 namespace {
@@ -98,7 +99,7 @@ std::optional<std::string> submit(const JobArray& array) try {
   // We resubmit lost tasks ourselves, so Slurm must not.
   Words argv{"sbatch",
              "--parsable",
-             "--nodes=1",
+             fmt::format("--nodes={}", array.nodes),
              "--exclusive",
              "--no-requeue",
              "--export=ALL",
@@ -130,7 +131,7 @@ bool has_queued_jobs() { return !lines_of_jobs({"--format=%F"}).empty(); }
 
 std::vector<QueuedTask> queued_tasks(const std::string& name) {
   std::vector<QueuedTask> tasks;
-  for (const std::string& line : lines_of_jobs({"--name=" + name, "--format=%F %T (%r)"})) {
+  for (const std::string& line : lines_of_jobs({"--name=" + name, "--format=%F_%K %T (%r)"})) {
     const size_t space = line.find(' ');
     tasks.push_back({line.substr(0, space), printable(replace_all(line.substr(space + 1), " (None)", ""))});
   }
@@ -139,6 +140,29 @@ std::vector<QueuedTask> queued_tasks(const std::string& name) {
 
 void cancel_tasks(const std::string& name) {
   run_attached(unfiltered({"scancel", own_jobs(), "--name=" + name}), {});
+}
+
+void cancel_job(const std::string& id) { run_attached(unfiltered({"scancel", "--quiet", id}), {}); }
+
+Words allocated_nodes() {
+  const std::string nodes = variable("SLURM_JOB_NODELIST");
+  return variable("SLURM_JOB_ID").empty() || nodes.empty()
+             ? Words()
+             : split(ask({"scontrol", "show", "hostnames", nodes}));
+}
+
+// This is shell text because it has to work after an interruption too.
+void cancel_steps(const std::string& name) {
+  Words argv =
+      shell(R"(squeue --noheader --steps --jobs="$SLURM_JOB_ID" --format='%j %i' | while read -r name step; do
+    [ "$name" != "$0" ] || scancel --quiet --signal=TERM "$step"; done)");
+  argv.push_back(name);
+  run_attached(unfiltered(argv), {});
+}
+
+int nodes_of_launcher(const std::string& launcher) {
+  static const Pattern nodes(R"(\bsrun\b.*\s(?:-N\s*|--nodes[=\s]+)(\d{1,5}))");
+  return std::max(std::stoi(nodes.first_group(launcher).value_or("1")), 1);
 }
 
 }  // namespace autobuild

@@ -35,17 +35,18 @@ struct JobArray {
   fs::path script;
   size_t tasks = 0;
   std::optional<Seconds> time;  // The time limit of each task. If absent, the partition's limit applies.
+  int nodes = 1;                // Of each task.
 };
 
-// Submits an array in which each task gets a node to itself, and returns its job id. Returns nothing if the
-// site's limit on submitted jobs leaves no room for it.
+// Submits an array in which each task gets its nodes to itself, and returns its job id. Returns nothing if
+// the site's limit on submitted jobs leaves no room for it.
 std::optional<std::string> submit(const JobArray& array);
 
 // Whether this user has any job that has not ended.
 bool has_queued_jobs();
 
 struct QueuedTask {
-  std::string array;  // its job id
+  std::string id;     // Its array's job id and its index, as in "12_0".
   std::string state;  // "RUNNING", "PENDING (Resources)"
 };
 
@@ -54,5 +55,16 @@ std::vector<QueuedTask> queued_tasks(const std::string& name);
 
 // Cancels this user's tasks of that name. It works after an interruption too.
 void cancel_tasks(const std::string& name);
+
+void cancel_job(const std::string& id);
+
+// The nodes of the allocation that this process runs in. There are none outside `salloc` or a batch job.
+Words allocated_nodes();
+
+// Cancels the steps of that name in this allocation.
+void cancel_steps(const std::string& name);
+
+// How many nodes a launcher asks `srun` for. It is 1 for any other launcher.
+int nodes_of_launcher(const std::string& launcher);
 
 }  // namespace autobuild

@@ -19,9 +19,9 @@ std::optional<double> optional_number(const Json& json, const char* key) {
   return json.contains(key) && !json[key].is_null() ? std::optional(json[key].get<double>()) : std::nullopt;
 }
 
-Trial parse_trial(const Json& json, int number) {
-  Trial trial;
-  trial.number = number;
+}  // namespace
+
+void from_json(const Json& json, Trial& trial) {
   trial.configuration = json.at("configuration");
   trial.status = trial_status_named(json.at("status").get<std::string>()).value_or(TrialStatus::build_failed);
   trial.speedup = optional_number(json, "speedup");
@@ -35,10 +35,7 @@ Trial parse_trial(const Json& json, int number) {
   trial.slower_than = optional_number(json, "slower_than");
   trial.identity = json.at("identity");
   trial.stored = json.at("stored");
-  return trial;
 }
-
-}  // namespace
 
 void to_json(Json& json, const Trial& trial) {
   json = {{"number", trial.number},
@@ -66,8 +63,10 @@ std::optional<Journal> read_journal(const fs::path& root) {
                     document.at("finished"),
                     parse_settings(document.at("settings"), file),
                     {}};
-    for (const Json& trial : document.at("trials"))
-      journal.trials.push_back(parse_trial(trial, static_cast<int>(journal.trials.size()) + 1));
+    for (const Json& trial : document.at("trials")) {
+      journal.trials.push_back(trial);
+      journal.trials.back().number = static_cast<int>(journal.trials.size());
+    }
     return journal;
   } catch (const Json::exception& error) {
     throw UsageError(file.string() + ": " + error.what());

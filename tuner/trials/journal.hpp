@@ -22,6 +22,8 @@ std::optional<Journal> read_journal(const fs::path& root);
 void write_journal(const fs::path& root, const Journal& journal, const std::vector<Trial>& trials);
 
 void to_json(Json& json, const Trial& trial);
+// It needs the key "stored" as well, and leaves the number alone.
+void from_json(const Json& json, Trial& trial);
 
 // A hash that changes whenever earlier measurements would no longer hold.
 std::string fingerprint_of(const PreparedProject& project, const SearchSpace& search_space);

@@ -4,6 +4,7 @@
 
 #include "compilers/wrapper/commands/command_line.hpp"
 #include "compilers/wrapper/running/second_compiler.hpp"
+#include "measure/profiling/function_code.hpp"
 #include "measure/verify/text/line_reader.hpp"
 #include "support/files/files.hpp"
 #include "support/files/hash.hpp"
@@ -74,7 +75,8 @@ bool LocalExecutor::builds_hot_only(const Configuration& configuration) const {
 // budget.
 Seconds LocalExecutor::build_time_limit(const Configuration& configuration) const {
   const int parallel_builds = std::min(project_.builder->parallel_builds(), 8);
-  const Seconds alone = project_.baseline.costs.configure + project_.baseline.costs.build * parallel_builds;
+  const Seconds own = build_slowdown_ * project_.baseline.costs.build;
+  const Seconds alone = project_.baseline.costs.configure + own * parallel_builds;
   const Seconds most = 30 * alone + Seconds(20);
   // The baseline's build says nothing of another platform's.
   if (values_of(configuration).contains(platform_variant))
@@ -82,7 +84,7 @@ Seconds LocalExecutor::build_time_limit(const Configuration& configuration) cons
   if (!build_times_.contains({configuration.toolchain, configuration.has("lto"), Extent::whole}))
     return std::clamp(budget_.share(Share::first_build), 10 * alone + Seconds(3), most);
   return std::max(std::min(budget_.share(Share::later_build), most),
-                  3 * std::max(longest_build_, project_.baseline.costs.build) + Seconds(1));
+                  3 * std::max(longest_build_, own) + Seconds(1));
 }
 
 BuildOrder LocalExecutor::order_for(const Step& step) const {
@@ -90,9 +92,12 @@ BuildOrder LocalExecutor::order_for(const Step& step) const {
   const Toolchain& toolchain = search_space_.usable.at(step.built().toolchain).toolchain;
   const bool hot_only = !must_be_whole_.contains(step.id) && builds_hot_only(step.configuration) &&
                         builds_hot_only(step.built());
+  Recipe recipe = step.stage ? pgo_trainer_.begin(*step.stage) : recipe_of(step.configuration);
+  if (keeps_remarks_ && !step.stage)
+    recipe.remarks = fresh_remarks_folder(*project_.workspace, trial_name(step.id));
   return {.slot = trial_name(step.id),
           .toolchain = is_foreign(project_.settings, values) ? nullptr : &toolchain,
-          .recipe = step.stage ? pgo_trainer_.begin(*step.stage) : recipe_of(step.configuration),
+          .recipe = recipe,
           .log = project_.workspace->log(trial_name(step.id)),
           .timeout = build_time_limit(step.configuration),
           .values = values,
@@ -157,7 +162,8 @@ std::vector<BuildOutcome> LocalExecutor::compile(const std::vector<Step>& steps,
     const Extent extent = !result.partial        ? Extent::whole
                           : result.from_baseline ? Extent::hot
                                                  : Extent::changed;
-    build_times_[{built.toolchain, built.has("lto"), extent}].push_back(result.building.count());
+    build_times_[{built.toolchain, built.has("lto"), extent}].push_back(result.building.count() /
+                                                                        build_slowdown_);
     trained_hot_only_ = trained_hot_only_ || (steps[index].stage && result.hot_only);
     if (steps[index].stage) continue;
     if (result.hot_only) hot_only_.insert(steps[index].id);
@@ -305,12 +311,12 @@ Seconds LocalExecutor::build_estimate(const Configuration& configuration) const 
       project_.builder->rebuilds_in_part() && std::ranges::any_of(objects_, [&](const auto& each) {
         return each.second == shared && (hot_only || !hot_only_.contains(each.first));
       });
-  Seconds total = usual_time(configuration, has_relative ? Extent::changed : fresh);
+  Seconds total = build_slowdown_ * usual_time(configuration, has_relative ? Extent::changed : fresh);
   if (!hot_only && !proven_.contains(configuration.toolchain)) total += project_.baseline.costs.configure;
   for (const PgoTrainer::Stage& stage : pgo_trainer_.stages_left(configuration))
-    total +=
-        usual_time(stage.configuration, stage.kind == PgoTrainer::Kind::layout ? Extent::changed : fresh) +
-        1.5 * pgo_trainer_.training_time(stage);
+    total += build_slowdown_ * usual_time(stage.configuration,
+                                          stage.kind == PgoTrainer::Kind::layout ? Extent::changed : fresh) +
+             1.5 * pgo_trainer_.training_time(stage);
   return total;
 }
 

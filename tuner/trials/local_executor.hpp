@@ -46,6 +46,12 @@ class LocalExecutor : public TrialExecutor {
   void require(const ProjectTests& tests) { tests_ = &tests; }
   // Lets trials build only these parts, or makes them build the whole project if there are none.
   void build_only(HotParts parts) { hot_parts_ = std::move(parts); }
+  // Makes the compilers write the remarks that code_of_functions reads.
+  void keep_remarks() { keeps_remarks_ = true; }
+  // Says that builds have fewer cores than the baseline's had, and may take this many times as long.
+  void set_build_slowdown(double factor) { build_slowdown_ = factor; }
+  // See PgoTrainer::exchange_data.
+  void exchange_pgo_data(const fs::path& shared) const { pgo_trainer_.exchange_data(shared); }
   Recipe recipe_of(const Configuration& configuration) const { return pgo_trainer_.recipe_of(configuration); }
   // It is unknown if a training run counted only the hot sources, or a part of the job.
   CodeReach training_reach() const {
@@ -84,16 +90,18 @@ class LocalExecutor : public TrialExecutor {
   PgoTrainer pgo_trainer_;
   const ProjectTests* tests_ = nullptr;
   Seconds longest_build_{};
+  double build_slowdown_ = 1;
   std::set<std::string> hot_functions_;
   HotParts hot_parts_;
   HotSources hot_sources_;
   std::set<TrialId> hot_only_;  // The trials whose builds hold some of the baseline's objects.
   std::set<TrialId> must_be_whole_;
   bool trained_hot_only_ = false;
+  bool keeps_remarks_ = false;
   std::map<TrialId, Configuration> configurations_;
   // For each trial that is built, the options that all its objects share.
   std::map<TrialId, Configuration> objects_;
-  // By toolchain, by whether LTO was used, and by the extent of the build.
+  // By toolchain, by whether LTO was used, and by the extent of the build. The times are those on all cores.
   std::map<std::tuple<std::string, bool, Extent>, Vector> build_times_;
   std::set<std::string> proven_;  // the toolchains that have built the project
   std::set<std::string> unconfigurable_;

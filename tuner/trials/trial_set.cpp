@@ -227,8 +227,10 @@ void TrialSet::save() {
   save_(trials_);
 }
 
-bool TrialSet::rebuild(TrialId id, Seconds limit) {
-  return !build({id}, limit, baseline_id).empty() && is_running(id);
+TrialIds TrialSet::rebuild(const TrialIds& ids, Seconds limit) {
+  TrialIds built = build(ids, limit, baseline_id);
+  std::erase_if(built, [&](TrialId id) { return !is_running(id); });
+  return built;
 }
 
 bool TrialSet::build_whole(TrialId id, Seconds limit) {
@@ -254,19 +256,24 @@ void TrialSet::publish(const TrialIds& ids) {
   save();
 }
 
+TrialId TrialSet::adopt(const Trial& trial) {
+  Trial& adopted = trials_.emplace_back(trial);
+  adopted.number = static_cast<int>(trials_.size());
+  histories_[adopted.number] = {};
+  needs_repair_ = needs_repair_ || (trial.speedup && trial.configuration.has("contract", "off"));
+  return adopted.number;
+}
+
 TrialIds TrialSet::resume(const std::vector<Trial>& earlier, size_t count, Seconds limit) {
-  trials_ = earlier;
-  published_ = trials_.size();
   TrialIds best;
-  for (const Trial& each : trials_) {
-    histories_[each.number] = {};
-    if (each.status == TrialStatus::ok && each.speedup) best.push_back(each.number);
-    needs_repair_ = needs_repair_ || (each.speedup && each.configuration.has("contract", "off"));
+  for (const Trial& each : earlier) {
+    const TrialId id = adopt(each);
+    if (each.status == TrialStatus::ok && each.speedup) best.push_back(id);
   }
+  published_ = trials_.size();
   std::ranges::stable_sort(best, std::greater(), [&](TrialId id) { return gain(id) - error(id); });
   best.resize(std::min(best.size(), count));
-  best = build(best, limit, baseline_id);
-  std::erase_if(best, [&](TrialId id) { return !is_running(id); });
+  best = rebuild(best, limit);
   if (!best.empty()) round(best);
   return best;
 }

@@ -18,6 +18,9 @@ class TrialSet {
   // Takes over the trials of an interrupted tuning, and builds the `count` best ones again.
   TrialIds resume(const std::vector<Trial>& earlier, size_t count, Seconds limit);
 
+  // Adds a trial that another worker has made. It has no build here until it is rebuilt.
+  TrialId adopt(const Trial& trial);
+
   // Makes a trial of each pick, and builds it. Trials that `limit` cuts short are forgotten. A trial with the
   // same machine code as an earlier one (or as `only_twin`, if that is given) is marked as a duplicate of
   // that twin.
@@ -45,7 +48,9 @@ class TrialSet {
   bool passes_tests(TrialId id);
   Seconds test_cost() const { return executor_.test_estimate(); }
   // Builds a trial whose files were released. Returns false if that failed or took too long.
-  bool rebuild(TrialId id, Seconds limit);
+  bool rebuild(TrialId id, Seconds limit) { return !rebuild(TrialIds{id}, limit).empty(); }
+  // The same for several trials. It returns those that can run.
+  TrialIds rebuild(const TrialIds& ids, Seconds limit);
   // Makes the next trial that is entered a whole build from the start.
   void require_next_whole() { executor_.require_whole_build(static_cast<TrialId>(trials_.size()) + 1); }
   // Makes sure that the trial's build is the one that `exec` would make. Returns false if it had to be built

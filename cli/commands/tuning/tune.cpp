@@ -23,12 +23,18 @@ struct TuneArguments {
   uint64_t seed = 1;
   CiFiles ci_files;
   ClusterArguments cluster;
+  std::optional<int> places;
   std::string results;
+  std::string shared_search;
 };
 
 int tune_and_tell(const TuneArguments& arguments, Summary& summary) {
-  const TuneOptions options{arguments.project.options(), arguments.model, arguments.trials, arguments.seed,
-                            arguments.results};
+  const TuneOptions options{arguments.project.options(),
+                            arguments.model,
+                            arguments.trials,
+                            arguments.seed,
+                            arguments.results,
+                            {arguments.places, arguments.shared_search, arguments.results}};
   if (arguments.cluster.slurm) {
     const auto tunings =
         tune_on_cluster(options.project, arguments.cluster.options(arguments.project.workspace),
@@ -38,6 +44,10 @@ int tune_and_tell(const TuneArguments& arguments, Summary& summary) {
     return std::ranges::all_of(tunings, [](const PlacedTuning& each) { return each.error.empty(); }) ? 0 : 1;
   }
   const TuneResult result = tune(options, *std::make_unique<Progress>(options.project.settings.budget));
+  if (result.only_helped) {
+    print_document({{"status", "helped"}});
+    return 0;
+  }
   summary = tune_summary(result);
   const Json document = tune_document(result);
   if (options.results.empty()) keep_for_report(options.project.root, summary, document);
@@ -67,6 +77,10 @@ void add_tune_command(Parser& parser) {
   arguments.project.add_budget(command, "Wall time for it all (default: 10m)");
   command.add_option("--trials", arguments.trials, "The most configurations to try")->check(between(0, 1000));
   command
+      .add_option("--places", arguments.places,
+                  "Trials at once (default: as many as do not disturb each other)")
+      ->check(between(1, 1024));
+  command
       .add_option("--sample", arguments.project.sample,
                   "Search on this share of the matrix, or on this smaller command")
       ->type_name("0.1|CMD");
@@ -78,8 +92,12 @@ void add_tune_command(Parser& parser) {
   add_ci_file_options(command, arguments.ci_files);
   arguments.cluster.add_to(command, "Tune on each partition of a Slurm cluster, into one lock")
       ->excludes("--dry-run");
-  // This hidden option is for the tasks that --slurm starts.
+  command.add_option("--nodes", arguments.cluster.nodes, "Spread each tuning's trials over this many nodes")
+      ->check(between(1, 1024))
+      ->needs("--slurm");
+  // These hidden options are for the tasks that --slurm starts.
   command.add_option("--results", arguments.results)->group("");
+  command.add_option("--shared-search", arguments.shared_search)->group("");
 }
 
 }  // namespace autobuild

@@ -113,6 +113,22 @@ Words tuned_flags(const CommandLine& line, Language driver, const Recipe& recipe
   return words;
 }
 
+// Lets the program find its compiler's runtime libraries, with no module loaded. The older kind of entry,
+// DT_RPATH, also holds against the LD_LIBRARY_PATH of another compiler's module. A link that has entries of
+// its own keeps their kind.
+Words run_path_flags(const CommandLine& line, const Recipe& recipe) {
+  if (recipe.runtime_folders.empty() || line.mode != CommandLine::Mode::link || line.has("-r") ||
+      line.has(static_linking))
+    return {};
+  Words flags;
+  for (const std::string& folder : recipe.runtime_folders) flags.push_back("-Wl,-rpath," + folder);
+  const auto has_entry = [](const Argument& each) {
+    return contains(each.text + each.value.value_or(""), "-rpath");
+  };
+  if (std::ranges::none_of(line.arguments, has_entry)) flags.emplace_back("-Wl,--disable-new-dtags");
+  return flags;
+}
+
 // All that the recipe puts before the project's own flags.
 Words added_flags(const CommandLine& line, Language driver, const Recipe& recipe, const fs::path& directory,
                   const Departures& departures) {
@@ -128,6 +144,7 @@ Words added_flags(const CommandLine& line, Language driver, const Recipe& recipe
       links && recipe.profile.mode == ProfileMode::generate && !line.has(other_environments);
   if (line.makes_code() && (!departures.untuned || needs_counters)) append(words, profile_flags(recipe));
   if (links) append(words, recipe.flags.link);
+  append(words, run_path_flags(line, recipe));
   for (const std::string& flag : line.links_a_program() ? recipe.flags.program : Words()) {
     if (!departures.untuned || (flag == "-pie" && !line.has(other_environments))) words.push_back(flag);
   }
@@ -157,6 +174,7 @@ Words translate(const CommandLine& line, Language driver, const Recipe& recipe) 
   const Dialect dialect = dialect_of(driver, recipe);
   Words words;
   if (dialect.needs_leniency && !line.inputs.empty()) words = split(clang_leniency);
+  append(words, run_path_flags(line, recipe));
   for (const Argument& argument : line.arguments) {
     if (!is_rejected(argument.text, dialect)) add(words, argument, dialect);
   }

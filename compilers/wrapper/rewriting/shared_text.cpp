@@ -68,14 +68,17 @@ SeenText read_seen_text(std::string_view output) {
 
 }  // namespace
 
-std::string obstacle_to_mixing(std::string_view first_output, std::string_view second_output) {
+std::string obstacle_to_mixing(std::string_view first_output, std::string_view second_output,
+                               bool has_openmp) {
   SeenText first = read_seen_text(first_output);
   SeenText second = read_seen_text(second_output);
   if (first.standard_libraries != second.standard_libraries) return "the two have different C++ libraries";
   for (auto [one, other] : {std::pair(&first, &second), {&second, &first}}) {
     for (const auto& [file, text] : one->own_files) {
       for (const std::string& word : split(doubtful_words)) {
-        if (contains(text, word)) return file + " uses " + (contains(word, "omp") ? "OpenMP" : word);
+        const bool is_ignored_directive = !has_openmp && word.ends_with("omp");
+        if (contains(text, word) && !is_ignored_directive)
+          return file + " uses " + (contains(word, "omp") ? "OpenMP" : word);
       }
       // No other file shares the source's own text, so that may differ.
       if (file != one->source && other->own_files[file] != text)

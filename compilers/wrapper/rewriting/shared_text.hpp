@@ -11,6 +11,7 @@ namespace autobuild {
 
 // Returns why the source must not be compiled by the second compiler while the rest of the program is
 // compiled by the first, or nothing if it may be.
-std::string obstacle_to_mixing(std::string_view first_output, std::string_view second_output);
+std::string obstacle_to_mixing(std::string_view first_output, std::string_view second_output,
+                               bool has_openmp = true);
 
 }  // namespace autobuild

@@ -15,6 +15,7 @@
 #include "compilers/wrapper/commands/tool_name.hpp"
 #include "compilers/wrapper/rewriting/departures.hpp"
 #include "compilers/wrapper/rewriting/instruction_sets.hpp"
+#include "compilers/wrapper/rewriting/remark_flags.hpp"
 #include "compilers/wrapper/rewriting/rewrite.hpp"
 #include "compilers/wrapper/running/second_compiler.hpp"
 #include "compilers/wrapper/running/subprocess.hpp"
@@ -151,6 +152,7 @@ int carry_out(const CompilerCall& call, std::optional<Recipe> recipe) {
     arguments = probe ? translate(line, driver, *recipe) : rewrite(line, driver, *recipe, directory);
   } else if (recipe->compilers.empty() && !probe && line.makes_code()) {
     arguments = with_added_flags(given, driver, *recipe);
+    append(arguments, remark_flags(line, family_of(compiler), recipe->remarks));
   }
   Words argv = tool_command(compiler, arguments);
   if (line.mode == CommandLine::Mode::query) become(argv);

@@ -4,6 +4,7 @@
 
 #include "compilers/wrapper/rewriting/departures.hpp"
 #include "compilers/wrapper/rewriting/gcc_profile_names.hpp"
+#include "compilers/wrapper/rewriting/remark_flags.hpp"
 #include "compilers/wrapper/rewriting/rewrite.hpp"
 #include "compilers/wrapper/running/fat_object.hpp"
 #include "compilers/wrapper/running/post_link.hpp"
@@ -99,6 +100,8 @@ int run_tuned(const CommandLine& line, Language driver, const Recipe& recipe) {
     if (argument == huge_heap_flag) argument = compile_huge_heap(recipe, scratch());
   }
   if (links) shorten_output(line, arguments);
+  if (!recipe.remarks.empty())
+    append(arguments, remark_flags(parse_command_line(arguments, driver), recipe.family, recipe.remarks));
   std::optional<GccProfileNames> profiles;
   if (recipe.family == Family::gcc && recipe.profile.mode != ProfileMode::none && !line.sources.empty())
     profiles.emplace(compiler, arguments, line, recipe).provide(scratch());

@@ -30,7 +30,8 @@ Toolchain find_exported_toolchain(const Recipe& recipe, const std::string& name,
     if (!recipe.flags.bolt.empty() && toolchain->bolt.empty()) throw Failure("llvm-bolt is not installed");
     return *toolchain;
   }
-  throw Failure(name + " is not installed");
+  throw Failure(name + " is not installed" +
+                (wanted.modules.empty() ? "" : "; run `module load " + join(wanted.modules) + "` first"));
 }
 
 ToolPaths exported_tools(const Recipe& recipe, const Toolchain& toolchain) {

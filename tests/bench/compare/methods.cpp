@@ -117,8 +117,8 @@ Attempt attempt(const std::string& method, const ProjectOptions& options, uint64
                                            : recipes_in_turn(standard_recipes(stage.search_space));
     TrialSet trial_set(stage.executor, stage.search_space.spaces, stage.executor.baseline_runs(), seed,
                        recorder, [](const auto&) {});
-    SearchLoop(trial_set, strategy, stage.executor.parallel_builds(),
-               {.budget = options.settings.budget, .seed = seed, .confirms = false}, recorder)
+    SearchLoop(trial_set, strategy, {.budget = options.settings.budget, .seed = seed, .confirms = false},
+               recorder)
         .run_trials();
     recorder.attempt.trials = trial_set.trials().size();
   }

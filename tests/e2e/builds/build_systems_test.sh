@@ -144,6 +144,11 @@ case_cmake_preset_with_a_multi_config_generator() {
   [[ $(fingerprint) == "$before" ]]
   expect 2 autobuild tune --preset absent
   said 'it has quiet, loud'
+  echo '{"configurePresets": [' >CMakePresets.json
+  expect 2 autobuild tune --preset loud
+  said 'CMakePresets.json: .*line'
+  settings '{run: "build/app"}'
+  attempt ok "$GCC"
 }
 
 case_fpm() {

@@ -58,6 +58,7 @@ case_collect_times_each_hot_function_on_a_part() {
   jq -s . "$SCRATCH"/rows/*.jsonl >"$OUT"
   json '(.[0].functions | max_by(.time)) as $hot | $hot.time > 0.7 and $hot.code.depth >= 2 and
         (.[1:] | length == 2 and all(.speedup > 2 and (.functions[] | select(.id == $hot.id) | .time < 0.5 and .code.loops > 0)))'
+  json 'all(any(.functions[].code; has("log_remarked_missed")))'
   not grep -qw step "$OUT"
 }
 

@@ -1,55 +1,6 @@
 # shellcheck shell=bash disable=SC2016
-
-free_port() {
-  local port
-  until port=$((20000 + RANDOM % 10000)) && ! grep -qi ":$(printf %04x $port) " /proc/net/tcp; do :; done
-  echo $port
-}
-
-is_idle() { [[ $(sinfo --noheader --partition first --format %T 2>/dev/null) == idle ]]; }
-queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
-
-# A one-node cluster of this case's own, with two partitions and arrays of at most two tasks.
-start_slurm() {
-  PATH=$PATH:/usr/sbin
-  needs munged mungekey slurmctld slurmd sbatch
-  local home=$SCRATCH/slurm host
-  host=$(hostname -s)
-  mkdir -p "$home"/{state,spool}
-  export SLURM_CONF=$home/slurm.conf
-  cat >"$SLURM_CONF" <<END
-ClusterName=test
-SlurmctldHost=$host(127.0.0.1)
-SlurmctldPort=$(free_port)
-SlurmdPort=$(free_port)
-SlurmUser=$(id -un)
-SlurmdUser=$(id -un)
-AuthInfo=socket=$home/munge.socket
-StateSaveLocation=$home/state
-SlurmdSpoolDir=$home/spool
-SlurmctldPidFile=$home/slurmctld.pid
-SlurmdPidFile=$home/slurmd.pid
-ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
-MpiDefault=none
-SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU_Memory
-DefMemPerCPU=100
-SlurmdParameters=config_overrides
-SchedulerParameters=batch_sched_delay=0,sched_interval=1
-MaxArraySize=2
-NodeName=$host NodeAddr=127.0.0.1 CPUs=2 RealMemory=4000 Features=fast
-PartitionName=first Nodes=ALL Default=YES
-PartitionName=second Nodes=ALL
-END
-  mungekey --create --keyfile "$home/munge.key"
-  munged --foreground --force --key-file "$home/munge.key" --socket "$home/munge.socket" \
-    --pid-file "$home/munge.pid" --seed-file "$home/munge.seed" 2>"$home/munge.log" &
-  await test -S "$home/munge.socket"
-  slurmctld -D >"$home/slurmctld.log" 2>&1 &
-  slurmd -D >"$home/slurmd.log" 2>&1 &
-  await is_idle || { tail "$home"/*.log >&2 && false; }
-}
+# shellcheck source=slurm.sh
+source "$SOURCE/tests/e2e/tuning/slurm.sh"
 
 # Standard input for clang_wins: the first run that finds the file "trap" takes it, says so, and hangs.
 trap_run() {
@@ -147,13 +98,6 @@ case_no_task_outlives_its_command() {
   kill -TERM $!
   ends_with 143 $!
   await queue_is_empty
-}
-
-# in_front_of COMMAND: standard input is a script that runs before that command of Slurm's.
-in_front_of() {
-  mkdir -p "$SCRATCH/site"
-  { echo '#!/bin/bash' && cat && echo "exec $(command -v "$1") \"\$@\""; } >"$SCRATCH/site/$1"
-  chmod +x "$SCRATCH/site/$1"
 }
 
 case_collect_stays_inside_the_limit_on_submitted_jobs() {
