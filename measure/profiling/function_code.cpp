@@ -47,10 +47,10 @@ fs::path fresh_remarks_folder(const Workspace& workspace, const std::string& slo
 void gather_own_remarks(const PreparedProject& project, const std::set<fs::path>& sources) {
   Workspace& workspace = *project.workspace;
   Words touch{"touch", "-c", "--"};
-  for (const fs::path& source : sources) {
-    if (is_within(source, workspace.tree())) touch.push_back(source.lexically_relative(workspace.tree()));
+  for (const BuildStep& unit : units_of(project.builder->baseline_steps())) {
+    if ((sources.empty() || sources.contains(unit.source)) && is_within(unit.source, workspace.tree()))
+      touch.push_back(unit.source.lexically_relative(workspace.tree()));
   }
-  if (sources.empty()) return;
   const BuildOrder copy{.slot = "remarks",
                         .recipe = {.remarks = fresh_remarks_folder(workspace, baseline_slot)},
                         .log = workspace.log("remarks")};

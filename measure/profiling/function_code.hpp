@@ -18,6 +18,7 @@ std::map<std::string, CodeFeatures> code_of_functions(const std::set<std::string
 fs::path fresh_remarks_folder(const Workspace& workspace, const std::string& slot);
 
 // Compiles these sources again in a copy of the baseline, to get the remarks of the project's own compilers.
+// If no source is named, it compiles all.
 void gather_own_remarks(const PreparedProject& project, const std::set<fs::path>& sources);
 
 }  // namespace autobuild

@@ -87,7 +87,7 @@ std::string measure_configurations(const PreparedProject& project, const Profile
   executor.build_only(parts_worth_building(project, profile.hot_sources));
   executor.runner().sample_estimates();
   executor.keep_remarks();
-  gather_own_remarks(project, profile.hot_sources.parts().sources);
+  if (!project.settings.metric) gather_own_remarks(project, profile.hot_sources.parts().sources);
   project.workspace->forget_profiles();
   TrialObserver silent;
   TrialSet trial_set(executor, search_space.spaces, executor.baseline_runs(), options.seed, silent,
