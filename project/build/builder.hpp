@@ -71,7 +71,7 @@ class Builder {
 
   // For a forked process: goes on in another folder, with copies of the sources, of the configured trees and
   // of the baseline. See Workspace::branch_off.
-  void branch_off(const fs::path& folder);
+  void branch_off(const fs::path& folder, const fs::path& logs);
   // How many compilations may run at once.
   int jobs() const { return jobs_; }
   void set_jobs(int jobs);

@@ -14,11 +14,11 @@ bool Builder::mixes_with_baseline(const Toolchain& toolchain) const {
          });
 }
 
-void Builder::branch_off(const fs::path& folder) {
+void Builder::branch_off(const fs::path& folder, const fs::path& logs) {
   const auto follow = [&, before = workspace_.folder()](fs::path& path) {
     path = after_move(path, before, folder);
   };
-  workspace_.branch_off(folder, [](const std::string& slot) {
+  workspace_.branch_off(folder, logs, [](const std::string& slot) {
     return slot == source_slot || slot == baseline_slot || slot.starts_with(configured_slots);
   });
   confinement_.follow_workspace();

@@ -60,9 +60,10 @@ void Workspace::empty(bool keep_profiles) {
   active_.clear();
 }
 
-void Workspace::branch_off(const fs::path& folder, const std::function<bool(const std::string&)>& keeps) {
+void Workspace::branch_off(const fs::path& folder, const fs::path& logs,
+                           const std::function<bool(const std::string&)>& keeps) {
   const fs::path before = std::exchange(folder_, folder);
-  logs_ = folder_ / "logs";
+  logs_ = logs;
   fs::create_directories(logs_);
   std::erase_if(slots_, [&](const auto& slot) { return !keeps(slot.first); });
   for (const fs::path& layer : list_folder(before / "slots")) {

@@ -64,7 +64,8 @@ class Workspace {
 
   // For a forked process: goes on in another folder, with copies of the slots that `keeps` selects. No slot
   // may be active, and the other process must leave the slots alone until this returns.
-  void branch_off(const fs::path& folder, const std::function<bool(const std::string&)>& keeps);
+  void branch_off(const fs::path& folder, const fs::path& logs,
+                  const std::function<bool(const std::string&)>& keeps);
 
   // Removes the PGO data of earlier tunings.
   void forget_profiles() const;

@@ -3,7 +3,11 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
+
 #include "support/files/hash.hpp"
+#include "support/numeric/linear_algebra.hpp"
+#include "support/parallel.hpp"
 #include "tests/tuner/simulated_workers.hpp"
 
 using namespace autobuild;
@@ -12,7 +16,7 @@ using namespace autobuild::simulation;
 namespace {
 
 constexpr Seconds budget(900);
-constexpr Seconds time_of_one(400);
+constexpr Seconds time_of_one(300);
 
 // A program on which each option has an effect that is drawn from the option table's prior, for each
 // compiler.
@@ -49,42 +53,45 @@ Vector leader_over_time(size_t places, uint64_t seed, Seconds until) {
 }
 
 Vector mean_over_programs(size_t places, Seconds until) {
-  constexpr uint64_t programs = 12;
-  Vector sum(static_cast<size_t>(until.count()));
-  for (uint64_t seed = 0; seed < programs; ++seed) {
-    const Vector gains = leader_over_time(places, seed, until);
-    for (size_t second = 0; second < sum.size(); ++second) sum[second] += gains[second] / programs;
-  }
-  return sum;
+  std::vector<Vector> programs(8);
+  for_each_index(programs.size(),
+                 [&](size_t seed) { programs[seed] = leader_over_time(places, seed, until); });
+  Vector mean(programs.front().size());
+  for (const Vector& gains : programs) add_scaled(mean, 1.0 / static_cast<double>(programs.size()), gains);
+  return mean;
 }
 
 void describe_scaling() {
-  const double result = mean_over_programs(1, time_of_one).back();
-  fmt::print("one place: the leader is {:.3f}x after {:.0f} s\n", std::exp(result), time_of_one.count());
-  for (const auto& [places, until] : {std::pair(2, 400), {16, 100}, {64, 50}}) {
+  const Vector alone = mean_over_programs(1, time_of_one);
+  const auto seconds_to_result = [&](const Vector& gains) {
+    return std::ranges::find_if(gains, [&](double gain) { return gain >= alone.back(); }) - gains.begin();
+  };
+  fmt::print("one place: the leader is {:.3f}x after {} s\n", std::exp(alone.back()),
+             seconds_to_result(alone));
+  for (const auto& [places, until] : {std::pair(2, 250), {16, 60}, {64, 36}}) {
     const Vector gains = mean_over_programs(places, Seconds(until));
-    const auto seconds =
-        std::ranges::find_if(gains, [&](double gain) { return gain >= result; }) - gains.begin();
+    const auto seconds = seconds_to_result(gains);
     fmt::print("{} places: {} that after {} s, which is 1/{:.1f} of the time; {:.3f}x after {} s\n", places,
                seconds < until ? "reach" : "have not reached", seconds,
-               time_of_one.count() / static_cast<double>(seconds), std::exp(gains.back()), until);
+               static_cast<double>(seconds_to_result(alone)) / static_cast<double>(seconds),
+               std::exp(gains.back()), until);
+    std::fflush(stdout);
   }
 }
 
 void describe_false_gains() {
   constexpr uint64_t repeats = 300;
-  int gains = 0;
-  for (uint64_t seed = 0; seed < repeats; ++seed) {
+  std::atomic<int> gains = 0;
+  for_each_index(repeats, [&](size_t seed) {
     SimulatedCluster cluster([](const Configuration&) { return 1.0; }, 4, Seconds(60), seed, 1.1);
     gains += cluster.tune().confirmation.confirmed ? 1 : 0;
-  }
-  fmt::print("four nodes, two of them 10% slower: {} false gains in {} tunings\n", gains, repeats);
+  });
+  fmt::print("four nodes, two of them 10% slower: {} false gains in {} tunings\n", gains.load(), repeats);
 }
 
 }  // namespace
 
-// With an argument, it simulates only the scaling.
-int main(int argc, char** /*argv*/) {
+int main() {
   describe_scaling();
-  if (argc == 1) describe_false_gains();
+  describe_false_gains();
 }

@@ -23,7 +23,7 @@ ProcessorSet settle_on(const Places& places, size_t index, const PreparedProject
                        LocalExecutor& executor) {
   const auto count = static_cast<int>(places.cores.size());
   project.builder->set_jobs(
-      std::clamp<int>(project.builder->jobs() / count, 1, std::ssize(places.cores[index])));
+      std::clamp<int>(project.builder->jobs() / count, 1, static_cast<int>(places.cores[index].size())));
   project.verified.value().share_memory(count);
   executor.set_build_slowdown(places.build_slowdown);
   return run_only_on(places.cores[index]);
@@ -37,7 +37,7 @@ ProcessorSet settle_on(const Places& places, size_t index, const PreparedProject
   const fs::path own = LocalWorkers::folder_in(*project.workspace) / std::to_string(index);
   try {
     project.machine->branch_off();
-    project.builder->branch_off(own);
+    project.builder->branch_off(own, folder.logs_of_this_process());
     close(copying);
     setup.profile.hot_sources = setup.profile.hot_sources.after_move(before, own);
     setup.rules.seed += index << 32U;

@@ -19,7 +19,7 @@ class LocalWorkers {
   // Stops the workers with all that they have started, and gives this process its cores back.
   ~LocalWorkers();
 
-  // The folder with the workers' workspaces, which holds the logs of their trials.
+  // The folder with the workers' workspaces.
   static fs::path folder_in(const Workspace& workspace) { return workspace.folder() / "workers"; }
 
  private:

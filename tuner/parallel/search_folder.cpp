@@ -1,5 +1,7 @@
 #include "tuner/parallel/search_folder.hpp"
 
+#include <unistd.h>
+
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <random>
@@ -94,6 +96,10 @@ class TrialsInFolder : public SharedTrials {
 
 std::unique_ptr<SharedTrials> SearchFolder::join(const Workspace& workspace) const {
   return std::make_unique<TrialsInFolder>(folder_, workspace);
+}
+
+fs::path SearchFolder::logs_of_this_process() const {
+  return folder_ / "logs" / (node_name() + "-" + std::to_string(getpid()));
 }
 
 // A link is made and gets its content in one step, on a network file system too.

@@ -14,6 +14,7 @@ class SearchFolder {
 
   // A new worker's access to the trials. The logs of those that it adopts are copied to its workspace's.
   std::unique_ptr<SharedTrials> join(const Workspace& workspace) const;
+  fs::path logs_of_this_process() const;
   fs::path pgo_data() const { return folder_ / "pgo"; }
 
   // The first node decides the processor type. Returns whether this is it.

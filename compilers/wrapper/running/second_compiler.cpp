@@ -30,7 +30,7 @@ std::string obstacle_to_second(const CommandLine& line, Language driver, const R
   const ToolOutput before = resolve_directives(line, driver, first);
   const ToolOutput after = resolve_directives(line, driver, second);
   if (before.status != 0 || after.status != 0) return "its headers could not be compared";
-  return obstacle_to_mixing(before.text, after.text, line.has("-fopenmp* -qopenmp*"));
+  return obstacle_to_mixing(before.text, after.text, line.has("-fopenmp -fopenmp=* -qopenmp"));
 }
 
 }  // namespace

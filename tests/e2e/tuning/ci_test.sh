@@ -173,12 +173,26 @@ case_the_example_workflows_are_valid() {
   expect 0 actionlint
   sed -i 's/outputs.changed/outputs.absent/' .github/workflows/workflow.yml
   expect 1 actionlint
-  /usr/bin/python3 -c 'import json, sys, yaml; json.dump(yaml.safe_load(sys.stdin), sys.stdout)' \
-    <"$SOURCE/integrations/gitlab/gitlab-ci.yml" >"$SCRATCH/jobs"
-  while read -ra command; do
-    expect 2 "${command[@]}"
-    said 'no "run" command|run `autobuild tune` first'
-  done < <(jq -r '.check.script[], .tune.script[]' "$SCRATCH/jobs")
+}
+
+case_the_gitlab_jobs_are_valid_and_run_in_order() {
+  PATH=$PATH:$BUILD/tools/bin
+  needs check-jsonschema
+  local jobs=$SOURCE/integrations/gitlab/gitlab-ci.yml job
+  expect 0 check-jsonschema --builtin-schema vendor.gitlab-ci "$jobs"
+  sed 's/when: always/when: often/' "$jobs" >"$SCRATCH/wrong.yml"
+  expect 1 check-jsonschema --builtin-schema vendor.gitlab-ci "$SCRATCH/wrong.yml"
+  /usr/bin/python3 -c 'import json, sys, yaml; json.dump(yaml.safe_load(sys.stdin), sys.stdout)' <"$jobs" >"$SCRATCH/jobs"
+  clang_wins '{budget: "15s", flags: {never: ["pgo", "lto", "polly"]}}' </dev/null
+  # The submodule's setup only links to this build.
+  mkdir -p tools/autobuild/scripts
+  echo 'ln -sfn "$BUILD" tools/autobuild/build' >tools/autobuild/scripts/setup
+  chmod +x tools/autobuild/scripts/setup
+  for job in tune check; do
+    PATH=/usr/bin:/bin expect 0 bash -ec "$(jq -r ".[.$job.extends].before_script[], .$job.script[]" "$SCRATCH/jobs")"
+  done
+  said 'The gain holds'
+  test -s report.html -a -s "$(jq -r .check.artifacts.reports.junit "$SCRATCH/jobs")"
 }
 
 case_the_job_that_checks_installs_all_that_a_lock_may_need() {

@@ -10,7 +10,7 @@ free_port() {
 is_idle() { [[ $(sinfo --noheader --partition first --format %T 2>/dev/null) == idle ]]; }
 queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
 
-# start_slurm [NODES]: a cluster of this case's own, with two partitions and arrays of at most two tasks. Its nodes
+# start_slurm NODES: a cluster of this case's own, with two partitions and arrays of at most two tasks. Its nodes
 # are named n1, n2 and so on.
 start_slurm() {
   PATH=$PATH:/usr/sbin
@@ -39,7 +39,7 @@ DefMemPerCPU=100
 SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 MaxArraySize=2
-$(for node in $(seq -f n%g "${1:-1}"); do
+$(for node in $(seq -f n%g "$1"); do
     echo "NodeName=$node NodeHostname=$host NodeAddr=127.0.0.1 Port=$(free_port) CPUs=2 RealMemory=4000 Features=fast"
   done)
 PartitionName=first Nodes=ALL Default=YES
@@ -50,7 +50,7 @@ END
     --pid-file "$home/munge.pid" --seed-file "$home/munge.seed" 2>"$home/munge.log" &
   await test -S "$home/munge.socket"
   slurmctld -D >"$home/slurmctld.log" 2>&1 &
-  for node in $(seq -f n%g "${1:-1}"); do
+  for node in $(seq -f n%g "$1"); do
     slurmd -D -N "$node" >"$home/$node.log" 2>&1 &
   done
   await is_idle || { tail "$home"/*.log >&2 && false; }

@@ -9,7 +9,7 @@ trap_run() {
 }
 
 case_collect_resubmits_a_killed_task_and_counts_rows_once() {
-  start_slurm
+  start_slurm 1
   mkdir -p "my projects"/{one,"t'wo \$x",three,broken}
   cd "my projects" || return
   (cd one && clang_wins </dev/null)
@@ -34,7 +34,7 @@ case_collect_resubmits_a_killed_task_and_counts_rows_once() {
 }
 
 case_tune_merges_the_partitions_into_one_lock() {
-  start_slurm
+  start_slurm 1
   clang_wins </dev/null
   lock "$CLANG" -O3
   jq '.processors |= {elsewhere: .[]}' autobuild.lock.json >other && mv other autobuild.lock.json
@@ -57,7 +57,7 @@ case_tune_merges_the_partitions_into_one_lock() {
 }
 
 case_ranks_under_srun_are_confined_and_share_their_view() {
-  start_slurm
+  start_slurm 1
   mkdir ../elsewhere && echo mine | tee kept >../elsewhere/kept
   # Each rank waits for the other's file, in shared memory and outside the project.
   cat >rank.sh <<END
@@ -85,7 +85,7 @@ ends_with() {
 }
 
 case_no_task_outlives_its_command() {
-  start_slurm
+  start_slurm 1
   clang_wins '{writable: [env.SHARED]}' <<<"$(trap_run)"
   autobuild collect . --slurm --output "$SCRATCH/rows" >"$OUT" 2>"$ERR" &
   await test -e "$SHARED/caught"
@@ -101,7 +101,7 @@ case_no_task_outlives_its_command() {
 }
 
 case_collect_stays_inside_the_limit_on_submitted_jobs() {
-  start_slurm
+  start_slurm 1
   mkdir one two
   for name in one two; do (cd $name && plain_project); done
   in_front_of sbatch <<'END'
@@ -122,7 +122,7 @@ END
 }
 
 case_tasks_on_another_cluster_are_not_taken_for_lost() {
-  start_slurm
+  start_slurm 1
   plain_project
   in_front_of sbatch <<<'unset SBATCH_CLUSTERS SLURM_CLUSTERS'
   in_front_of scontrol <<<'[[ $SLURM_CLUSTERS == far ]] || exit 1; unset SLURM_CLUSTERS'
@@ -132,7 +132,7 @@ case_tasks_on_another_cluster_are_not_taken_for_lost() {
 }
 
 case_time_in_the_queue_counts_against_no_timeout() {
-  start_slurm
+  start_slurm 1
   plain_project
   # The first run of the program fills the node for longer than the timeout, so the next has to wait.
   settings '{run: "./app; rmdir $SHARED/once 2>/dev/null; true", launcher: "srun -n 1", timeout: "3s", writable: [env.SHARED]}'
