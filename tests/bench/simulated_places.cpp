@@ -91,7 +91,8 @@ void describe_false_gains() {
 
 }  // namespace
 
-int main() {
-  describe_scaling();
+// With an argument, it counts only the false gains.
+int main(int argc, char** /*argv*/) {
+  if (argc == 1) describe_scaling();
   describe_false_gains();
 }
