@@ -64,6 +64,8 @@ class SearchLoop {
   std::optional<TrialId> locked_trial() const { return locked_trial_; }
 
  private:
+  static constexpr int lock_comparison_pairs = 4 * fewest_pairs;
+
   Seconds share(Share which) const { return share_of(rules_.budget, which); }
   Seconds confirmation_time(int pairs) const;
   Seconds time_to_build() const;
