@@ -56,7 +56,10 @@ RunOrder Experimenter::order_for(Experiment experiment, Departure departure) con
 // Returns whether the output changed. There is no answer if the program failed.
 std::optional<bool> Experimenter::learn_from(Experiment experiment, const RunRecord& run, bool ran_alone) {
   const ExperimentRecord record = read_experiment_record(folder_of(experiment));
-  if (experiment == Experiment::slow) clock_readings_ = record.clock_readings;
+  if (experiment == Experiment::slow) {
+    clock_readings_ = record.clock_readings;
+    ranks_ = record.ranks;
+  }
   if (!run.exit.ok()) return std::nullopt;
   if (constexpr double few_readings_a_second = 5000; !run.samples.empty())
     sampled_.push_back(
@@ -88,8 +91,9 @@ Experimenter::Round Experimenter::run_round(Departure departure) {
   const std::optional<bool> slow = run(Experiment::slow, departure);
   // A program that reads no clock needs only this one run. One that reads a clock but never prints it needs
   // two.
-  const bool unmoved = slow == false && reference_.runs_are_equal();
+  bool unmoved = slow == false && reference_.runs_are_equal();
   if (unmoved && clock_readings_ == 0) return {.complete = true};
+  if (slow && ranks_ > 1 && !departure.gentle && run(Experiment::mirror, departure) == true) unmoved = false;
   // The two may get in each other's way, so a further round runs them one after the other.
   if (std::exchange(side_by_side_, false) && slow == true && run_fast_beside_control(departure))
     return {reference_.learn_from_experiments(), true};

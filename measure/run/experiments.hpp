@@ -61,6 +61,7 @@ class Experimenter {
   bool side_by_side_;
   std::vector<SampledExperiment> sampled_;
   long clock_readings_ = 0;
+  int ranks_ = 1;
 };
 
 }  // namespace autobuild

@@ -150,9 +150,10 @@ Reference::Signs Reference::learn_from_experiments() {
     const Processes processes{experiments_.at(Experiment::fast).second.processes,
                               experiments_.at(Experiment::control).second.processes};
     learn_name(name, processes);
-    OutputVersions output{expected.file, {}, version(Experiment::slow, name), *fast, *control};
+    OutputVersions output{expected.file, {},       version(Experiment::slow, name),
+                          *fast,         *control, version(Experiment::mirror, name)};
     if (output.fast == expected.file && output.control == expected.file &&
-        output.slow.value_or(*fast) == expected.file)
+        output.slow.value_or(*fast) == expected.file && output.mirror.value_or(*fast) == expected.file)
       continue;
     if (is_binary(expected.file)) {
       signs.of_randomness = true;

@@ -105,6 +105,22 @@ Cause cause_of(const TokenVersions& versions, const Processes& processes) {
   return is_zero(plain.front()) || is_upper_bound ? Cause::clock_if_unlimited : Cause::time_limit;
 }
 
+// The positions of the tokens that say which rank took the least or the most time. Ranks may be counted
+// from 1.
+std::vector<size_t> tokens_naming_ranks(const Tokens& tokens, const LineVersions& line) {
+  if (!line.slow || !line.mirror || *line.slow == *line.mirror) return {};
+  const std::vector<Counterpart> slow = counterparts_of(tokens, *line.slow);
+  const std::vector<Counterpart> mirror = counterparts_of(tokens, *line.mirror);
+  static const Pattern rank(R"(^\D*0*([012])\D*$)");
+  std::vector<size_t> positions;
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    const auto one = rank.first_group(slow[at].text);
+    const auto other = rank.first_group(mirror[at].text);
+    if (one && other && std::abs(one->front() - other->front()) == 1) positions.push_back(at);
+  }
+  return positions;
+}
+
 std::vector<TokenVersions> versions_of(const Tokens& tokens, const LineVersions& line) {
   std::vector<TokenVersions> all;
   const std::vector<Counterpart> fast = counterparts_of(tokens, line.fast);
@@ -134,6 +150,7 @@ LineEvidence weigh_evidence(const LineVersions& line, const Processes& processes
   std::vector<Cause> causes;
   causes.reserve(versions.size());
   for (const TokenVersions& each : versions) causes.push_back(cause_of(each, processes));
+  for (const size_t at : tokens_naming_ranks(tokens, line)) causes[at] = Cause::clock;
   const bool holds_date =
       is_among(Cause::surroundings, causes) || std::ranges::count(causes, Cause::field_of_date) >= 3;
   if (!holds_date) std::ranges::replace(causes, Cause::field_of_date, Cause::chance);

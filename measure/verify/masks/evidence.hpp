@@ -17,6 +17,7 @@ struct LineVersions {
   std::optional<std::string_view> slow;   // absent if that experiment failed
   std::string_view fast;
   std::string_view control;
+  std::optional<std::string_view> mirror;
 };
 
 // The process ids of the fast experiment and of the control.

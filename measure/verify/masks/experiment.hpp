@@ -10,6 +10,8 @@
 //   slow     Almost no time passes, and almost no memory is in use.
 //   fast     Much time passes, and much memory is in use. The date and the host are those of `slow`.
 //   control  The same as `fast`, but on another date and host.
+//   mirror   Only for a job with several ranks. Under `slow`, rank 0 takes the least time and rank 1 the
+//            most. This is the same with the two exchanged, so a token that names either changes.
 //
 // A token that differs between `fast` and `control` is either the date, the host or a process id, which are
 // known and can be recognised, or it is random and so is no timing. A token that changes only under `fast`
@@ -25,7 +27,7 @@
 
 namespace autobuild {
 
-enum class Experiment { slow, fast, control };
+enum class Experiment { slow, fast, control, mirror };
 inline constexpr int experiments_per_round = 3;
 
 // How far the clocks depart from the truth. A program with a time limit, or one that divides by a time, may
@@ -39,6 +41,7 @@ struct Departure {
 struct ExperimentRecord {
   long clock_readings = 0;  // of the rank with the most
   std::set<std::string> processes;
+  int ranks = 0;
 };
 
 // The conditions for a program whose run usually takes `run_time` and reads a clock `clock_readings` times.

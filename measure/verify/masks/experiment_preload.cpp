@@ -22,6 +22,7 @@
 #include <ctime>
 
 #include "measure/verify/masks/experiment_state.hpp"
+#include "profiler/run/rank.hpp"
 
 namespace {
 
@@ -47,8 +48,11 @@ ExperimentState& state() {
   const char* path = std::getenv(state_variable);
   if (text == nullptr || path == nullptr) return own_state;
   for (long* field : {&conditions.step, &conditions.memory_kib, &conditions.place, &conditions.pattern,
-                      &conditions.traps_cycle_counter})
+                      &conditions.traps_cycle_counter, &conditions.quickest_rank})
     *field = std::strtol(text, &text, 10);
+  // Steps vary by a factor of up to three, so these factors keep the ranks apart in even a single reading.
+  if (const long rank = own_rank(); conditions.quickest_rank >= 0 && rank != conditions.quickest_rank)
+    conditions.step *= rank > 1 ? 4 : 16;
   const int file = static_cast<int>(syscall(SYS_openat, AT_FDCWD, path, O_RDWR | O_CREAT | O_CLOEXEC, 0600));
   void* memory = ftruncate(file, sizeof own_state) == 0
                      ? mmap(nullptr, sizeof own_state, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)

@@ -7,7 +7,7 @@
 
 namespace autobuild {
 
-// Holds the Conditions, as five numbers.
+// Holds the Conditions, as six numbers.
 inline constexpr const char* conditions_variable = "AUTOBUILD_CONDITIONS";
 // Names the file of an ExperimentState, which all the processes of one rank share.
 inline constexpr const char* state_variable = "AUTOBUILD_EXPERIMENT_STATE";
@@ -20,6 +20,9 @@ struct Conditions {
   long place = 0;       // an index into the dates and the hosts below
   long pattern = 0;     // chooses how the steps vary
   long traps_cycle_counter = 0;
+  // Rank 0 or 1, whose clock takes the shortest steps while that of the other takes the longest. With -1, all
+  // ranks' clocks are alike.
+  long quickest_rank = -1;
 };
 
 // 2011-03-13 08:11:14.250137 and 2017-08-24 15:38:47.731894, which differ in every field. They lie in the

@@ -35,7 +35,7 @@ class TimingTable {
 
 bool is_unchanged(const LineVersions& line) {
   return line.fast == line.expected && line.control == line.expected &&
-         line.slow.value_or(line.fast) == line.expected;
+         line.slow.value_or(line.fast) == line.expected && line.mirror.value_or(line.fast) == line.expected;
 }
 
 // Learns what progress reports must say. The fast run reports nearly every step. Where a plain run reported
@@ -80,6 +80,7 @@ OutputEvidence weigh_output(const OutputVersions& output, const Processes& proce
   PairedReader fast(output.expected, output.fast, ignore);
   PairedReader control(output.expected, output.control, ignore);
   PairedReader slow(output.expected, output.slow.value_or(output.expected), ignore);
+  PairedReader mirror(output.expected, output.mirror.value_or(output.expected), ignore);
   std::deque<PairedReader> repeats;
   for (const fs::path& repeat : output.repeats) repeats.emplace_back(output.expected, repeat, ignore);
 
@@ -101,6 +102,7 @@ OutputEvidence weigh_output(const OutputVersions& output, const Processes& proce
       evidence.extra_lines.push_back(expected.line());
     }
     if (output.slow) line.slow = slow.line();
+    if (output.mirror && mirror.next()) line.mirror = mirror.line();
     line.fast = fast.line();
     line.control = control.line();
     const LineEvidence found =

@@ -12,6 +12,7 @@ struct OutputVersions {
   std::optional<fs::path> slow;
   fs::path fast;
   fs::path control;
+  std::optional<fs::path> mirror;
 };
 
 // What one round of experiments showed about it.

@@ -51,6 +51,29 @@ END
   only_the_result_counts '{build: "mpicc -O2 main.c -o app", launcher: "mpirun -n 2"}'
 }
 
+case_the_rank_that_took_longest() {
+  needs mpirun mpicc
+  reporter <<'END'
+struct { double time; int rank; } own = {seconds}, least, most;
+MPI_Init(0, 0);
+MPI_Comm_rank(MPI_COMM_WORLD, &own.rank);
+#ifdef __clang__
+own.rank = 1 - own.rank;
+#endif
+const double before = now();
+usleep(own.rank * 50000);
+own.time = now() - before;
+MPI_Comm_rank(MPI_COMM_WORLD, &own.rank);
+MPI_Reduce(&own, &least, 1, MPI_DOUBLE_INT, MPI_MINLOC, 0, MPI_COMM_WORLD);
+MPI_Reduce(&own, &most, 1, MPI_DOUBLE_INT, MPI_MAXLOC, 0, MPI_COMM_WORLD);
+if (own.rank == 0) printf("fastest: %d\nslowest: PE%03d\nconverged: %d, energy %g\n", least.rank, most.rank + 1, RESULT > 9, RESULT);
+MPI_Finalize();
+END
+  sed -i '1i #include <mpi.h>' main.c
+  only_the_result_counts '{build: "mpicc -O2 main.c -o app", launcher: "mpirun -n 2"}'
+  said 'converged: 0'
+}
+
 case_date_host_process_and_dated_files() {
   makefile ''
   reporter <<'END'
