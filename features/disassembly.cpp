@@ -92,7 +92,7 @@ std::vector<LoopCycles> model_cycles(const std::vector<Words>& loops, const fs::
 bool is_vector_arithmetic(const std::string& instruction) {
   // Moves and exclusive ors are left out, since scalar code copies and clears whole registers.
   static const Pattern packed(
-      R"(^v?(add|sub|mul|div|min|max|sqrt|fn?m\w+)p[sd]\s|^v?p(add|sub|mul|madd|and|or|cmp|s[lr]|min|max)|\bv\d+\.\d+[bhsd]\b)");
+      R"(^v?(add|sub|mul|div|min|max|sqrt|fn?m\w+)p[sd]\s|^v?p(add|sub|mul|madd|and|or|cmp|s[lr]|min|max)|\b(v\d+\.\d+|z\d+\.)[bhsd]\b)");
   return packed.found_in(instruction);
 }
 

@@ -50,7 +50,7 @@ Rows outline() {
       width("512", "+avx512f"),
       // Clang unrolls from -O2, so its other choice is not to.
       {"unroll", "on", only_speed, {.gcc = "-funroll-loops", .ifx = "-unroll", .nvhpc = "-Munroll"}, {0, 0.05}, "", "", "unrolling", Use::outline},
-      {"unroll", "off", only_speed, {.clang = "-fno-unroll-loops"}, {0, 0.05}, "", "", "unrolling", Use::outline},
+      {"unroll", "off", only_speed, {.clang = "-fno-unroll-loops", .flang = "-fno-unroll-loops"}, {0, 0.05}, "", "", "unrolling", Use::outline},
       {"lto", "on", {own_objects}, {.gcc = "-flto=auto", .llvm = "-flto", .ifx = "-flto"}, {0, 0.06}, "", "-fuse-ld=*", "inlining", Use::outline, Scope::program, 10},
       {"lto", "thin", {own_objects}, {.clang = "-flto=thin"}, fair, "+several-files", "-fuse-ld=*", "inlining", Use::refinement, Scope::program},
       {"polly", "on", only_speed, {.llvm = "-mllvm -polly"}, {0, 0.15}, "", "", "loop-nests", Use::outline},
@@ -89,8 +89,8 @@ Rows unrolling() {
 
 Rows vectors() {
   return {
-      {"vectorise", "off", {untrained_speed}, {.gcc = "-fno-tree-loop-vectorize", .clang = "-fno-vectorize", .ifx = "-no-vec", .nvhpc = "-Mnovect"}, {-0.05, 0.08}},
-      {"slp", "off", {untrained_speed}, {.gcc = "-fno-tree-slp-vectorize", .clang = "-fno-slp-vectorize"}, fair},
+      {"vectorise", "off", {untrained_speed}, {.gcc = "-fno-tree-loop-vectorize", .llvm = "-fno-vectorize", .ifx = "-no-vec", .nvhpc = "-Mnovect"}, {-0.05, 0.08}},
+      {"slp", "off", {untrained_speed}, {.gcc = "-fno-tree-slp-vectorize", .llvm = "-fno-slp-vectorize"}, fair},
       {"vector-cost", "bold", only_speed, {.gcc = "-fvect-cost-model=unlimited", .llvm = "-mllvm -vectorizer-maximize-bandwidth", .icx = "-vec-threshold0", .ifx = "-vec-threshold0"}, bold},
       {"vector-cost", "cheap", only_speed, {.gcc = "-fvect-cost-model=cheap", .llvm = "-mllvm -slp-threshold=8"}, fair},
       {"interleave", "1", only_speed, {.llvm = "-mllvm -force-vector-interleave=1"}, {-0.01, 0.06}},
@@ -100,7 +100,7 @@ Rows vectors() {
       {"lanes", "16", only_speed, {.llvm = "-mllvm -force-vector-width=16"}, bold},
       {"tail", "masked", only_speed, {.gcc = "--param=vect-partial-vector-usage=2", .llvm = "-mllvm -prefer-predicate-over-epilogue=predicate-else-scalar-epilogue"}, bold, "target +avx512f|+sve", "", "", Use::refinement, Scope::file, 14},
       {"alias-checks", "more", only_speed, {.gcc = "--param=vect-max-version-for-alias-checks=100", .llvm = "-mllvm -runtime-memory-check-threshold=100"}, fair},
-      {"gather", "off", only_speed, {.clang = "-mno-gather"}, fair, "target +avx2"},
+      {"gather", "off", only_speed, {.gcc = "-mno-gather", .clang = "-mno-gather"}, fair, "target +avx2"},
       {"tune", "generic", only_speed, {.all = "-mtune=generic"}, {0, 0.05}, "target"},
       {"tune", "icelake-server", only_speed, {.all = "-mtune=icelake-server"}, fair, "target +avx2"},
       {"scalable", "off", only_speed, {.gcc = "--param=aarch64-autovec-preference=1", .llvm = "-mllvm -scalable-vectorization=off"}, bold, "target +sve"},
@@ -136,7 +136,8 @@ Rows tiling() {
       {"polly-outer", "on", only_speed, {.llvm = "-mllvm -polly-opt-outer-coincidence=yes"}, {-0.01, 0.07}, "+nests polly"},
       {"polly-matmul", "off", only_speed, {.llvm = "-mllvm -polly-pattern-matching-based-opts=false"}, bold, "+nests polly"},
       {"polly-fusion", "on", only_speed, {.llvm = "-mllvm -polly-loopfusion-greedy"}, bold, "+nests polly"},
-      {"interchange", "off", {untrained_speed}, {.gcc = "-fno-loop-interchange"}, fair, "+nests level=O3"},
+      {"interchange", "off", {untrained_speed}, {.gcc = "-fno-loop-interchange", .flang = "-fno-loop-interchange"}, fair, "+nests level=O3"},
+      {"interchange", "on", only_speed, {.clang = "-floop-interchange"}, {0, 0.06}, "+nests"},
       {"distribute", "on", only_speed, {.llvm = "-mllvm -enable-loop-distribute"}, slight},
       {"distribute", "off", {untrained_speed}, {.gcc = "-fno-tree-loop-distribute-patterns"}, slight},
   };
@@ -151,6 +152,8 @@ Rows scheduling() {
       {"induction", "off", only_speed, {.gcc = "-fno-ivopts", .llvm = "-mllvm -disable-lsr"}, fair},
       {"redundancy", "off", only_speed, {.gcc = "-fno-tree-pre", .llvm = "-mllvm -enable-load-pre=false"}, fair},
       {"hoist", "on", only_speed, {.llvm = "-mllvm -enable-gvn-hoist"}, slight},
+      {"combine", "early", only_speed, {.gcc = "-fno-late-combine-instructions"}, slight},
+      {"store-forwarding", "avoid", only_speed, {.gcc = "-favoid-store-forwarding"}, slight},
       {"commoning", "off", only_speed, {.gcc = "-fno-predictive-commoning"}, slight, "level=O3"},
       {"prefetch", "on", only_speed, {.gcc = "-fprefetch-loop-arrays", .icx = "-qopt-prefetch=3", .ifx = "-qopt-prefetch=3", .aocc = "-mllvm -enable-X86-prefetching", .nvhpc = "-Mprefetch"}, fair},
       {"atomics", "inline", only_speed, {.all = "-mno-outline-atomics"}, slight, "+asimd"},

@@ -38,7 +38,9 @@ class Prober {
     Words flags = supported_.flags_of(row, language_);
     if (row.option == "lto" && is_clang_based(supported_.toolchain.family))
       flags.emplace_back("-fuse-ld=lld");
-    if (row.option == "pgo") flags.emplace_back("-fprofile-generate=profile");
+    if (row.option == "pgo")
+      flags.emplace_back(language_ == Language::fortran ? "-fprofile-generate"
+                                                        : "-fprofile-generate=profile");
     return flags;
   }
 

@@ -35,8 +35,10 @@ class NamedPipe {
   // Waits for more text. Empty at the end.
   std::string read_some() const {
     std::array<char, 16384> buffer{};
-    for (pollfd watch{descriptor_, POLLIN, 0};; poll(&watch, 1, 200)) {
+    for (pollfd watch{descriptor_, POLLIN, 0};;) {
       throw_if_interrupted();
+      // A read would report the end if the writer has not opened the pipe yet, and poll does not.
+      if (poll(&watch, 1, 200) <= 0) continue;
       const ssize_t size = read(descriptor_, buffer.data(), buffer.size());
       if (size >= 0) return {buffer.data(), static_cast<size_t>(size)};
       if (errno != EAGAIN && errno != EINTR) return "";

@@ -98,7 +98,6 @@ TEST_CASE("functions that share a name each count with their own loops") {
         2);
 }
 
-#ifdef __x86_64__
 TEST_CASE("vectorising a loop shows in its width, and in fewer cycles for each byte") {
   const CodeFeatures scalar = compiled("-O1");
   const CodeFeatures vector = compiled("-O3 -fno-loop-unroll-and-jam");
@@ -108,4 +107,9 @@ TEST_CASE("vectorising a loop shows in its width, and in fewer cycles for each b
   CHECK(vector.at("vector_loops") == 1);
   CHECK(vector.at("log_cycles_per_byte") < scalar.at("log_cycles_per_byte") - 1);
 }
-#endif
+
+TEST_CASE("Arm's fixed and scalable vectors are vector arithmetic") {
+  CHECK(is_vector_arithmetic("fmla v0.2d, v1.2d, v2.2d"));
+  CHECK(is_vector_arithmetic("fmla z0.d, p0/m, z1.d, z2.d"));
+  CHECK_FALSE(is_vector_arithmetic("fmadd d0, d1, d2, d0"));
+}

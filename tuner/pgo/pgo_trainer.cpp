@@ -250,11 +250,15 @@ PgoTrainer::Result PgoTrainer::finish(const Stage& stage, const std::string& slo
   const Settings& settings = project_.settings;
   const Seconds deadline = now() + timeout;
   const Sampling sampling = end_of_training(stage, timeout);
+  Words prefix = split("env -u GCOV_PREFIX -u LLVM_PROFILE_FILE");
+  // Flang cannot compile the folder into the program.
+  if (project_.baseline.languages.contains(Language::fortran))
+    prefix.push_back("LLVM_PROFILE_FILE=" + (raw_folder_of(stage) / "default_%m.profraw").string());
   for (const WeightedRun& workload :
        settings.pgo_run.empty() ? settings.runs() : std::vector<WeightedRun>{{settings.pgo_run}}) {
-    const RunRecord run = project_.runner->run(
-        project_.subject(slot, values_of(stage.configuration), workload.run), deadline - now(),
-        {"env", "-u", "GCOV_PREFIX", "-u", "LLVM_PROFILE_FILE"}, sampling);
+    const RunRecord run =
+        project_.runner->run(project_.subject(slot, values_of(stage.configuration), workload.run),
+                             deadline - now(), prefix, sampling);
     if (run.exit.ok()) continue;
     project_.workspace->require_space();
     return {"the profile's training run " +

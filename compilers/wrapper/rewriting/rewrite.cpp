@@ -77,7 +77,7 @@ bool is_replaced(const Argument& argument, const Recipe& recipe) {
   return matches_any(argument.text + joint + argument.value.value_or(""), recipe.flags.replaces);
 }
 
-Words profile_flags(const Recipe& recipe) {
+Words profile_flags(const Recipe& recipe, Language driver) {
   const auto& [mode, folder] = recipe.profile;
   if (mode == ProfileMode::none) return {};
   const bool use = mode == ProfileMode::use;
@@ -85,8 +85,10 @@ Words profile_flags(const Recipe& recipe) {
     return use ? Words{"-fprofile-use=" + gcc_profile_folder(), "-fprofile-correction"}
                : Words{"-fprofile-generate=" + gcc_counts_folder(folder)};
   }
-  Words flags{use ? "-fprofile-use=" + (folder / merged_profile).string()
-                  : "-fprofile-generate=" + folder.string()};
+  // Flang takes no folder. The training run gets it from LLVM_PROFILE_FILE.
+  Words flags{use                           ? "-fprofile-use=" + (folder / merged_profile).string()
+              : driver == Language::fortran ? "-fprofile-generate"
+                                            : "-fprofile-generate=" + folder.string()};
   if (!recipe.context_profile.empty())
     flags.push_back("-fcs-profile-generate=" + recipe.context_profile.string());
   return flags;
@@ -142,7 +144,8 @@ Words added_flags(const CommandLine& line, Language driver, const Recipe& recipe
   // Any link may include instrumented objects, and then needs the run-time library for PGO.
   const bool needs_counters =
       links && recipe.profile.mode == ProfileMode::generate && !line.has(other_environments);
-  if (line.makes_code() && (!departures.untuned || needs_counters)) append(words, profile_flags(recipe));
+  if (line.makes_code() && (!departures.untuned || needs_counters))
+    append(words, profile_flags(recipe, driver));
   if (links) append(words, recipe.flags.link);
   append(words, run_path_flags(line, recipe));
   for (const std::string& flag : line.links_a_program() ? recipe.flags.program : Words()) {

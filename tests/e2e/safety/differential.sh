@@ -5,15 +5,21 @@
 # What the program prints for the other input, and its exit status.
 other_result() { (cd "$1" && ulimit -s 8192 && { ./app other 2>&1 || echo "status $?"; }); }
 
-# open_program NAME: sets it up, and lists in $SCRATCH/offered each toolchain with each OPTION=VALUE.
-open_program() {
-  cp "$SOURCE/tests/e2e/sensitive/$1"/* .
-  settings
-  cp -r . "$SCRATCH/own" && make -s -C "$SCRATCH/own"
-  other_result "$SCRATCH/own" >"$SCRATCH/expected"
+# Lists in $SCRATCH/offered each toolchain with each OPTION=VALUE.
+list_options() {
   expect 0 autobuild tune --dry-run --json
   jq -r '.space | to_entries[] | .key as $toolchain | .value | to_entries[] | .key as $option |
     .value.flags | keys[] | "\($toolchain) \($option)=\(.)"' "$OUT" >"$SCRATCH/offered"
+}
+
+# open_program NAME: sets it up, and lists its options.
+open_program() {
+  cp "$SOURCE/tests/e2e/sensitive/$1"/* .
+  settings
+  rm -rf "$SCRATCH/own"
+  cp -r . "$SCRATCH/own" && make -s -C "$SCRATCH/own"
+  other_result "$SCRATCH/own" >"$SCRATCH/expected"
+  list_options
 }
 
 # is_same_program TOOLCHAIN [OPTION=VALUE...]: with this processor as the target, and what else the options need.
@@ -45,6 +51,45 @@ check_some_options() {
       is_same_program "$toolchain" "${options[@]}"
     done
   done
+}
+
+# in_groups COMMAND...: runs it with up to twelve of the options on standard input at a time. Those that turn
+# something off are kept apart, so that they hide no liberty of the others.
+in_groups() {
+  local group options
+  awk -F = '{ off = $2 == "off"; kind = off " " (seen[$1, off]++) " " ($1 == "unroll-count")
+    group = kind " " int((size[kind]++) / 12); groups[group] = groups[group] " " $0 }
+    END { for (group in groups) print groups[group] }' >"$SCRATCH/groups"
+  test -s "$SCRATCH/groups"
+  while read -r -u 3 group; do
+    read -ra options <<<"$group"
+    "$@" "${options[@]}"
+  done 3<"$SCRATCH/groups"
+}
+
+# check_options_in_groups PROGRAM TOOLCHAIN
+check_options_in_groups() {
+  open_program "$1"
+  offered_for "$2" >"$SCRATCH/options"
+  in_groups is_same_program "$2" <"$SCRATCH/options"
+}
+
+# check_named_options PROGRAM TOOLCHAIN: the options that must be named may change other results, so they only have to
+# build the program and give its exact ones.
+check_named_options() {
+  open_program "$1"
+  offered_for "$2" | sort >"$SCRATCH/options"
+  settings '{verify: {tolerance: 1e-6}, flags: {allow: ["associate", "approximate", "complex", "errno", "fast-math",
+    "finite", "heap", "jump-tables", "plt", "reciprocals", "reorder", "signed-zeros", "static",
+    "traps", "vector-maths"]}}'
+  list_options
+  offered_for "$2" | sort | comm -13 "$SCRATCH/options" - >"$SCRATCH/named"
+  in_groups builds_with "$2" <"$SCRATCH/named"
+}
+
+builds_with() {
+  echo "$*"
+  attempt ok "$1" target=host "${@:2}"
 }
 
 check_every_option() {

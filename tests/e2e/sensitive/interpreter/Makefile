@@ -1,0 +1,2 @@
+app: main.c
+	gcc -O2 -o app main.c
