@@ -68,7 +68,7 @@ void describe_scaling() {
   };
   fmt::print("one place: the leader is {:.3f}x after {} s\n", std::exp(alone.back()),
              seconds_to_result(alone));
-  for (const auto& [places, until] : {std::pair(2, 250), {16, 60}, {64, 36}}) {
+  for (const auto& [places, until] : {std::pair(2, 150), {16, 36}, {64, 22}}) {
     const Vector gains = mean_over_programs(places, Seconds(until));
     const auto seconds = seconds_to_result(gains);
     fmt::print("{} places: {} that after {} s, which is 1/{:.1f} of the time; {:.3f}x after {} s\n", places,

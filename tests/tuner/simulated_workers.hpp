@@ -92,7 +92,7 @@ class SimulatedCluster {
     const Step step = &next == &coordinator()              ? next.shared_search.coordinate(next.loop)
                       : next.shared_search.help(next.loop) ? Step::worked
                                                            : Step::idle;
-    if (step == Step::idle) next.spend(Seconds(1));
+    if (step == Step::idle) next.spend(Seconds(&next == &coordinator() ? 0.3 : 1));
     return step != Step::ended;
   }
 

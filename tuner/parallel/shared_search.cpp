@@ -119,7 +119,11 @@ SharedSearch::Step SharedSearch::coordinate(SearchLoop& loop) {
   adopt(loop.rules().most_trials.value_or(INT_MAX));
   loop.work_beside(others());
   if (!loop.may_go_on()) return Step::ended;
-  if (loop.take_up(unbuilt_, 1, 2) || help(loop)) return Step::worked;
+  // Among many workers, one more trial is worth less than taking up another's good trial at once.
+  constexpr size_t enough_in_progress = 10;
+  if (loop.take_up(unbuilt_, 1, 2)) return Step::worked;
+  report_changes();
+  if (in_progress().size() < enough_in_progress && help(loop)) return Step::worked;
   // A worker that was lost never reports, so its trials are not awaited for ever.
   const bool is_overdue = trial_set_.executor().time_spent() - last_news_ > 3 * longest_step_ + Seconds(20);
   return in_progress().empty() || is_overdue ? Step::ended : Step::idle;

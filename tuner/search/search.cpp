@@ -14,6 +14,7 @@ constexpr size_t parents = 3;
 constexpr size_t crossed = 8;
 constexpr size_t trials_between_simplifyings = 6;
 constexpr size_t trials_between_experiments = 4;
+constexpr size_t many_workers = 8;
 constexpr double least_improvement = 0.0005;
 
 // Sorts by the gain less its error, so that one lucky run does not put a trial first.
@@ -63,7 +64,28 @@ Search::Search(const ToolchainSpaces& spaces, const Ranking& ranking, const HotF
       encoder_(spaces, ranking, hot_files),
       neighbours_(spaces, hot_files, seed) {}
 
-std::vector<Configuration> Search::candidates(const std::vector<Observation>& best_first) {
+// The leader with every choice of the other trials that the surrogate expects to help it.
+Configuration Search::combine(const std::vector<Observation>& best_first, const Surrogate& surrogate) {
+  constexpr double least_gain = 0.003;
+  Configuration combined = best_first.front().configuration;
+  const ToolchainSpace& space = spaces_.at(combined.toolchain);
+  std::set<Choice> choices;
+  for (const Observation& each : best_first) {
+    if (each.configuration.toolchain != combined.toolchain) continue;
+    for (const Choice& choice : each.configuration.choices()) choices.insert(choice);
+  }
+  const auto gain_of = [&](const Configuration& each) {
+    return surrogate.expected_gain(encoder_.point_of(each));
+  };
+  for (const Choice& choice : choices) {
+    const Configuration more = space.apply(combined, choice);
+    if (more != combined && gain_of(more) > gain_of(combined) + least_gain) combined = more;
+  }
+  return combined;
+}
+
+std::vector<Configuration> Search::candidates(const std::vector<Observation>& best_first,
+                                              const std::optional<Configuration>& combined) {
   std::vector<Configuration> leaders;
   std::set<Family> families;
   for (const Observation& each : best_first) {
@@ -73,6 +95,10 @@ std::vector<Configuration> Search::candidates(const std::vector<Observation>& be
   std::set<Configuration> pool;
   for (const Pick& pick : ranked_) pool.insert(pick.configuration);
   for (const Pick& pick : opening_.later) pool.insert(pick.configuration);
+  if (combined) {
+    pool.insert(*combined);
+    neighbours_.add_changes(*combined, 40, pool);
+  }
   families.clear();
   for (size_t index = 0; index < leaders.size(); ++index) {
     if (families.insert(leaders[index].family()).second || index < parents)
@@ -183,7 +209,11 @@ std::vector<Pick> Search::propose(const std::vector<Observation>& observations, 
   std::vector<Point> points;
   // For each candidate, what a unit of improvement is worth: its chance of working, divided by its cost.
   std::vector<double> worth(awaited);
-  for (Configuration& each : candidates(ranked)) {
+  // Many workers try many single changes at once, and one change in each round would not keep up with them.
+  const std::vector<Surrogate::Evidence> evidence = evidence_of(observations, ranked, encoder_);
+  std::optional<Configuration> combined;
+  if (limits.workers >= many_workers && !ranked.empty()) combined = combine(ranked, Surrogate(evidence, {}));
+  for (Configuration& each : candidates(ranked, combined)) {
     const std::optional<Seconds> cost = limits.cost(each);
     if (!cost || *cost > limits.time) continue;
     worth.push_back(suspects.chance_of_working(each) / cost->count());
@@ -191,7 +221,7 @@ std::vector<Pick> Search::propose(const std::vector<Observation>& observations, 
   }
   points.reserve(pool.size());
   for (const Configuration& each : pool) points.push_back(encoder_.point_of(each));
-  Surrogate surrogate(evidence_of(observations, ranked, encoder_), points);
+  Surrogate surrogate(evidence, points);
   for (size_t index = 0; index < awaited; ++index) surrogate.assume_tried(index);
 
   if (!ranked.empty() &&

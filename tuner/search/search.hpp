@@ -25,7 +25,9 @@ class Search : public Strategy {
                                      const std::vector<std::pair<Choice, Configuration>>& without) override;
 
  private:
-  std::vector<Configuration> candidates(const std::vector<Observation>& best_first);
+  Configuration combine(const std::vector<Observation>& best_first, const Surrogate& surrogate);
+  std::vector<Configuration> candidates(const std::vector<Observation>& best_first,
+                                        const std::optional<Configuration>& combined);
   void learn_from(const std::vector<Observation>& observations);
   std::vector<Simplified> take_apart(Configuration leader, const Surrogate& surrogate);
   void take_file_proposals(const std::vector<Observation>& best_first, size_t trials, BatchLimits& limits,
