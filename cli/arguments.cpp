@@ -24,6 +24,29 @@ Json sample_with_flags(const ProjectArguments& arguments, const Json& written) {
   return sample;
 }
 
+Values parse_variant(const Words& assignments, const Settings& settings) {
+  std::map<std::string, Words> declared;
+  for (const Variant& variant : settings.declared.variants) append(declared[variant.name], variant.values);
+  for (const Platform& platform : settings.declared.platforms)
+    declared[platform_variant].push_back(platform.name);
+  if (declared.empty()) throw UsageError(R"(--variant needs "variants" or "platforms" in autobuild.json)");
+  Values fixed;
+  for (const std::string& assignment : assignments) {
+    const size_t equals = assignment.find('=');
+    const auto known = declared.find(std::string(trim(assignment.substr(0, equals))));
+    const std::string value(trim(assignment.substr(equals + 1)));
+    if (equals == std::string::npos || known == declared.end() || !is_among(value, known->second)) {
+      const auto& [name, values] = known != declared.end() ? *known : *declared.begin();
+      throw UsageError("--variant " + printable(assignment) +
+                       " must name a variant and one of its values, such as " +
+                       printable(name + "=" + join(values, "|")));
+    }
+    if (!fixed.emplace(known->first, value).second)
+      throw UsageError("--variant gives " + known->first + " twice");
+  }
+  return fixed;
+}
+
 }  // namespace
 
 void WorkspaceArguments::add_to(CLI::App& command) {
@@ -61,6 +84,10 @@ void ProjectArguments::add_budget(CLI::App& command, const std::string& descript
   command.add_option("--budget", budget, description)->type_name("TIME");
 }
 
+void ProjectArguments::add_variant(CLI::App& command, const std::string& description) {
+  command.add_option("--variant", variant, description)->type_name("NAME=VALUE")->allow_extra_args(false);
+}
+
 void ProjectArguments::add_verification(CLI::App& command) {
   command.add_option("--tolerance", tolerance,
                      "Let numbers in the output differ by this, relative or absolute");
@@ -89,11 +116,20 @@ ProjectOptions ProjectArguments::options(const fs::path& root) const {
       throw UsageError("--tolerance must be a number, zero or more");
     merged["verify"]["tolerance"] = *tolerance;
   }
+  const Values fixed =
+      variant.empty() ? Values() : parse_variant(variant, parse_settings(merged, "the command line"));
+  if (!fixed.empty() && merged["constraints"].is_string())
+    merged["constraints"] = Json::array({merged["constraints"]});
+  for (const auto& [name, value] : fixed) {
+    const std::string quote = contains(value, "'") ? "\"" : "'";
+    merged["constraints"].push_back(name + " == " + quote + value + quote);
+  }
   return {.root = root,
           .settings = parse_settings(merged, "the command line"),
           .workspace_base = workspace.base(),
           .jobs = workspace.jobs.value_or(usable_processors()),
-          .unverified = unverified};
+          .unverified = unverified,
+          .variant = fixed};
 }
 
 void add_ci_file_options(CLI::App& command, CiFiles& files) {

@@ -30,6 +30,7 @@ struct ProjectArguments {
   std::optional<std::string> sampler;
   std::optional<double> tolerance;
   Words compilers;
+  Words variant;
   bool unverified = false;
   WorkspaceArguments workspace;
 
@@ -38,6 +39,7 @@ struct ProjectArguments {
   // Adds those two, the other options that say how to build and run, and the workspace's.
   void add_settings(CLI::App& command);
   void add_budget(CLI::App& command, const std::string& description);
+  void add_variant(CLI::App& command, const std::string& description);
   void add_verification(CLI::App& command);
   // The project's settings, with these options on top.
   ProjectOptions options(const fs::path& root = fs::current_path()) const;

@@ -250,7 +250,7 @@ CheckResult check(const CheckOptions& options, Observer& observer) {
   const Seconds started = now();
   ProjectOptions project = options.project;
   const std::vector<LockEntry> entries = read_lock(project.root);
-  CheckResult result{.type = workload_type(entries, project.root)};
+  CheckResult result{.type = lock_key(workload_type(entries, project.root), project.variant)};
   const Notify warn = [&](const std::string& text) { result.warnings.push_back(text); };
   const auto entry = std::ranges::find(entries, result.type, &LockEntry::type);
   if (entry == entries.end()) {

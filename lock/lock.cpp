@@ -156,6 +156,16 @@ void to_json(Json& json, const LockEntry& entry) {
           {"winner", entry.winner ? Json(*entry.winner) : Json()},
           {"processor", entry.processor},
           {"settings", entry.settings}};
+  if (!entry.variant.empty()) json["variant"] = entry.variant;
+}
+
+std::string lock_key(const std::string& type, const Values& variant) {
+  return variant.empty() ? type : type + "+" + hash_of(describe(variant)).substr(0, 8);
+}
+
+std::string subject_of(const LockEntry& entry) {
+  return entry.variant.empty() ? entry.type
+                               : entry.processor.type() + " with " + printable(describe(entry.variant));
 }
 
 std::optional<LockEntry> entry_for(const std::vector<LockEntry>& entries, const std::string& type) {
@@ -189,7 +199,8 @@ std::vector<LockEntry> read_lock_file(const fs::path& file) {
                          .processor = json.at("processor"),
                          .speedup = {speedup.at("estimate"), speedup.at("low"), speedup.at("high")},
                          .verified = json.at("verified"),
-                         .settings = parse_settings(json.at("settings"), origin)});
+                         .settings = parse_settings(json.at("settings"), origin),
+                         .variant = json.value("variant", Values())});
       if (!json.at("winner").is_null()) entries.back().winner = parse_winner(json["winner"], origin);
     } catch (const Json::exception& error) {
       throw UsageError(fmt::format("{}: {}", origin, message_of(error)));

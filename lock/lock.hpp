@@ -32,18 +32,24 @@ struct Winner {
   std::map<std::string, std::string> modules;  // The environment module of each toolchain that came from one.
 };
 
-// The result for one processor type.
+// The result for one processor type, or for some variants on it.
 struct LockEntry {
-  std::string type;
+  std::string type;  // As lock_key gives it.
   Processor processor;
   std::optional<Winner> winner;  // absent after "no gain"
   Speedup speedup;
   bool verified = true;
   Settings settings;
+  Values variant;  // The values that `tune --variant` held fixed.
 
   // The low end of the winner's speedup, by which competing entries are ranked. It is 0 without a winner.
   double certain_gain() const { return winner ? speedup.low : 0; }
 };
+
+// What an entry is stored under: the processor type, and for a variant's own entry a hash of its values too.
+std::string lock_key(const std::string& type, const Values& variant);
+// "TYPE", or "TYPE with method=radix"
+std::string subject_of(const LockEntry& entry);
 
 // Empty if the project has no lock. Throws UsageError for one that cannot be read.
 std::vector<LockEntry> read_lock_file(const fs::path& file);

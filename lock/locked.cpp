@@ -51,11 +51,15 @@ Toolchain installed_toolchain(const std::string& name, const std::string& versio
 
 }  // namespace
 
-fs::path find_lock() {
+std::optional<fs::path> nearest_folder_with(const std::string& name) {
   for (fs::path folder = fs::current_path();; folder = folder.parent_path()) {
-    if (fs::exists(folder / lock_file)) return folder;
-    if (folder == folder.parent_path()) break;
+    if (fs::exists(folder / name)) return folder;
+    if (folder == folder.parent_path()) return std::nullopt;
   }
+}
+
+fs::path find_lock() {
+  if (const std::optional<fs::path> folder = nearest_folder_with(lock_file)) return *folder;
   throw UsageError(fmt::format("there is no {} here or above; run `autobuild tune` first", lock_file));
 }
 
@@ -68,7 +72,7 @@ std::string wanted_type(const std::vector<LockEntry>& entries, const std::string
 
 std::string no_entry_for(const std::string& type, const std::vector<LockEntry>& entries) {
   Words types;
-  for (const LockEntry& entry : entries) types.push_back(entry.type);
+  for (const LockEntry& entry : entries) types.push_back(subject_of(entry));
   return fmt::format("the lock has no entry for this processor type, {} (it has {})", type,
                      printable(join(types, ", ")));
 }

@@ -11,7 +11,10 @@ namespace autobuild {
 
 using Notify = std::function<void(const std::string&)>;
 
-// The nearest folder, at or above the current one, that has a lock. Throws UsageError if there is none.
+// The nearest folder, at or above the current one, that has this file.
+std::optional<fs::path> nearest_folder_with(const std::string& name);
+
+// The nearest folder that has a lock. Throws UsageError if there is none.
 fs::path find_lock();
 
 // The type that --processor names among the entries, or this processor's if it is empty.

@@ -95,8 +95,7 @@ void run_baseline(PreparedProject& project, const Preparation& preparation, Obse
   const Seconds limit = given.value_or(budget != nullptr ? std::max(budget->left(), Seconds(10)) : no_limit);
   Baseline& baseline = project.baseline;
   project.runner->warm_up(project.subject(baseline_slot), limit);
-  // A sample already stands in for the full input.
-  const bool surveys = preparation.finds_part && !project.settings.sample;
+  const bool surveys = preparation.finds_part && project.sample_description.empty();
   const std::optional<RunRecord> surveyed =
       surveys ? survey_baseline(project, limit, budget != nullptr ? budget->total() : project.settings.budget)
               : std::nullopt;
@@ -111,7 +110,11 @@ void learn_full_input(PreparedProject& project, const Preparation& preparation, 
   constexpr int runs_to_learn_from = 2 + experiments_per_round;
   Budget& budget = *preparation.budget;
   run_baseline(project, preparation, observer);
-  const Baseline& baseline = project.baseline;
+  Baseline& baseline = project.baseline;
+  // The search runs on the sample, and the part is only compared with that.
+  if (project.part) project.full_inputs_part = baseline.costs.part;
+  drop_part(project, "");
+  baseline.samples.reset();
   const Seconds pair = 2.1 * baseline.costs.run;
   budget.reserve(fewest_long_pairs * pair + (runs_to_learn_from - 1) * baseline.costs.run);
   const SampleSettings wanted = project.settings.sample.value_or(SampleSettings());
@@ -168,6 +171,10 @@ void learn_output(PreparedProject& project, const Preparation& preparation, Obse
     budget->require_enough(costs, 0, obstacle);
   if (preparation.for_search && project.verified->interleaves())
     observer.note("the builds that are compared take short turns, so that they meet the same noise");
+  if (project.full_inputs_part && *project.full_inputs_part < 2 * costs.run)
+    observer.note(fmt::format(
+        R"(the first {} of the full input resemble the whole job, and the sample takes {}; without "sample", trials run that part, which meets the caches as the whole does)",
+        format_time(*project.full_inputs_part), format_time(costs.run)));
   if (preparation.for_search && !obstacle.empty()) observer.note("every trial runs whole, as " + obstacle);
 }
 

@@ -20,6 +20,7 @@ struct ProjectOptions {
   fs::path workspace_base;
   int jobs = 1;
   bool unverified = false;  // go on even if the run leaves nothing to compare
+  Values variant;           // The values that --variant holds fixed. The settings have a constraint for each.
 };
 
 // How far a command needs its project prepared.
@@ -81,9 +82,10 @@ struct PreparedProject {
   Baseline baseline;
   std::optional<JobPart> part;  // What trials run in place of the whole job, if anything.
   PartRuns part_runs;
-  StandIn sample;                          // what runs in place of the full input, if anything
-  std::string sample_description;          // empty without a sample
-  std::optional<VerifiedRunner> verified;  // Runs builds on the prepared input and verifies their output.
+  StandIn sample;                           // what runs in place of the full input, if anything
+  std::string sample_description;           // empty without a sample
+  std::optional<Seconds> full_inputs_part;  // With a sample, what a run of the full input's part would take.
+  std::optional<VerifiedRunner> verified;   // Runs builds on the prepared input and verifies their output.
   std::optional<VerifiedRunner>
       full_input;  // The same for the full input, if the prepared input is a sample.
 

@@ -61,6 +61,14 @@ double Probe::least_cost() const {
   return least;
 }
 
+std::vector<size_t> Probe::best_first() const {
+  std::vector<size_t> order;
+  order.reserve(timings.size());
+  for (const auto& [variant, timing] : timings) order.push_back(variant);
+  std::ranges::sort(order, {}, [&](size_t variant) { return timings.at(variant).cost; });
+  return order;
+}
+
 Domain::Domain(const std::vector<Input>& inputs, const std::vector<Values>& examples) : inputs_(inputs) {
   for (const Input& input : inputs) {
     if (input.files.empty()) axes_.push_back({input.name, input.range, input.categories});

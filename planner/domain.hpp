@@ -67,6 +67,7 @@ struct Probe {
   std::map<size_t, Timing> timings;
 
   double least_cost() const;
+  std::vector<size_t> best_first() const;
 };
 
 }  // namespace autobuild

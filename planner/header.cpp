@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "planner/constraint_code.hpp"
+#include "planner/learn/cost_model.hpp"
+
 namespace autobuild {
 namespace {
 
@@ -21,17 +24,13 @@ std::string c_string(const std::string& text) {
   return result + '"';
 }
 
-std::string real_text(double number, char exponent) {
-  std::string text = fmt::format("{}", number);
-  if (!contains(text, "e")) text += "e0";
-  std::ranges::replace(text, 'e', exponent);
-  return text;
-}
-
 class HeaderWriter {
  public:
   HeaderWriter(const Plan& plan, const std::string& prefix)
-      : plan_(plan), domain_(plan.domain()), prefix_(prefix) {
+      : plan_(plan),
+        domain_(plan.domain()),
+        curves_(fit_curves(domain_, plan.probes, plan.variants.size())),
+        prefix_(prefix) {
     taken_ = {lowercase(prefix), lowercase(prefix + "_choose"), lowercase(prefix + "_name"),
               lowercase(prefix + "_h")};
     for (const Values& variant : plan.variants) {
@@ -99,10 +98,39 @@ class HeaderWriter {
     return wrapped(subject + " <", real_text(node.below, fortran ? 'd' : 'e'));
   }
 
+  // A leaf's variant, and then those that take its place where the constraints rule it out. They are in the
+  // order of their mean costs on the inputs where that happens.
+  std::vector<size_t> picks_of(const Tree& leaf) const {
+    constexpr size_t drawn_inputs = 500;
+    std::vector<size_t> picks(plan_.variants.size());
+    std::iota(picks.begin(), picks.end(), 0);
+    Vector costs(picks.size());
+    for (const Values& input : domain_.draw(drawn_inputs, 1)) {
+      if (plan_.tree.choose(input) != leaf.variant || plan_.allows(leaf.variant, input)) continue;
+      for (const size_t variant : picks) costs[variant] += curves_[variant].mean(domain_.coordinates(input));
+    }
+    std::ranges::stable_sort(
+        picks, {}, [&](size_t variant) { return std::pair(variant != leaf.variant, costs[variant]); });
+    return picks;
+  }
+
+  std::string leaf_statements(const Tree& leaf, const std::string& indent, bool fortran) const {
+    const auto give = [&](const std::string& value) {
+      return fmt::format(fmt::runtime(fortran ? "variant = {}\n" : "return {};\n"), value);
+    };
+    std::string text;
+    for (const size_t variant : picks_of(leaf)) {
+      const std::string allowed = constraint_code(plan_, variant, parameters_, fortran);
+      if (allowed.empty()) return text + indent + give(constants_[variant].first);
+      text += fmt::format(
+          fmt::runtime(fortran ? "{0}if ({1}) then\n{0}  {2}{0}  return\n{0}end if\n" : "{0}if ({1}) {2}"),
+          indent, allowed, give(constants_[variant].first));
+    }
+    return text + indent + give("-1");
+  }
+
   std::string statements(const Tree& node, const std::string& indent, bool fortran) const {
-    if (node.is_leaf())
-      return fmt::format(fmt::runtime(fortran ? "{}variant = {}\n" : "{}return {};\n"), indent,
-                         constants_[node.variant].first);
+    if (node.is_leaf()) return leaf_statements(node, indent, fortran);
     return fmt::format(fmt::runtime(fortran ? "{0}if ({1}) then\n{2}{0}else\n{3}{0}end if\n"
                                             : "{0}if ({1}) {{\n{2}{0}}} else {{\n{3}{0}}}\n"),
                        indent, condition(node, fortran), statements(node.branches[0], indent + "  ", fortran),
@@ -166,6 +194,7 @@ class HeaderWriter {
 
   const Plan& plan_;
   Domain domain_;
+  std::vector<CostCurve> curves_;
   std::string prefix_;
   std::set<std::string> taken_;
   std::vector<std::pair<std::string, size_t>> constants_;  // the variants' first

@@ -4,7 +4,10 @@
 
 #include <cmath>
 
+#include "lock/locked.hpp"
+#include "planner/learn/tree_fitting.hpp"
 #include "project/settings/entry.hpp"
+#include "project/variants/resolution.hpp"
 #include "selector/model/similarity.hpp"
 #include "support/files/files.hpp"
 
@@ -114,6 +117,40 @@ Domain Plan::domain() const {
   return {settings.declared.inputs, inputs};
 }
 
+bool Plan::allows(size_t variant, const Values& input) const {
+  return is_allowed_on(settings, variants[variant], input);
+}
+
+void Plan::fit() {
+  const Domain inputs = domain();
+  tree = fit_tree(inputs, fit_curves(inputs, probes, variants.size()), factors,
+                  std::bind_front(&Plan::allows, this));
+}
+
+std::vector<size_t> Plan::ranked_variants(const Values& input) const {
+  const Domain inputs = domain();
+  std::multimap<double, size_t> by_cost;
+  for (size_t variant = 0; variant < variants.size(); ++variant) {
+    if (allows(variant, input))
+      by_cost.emplace(
+          CostCurve(inputs, probes, variant).mean(inputs.coordinates(input)) + std::log(factors[variant]),
+          variant);
+  }
+  std::vector<size_t> order;
+  order.reserve(by_cost.size());
+  for (const auto& [cost, variant] : by_cost) order.push_back(variant);
+  return order;
+}
+
+size_t Plan::choose(const Values& input) const {
+  if (const size_t pick = tree.choose(input); allows(pick, input)) return pick;
+  const std::vector<size_t> others = ranked_variants(input);
+  if (others.empty())
+    throw UsageError(R"(the "constraints" allow none of the plan's variants on )" +
+                     printable(describe(input)));
+  return others.front();
+}
+
 std::string machine_name(const Processor& processor) {
   std::string name = processor.type();
   for (const std::string& model : processor.accelerators) name += "+" + lowercase(join(split(model), "-"));
@@ -158,6 +195,7 @@ void to_json(Json& json, const Plan& plan) {
           {"factors", Json::array()}};
   for (const Values& variant : plan.variants) json["variants"].push_back(values_document(variant));
   for (const double factor : plan.factors) json["factors"].push_back(rounded(factor));
+  for (const Values& variant : plan.untuned) json["untuned"].push_back(values_document(variant));
   json["verified"] = plan.verified;
   json["processor"] = plan.processor;
   json["settings"] = plan.settings;
@@ -175,6 +213,8 @@ Plan parse_plan(const Json& json, const std::string& origin) {
   }
   for (const Entry& variant : required(entry, "variants").items(most_items))
     plan.variants.push_back(variant.environment());
+  for (const Entry& variant : entry["untuned"] ? entry["untuned"]->items(most_items) : std::vector<Entry>())
+    plan.untuned.push_back(variant.environment());
   for (const Entry& factor : required(entry, "factors").items(most_items))
     plan.factors.push_back(positive(factor));
   if (plan.factors.size() != plan.variants.size()) entry["factors"]->must_be("one number for each variant");
@@ -183,6 +223,8 @@ Plan parse_plan(const Json& json, const std::string& origin) {
   plan.tree = parse_tree(required(entry, "tree"), plan.variants, plan.domain());
   return plan;
 }
+
+fs::path find_plan_folder() { return nearest_folder_with(plan_file).value_or(fs::current_path()); }
 
 std::vector<Plan> read_plans(const fs::path& root) {
   const Json document = read_plan_document(root);
@@ -195,14 +237,8 @@ std::vector<Plan> read_plans(const fs::path& root) {
 Plan find_plan(const fs::path& root, const std::string& machine, const Processor& here) {
   const Json document = read_plan_document(root);
   const Json& machines = document["machines"];
-  if (machines.empty()) {
-    for (fs::path folder = fs::absolute(root).lexically_normal(); folder.has_relative_path();) {
-      folder = folder.parent_path();
-      if (fs::exists(folder / plan_file) && !fs::equivalent(folder, root))
-        throw UsageError(fmt::format("the plan's commands are for {}, so run this there", folder.string()));
-    }
+  if (machines.empty())
     throw UsageError(fmt::format("there is no {} here; run `autobuild plan` first", plan_file));
-  }
   const std::string wanted = machine.empty() ? machine_name(here) : lowercase(machine);
   if (machines.contains(wanted)) return parse_plan(machines[wanted], origin_of(wanted));
   std::vector<Plan> plans = read_plans(root);

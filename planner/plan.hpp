@@ -19,12 +19,25 @@ struct Plan {
   Tree tree;
   Vector factors;  // how much longer each variant takes now than when it was measured
   std::vector<Probe> probes;
+  std::vector<Values>
+      untuned;  // The variants that failed with the lock's flags, and so keep the project's own.
 
   Domain domain() const;
+  bool allows(size_t variant, const Values& input) const;
+  // Fits the tree to the measurements and the factors.
+  void fit();
+  // The variants that the constraints allow on this input, the quickest first.
+  std::vector<size_t> ranked_variants(const Values& input) const;
+  // The tree's pick, or the quickest allowed variant if the constraints rule that out. Throws UsageError if
+  // they allow none.
+  size_t choose(const Values& input) const;
 };
 
 // The processor type, and then each accelerator after a "+".
 std::string machine_name(const Processor& processor);
+
+// The nearest folder, at or above the current one, that has a plan. If there is none, the current one.
+fs::path find_plan_folder();
 
 // Empty if the project has none. Throws UsageError for a file that cannot be read.
 std::vector<Plan> read_plans(const fs::path& root);

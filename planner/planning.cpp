@@ -4,10 +4,9 @@
 
 #include "measure/profiling/profiling.hpp"
 #include "planner/learn/sampled_executor.hpp"
-#include "planner/learn/tree_fitting.hpp"
-#include "planner/properties.hpp"
 #include "planner/records.hpp"
 #include "project/project_lock.hpp"
+#include "project/variants/properties.hpp"
 #include "support/error.hpp"
 
 namespace autobuild {
@@ -25,7 +24,7 @@ void require_plannable(const Settings& settings) {
   if (settings.workloads.size() > 1)
     throw UsageError(fmt::format(R"({}: a plan needs one "run" command; declare what differs as "inputs")",
                                  settings_file));
-  if (const size_t count = combinations(settings).size(); count > most_variants) {
+  if (const size_t count = combinations_for(settings, {}).size(); count > most_variants) {
     throw UsageError(
         fmt::format(R"({}: the variants make {} combinations, and a plan's limit is {}; add "constraints")",
                     settings_file, count, most_variants));
@@ -57,6 +56,7 @@ class LoggingExecutor : public VariantExecutor {
     return probe;
   }
   bool is_running(size_t variant) const override { return executor_.is_running(variant); }
+  bool allows(size_t variant, const Values& input) const override { return executor_.allows(variant, input); }
   Seconds time_left() const override { return executor_.time_left(); }
 
  private:
@@ -96,24 +96,34 @@ std::vector<Probe> measure_all(const Domain& domain, const Plan& plan, const std
                                const PlanOptions& options, VariantExecutor& executor) {
   std::vector<Probe> tests;
   for (const Values& input : domain.draw(options.test_inputs, ~options.seed)) {
+    if (plan.ranked_variants(input).empty()) continue;
     // The plan's pick goes first, so that it is never stopped.
     std::vector<size_t> order = kept;
-    std::swap(order.front(), order[plan.tree.choose(input)]);
-    std::erase_if(order, [&](size_t variant) { return !executor.is_running(variant); });
-    if (!order.empty()) tests.push_back(executor.measure(input, order));
+    std::swap(order.front(), order[plan.choose(input)]);
+    std::erase_if(order, [&](size_t variant) {
+      return !executor.is_running(variant) || !executor.allows(variant, input);
+    });
+    if (order.empty()) continue;
+    Probe& test = tests.emplace_back(executor.measure(input, order));
+    // A variant that is ruled out is scored as one that was stopped.
+    const double lost = losing_factor(input) * test.least_cost();
+    for (const size_t variant : kept) {
+      if (!executor.allows(variant, input) && !test.timings.empty())
+        test.timings[variant] = {lost, lost, true};
+    }
   }
   return tests;
 }
 
 void settle(PlanResult& result, const std::vector<Values>& variants, const std::vector<size_t>& kept,
-            const std::vector<Probe>& probes) {
+            const std::vector<Probe>& probes, const VariantTimer& timer) {
   Plan& plan = result.plan;
   plan.variants.clear();
   for (const size_t variant : kept) plan.variants.push_back(variants[variant]);
   plan.factors.assign(kept.size(), 1);
   plan.probes = among(kept, probes);
-  const Domain domain = plan.domain();
-  plan.tree = fit_tree(domain, fit_curves(domain, plan.probes, kept.size()));
+  plan.untuned = timer.untuned();
+  plan.fit();
 }
 
 // `recommend` ranks only platforms, so only a plan with platforms needs a run of the baseline for its
@@ -149,7 +159,7 @@ std::vector<Sharing> balance_on(const Domain& domain, const PreparedProject& pro
 
 std::vector<Values> variants_with(const std::vector<Sharing>& sharings, Settings settings) {
   for (const Sharing& found : sharings) add_variant_value(settings, found.variant, found.value);
-  return combinations(settings);
+  return combinations_for(settings, {});
 }
 
 }  // namespace
@@ -170,7 +180,7 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   const std::vector<Values> variants = variants_with(result.sharings, project.settings);
   VariantTimer timer(project, variants, budget, options.seed, observer);
   std::optional<SampledExecutor> sampled;
-  if (project.settings.sample) sampled.emplace(timer, *project.runner, variants, options.seed, observer);
+  if (project.settings.sample) sampled.emplace(timer, project, variants, options.seed, observer);
   LoggingExecutor executor(timer, variants, observer, "input");
   LoggingExecutor search(sampled ? static_cast<VariantExecutor&>(*sampled) : timer, variants, observer,
                          sampled ? "sample" : "input");
@@ -179,7 +189,7 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   std::vector<size_t> kept = proven_variants(found.probes, timer);
   if (kept.empty())
     budget.refuse_unfinished("run", {.build = project.baseline.costs.build, .run = budget.total() / 4});
-  settle(result, variants, kept, found.probes);
+  settle(result, variants, kept, found.probes, timer);
   result.plan.verified = timer.coverage().verified;
   write_plan(root, result.plan);
   result.elapsed = budget.spent();
@@ -188,9 +198,10 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   LoggingExecutor examination(timer, variants, observer, "test");
   const std::vector<Probe> tests = measure_all(domain, result.plan, kept, options, examination);
   // The test may have shown that a variant is wrong.
-  if (std::erase_if(kept, [&](size_t variant) { return !timer.is_running(variant); }) > 0) {
+  if (std::erase_if(kept, [&](size_t variant) { return !timer.is_running(variant); }) > 0 ||
+      timer.untuned() != result.plan.untuned) {
     if (kept.empty()) throw Failure("no variant that the plan had is left");
-    settle(result, variants, kept, found.probes);
+    settle(result, variants, kept, found.probes, timer);
     write_plan(root, result.plan);
   }
   record.plan = result.plan;
@@ -198,10 +209,9 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   std::erase_if(record.tests, [&](const Probe& test) { return test.timings.size() < kept.size(); });
   if (!record.tests.empty()) {
     const size_t single = best_single_variant(record.tests);
-    result.test = {
-        score_picks(record.tests,
-                    [&](size_t index) { return result.plan.tree.choose(record.tests[index].input); }),
-        result.plan.variants[single], score_picks(record.tests, [&](size_t) { return single; })};
+    result.test = {score_picks(record.tests,
+                               [&](size_t index) { return result.plan.choose(record.tests[index].input); }),
+                   result.plan.variants[single], score_picks(record.tests, [&](size_t) { return single; })};
   }
   try {
     store_plan_record(root, record);
@@ -212,8 +222,11 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   for (size_t variant = 0; variant < variants.size(); ++variant) {
     if (is_among(variant, kept)) continue;
     result.rejected[describe(variants[variant])] =
-        timer.is_running(variant) ? "far behind wherever it ran, so its output was never seen"
-                                  : timer.rejected().at(variant);
+        !timer.is_running(variant) ? timer.rejected().at(variant)
+        : std::ranges::none_of(found.probes,
+                               [&](const Probe& probe) { return timer.allows(variant, probe.input); })
+            ? R"(the "constraints" allow it on no input that was measured)"
+            : "far behind wherever it ran, so its output was never seen";
   }
   for (const Platform& platform : project.settings.declared.platforms) {
     if (!platform.missing.empty()) result.skipped[platform.name] = platform.missing;
@@ -221,6 +234,7 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   result.expected_loss = found.expected_loss;
   result.out_of_time = found.out_of_time && kept.size() > 1;
   result.coverage = timer.coverage();
+  for (const size_t variant : kept) result.builds[describe(variants[variant])] = timer.build_of(variant);
   result.unchecked = timer.unchecked();
   project.workspace->empty(true);
   return result;

@@ -24,6 +24,8 @@ struct PlanResult {
   Plan plan;
   std::map<std::string, std::string> rejected;  // variant -> why
   std::map<std::string, std::string> skipped;   // platform -> why
+  std::map<std::string, std::string>
+      builds;  // variant -> the locked configuration, or empty for the own build
   std::vector<Sharing> sharings;
   std::vector<Values> unchecked;    // inputs where no second variant finished
   std::vector<Values> unconfirmed;  // inputs that were run only as samples

@@ -80,8 +80,8 @@ Demand extrapolate(const std::vector<Demand>& known, double size) {
   if (last.accesses == 0) return target;
   for (const auto count :
        {&Locality::instructions, &Locality::accesses, &Locality::atomics, &Locality::barriers})
-    target.locality.*count =
-        grown(known, size, 0.015, 4, [&](const Demand& each) { return each.locality.*count; });
+    target.locality.*count = grown(known, size, known.back().tolerance(), 4,
+                                   [&](const Demand& each) { return each.locality.*count; });
   const double lines =
       grown(known, size, 0.08, 256, [](const Demand& each) { return each.locality.first_touches.count(); });
   for (const auto kind : reuse_kinds)

@@ -12,6 +12,10 @@ struct Demand {
   double peak_bytes = 0;
   double bytes_read = 0;
   double bytes_written = 0;
+  bool is_sample = false;  // Whether its input was drawn at random, so that its counts vary by chance too.
+
+  // How far a count of instructions or accesses may lie from its law.
+  double tolerance() const { return is_sample ? 0.06 : 0.015; }
 };
 
 // Extrapolates from the demands of runs of growing size. Each count follows its own growth law. Reuses keep

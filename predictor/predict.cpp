@@ -53,6 +53,11 @@ void add_notes(RunTimePrediction& result) {
       result.notes.push_back(fmt::format(
           "{}the size is {:.3g} times the largest that was run; a larger --budget would come closer", name,
           reach));
+    if (const Vector& powers = time.uneven_powers; !powers.empty())
+      result.notes.push_back(
+          fmt::format("{}the interval is wide because the work follows no one law: from size to size it grew "
+                      "with the powers {:.1f}, {:.1f} and {:.1f}",
+                      name, powers[0], powers[1], powers[2]));
     if (!small.uncounted.empty())
       result.notes.push_back(
           name + "cache misses count as compute, because reuse distances are missing: " + small.uncounted);
@@ -70,7 +75,7 @@ RunTimePrediction predict_run_time(const PredictOptions& options, Observer& obse
   require_run(given.settings);
   if (given.settings.workloads.size() > 1)
     throw UsageError(fmt::format(R"({}: a prediction needs one "run" command)", settings_file));
-  const SizeQuestion question = parse_question(options.assignments, given.settings);
+  const SizeQuestion question = parse_question(options.assignments, given.settings, given.root);
   const std::optional<Machine> elsewhere =
       options.processor.empty() ? std::nullopt : std::optional(machine_named(options.processor));
   if (question.size_input.empty() && (!given.settings.sample || !given.settings.sample->run.empty()))
@@ -93,12 +98,15 @@ RunTimePrediction predict_run_time(const PredictOptions& options, Observer& obse
   RunTimePrediction result{
       question.input, series.unit(), {series.full_size(), elsewhere.value_or(here), question.threads}};
   if (options.memory_bytes) result.scenario.machine.memory_bytes = static_cast<double>(*options.memory_bytes);
+  LockedBuilds locked(given.root, project.baseline.processor.type());
   for (const Values& variant : question.variants) {
     const SmallRuns small =
-        make_small_runs(project, question, variant, series,
+        make_small_runs(project, question, variant, series, locked,
                         budget.left() / (question.variants.size() - result.variants.size()), observer);
     Values shown = variant;
     if (question.threads > 0) shown.erase(question.threads_variant);
+    if (const LockEntry* entry = locked.entry_for(project.settings, variant))
+      result.builds.insert(describe(entry->winner.value().configuration));
     result.variants.push_back(
         {shown, small, forecast_time(small.runs, small.threaded, here, result.scenario)});
     observer.step("runs", fmt::format("{}{}, up to {} = {}, which takes {}",

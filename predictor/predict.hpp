@@ -25,6 +25,7 @@ struct RunTimePrediction {
   std::string unit;  // The name of what the size counts.
   Scenario scenario;
   std::vector<VariantForecast> variants;  // the fastest first
+  std::set<std::string> builds;           // The configurations of the lock that were timed.
   Words notes;
 };
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "planner/run/running.hpp"
+#include "project/variants/properties.hpp"
 #include "support/error.hpp"
 
 namespace autobuild {
@@ -23,9 +24,13 @@ std::string threads_variant_of(const Settings& settings) {
 }
 
 std::vector<Values> variants_with(const Values& pinned, const SizeQuestion& question,
-                                  const Settings& settings) {
+                                  const Settings& settings, const fs::path& root) {
+  Values input = question.input;
+  for (const Input& each : settings.declared.inputs) {
+    if (!each.usual_properties.empty()) input.merge(describe_file(each, input.at(each.name), root));
+  }
   std::vector<Values> variants;
-  for (Values values : combinations(settings)) {
+  for (Values values : combinations_for(settings, input)) {
     if (question.threads > 0 && values.contains(question.threads_variant))
       values[question.threads_variant] = "1";
     if (std::ranges::includes(values, pinned) && !is_among(values, variants)) variants.push_back(values);
@@ -61,7 +66,7 @@ void find_size(const Values& given, const Settings& settings, SizeQuestion& ques
 
 }  // namespace
 
-SizeQuestion parse_question(const Words& assignments, const Settings& settings) {
+SizeQuestion parse_question(const Words& assignments, const Settings& settings, const fs::path& root) {
   const Declarations& declared = settings.declared;
   SizeQuestion question{.threads_variant = threads_variant_of(settings)};
   Words for_inputs;
@@ -103,7 +108,7 @@ SizeQuestion parse_question(const Words& assignments, const Settings& settings) 
   Settings sizes = settings;
   std::erase_if(sizes.declared.inputs, [&](const Input& input) { return input.name == "threads"; });
   find_size(given, sizes, question);
-  question.variants = variants_with(pinned, question, settings);
+  question.variants = variants_with(pinned, question, settings, root);
   if (sizes.declared.inputs.size() < declared.inputs.size() && question.threads > 0) {
     for (Values& values : question.variants) values["threads"] = "1";
   }

@@ -18,6 +18,6 @@ struct SizeQuestion {
 };
 
 // From NAME=VALUE for inputs, variants and "threads". Throws UsageError.
-SizeQuestion parse_question(const Words& assignments, const Settings& settings);
+SizeQuestion parse_question(const Words& assignments, const Settings& settings, const fs::path& root);
 
 }  // namespace autobuild

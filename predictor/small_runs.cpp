@@ -23,15 +23,17 @@ constexpr double runs_in_the_budget = 50;
 class SmallRunMaker {
  public:
   SmallRunMaker(const PreparedProject& project, const SizeQuestion& question, const Values& variant,
-                Seconds time, Observer& observer)
+                LockedBuilds& locked, Seconds time, Observer& observer)
       : project_(project),
         observer_(observer),
         question_(question),
         subject_{"variant", variant},
         time_(time) {
+    subject_.values = locked.values_for(project.settings, variant);
     subject_.values.insert(question.input.begin(), question.input.end());
     const BuildOrder order = own_build(project.settings, *project.workspace, subject_.slot, variant, time);
-    const BuildResult built = project.builder->build({order}, now() + time).front();
+    const BuildResult built = locked.build(project.settings, variant, order, *project.builder,
+                                           [&](const std::string& text) { observer.note(text); });
     if (!built.failure.empty())
       throw Failure(fmt::format("`{}` {}\n{}", printable(built.command), built.failure, tail_of(order.log)));
   }
@@ -41,6 +43,9 @@ class SmallRunMaker {
     for (size_t index = 0; index < series.sized_inputs(); ++index) {
       const SizeSeries::SizedInput sized = series.sized(index);
       if (!steps_.empty() && sized.size <= steps_.back().sized.size) continue;
+      if (!question_.size_input.empty() &&
+          !is_allowed_on(project_.settings, sized.stand_in.inputs, subject_.values))
+        continue;
       const Seconds before = steps_.empty() ? Seconds(1) : steps_.back().runs.front().time;
       observer_.activity(fmt::format("running {} = {}", series.unit(), number_text(sized.size)));
       project_.runner->warm_up({subject_.slot, subject_.values, "", sized.stand_in}, left());
@@ -58,6 +63,9 @@ class SmallRunMaker {
                       "give a larger --budget",
                       series.unit(), number_text(sized.size), format_time(first.time)));
     }
+    if (steps_.empty())
+      throw UsageError(R"(the "constraints" allow no smaller size for )" +
+                       printable(describe(subject_.values)));
   }
 
   // Repeats the runs in rounds, so that a busy spell of the machine affects all sizes alike.
@@ -95,7 +103,7 @@ class SmallRunMaker {
           {{step.sized.size, uncounted.empty() ? step.locality : Locality(),
             static_cast<double>(usage.minor_faults + usage.major_faults),
             1024.0 * static_cast<double>(usage.peak_kib) * run.ranks, static_cast<double>(usage.bytes_read),
-            static_cast<double>(usage.bytes_written)},
+            static_cast<double>(usage.bytes_written), question_.size_input.empty()},
            run.time.count(),
            std::max(usage.cpu_time() / run.time, 1.0)});
     }
@@ -174,16 +182,19 @@ SizeSeries::SizeSeries(Runner& runner, const SizeQuestion& question, uint64_t se
 SizeSeries::SizedInput SizeSeries::sized(size_t index) {
   if (!question_.size_input.empty())
     return {steps_[index], {.inputs = {{question_.size_input, number_text(steps_[index])}}}};
-  const SampledInput& sample =
-      samples_.sample_of(question_.input, steps_[index], settings_.sample.value_or(SampleSettings()).sampler);
+  std::optional<Sampler> sampler = settings_.sample.value_or(SampleSettings()).sampler;
+  // Counts grow by a law only if each size is a smaller matrix of the same kind.
+  if (const MatrixShape& shape = samples_.shape_for(question_.input); !sampler && shape.rows == shape.columns)
+    sampler = shape.square_sampler();
+  const SampledInput& sample = samples_.sample_of(question_.input, steps_[index], sampler);
   full_size_ = sample.scale.whole.nonzeros;
   return {sample.scale.sample.nonzeros, sample.stand_in};
 }
 
 SmallRuns make_small_runs(const PreparedProject& project, const SizeQuestion& question, const Values& variant,
-                          SizeSeries& series, Seconds time, Observer& observer) {
+                          SizeSeries& series, LockedBuilds& locked, Seconds time, Observer& observer) {
   const double threads = std::min<double>(question.threads, usable_processors());
-  SmallRunMaker maker(project, question, variant, time, observer);
+  SmallRunMaker maker(project, question, variant, locked, time, observer);
   maker.run_growing_sizes(series);
   maker.repeat(threads);
   return maker.result(threads, maker.count());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lock/locked_builds.hpp"
 #include "measure/baseline/sampled_input.hpp"
 #include "measure/prepare.hpp"
 #include "predictor/question.hpp"
@@ -39,6 +40,6 @@ struct SmallRuns {
 
 // Runs ever larger inputs for as long as the time allows. Throws Failure if a build or a run fails.
 SmallRuns make_small_runs(const PreparedProject& project, const SizeQuestion& question, const Values& variant,
-                          SizeSeries& series, Seconds time, Observer& observer);
+                          SizeSeries& series, LockedBuilds& locked, Seconds time, Observer& observer);
 
 }  // namespace autobuild

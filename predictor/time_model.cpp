@@ -93,9 +93,12 @@ class TimeModel {
   static double heavy_tailed(double deviations) { return -2.5 * std::log1p(deviations * deviations / 4); }
 
   double work(const Demand& demand, const Guess& guess) const {
+    // A slight drift is mostly the branch predictor or a cache filling up, which soon ends.
+    constexpr double slight_drift = 0.3;
     const double size = demand.size / last_.demand.size;
+    const bool fades = size > 1 && counted() && std::abs(guess.drift) < slight_drift;
     return (counted() ? demand.locality.instructions / last_.demand.locality.instructions : size) *
-           std::pow(size, guess.drift);
+           std::pow(size, fades ? guess.drift / 3 : guess.drift);
   }
 
   // If a library does the work, its instructions are not counted, and the drift has to explain all the
@@ -176,6 +179,31 @@ double straight_line_at(const std::vector<SmallRun>& runs, double size) {
   return line.constant + line.slope * size;
 }
 
+// The power of the size with which the instructions grew in each of the last steps, and the error of the law
+// that is fitted to them, as such a power. Work that depends on the input's structure follows no law.
+std::pair<Vector, double> powers_and_their_error(const std::vector<SmallRun>& runs) {
+  constexpr size_t steps = 3;
+  Vector sizes;
+  Vector counts;
+  for (size_t index = runs.size() - std::min(runs.size(), steps + 1); index < runs.size(); ++index) {
+    sizes.push_back(runs[index].demand.size);
+    counts.push_back(runs[index].demand.locality.instructions);
+  }
+  if (sizes.size() <= steps || std::ranges::min(counts) == 0) return {};
+  const Growth law = fit_growth(sizes, counts, runs.back().demand.tolerance(), 4);
+  Vector powers;
+  double error = 0;
+  for (size_t at = 1; at < sizes.size(); ++at) {
+    const double step = std::log(sizes[at] / sizes[at - 1]);
+    powers.push_back(std::log(counts[at] / counts[at - 1]) / step);
+    error = std::max(error, std::abs(powers.back() - std::log(std::max(law.at(sizes[at]), 1.0) /
+                                                              std::max(law.at(sizes[at - 1]), 1.0)) /
+                                                         step));
+  }
+  // A power that still rises steeply may be a change of method as well as a start-up cost that fades.
+  return {powers, std::max(error, (powers[2] - 1 > 0.1 ? powers[2] - powers[1] : 0) / 2)};
+}
+
 // The mean of the answers in the middle fifth of the weight. They have nearly the same total, but divide it
 // in many ways, so the median answer alone would give an arbitrary division. The answers are sorted by total.
 TimeParts central_parts(const std::vector<std::pair<TimeParts, double>>& answers, double weights) {
@@ -230,9 +258,12 @@ TimeForecast forecast_time(const std::vector<SmallRun>& runs, const std::optiona
                       0.0)
            : 0);
   const double elsewhere = scenario.machine.processor.type() != here.processor.type() ? doubt_elsewhere : 0;
+  const auto [powers, error_of_power] = powers_and_their_error(runs);
+  const double unevenness = error_of_power * std::log(scenario.size / runs.back().demand.size);
+  if (unevenness > doubt_in_a_decade * decades) forecast.uneven_powers = powers;
   const double doubt =
       ninety_percent *
-      std::hypot(timing_noise + doubt_in_a_decade * decades, elsewhere,
+      std::hypot(std::hypot(timing_noise + doubt_in_a_decade * decades, unevenness), elsewhere,
                  (doubt_on_disk * more.total() + miss_noise * forecast.parts.cache_misses) / total);
   forecast.low = total / std::exp(std::hypot(std::log(total / quantile(0.05).total()), doubt));
   forecast.high = total * std::exp(std::hypot(std::log(quantile(0.95).total() / total), doubt));

@@ -46,6 +46,9 @@ struct TimeForecast {
   double low = 0;  // the 90% interval
   double high = 0;
   double straight_line = 0;  // what a line through the small runs' times gives
+  // The powers of the size with which the work grew over the last steps, if they differ so much that the
+  // interval is wider for it.
+  Vector uneven_powers;
   Demand demand;
   bool outgrows_memory = false;  // If so, the run needs swap.
   bool reads_cold = false;       // its files no longer fit in the page cache

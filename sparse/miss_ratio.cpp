@@ -5,6 +5,8 @@
 #include "sparse/miss_ratio.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <utility>
 
 #include "sparse/paged_table.hpp"
@@ -92,6 +94,50 @@ double estimate_miss_ratio(const MatrixSample& sample, uint32_t columns, uint64_
   if (whole) return cold;
   const double first_touches = static_cast<double>(all_lines) / static_cast<double>(nonzeros);
   return std::max(pass(), std::min(cold, first_touches));
+}
+
+// This is spatial sampling, as in Waldspurger and others, "Efficient MRC Construction with SHARDS" (2015).
+// The interval covers the chance in which lines were drawn, and in how many of them lie between two uses of
+// one.
+std::optional<MissRatio> miss_ratio_from_lines(const SparseMatrix& matrix, const SampleRequest& request) {
+  constexpr double fewest_lines = 32;
+  const auto group = static_cast<uint32_t>(std::min(std::round(1 / request.fraction), 1e9));
+  const double lines = static_cast<double>(request.cache_bytes) / 64 / group;
+  if (lines < fewest_lines) return std::nullopt;
+  // One line is drawn from each group of neighbours.
+  const auto is_drawn = [&](uint32_t line) {
+    uint64_t hash = (line / group + request.seed) * 0x9e3779b97f4a7c15U;
+    hash = (hash ^ (hash >> 29U)) * 0xbf58476d1ce4e5b9U;
+    return (hash >> 32U) % group == line % group;
+  };
+  const double doubt = 2 * std::sqrt(lines * (1 - 1.0 / group));
+  const auto cache_of = [&](double size) {
+    return LineCache(matrix.columns() / group + values_in_a_line, 64 * std::llround(size));
+  };
+  std::array caches{cache_of(lines), cache_of(lines + doubt), cache_of(lines - doubt)};
+  std::array<double, 3> misses{};
+  PagedTable<uint32_t> misses_of_group(matrix.columns() / values_in_a_line / group + 1);
+  matrix.visit(0, matrix.rows(), [&](std::span<const Nonzero> entries) {
+    for (const Nonzero& entry : entries) {
+      const uint32_t line = entry.column / values_in_a_line;
+      for (size_t index = 0; index < caches.size() && is_drawn(line); ++index) {
+        if (!caches.at(index).misses(line / group)) continue;
+        ++misses.at(index);
+        if (index == 0) ++misses_of_group[line / group];
+      }
+    }
+  });
+  // The differences between neighbouring groups stand for the variance within one.
+  double variance = 0;
+  double before = 0;
+  misses_of_group.visit(
+      [&](size_t, uint32_t count) { variance += std::pow(count - std::exchange(before, count), 2) / 2; });
+  const double spread = 2 * std::sqrt(variance * (1 - 1.0 / group));
+  const auto ratio = [&](double count) {
+    return std::clamp(count * group / static_cast<double>(matrix.nonzeros()), 0.0, 1.0);
+  };
+  return MissRatio{ratio(misses[0]), ratio(misses[0] - std::hypot(misses[0] - misses[1], spread)),
+                   ratio(misses[0] + std::hypot(misses[2] - misses[0], spread))};
 }
 
 double exact_miss_ratio(const SparseMatrix& matrix, uint64_t cache_bytes) {

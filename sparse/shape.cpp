@@ -76,12 +76,6 @@ bool MatrixShape::is_skewed() const {
   return row_variation > 0.5 && clustering < 0.2 && static_cast<double>(row_longest) > 5 * row_mean;
 }
 
-Sampler MatrixShape::sampler() const {
-  if (!is_skewed())
-    return diagonal_share > 0.9 && rows == columns ? Sampler::diagonal_align : Sampler::stride_average;
-  return near_share > 0.5 ? Sampler::stratified_rows : Sampler::random_tiles;
-}
-
 MatrixShape shape_of(const SparseMatrix& matrix) {
   MatrixShape shape{.rows = matrix.rows(), .columns = matrix.columns(), .nonzeros = matrix.nonzeros()};
   add_row_lengths(matrix, shape);

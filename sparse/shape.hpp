@@ -21,7 +21,10 @@ struct MatrixShape {
   double near_share = 0;  // The share of the nonzeros within a thousandth of the rows from the main diagonal.
 
   bool is_skewed() const;
-  Sampler sampler() const;
+  // The sampler that gives a smaller matrix of the same kind, if this one is square.
+  Sampler square_sampler() const {
+    return diagonal_share > 0.9 ? Sampler::diagonal_align : Sampler::rewired_blocks;
+  }
 };
 
 MatrixShape shape_of(const SparseMatrix& matrix);

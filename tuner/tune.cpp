@@ -45,12 +45,12 @@ SearchSpace search_space_for(const PreparedProject& project, const Budget& budge
 // private.
 void add_to_dataset(const PreparedProject& project, const TuneResult& result, TrialSet& trial_set,
                     Observer& observer) {
-  ProgramRecord record{
-      "tuned-" + hash_of(project.workspace->project().string() + '\n' + project.settings.run),
-      result.entry.processor,
-      result.profile.features,
-      result.baseline_seconds,
-      {}};
+  ProgramRecord record{"tuned-" + hash_of(project.workspace->project().string() + '\n' +
+                                          project.settings.run + describe(result.entry.variant)),
+                       result.entry.processor,
+                       result.profile.features,
+                       result.baseline_seconds,
+                       {}};
   for (const Trial& trial : trial_set.take_unstored()) {
     // A build that was stopped for this budget says nothing of the configuration's speed.
     if (trial.status == TrialStatus::build_failed && cause_of(trial) == "build-timed-out") continue;
@@ -103,9 +103,10 @@ void run_search(const SearchSetup& setup, const Parallelism& parallelism, Worker
     if (result.only_helped) return;
     search_loop.minimise_leader();
     result.verdict = search_loop.confirm_finalist();
-    if (project.full_input && result.sampled)
-      confirm_on_full_input(*project.full_input, trial_set, result.locked_trial, setup.budget,
-                            setup.rules.seed, result.verdict, *result.sampled, observer);
+    while (project.full_input && result.sampled &&
+           !confirm_on_full_input(*project.full_input, trial_set, result.locked_trial, setup.budget,
+                                  setup.rules.seed, result.verdict, *result.sampled, observer))
+      result.verdict = search_loop.confirm_runner_up();
   } catch (const Interrupted& interruption) {
     result.interruption = interruption;
     trial_set.drop_unpublished();
@@ -163,6 +164,8 @@ TuneResult tune(const TuneOptions& options, TrialObserver& observer) {
                                                      advisor, state_folder(root) / "logs", observer);
   const ProjectTests tests(project, observer);
   TuneResult result = baseline_findings(project, tests);
+  result.entry.variant = options.project.variant;
+  result.entry.type = lock_key(result.entry.type, result.entry.variant);
   result.most_trials = options.most_trials;
   result.profile = profile_for_search(project, budget, advisor, observer);
 

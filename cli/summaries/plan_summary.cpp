@@ -23,7 +23,8 @@ std::string gain_line(const Plan& plan) {
     const Vector place = domain.coordinates(input);
     const double picked = curves[plan.tree.choose(input)].mean(place);
     for (size_t variant = 0; variant < curves.size(); ++variant)
-      losses[variant] += (curves[variant].mean(place) - picked) / drawn_inputs;
+      losses[variant] +=
+          (plan.allows(variant, input) ? curves[variant].mean(place) - picked : std::log(3)) / drawn_inputs;
   }
   const auto least = std::ranges::min_element(losses);
   return fmt::format("about {:.2f}× over the best single variant, {}; --test measures that", std::exp(*least),
@@ -41,6 +42,18 @@ Words reason_lines(const std::map<std::string, std::string>& reasons) {
   Words lines;
   for (const auto& [name, reason] : reasons) lines.push_back(printable(name) + ": " + reason);
   return at_most(lines, 12);
+}
+
+// Nothing if there is no lock.
+Words build_lines(const PlanResult& result) {
+  std::map<std::string, Words> variants_by_build;
+  for (const auto& [variant, build] : result.builds) variants_by_build[build].push_back(printable(variant));
+  Words lines;
+  for (const auto& [build, variants] : variants_by_build) {
+    lines.push_back((build.empty() ? "your own flags" : "the lock's " + printable(build)) +
+                    (variants_by_build.size() > 1 ? " for " + join(at_most(variants, 4), "; ") : ""));
+  }
+  return lines.size() == 1 && variants_by_build.contains("") && result.plan.untuned.empty() ? Words() : lines;
 }
 
 std::string next_line(const PlanResult& result) {
@@ -79,6 +92,7 @@ Summary plan_summary(const PlanResult& result) {
                     balance.confirmed ? "fitted and confirmed" : "the best tried", balance.runs));
   }
   summary.add("Balance", shares);
+  summary.add("Built with", build_lines(result));
   Words measured{
       fmt::format("{} in {}", counted(plan.probes.size(), "input"), format_duration(result.elapsed))};
   if (result.out_of_time)
@@ -127,6 +141,7 @@ Json plan_document(const PlanResult& result) {
           {"expected_loss", result.expected_loss},
           {"settled", !result.out_of_time},
           {"balances", balances},
+          {"builds", result.builds},
           {"rejected", result.rejected},
           {"unchecked", result.unchecked},
           {"unconfirmed", result.unconfirmed},

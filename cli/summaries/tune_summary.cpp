@@ -159,12 +159,12 @@ Words left_out_lines(const TuneResult& result) {
 }
 
 std::string lock_line(const TuneResult& result) {
-  if (result.lock_kept) return fmt::format("{} is as it was, for {}", lock_file, result.entry.type);
+  if (result.lock_kept) return fmt::format("{} is as it was, for {}", lock_file, subject_of(result.entry));
   const auto& winner = result.entry.winner;
   const bool profiles = winner && !winner->profile.empty();
   const bool renewed = winner && result.locked_trial && result.verdict.finalist == result.locked_trial;
   return fmt::format("{}{}, for {}{}", lock_file, profiles ? fmt::format(" and {}/", profiles_folder) : "",
-                     result.entry.type,
+                     subject_of(result.entry),
                      renewed ? " (the same configuration, brought up to date)"
                      : result.previous && result.previous->winner
                          ? " (replaces its earlier winner, so export again if you did)"

@@ -17,10 +17,10 @@ std::string next_command(const BuildCommands& commands) {
     return "autobuild exec -- " + (simple ? command : "sh -c " + shell_quote(command));
   };
   Words steps;
-  if (!commands.clean.empty()) steps.push_back(commands.clean);
   if (!commands.reconfigure.empty()) steps.push_back(through_exec(commands.reconfigure));
   steps.push_back(through_exec(commands.build));
-  return join(steps, " && ");
+  // Many a "make clean" fails where nothing has been built yet.
+  return (commands.clean.empty() ? "" : commands.clean + "; ") + join(steps, " && ");
 }
 
 std::string with_budget(Seconds budget) {
@@ -135,7 +135,7 @@ VerdictText verdict_text(const TuneResult& result) {
   if (result.entry.winner) {
     return {"confirmed",
             fmt::format("{:.2f}× faster than the project's own build ({}).", speedup.estimate, interval),
-            next_command(result.commands)};
+            result.entry.variant.empty() ? next_command(result.commands) : "autobuild plan"};
   }
   if (result.sampled && !result.sampled->failure.empty()) {
     return {"failed-on-full-input",

@@ -12,7 +12,7 @@
 namespace autobuild {
 namespace {
 
-constexpr size_t fields = 13;
+constexpr size_t fields = 14;
 
 std::string marks_of(const BuildStep& step) {
   return std::string(step.failed ? "f" : "") + (step.probe ? "p" : "") + (step.quiet ? "q" : "") +
@@ -28,7 +28,8 @@ void record_steps(const fs::path& record, const std::vector<BuildStep>& steps) {
     text += pack_words({marks_of(step), std::string(name_of(step.language)), step.source, step.output,
                         step.level, step.arch, std::string(name_of(step.family)), step.compiler,
                         step.directory, to_response_text(step.flags), std::to_string(step.sources_in_command),
-                        step.name, to_response_text({step.inputs.begin(), step.inputs.end()})});
+                        step.name, to_response_text({step.inputs.begin(), step.inputs.end()}),
+                        to_response_text({step.outside_includes.begin(), step.outside_includes.end()})});
   }
   const int file = open(record.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
   if (file < 0 || write(file, text.data(), text.size()) != static_cast<ssize_t>(text.size()) ||
@@ -43,6 +44,7 @@ std::vector<BuildStep> parse_steps(std::string_view text) {
   for (size_t at = 0; at + fields <= words.size(); at += fields) {
     const auto marked = [&](const char* mark) { return contains(words[at], mark); };
     const Words inputs = parse_response_text(words[at + 12]);
+    const Words includes = parse_response_text(words[at + 13]);
     steps.push_back({.failed = marked("f"),
                      .probe = marked("p"),
                      .quiet = marked("q"),
@@ -63,7 +65,8 @@ std::vector<BuildStep> parse_steps(std::string_view text) {
                      .name = words[at + 11],
                      .preprocesses = marked("e"),
                      .untuned = marked("u"),
-                     .inputs = {inputs.begin(), inputs.end()}});
+                     .inputs = {inputs.begin(), inputs.end()},
+                     .outside_includes = {includes.begin(), includes.end()}});
   }
   return steps;
 }

@@ -32,6 +32,7 @@ struct BuildStep {
   bool preprocesses = false;
   bool untuned = false;          // it was left as a debug or instrumented build
   std::vector<fs::path> inputs;  // For a link, its objects, its archives and the libraries that -L leads to.
+  std::vector<fs::path> outside_includes;  // Its folders of headers outside the project and /usr.
 };
 
 // Appends the steps with a single write, so that parallel compilations do not mix their records.

@@ -104,6 +104,8 @@ std::string keep_for_language(const BaselineSemantics& baseline, const Toolchain
   const bool rounding = settings.verify.allows_rounding();
   const auto known = baseline.usual.find(language);
   const Semantics usual = known != baseline.usual.end() ? known->second : Semantics();
+  if (language == Language::fortran && toolchain.family == Family::clang && baseline.protects_fortran_stack)
+    return "Flang has no stack protector, and your build has one";
   const bool is_named = !settings.compilers.empty();
   if (language == Language::fortran && usual.family != toolchain.family && !is_named) {
     if (std::string difference = fortran_difference(baseline.traits, rounding); !difference.empty())
@@ -196,6 +198,9 @@ BaselineSemantics read_semantics(const std::vector<BuildStep>& steps, const Word
   }
   if (std::ranges::none_of(units, [](const BuildStep& unit) { return contains(join(unit.flags), "openmp"); }))
     traits.has_reductions = traits.has_simd_reductions = false;
+  baseline.protects_fortran_stack = std::ranges::any_of(units, [](const BuildStep& unit) {
+    return unit.language == Language::fortran && contains(join(unit.flags), "-fstack-protector");
+  });
   const std::vector<Semantics> semantics = probe_units(units, tree);
   sort_into_files(units, semantics, separate_sources(steps, tree), tree, baseline);
   baseline.forbids_all_lto = std::ranges::all_of(units, [](const BuildStep& unit) {

@@ -20,6 +20,7 @@ struct BaselineSemantics {
   std::map<std::string, Hardening> hardening;                 // by executable or shared library
   std::map<std::string, std::multiset<std::string>> exports;  // each shared library's functions
   bool forbids_all_lto = false;
+  bool protects_fortran_stack = false;
   ProgramTraits traits;
   // Why no other build can promise bit-identical floating-point results, such as "your build uses fast-math".
   // It is empty if another build can.

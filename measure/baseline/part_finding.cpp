@@ -23,6 +23,8 @@ std::string obstacle_to_parts(const Settings& settings) {
   return "";
 }
 
+}  // namespace
+
 void drop_part(PreparedProject& project, std::string why) {
   project.part.reset();
   project.part_runs = {.obstacle = std::move(why)};
@@ -30,8 +32,6 @@ void drop_part(PreparedProject& project, std::string why) {
   project.baseline.costs.is_long = false;
   project.baseline.costs.has_whole_pairs = false;
 }
-
-}  // namespace
 
 std::optional<RunRecord> survey_baseline(PreparedProject& project, Seconds limit, Seconds budget) {
   const std::string obstacle = obstacle_to_parts(project.settings);

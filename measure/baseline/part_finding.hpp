@@ -15,4 +15,7 @@ std::optional<RunRecord> survey_baseline(PreparedProject& project, Seconds limit
 // The project is left without a part if that fails.
 void test_part(PreparedProject& project, Observer& observer);
 
+// Makes trials run whole, for this reason.
+void drop_part(PreparedProject& project, std::string why);
+
 }  // namespace autobuild

@@ -60,42 +60,47 @@ void share_matrices(Settings& settings, const fs::path& root) {
   }
 }
 
-const SampledInput& SampleStore::sample_of(const Values& input, double fraction,
-                                           std::optional<Sampler> sampler) {
-  if (sampler) return make(input, fraction, sampler);
-  if (!needs_square_) {
-    const Subject subject{baseline_slot, input, "", make(input, fraction, {}).stand_in};
-    const Exit exit = runner_.run(subject, share_of(runner_.settings().budget, Share::sample_check)).exit;
-    const MatrixShape& shape =
-        shapes_.at(matrix_of(runner_.settings(), input, runner_.workspace().project()));
-    needs_square_ = !exit.ok() && !exit.timed_out && shape.rows == shape.columns &&
-                    shape.sampler() != Sampler::diagonal_align;
-    if (*needs_square_)
-      observer_.note("the run " + exit.describe() +
-                     " on a sample that is not square, so diagonal-align takes a square one");
-  }
-  return make(input, fraction, *needs_square_ ? std::optional(Sampler::diagonal_align) : std::nullopt);
-}
-
-const SampledInput& SampleStore::make(const Values& input, double fraction, std::optional<Sampler> sampler) {
-  const Settings& settings = runner_.settings();
-  const std::string file = matrix_of(settings, input, runner_.workspace().project());
-  const auto open = [&] {
-    if (open_file_ == file) return;
+const SparseMatrix& SampleStore::matrix_for(const std::string& file) {
+  if (open_file_ != file) {
     observer_.activity("reading " + printable(file));
     matrix_.reset();
     matrix_ = std::make_unique<SparseMatrix>(fs::proximate(runner_.workspace().project() / file));
     open_file_ = file;
-  };
-  if (!shapes_.contains(file)) open(), shapes_[file] = shape_of(*matrix_);
-  const MatrixShape& shape = shapes_.at(file);
-  const SampleRequest request{
-      .sampler = sampler.value_or(shape.sampler()), .fraction = fraction, .seed = seed_};
+  }
+  return *matrix_;
+}
+
+const MatrixShape& SampleStore::shape_for(const Values& input) {
+  const std::string file = matrix_of(runner_.settings(), input, runner_.workspace().project());
+  if (!shapes_.contains(file)) shapes_[file] = shape_of(matrix_for(file));
+  return shapes_.at(file);
+}
+
+const SampledInput& SampleStore::sample_of(const Values& input, double fraction,
+                                           std::optional<Sampler> sampler) {
+  if (sampler) return make(input, fraction, *sampler);
+  const MatrixShape& shape = shape_for(input);
+  if (shape.rows != shape.columns) return make(input, fraction, usual_sampler);
+  if (!needs_square_) {
+    const Subject subject{baseline_slot, input, "", make(input, fraction, usual_sampler).stand_in};
+    const Exit exit = runner_.run(subject, share_of(runner_.settings().budget, Share::sample_check)).exit;
+    needs_square_ = !exit.ok() && !exit.timed_out;
+    if (*needs_square_)
+      observer_.note("the run " + exit.describe() + " on a sample that is not square, so " +
+                     name_of(shape.square_sampler()) + " takes a square one");
+  }
+  return make(input, fraction, *needs_square_ ? shape.square_sampler() : usual_sampler);
+}
+
+const SampledInput& SampleStore::make(const Values& input, double fraction, Sampler sampler) {
+  const Settings& settings = runner_.settings();
+  const std::string file = matrix_of(settings, input, runner_.workspace().project());
+  const MatrixShape& shape = shape_for(input);
+  const SampleRequest request{.sampler = sampler, .fraction = fraction, .seed = seed_};
   const std::string key = hash_of(fmt::format("{} {} {}", file, name_of(request.sampler), fraction));
   if (made_.contains(key)) return made_.at(key);
 
-  open();
-  const MatrixSample sample = take_sample(*matrix_, request);
+  const MatrixSample sample = take_sample(matrix_for(file), request);
   const fs::path path = runner_.workspace().scratch("samples") / key / fs::path(file).filename();
   write_sample(path, matrix_->form(), sample);
   const Input* declared = file_input(settings);

@@ -27,12 +27,15 @@ class SampleStore {
   SampleStore(Runner& runner, uint64_t seed, Observer& observer)
       : runner_(runner), seed_(seed), observer_(observer) {}
 
-  // Without a `sampler`, one is chosen by the matrix's shape. If the baseline, which must be built, fails on
+  // Without a `sampler`, the usual one is taken. If the baseline, which must be built, fails on
   // such a sample, a square sample is taken instead.
   const SampledInput& sample_of(const Values& input, double fraction, std::optional<Sampler> sampler);
 
+  const MatrixShape& shape_for(const Values& input);
+
  private:
-  const SampledInput& make(const Values& input, double fraction, std::optional<Sampler> sampler);
+  const SparseMatrix& matrix_for(const std::string& file);
+  const SampledInput& make(const Values& input, double fraction, Sampler sampler);
 
   Runner& runner_;
   uint64_t seed_;

@@ -60,7 +60,7 @@ void compare_on(const PlanRecord& record, uint64_t seed, PlanEvaluation& evaluat
     add_share(result->offline, score_picks(unseen, pick), evaluation.plans);
     result++->measured_inputs += share * static_cast<double>(inputs);
   };
-  note([&](size_t index) { return record.plan.tree.choose(unseen[index].input); }, record.plan.probes.size());
+  note([&](size_t index) { return record.plan.choose(unseen[index].input); }, record.plan.probes.size());
   for (const Learner& learner : plan_learners()) {
     const Seconds start = now();
     const std::vector<size_t> picks = learner.choose(record.plan.domain(), seen, record.plan.variants.size(),

@@ -93,7 +93,7 @@ class Explorer {
     const Vector place = domain_.coordinates(input);
     std::vector<std::pair<CostEstimate, size_t>> field;
     for (size_t variant = 0; variant < variants_; ++variant) {
-      if (executor_.is_running(variant))
+      if (executor_.is_running(variant) && executor_.allows(variant, input))
         field.emplace_back(costs_.empty() ? CostEstimate() : costs_[variant].estimate(place), variant);
     }
     std::ranges::stable_sort(field, {}, [](const auto& each) { return each.first.mean; });
@@ -132,8 +132,13 @@ class Explorer {
     for (const Values& input : domain_.draw(candidates, random_())) {
       const NextMeasurement prospect = assess(input, false);
       result_.expected_loss += prospect.loss / candidates;
-      const double worth = (prospect.loss + prospect.doubt) / (1 + prospect.time / (2 * fair_share));
-      if (prospect.variants.size() < 2 || !is_affordable(prospect) || worth <= best_worth) continue;
+      // A constraint may allow a variant on few inputs, and it must be measured on one of them.
+      const bool shows_new =
+          std::ranges::any_of(prospect.variants, [&](size_t each) { return !costs_[each].is_known(); });
+      const double worth =
+          (prospect.loss + prospect.doubt + (shows_new ? 1 : 0)) / (1 + prospect.time / (2 * fair_share));
+      if ((prospect.variants.size() < 2 && !shows_new) || !is_affordable(prospect) || worth <= best_worth)
+        continue;
       best = prospect;
       best_worth = worth;
     }

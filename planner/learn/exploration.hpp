@@ -21,6 +21,8 @@ class VariantExecutor {
   virtual Probe measure(const Values& input, const std::vector<size_t>& variants) = 0;
   // Whether a variant is still in use. One that has failed on any input is not.
   virtual bool is_running(size_t variant) const = 0;
+  // Whether the constraints let it run on this input.
+  virtual bool allows(size_t /*variant*/, const Values& /*input*/) const { return true; }
   virtual Seconds time_left() const = 0;
 };
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "planner/learn/tree_fitting.hpp"
+#include "planner/learn/cost_model.hpp"
 
 namespace autobuild {
 namespace {
@@ -44,8 +44,7 @@ bool adapt(Plan& plan, size_t variant, const Vector& surprises) {
   };
   if (std::ranges::count_if(recent, agrees) < runs_agreeing) return false;
   plan.factors[variant] = std::abs(median(recent)) < least_change / 2 ? 1 : std::exp(median(recent));
-  const Domain domain = plan.domain();
-  plan.tree = fit_tree(domain, fit_curves(domain, plan.probes, plan.variants.size()), plan.factors);
+  plan.fit();
   return true;
 }
 
@@ -55,18 +54,9 @@ std::optional<size_t> near_rival(const Plan& plan, size_t pick, const Values& in
   double least = costs[pick] + std::log(plan.factors[pick]) + near;
   for (size_t variant = 0; variant < costs.size(); ++variant) {
     const double hopeful = costs[variant] + std::min(std::log(plan.factors[variant]), 0.0);
-    if (variant != pick && hopeful < least) rival = variant, least = hopeful;
+    if (variant != pick && plan.allows(variant, input) && hopeful < least) rival = variant, least = hopeful;
   }
   return rival;
-}
-
-std::vector<size_t> ranked_variants(const Plan& plan, const Values& input) {
-  const Vector costs = costs_at(plan, input);
-  std::vector<size_t> order(costs.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {},
-                           [&](size_t variant) { return costs[variant] + std::log(plan.factors[variant]); });
-  return order;
 }
 
 }  // namespace autobuild

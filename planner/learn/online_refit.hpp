@@ -22,7 +22,4 @@ bool adapt(Plan& plan, size_t variant, const Vector& surprises);
 // The best other variant, if it is close to the pick now or was close when it was measured.
 std::optional<size_t> near_rival(const Plan& plan, size_t pick, const Values& input);
 
-// Every variant, the cheapest first.
-std::vector<size_t> ranked_variants(const Plan& plan, const Values& input);
-
 }  // namespace autobuild

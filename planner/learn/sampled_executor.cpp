@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "planner/learn/sample_ranking.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 
@@ -26,23 +27,16 @@ std::vector<Probe> joined(const std::vector<Probe>& probes) {
   return result;
 }
 
-std::vector<size_t> best_first(const Probe& probe) {
-  std::vector<size_t> order;
-  order.reserve(probe.timings.size());
-  for (const auto& [variant, timing] : probe.timings) order.push_back(variant);
-  std::ranges::sort(order, {}, [&](size_t variant) { return probe.timings.at(variant).cost; });
-  return order;
-}
-
 }  // namespace
 
-SampledExecutor::SampledExecutor(VariantTimer& full, Runner& runner, const std::vector<Values>& variants,
-                                 uint64_t seed, Observer& observer)
+SampledExecutor::SampledExecutor(VariantTimer& full, const PreparedProject& project,
+                                 const std::vector<Values>& variants, uint64_t seed, Observer& observer)
     : full_(full),
-      settings_(runner.settings()),
+      settings_(project.settings),
+      processor_(project.baseline.processor),
       variants_(variants),
       wanted_(*settings_.sample),
-      samples_(runner, seed, observer),
+      samples_(*project.runner, seed, observer),
       kept_(full.time_left() / 2) {
   if (!wanted_.run.empty())
     throw UsageError(
@@ -77,9 +71,16 @@ double SampledExecutor::workers_of(size_t variant) const {
 }
 
 Probe SampledExecutor::measure(const Values& input, const std::vector<size_t>& variants) {
+  const double nonzeros =
+      samples_.sample_of(input, wanted_.fraction, sampler_for(variants.front())).scale.whole.nonzeros;
+  return rank_on_samples(std::bind_front(&SampledExecutor::measure_on, this, input), variants,
+                         wanted_.fraction, nonzeros, processor_);
+}
+
+Probe SampledExecutor::measure_on(const Values& input, double fraction, const std::vector<size_t>& variants) {
   std::map<const SampledInput*, std::vector<size_t>> groups;
   for (const size_t variant : variants)
-    groups[&samples_.sample_of(input, wanted_.fraction, sampler_for(variant))].push_back(variant);
+    groups[&samples_.sample_of(input, fraction, sampler_for(variant))].push_back(variant);
   const bool rate = settings_.metric && settings_.metric->higher_is_better;
   Probe probe{input, {}};
   for (auto& [sample, group] : groups) {
@@ -99,12 +100,12 @@ Probe SampledExecutor::measure(const Values& input, const std::vector<size_t>& v
 std::vector<Values> confirm_on_full_inputs(std::vector<Probe>& probes, VariantExecutor& full) {
   probes = joined(probes);
   const auto least_time = [](const Probe& probe) {
-    return probe.timings.at(best_first(probe).front()).seconds;
+    return probe.timings.at(probe.best_first().front()).seconds;
   };
   std::ranges::sort(probes, {}, least_time);
   std::vector<Values> unconfirmed;
   for (Probe& probe : probes) {
-    std::vector<size_t> finalists = best_first(probe);
+    std::vector<size_t> finalists = probe.best_first();
     std::erase_if(finalists, [&](size_t variant) { return !full.is_running(variant); });
     finalists.resize(std::min<size_t>(finalists.size(), 2));
     const bool affordable =
@@ -114,7 +115,7 @@ std::vector<Values> confirm_on_full_inputs(std::vector<Probe>& probes, VariantEx
       unconfirmed.push_back(probe.input);
       continue;
     }
-    const Timing best = real.timings.at(best_first(real).front());
+    const Timing best = real.timings.at(real.best_first().front());
     const double least = probe.least_cost();
     for (auto& [variant, timing] : probe.timings) {
       const double behind = std::max(timing.cost / least, 1.05);

@@ -10,19 +10,22 @@ namespace autobuild {
 class SampledExecutor : public VariantExecutor {
  public:
   // Throws UsageError if the settings' "sample" does not suit a plan.
-  SampledExecutor(VariantTimer& full, Runner& runner, const std::vector<Values>& variants, uint64_t seed,
-                  Observer& observer);
+  SampledExecutor(VariantTimer& full, const PreparedProject& project, const std::vector<Values>& variants,
+                  uint64_t seed, Observer& observer);
 
   Probe measure(const Values& input, const std::vector<size_t>& variants) override;
   bool is_running(size_t variant) const override { return full_.is_running(variant); }
+  bool allows(size_t variant, const Values& input) const override { return full_.allows(variant, input); }
   Seconds time_left() const override { return (full_.time_left() - kept_) / wanted_.fraction; }
 
  private:
+  Probe measure_on(const Values& input, double fraction, const std::vector<size_t>& variants);
   std::optional<Sampler> sampler_for(size_t variant) const;
   double workers_of(size_t variant) const;
 
   VariantTimer& full_;
   const Settings& settings_;
+  const Processor& processor_;
   const std::vector<Values>& variants_;
   const SampleSettings& wanted_;
   SampleStore samples_;

@@ -54,9 +54,26 @@ double round_between(double low, double high, bool whole) {
   return high;
 }
 
+// A pick that is ruled out gives way to the best allowed variant, so it costs only a price that keeps the
+// tree truthful where it can be.
+void rule_out(Vector& costs, const Values& input, const Allows& allows) {
+  constexpr double price_of_giving_way = 0.05;
+  std::vector<size_t> ruled_out;
+  double best = HUGE_VAL;
+  for (size_t variant = 0; variant < costs.size(); ++variant) {
+    if (allows(variant, input)) {
+      best = std::min(best, costs[variant]);
+    } else {
+      ruled_out.push_back(variant);
+    }
+  }
+  for (const size_t variant : ruled_out) costs[variant] = std::isinf(best) ? 0 : best + price_of_giving_way;
+}
+
 class Fitter {
  public:
-  Fitter(const Domain& domain, const std::vector<CostCurve>& curves, const Vector& factors) {
+  Fitter(const Domain& domain, const std::vector<CostCurve>& curves, const Vector& factors,
+         const Allows& allows) {
     const std::vector<Values> inputs = domain.draw(domain.axes().empty() ? 1 : drawn_inputs, 1);
     Matrix costs;
     std::set<size_t> winners;
@@ -66,6 +83,7 @@ class Fitter {
       for (const CostCurve& curve : curves)
         row.push_back(curve.mean(place) + (factors.empty() ? 0 : std::log(factors[row.size()])));
       row.front() -= head_start;
+      if (allows) rule_out(row, input, allows);
       winners.insert(std::ranges::min_element(row) - row.begin());
     }
     variants_.assign(winners.begin(), winners.end());
@@ -239,8 +257,9 @@ class Fitter {
 
 }  // namespace
 
-Tree fit_tree(const Domain& domain, const std::vector<CostCurve>& curves, const Vector& factors) {
-  return Fitter(domain, curves, factors).fit();
+Tree fit_tree(const Domain& domain, const std::vector<CostCurve>& curves, const Vector& factors,
+              const Allows& allows) {
+  return Fitter(domain, curves, factors, allows).fit();
 }
 
 }  // namespace autobuild

@@ -4,9 +4,7 @@
 
 #include <cmath>
 
-#include "measure/baseline/own_build.hpp"
 #include "support/error.hpp"
-#include "support/files/files.hpp"
 
 namespace autobuild {
 namespace {
@@ -24,32 +22,13 @@ Probe probe_of(const Values& input, const std::map<size_t, std::vector<Timing>>&
 
 VariantTimer::VariantTimer(const PreparedProject& project, const std::vector<Values>& variants,
                            const Budget& budget, uint64_t seed, Observer& observer)
-    : project_(project), variants_(variants), observer_(observer), budget_(budget), random_(seed) {
-  std::map<std::string, size_t> builds;
-  std::vector<BuildOrder> orders;
-  for (const Values& values : variants) {
-    const auto [build, fresh] = builds.emplace(own_build_key(project.settings, values), orders.size());
-    if (fresh)
-      orders.push_back(own_build(project.settings, *project.workspace,
-                                 fmt::format("build-{:02}", orders.size() + 1), values, budget.total()));
-    slots_.push_back(orders[build->second].slot);
-  }
-  observer.activity("making " + counted(orders.size(), "build"));
-  const std::vector<BuildResult> results = project.builder->build(orders, now() + budget.left());
-  for (size_t variant = 0; variant < variants.size(); ++variant) {
-    const size_t build = builds.at(own_build_key(project.settings, variants[variant]));
-    const BuildResult& result = results[build];
-    if (result.failure.empty()) continue;
-    if (result.timed_out) budget.refuse_unfinished("builds", {.build = budget.spent()});
-    const std::string reason =
-        fmt::format("build-failed: `{}` {}", printable(result.command, 60), result.failure);
-    if (variant == 0)
-      throw Failure(
-          fmt::format("{}: {}\n{}", printable(describe(variants[0])), reason, tail_of(orders[build].log)));
-    reject(variant, reason + "; see " + fs::proximate(orders[build].log).string());
-  }
-  observer.step("build", fmt::format("{} for {}", counted(orders.size(), "build"),
-                                     counted(variants.size(), "variant")));
+    : project_(project),
+      variants_(variants),
+      observer_(observer),
+      budget_(budget),
+      random_(seed),
+      builds_(project, variants, budget, observer) {
+  for (const auto& [variant, failure] : builds_.failures()) reject(variant, failure);
 }
 
 void VariantTimer::measure_thoroughly(int runs) {
@@ -64,9 +43,29 @@ void VariantTimer::reject(size_t variant, const std::string& reason) {
 }
 
 Subject VariantTimer::subject_of(size_t variant, const Values& input, const StandIn& stand_in) const {
-  Subject subject{slots_[variant], variants_[variant], "", stand_in};
+  Subject subject{builds_.of(variant).slot, builds_.of(variant).values, "", stand_in};
   subject.values.insert(input.begin(), input.end());
   return subject;
+}
+
+// The variant that is taken to be right on this input.
+size_t VariantTimer::first_on(const Values& input) const {
+  size_t variant = 0;
+  while (variant + 1 < variants_.size() && !(is_running(variant) && allows(variant, input))) ++variant;
+  return variant;
+}
+
+// The lock's flags were verified for one variant on one input, and a variant may have a fault that only they
+// bring out.
+bool VariantTimer::agrees_with_own_build(const WorkloadVerifier& verifier, size_t variant,
+                                         const Values& input) {
+  if (!builds_.is_tuned(variant)) return true;
+  Subject own = builds_.own(variant);
+  own.values.insert(input.begin(), input.end());
+  const Outcome outcome = verifier.run_within(own.slot, own.values, 20 * verifier.run_cost() + Seconds(5));
+  if (outcome.status != TrialStatus::ok)
+    builds_.give_up_tuned(variant, fmt::format("on {}, {}", printable(describe(input)), outcome.reason));
+  return outcome.status == TrialStatus::ok;
 }
 
 // Runs the variant that the others will be verified against. Returns nothing if it failed or ran out of time.
@@ -82,11 +81,15 @@ std::optional<WorkloadVerifier> VariantTimer::run_reference(size_t variant, cons
   }
   try {
     std::optional<WorkloadVerifier> verifier(std::in_place, project_, subject, first, 1, observer_);
+    if (!agrees_with_own_build(*verifier, variant, input))
+      return run_reference(variant, input, stand_in, runs);
     coverage_ = verifier->coverage();
     for (const Outcome& run : verifier->first_runs()) runs[variant].push_back({run.cost, run.waited.count()});
     return verifier;
   } catch (const Failure& failure) {
-    if (variant == 0) throw;
+    if (builds_.give_up_tuned(variant, printable(failure.what(), 200)))
+      return run_reference(variant, input, stand_in, runs);
+    if (variant == first_on(input)) throw;
     const std::string message = failure.what();
     reject(variant, fmt::format("on {}, {}", printable(describe(input)),
                                 first.exit.ok() ? printable(message) : "its run " + first.exit.describe()));
@@ -114,12 +117,16 @@ bool VariantTimer::run_rival(const WorkloadVerifier& verifier, size_t variant, c
   } else if (outcome.status == TrialStatus::timeout) {
     runs[variant].push_back(
         {best.cost * outcome.waited.count() / best.seconds, outcome.waited.count(), true});
-  } else if (outcome.status == TrialStatus::wrong_output && reference != 0) {
+  } else if (builds_.give_up_tuned(variant,
+                                   fmt::format("on {}, {}", printable(describe(input)), outcome.reason))) {
+    if (variant != reference) runs.erase(variant);
+    return run_rival(verifier, variant, input, reference, runs, patience);
+  } else if (outcome.status == TrialStatus::wrong_output && reference != first_on(input)) {
     return false;
-  } else if (variant == 0) {
+  } else if (variant == first_on(input)) {
     throw Failure(fmt::format("the first variant, {}, failed on {}: {}; see {}",
-                              printable(describe(variants_[0])), printable(describe(input)), outcome.reason,
-                              fs::proximate(project_.workspace->log(subject.slot)).string()));
+                              printable(describe(variants_[variant])), printable(describe(input)),
+                              outcome.reason, fs::proximate(project_.workspace->log(subject.slot)).string()));
   } else {
     const bool rounding = outcome.tolerance_needed.value_or(1) < 1e-3;
     reject(variant,
@@ -138,12 +145,14 @@ bool VariantTimer::run_rival(const WorkloadVerifier& verifier, size_t variant, c
 Probe VariantTimer::measure_against_the_first(const Values& input, const StandIn& stand_in,
                                               const std::vector<size_t>& variants,
                                               const std::set<size_t>& suspects) {
-  std::vector<size_t> order{0};
+  const size_t first = first_on(input);
+  std::vector<size_t> order{first};
   std::ranges::copy_if(variants, std::back_inserter(order),
-                       [&](size_t each) { return each != 0 && is_running(each); });
+                       [&](size_t each) { return each != first && is_running(each); });
   Probe probe = measure_on(input, stand_in, order);
   for (const size_t each : suspects) {
-    if (each == 0 || !is_running(each) || (probe.timings.contains(each) && !probe.timings.at(each).stopped))
+    if (each == first || !is_running(each) ||
+        (probe.timings.contains(each) && !probe.timings.at(each).stopped))
       continue;
     reject(each, fmt::format("wrong-output on {}: it differs from another variant, and the first is too slow "
                              "there to tell which is right",
@@ -159,11 +168,12 @@ Probe VariantTimer::measure_on(const Values& input, const StandIn& stand_in,
   const size_t reference = variants.front();
   std::optional<WorkloadVerifier> verifier = run_reference(reference, input, stand_in, runs);
   if (!verifier)
-    return is_running(reference) ? probe_of(input, runs)
-                                 : measure_against_the_first(input, stand_in, variants, {});
+    return is_running(reference) || !allows(first_on(input), input)
+               ? probe_of(input, runs)
+               : measure_against_the_first(input, stand_in, variants, {});
   std::vector<size_t> field(variants.begin() + 1, variants.end());
   const auto is_alone = [&] {
-    return reference != 0 && std::ranges::all_of(runs, [&](const auto& each) {
+    return reference != first_on(input) && std::ranges::all_of(runs, [&](const auto& each) {
              return each.first == reference || each.second.back().stopped;
            });
   };
@@ -177,7 +187,7 @@ Probe VariantTimer::measure_on(const Values& input, const StandIn& stand_in,
     // A variant may be far ahead because it is wrong, so one other variant is allowed to finish.
     if (round == 0 && waits_for_a_second_opinion_ && is_alone()) {
       const auto next = std::ranges::find_if(field, [&](size_t each) { return is_running(each); });
-      const size_t second = next != field.end() ? *next : 0;
+      const size_t second = next != field.end() ? *next : first_on(input);
       if (!run_rival(*verifier, second, input, reference, runs, std::max(time_left() / 8, Seconds(0.01))))
         return measure_against_the_first(input, stand_in, variants, {reference, second});
       if (is_alone()) unchecked_.push_back(input);

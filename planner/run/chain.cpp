@@ -48,12 +48,15 @@ Chain plan_chain(const Plan& plan, Values input, const Words& calls, const std::
     std::map<std::string, Chain> next;
     for (const auto& [place, before] : best) {
       for (size_t variant = 0; variant < curves.size(); ++variant) {
+        if (input[place_input] = place; !plan.allows(variant, input)) continue;
         Chain longer = before;
         longer.steps.push_back({call, place, variant, cost_of(variant, place)});
         const auto known = next.find(places[variant]);
         if (known == next.end() || longer.total() < known->second.total()) next[places[variant]] = longer;
       }
     }
+    if (next.empty())
+      throw UsageError(R"(the "constraints" allow no variant for the call )" + printable(call));
     best = next;
   }
   // The cost of delivering the result is how much more a call at `end` costs when the data lies elsewhere. If

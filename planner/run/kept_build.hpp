@@ -2,6 +2,7 @@
 
 // The builds that `run` keeps, each in a workspace of its own.
 
+#include "lock/locked_builds.hpp"
 #include "measure/prepare.hpp"
 #include "support/files/file_lock.hpp"
 
@@ -10,13 +11,13 @@ namespace autobuild {
 // While a KeptBuild exists, no other command removes or rebuilds its files.
 class KeptBuild {
  public:
-  // Builds the variant if there is no such build, if a source has changed since, or if asked to.
-  // Throws Failure if that fails.
-  KeptBuild(const ProjectOptions& project, const Values& variant, bool rebuild,
-            const std::function<void(const std::string&)>& tell);
+  // Builds the variant if there is no such build, if a source or its entry in the lock has changed since, or
+  // if asked to. Without a `lock`, it gets the project's own flags. Throws Failure if it cannot be built.
+  KeptBuild(const ProjectOptions& project, const Values& variant, LockedBuilds* lock, bool rebuild,
+            const Notify& tell);
 
   // Whether the variant has been built on this machine, however long ago.
-  static bool exists(const ProjectOptions& project, const Values& variant);
+  static bool exists(const ProjectOptions& project, const Values& variant, const LockedBuilds* lock);
 
   // Rewrites the run command so that it can run in the project's folder, with the paths of the built files
   // pointing into this build. Returns nothing if the command names none of them, or finds them in a way that
@@ -33,10 +34,12 @@ class KeptBuild {
   void forget_outputs(const fs::path& root) const;
 
  private:
-  bool is_fresh(const fs::path& root);
-  void build(ProjectOptions project, const Values& variant) const;
+  bool is_fresh(const ProjectOptions& project);
+  void build(ProjectOptions project, const Values& variant, LockedBuilds* lock, const Notify& tell) const;
+  void write_contents(const Words& products, const Words& ingredients) const;
 
   std::string purpose_;
+  std::string winner_;  // A hash of the lock's winner that it is built with.
   fs::path folder_;
   fs::path tree_;
   std::optional<FileLock> use_;

@@ -9,9 +9,9 @@
 #include "measure/baseline/own_build.hpp"
 #include "planner/history.hpp"
 #include "planner/learn/online_refit.hpp"
-#include "planner/properties.hpp"
 #include "planner/run/kept_build.hpp"
 #include "project/variants/availability.hpp"
+#include "project/variants/properties.hpp"
 #include "support/error.hpp"
 #include "support/text/spelling.hpp"
 
@@ -87,7 +87,7 @@ void choose(Decision& decision, size_t variant) {
 void avoid_missing_platforms(Decision& decision, const fs::path& root, const Notify& tell) {
   const Plan& plan = decision.plan;
   std::vector<size_t> order{decision.variant};
-  if (!decision.chain) std::ranges::copy(ranked_variants(plan, decision.input), std::back_inserter(order));
+  if (!decision.chain) std::ranges::copy(plan.ranked_variants(decision.input), std::back_inserter(order));
   std::set<const Platform*> missing;
   for (const size_t variant : order) {
     const Platform* platform = platform_of(plan.settings, plan.variants[variant]);
@@ -171,10 +171,16 @@ Decision choose_variant(const RunOptions& options, const Notify& tell) {
            Json(plan.settings.declared.source ? *plan.settings.declared.source : Json())))
     tell(fmt::format("{} has changed, and this goes by the plan; `autobuild plan` renews it", settings_file));
 
+  const Values typed = parse_assignments(options.assignments, plan.settings.declared.inputs, false);
   Values& input = decision.input =
       parse_assignments(options.assignments, plan.settings.declared.inputs, true);
   for (const Input& each : plan.settings.declared.inputs) {
-    if (!each.files.empty()) input.merge(describe_file(each, input.at(each.name), root));
+    if (each.files.empty()) continue;
+    // A file that was typed in a subfolder is meant from there.
+    if (fs::path file = input.at(each.name);
+        typed.contains(each.name) && file.is_relative() && fs::current_path() != root)
+      input[each.name] = fs::current_path().lexically_relative(root) / file;
+    input.merge(describe_file(each, input.at(each.name), root));
   }
   Values first = input;
   if (is_chain(plan, input)) {
@@ -186,7 +192,7 @@ Decision choose_variant(const RunOptions& options, const Notify& tell) {
   }
   if (const Words notes = plan.domain().departures(first); !notes.empty())
     tell(join(std::span(notes).first(std::min<size_t>(notes.size(), 2)), "; ") + ", so the pick is a guess");
-  size_t variant = decision.chain ? decision.chain->steps.front().variant : plan.tree.choose(input);
+  size_t variant = decision.chain ? decision.chain->steps.front().variant : plan.choose(input);
   if (options.explore && !decision.chain && std::random_device()() % runs_between_retries == 0)
     variant = near_rival(plan, variant, input).value_or(variant);
   choose(decision, variant);
@@ -196,10 +202,17 @@ Decision choose_variant(const RunOptions& options, const Notify& tell) {
 int run_variant(const RunOptions& options, Decision decision, const Notify& tell) {
   ProjectOptions project = options.project;
   project.settings = decision.plan.settings;
-  if (options.rebuild || !KeptBuild::exists(project, decision.plan.variants[decision.variant]))
+  // Behind a launcher, the program runs on the kind of machine that the plan was made for.
+  LockedBuilds locked(
+      project.root,
+      (project.settings.launcher.empty() ? this_processor_in_brief() : decision.plan.processor).type());
+  const auto variant = [&]() -> const Values& { return decision.plan.variants[decision.variant]; };
+  const auto lock = [&] { return is_among(variant(), decision.plan.untuned) ? nullptr : &locked; };
+  if (options.rebuild || !KeptBuild::exists(project, variant(), lock()))
     avoid_missing_platforms(decision, project.root, tell);
+  if (lock() != nullptr) decision.values.merge(locked.values_for(project.settings, variant()));
   Settings resolved = settings_of(decision);
-  const KeptBuild build(project, decision.plan.variants[decision.variant], options.rebuild, tell);
+  const KeptBuild build(project, variant(), lock(), options.rebuild, tell);
   const std::optional<std::string> command = build.from_the_project(resolved);
   Words argv;
   if (!command) {
@@ -217,6 +230,9 @@ int run_variant(const RunOptions& options, Decision decision, const Notify& tell
   append(argv, launched({.launcher = resolved.launcher, .pin = resolved.pin},
                         words_to_start(command.value_or(resolved.run))));
 
+  // The plan's commands are written for the project's folder.
+  fs::current_path(project.root);
+  resolved.env["PWD"] = project.root;
   const Seconds start = now();
   const int status = run_attached(argv, resolved.env);
   const Seconds time = now() - start;

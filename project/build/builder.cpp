@@ -76,6 +76,13 @@ Builder::Builder(const Settings& settings, Workspace& workspace, int jobs, bool 
                                        settings.data, {workspace.folder(), cache_home(), data_home()}));
 }
 
+void Builder::stage_outside(const fs::path& file) {
+  const fs::path copy = in_layer(workspace_.parked(source_slot), file);
+  fs::create_directories(copy.parent_path());
+  fs::copy_file(file, copy, fs::copy_options::overwrite_existing);
+  fs::last_write_time(copy, fs::last_write_time(file));
+}
+
 bool Builder::sets_own_jobs() const {
   static const Pattern parallel(R"((^|\s)(-j|--jobs|--parallel|-P|ninja|meson))");
   std::string builds = settings_.build;
@@ -280,6 +287,7 @@ void Builder::finish(Job& job) {
     }
   }
   result.identity = identity.digest();
+  result.steps = job.steps;
   result.partial = job.stale.has_value();
   if (result.binaries.empty() && !job.setup->foreign)
     result.failure = "compiled, but left no new executable or shared library in the project";

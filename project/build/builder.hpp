@@ -38,8 +38,9 @@ struct BuildResult {
   bool from_baseline = false;  // Whether that slot is the baseline's.
   bool hot_only = false;       // Whether some of those objects are the baseline's, and so lack the recipe.
 
-  Words binaries;         // executables and shared libraries, relative to the tree
-  Words products;         // The binaries, and everything else that the build made apart from objects.
+  Words binaries;  // executables and shared libraries, relative to the tree
+  Words products;  // The binaries, and everything else that the build made apart from objects.
+  std::vector<BuildStep> steps;
   std::string identity;   // equal for builds whose binaries are equal
   Seconds configuring{};  // This time is needed only once for each toolchain.
   Seconds building{};     // For builds that ran side by side, this build's share of the wall time.
@@ -54,6 +55,9 @@ class Builder {
   // disturbs the timed runs of another command.
   Builder(const Settings& settings, Workspace& workspace, int jobs, bool standalone = false,
           MachineLock* machine = nullptr);
+
+  // Copies a file from outside the project to the same place beside its copy, for a standalone build.
+  void stage_outside(const fs::path& file);
 
   // Makes the project's own build, which must come first. Throws Failure if it fails before its time limit,
   // or compiles nothing.

@@ -5,6 +5,7 @@
 
 #include <set>
 
+#include "project/variants/properties.hpp"
 #include "support/error.hpp"
 #include "support/process/process.hpp"
 
@@ -76,6 +77,18 @@ void examine_declarations(Settings& settings, const fs::path& root) {
     Words files = files_of(input, root);
     std::ranges::stable_sort(files, {}, [&](const std::string& file) { return fs::file_size(root / file); });
     input.usual = files[files.size() / 2];
+  }
+  for (Input& input : settings.declared.inputs) {
+    for (const Constraint& constraint :
+         input.files.empty() ? std::vector<Constraint>() : settings.declared.constraints) {
+      for (const std::string& name : constraint.names()) {
+        if (!name.starts_with(input.name + ".")) continue;
+        if (input.usual_properties.empty()) input.usual_properties = describe_file(input, input.usual, root);
+        if (!input.usual_properties.contains(name))
+          throw UsageError(fmt::format(R"({}: "constraints" names {}, and {} has no such property)",
+                                       settings_file, name, printable(input.usual)));
+      }
+    }
   }
 }
 

@@ -18,7 +18,7 @@ constexpr std::array binary_operators{"||", "&&", "== != < <= > >=", "+ -", "/ %
 
 Words tokens_of(std::string_view text) {
   static const Pattern token(
-      R"(^(\d[\d.]*(?:[eE][-+]?\d+)?\w*|\w+|\{\w+\}|"[^"]*"|'[^']*'|[<>=!]=|&&|\|\||(?s:\C)))");
+      R"(^(\d[\d.]*(?:[eE][-+]?\d+)?\w*|\w+(?:\.\w+)?|\{[\w.]+\}|"[^"]*"|'[^']*'|[<>=!]=|&&|\|\||(?s:\C)))");
   Words tokens;
   for (text = trim(text); !text.empty(); text = trim(text)) {
     std::string word = token.first_group(text).value_or(std::string(text));
@@ -82,7 +82,8 @@ class Constraint::Parser {
   void operand() {
     const std::string& token = tokens_[at_];
     const bool quoted = token.size() > 1 && (token[0] == '"' || token[0] == '\'');
-    const bool named = is_among(token, names_) || token == "cores";
+    const bool named = is_among(token, names_) || token == "cores" ||
+                       (contains(token, ".") && is_among(token.substr(0, token.find('.') + 1), names_));
     if (token == "-" || token == "!") {
       ++at_;
       steps_.push_back({Step::Kind::literal, "0"});
@@ -96,12 +97,12 @@ class Constraint::Parser {
     } else if (quoted || named || parse_number(token) || (!token.empty() && is_among(token, words_))) {
       steps_.push_back({named ? Step::Kind::name : Step::Kind::literal,
                         quoted ? token.substr(1, token.size() - 2) : token});
-    } else if (is_name(token)) {
+    } else if (is_name(replace_all(token, ".", ""))) {
       Words known = names_;
       append(known, words_);
-      throw UsageError(fmt::format(
-          R"({} names "{}", which is no variant or value of one, and inputs cannot be named; did you mean "{}"?)",
-          origin_, token, nearest_word(token, known)));
+      throw UsageError(
+          fmt::format(R"({} names "{}", which is no variant, input or value of one; did you mean "{}"?)",
+                      origin_, token, nearest_word(token, known)));
     } else {
       refuse("a name or a number");
     }
@@ -122,6 +123,14 @@ Constraint::Constraint(const std::string& text, const Words& names, const Words&
   if (text.size() > longest_constraint)
     throw UsageError(fmt::format("{} is longer than the limit of {} bytes", origin_, longest_constraint));
   Parser(*this, text, names, words).whole();
+}
+
+Words Constraint::names() const {
+  Words names;
+  for (const auto& [kind, text] : steps_) {
+    if (kind == Step::Kind::name && text != "cores") names.push_back(text);
+  }
+  return names;
 }
 
 bool Constraint::holds(const Values& values, int cores) const {

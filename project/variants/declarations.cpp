@@ -253,6 +253,10 @@ Declarations parse_declarations(const Entry& settings) {
   Words words;
   for (const Variant& variant : declared.variants) append(words, variant.values);
   for (const Platform& platform : declared.platforms) words.push_back(platform.name);
+  for (const Input& input : declared.inputs) {
+    if (!is_among(input.name, words)) names.push_back(input.name + (input.files.empty() ? "" : "."));
+  }
+  for (const Input& input : declared.inputs) append(words, input.categories);
   for (const Entry& entry : settings["constraints"]->items(most_values))
     declared.constraints.emplace_back(entry.text(), names, words, entry.place());
   return declared;

@@ -40,6 +40,7 @@ struct Input {
   Words files;             // patterns, relative to the project
   std::string properties;  // The command that prints a file's properties.
   std::string usual;  // The value for commands that need just one. It is empty for files without a default.
+  Values usual_properties;   // Those of the usual file, if a constraint names one.
   bool has_default = false;  // Whether the settings gave that value.
 };
 

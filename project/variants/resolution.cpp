@@ -85,9 +85,20 @@ size_t count_of(const std::vector<const Variant*>& variants) {
   return count;
 }
 
-std::vector<Values> combinations_on(const Settings& settings, const Platform* platform, size_t most) {
+// The inputs among `values`, and the usual value of each other one. A given file's properties are not known.
+Values inputs_of(const Settings& settings, const Values& values) {
+  Values inputs;
+  for (const Input& input : settings.declared.inputs) {
+    const bool is_given = values.contains(input.name);
+    inputs[input.name] = is_given ? values.at(input.name) : input.usual;
+    if (!is_given) inputs.merge(Values(input.usual_properties));
+  }
+  return inputs;
+}
+
+std::vector<Values> combinations_on(const Settings& settings, const Platform* platform, const Values& input,
+                                    size_t most) {
   const std::vector<const Variant*> variants = variants_on(settings, platform);
-  const int cores = usable_processors();
   std::vector<Values> found;
   for (size_t index = 0; index < count_of(variants) && found.size() < most; ++index) {
     Values values;
@@ -97,27 +108,28 @@ std::vector<Values> combinations_on(const Settings& settings, const Platform* pl
       values[variant->name] = variant->values[rest % variant->values.size()];
       rest /= variant->values.size();
     }
-    const auto allows = [&](const Constraint& constraint) { return constraint.holds(values, cores); };
-    if (std::ranges::all_of(settings.declared.constraints, allows)) found.push_back(values);
+    if (is_allowed_on(settings, values, input)) found.push_back(values);
   }
   return found;
 }
 
-std::vector<Values> first_combinations(const Settings& settings, size_t most) {
+std::vector<Values> first_combinations(const Settings& settings, const Values& input, size_t most) {
   std::vector<Values> all;
   std::string missing;
   for (const Platform* platform : platforms_of(settings)) {
     if (platform != nullptr && !platform->missing.empty()) {
       missing += fmt::format("\n    {}: {}", printable(platform->name), platform->missing);
     } else if (all.size() < most) {
-      std::ranges::move(combinations_on(settings, platform, most - all.size()), std::back_inserter(all));
+      std::ranges::move(combinations_on(settings, platform, input, most - all.size()),
+                        std::back_inserter(all));
     }
   }
   if (!all.empty()) return all;
   if (settings.declared.constraints.empty())
     throw UsageError("this machine has none of the platforms" + missing);
-  throw UsageError(fmt::format(R"({}: the "constraints" leave no variant to run here, where cores is {}{})",
-                               settings_file, usable_processors(), missing));
+  throw UsageError(fmt::format(R"({}: the "constraints" leave no variant to run here, where cores is {}{}{})",
+                               settings_file, usable_processors(),
+                               input.empty() ? "" : ", on " + printable(describe(input)), missing));
 }
 
 void check_platform(const Settings& settings, const Platform* platform, const std::string& origin,
@@ -195,14 +207,30 @@ void check_placeholders(const Settings& settings, const std::string& origin) {
   }
 }
 
-std::vector<Values> combinations(const Settings& settings) { return first_combinations(settings, SIZE_MAX); }
+std::vector<Values> combinations(const Settings& settings) {
+  return combinations_for(settings, inputs_of(settings, {}));
+}
+
+std::vector<Values> combinations_for(const Settings& settings, const Values& input) {
+  return first_combinations(settings, input, SIZE_MAX);
+}
+
+bool is_allowed_on(const Settings& settings, const Values& variant, const Values& input) {
+  if (settings.declared.constraints.empty()) return true;
+  static const int cores = usable_processors();
+  Values values = variant;
+  values.insert(input.begin(), input.end());
+  return std::ranges::all_of(settings.declared.constraints,
+                             [&](const Constraint& each) { return each.holds(values, cores); });
+}
 
 const Platform* platform_of(const Settings& settings, const Values& values) {
   const std::vector<Platform>& platforms = settings.declared.platforms;
   if (platforms.empty()) return nullptr;
-  const std::string name =
-      (values.contains(platform_variant) ? values : first_combinations(settings, 1).front())
-          .at(platform_variant);
+  const std::string name = (values.contains(platform_variant)
+                                ? values
+                                : first_combinations(settings, inputs_of(settings, values), 1).front())
+                               .at(platform_variant);
   const auto found = std::ranges::find(platforms, name, &Platform::name);
   if (found == platforms.end())
     throw UsageError(fmt::format("the settings declare no platform \"{}\"", printable(name)));
@@ -218,8 +246,9 @@ Values completed(const Settings& settings, const Values& values) {
   if (!settings.declared.source) return values;
   Values all = values;
   const Platform* platform = platform_of(settings, values);
-  for (Values& first :
-       platform != nullptr ? combinations_on(settings, platform, 1) : first_combinations(settings, 1))
+  const Values inputs = inputs_of(settings, values);
+  for (Values& first : platform != nullptr ? combinations_on(settings, platform, inputs, 1)
+                                           : first_combinations(settings, inputs, 1))
     all.merge(first);
   for (const Input& input : settings.declared.inputs) all.emplace(input.name, input.usual);
   return all;

@@ -15,9 +15,14 @@ inline constexpr const char* nvcc_options = "nvcc options";
 // combinations. Settings that declare nothing have no placeholders.
 void check_placeholders(const Settings& settings, const std::string& origin);
 
-// Every combination of variants that the constraints allow, on the platforms that are not missing. The first
-// is the baseline's, and there is always one. Throws UsageError otherwise.
+// Every combination of variants that the constraints allow for the usual inputs, on the platforms that are
+// not missing. The first is the baseline's, and there is always one. Throws UsageError otherwise.
 std::vector<Values> combinations(const Settings& settings);
+// The same for this input. A constraint on an input that it lacks rules nothing out.
+std::vector<Values> combinations_for(const Settings& settings, const Values& input);
+
+// Whether the constraints let this variant run on this input.
+bool is_allowed_on(const Settings& settings, const Values& variant, const Values& input);
 
 // Adds whatever `values` lacks, from the first combination of its platform and from the inputs' usual values.
 Values completed(const Settings& settings, const Values& values);

@@ -18,7 +18,7 @@ class Layout {
   Layout(const MatrixForm& whole, const MatrixSample& sample) : form_(whole), sample_(sample) {
     if (whole.edge_list) return;
     form_.rows = sample.rows();
-    follows_rows_ = sample.sampler == Sampler::diagonal_align && sample.pieces.front().end_column < most_rows;
+    follows_rows_ = keeps_square(sample.sampler) && sample.pieces.front().end_column < most_rows;
     if (follows_rows_) {
       form_.columns = form_.rows;
       return;

@@ -16,7 +16,7 @@ struct Piece {
 };
 
 // The pieces of a sample are stacked one below the other. Their column numbers are unchanged, so that the
-// vector x is as large as for the whole matrix, unless the sampler is row_crop or diagonal_align.
+// vector x is as large as for the whole matrix, unless the sampler is row_crop or keeps the matrix square.
 struct MatrixSample {
   Sampler sampler = Sampler::stratified_rows;
   std::vector<Piece> pieces;

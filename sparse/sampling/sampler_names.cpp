@@ -8,7 +8,7 @@ namespace autobuild {
 
 const Words& sampler_names() {
   static const Words names{"stratified-rows", "stride-average", "random-tiles", "row-crop",
-                           "random-warp",     "diagonal-align", "random-rows"};
+                           "random-warp",     "diagonal-align", "random-rows",  "rewired-blocks"};
   return names;
 }
 

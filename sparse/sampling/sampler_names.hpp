@@ -11,8 +11,17 @@ enum class Sampler {
   row_crop,
   random_warp,
   diagonal_align,
-  random_rows
+  random_rows,
+  rewired_blocks
 };
+
+// On the development matrices, no choice by a matrix's shape ranks formats better than this one sampler does.
+// tests/bench/large_jobs.sh has the measurement.
+inline constexpr Sampler usual_sampler = Sampler::stride_average;
+
+inline bool keeps_square(Sampler sampler) {
+  return sampler == Sampler::diagonal_align || sampler == Sampler::rewired_blocks;
+}
 
 const Words& sampler_names();
 std::string name_of(Sampler sampler);

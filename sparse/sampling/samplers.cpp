@@ -2,7 +2,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "sparse/sampling/rewiring.hpp"
 #include "sparse/sampling/strata.hpp"
+#include "support/error.hpp"
 
 namespace autobuild {
 namespace {
@@ -24,7 +26,9 @@ class SubmatrixBuilder {
       case Sampler::stratified_rows:
         return stratified_runs(matrix_, request_, random_);
       case Sampler::stride_average:
-        return stride_averages();
+        return stride_averages(64);
+      case Sampler::rewired_blocks:
+        return stride_averages(16);
       case Sampler::random_tiles:
         return random_tiles();
       case Sampler::row_crop:
@@ -46,8 +50,9 @@ class SubmatrixBuilder {
 
   // Divides the rows into strides, and takes from each the run of rows that keeps the running total of
   // nonzeros nearest to its target. That is the stride's average, plus whatever earlier strides fell short.
-  std::vector<Piece> stride_averages() const {
-    const double strides = std::clamp(std::floor(request_.fraction * matrix_.rows() / (4 * warp)), 1.0, 64.0);
+  std::vector<Piece> stride_averages(double most_strides) const {
+    const double strides =
+        std::clamp(std::floor(request_.fraction * matrix_.rows() / (4 * warp)), 1.0, most_strides);
     std::vector<Piece> pieces;
     double due = 0;
     for (int index = 0; index < strides; ++index) {
@@ -196,6 +201,12 @@ MatrixSample gathered(const SparseMatrix& matrix, Sampler sampler, std::vector<P
 
 MatrixSample take_sample(const SparseMatrix& matrix, const SampleRequest& request) {
   MatrixSample sample = gathered(matrix, request.sampler, SubmatrixBuilder(matrix, request).pieces());
+  if (request.sampler == Sampler::rewired_blocks) {
+    if (matrix.rows() != matrix.columns())
+      throw UsageError("rewired-blocks is for graphs, and this matrix is not square");
+    std::mt19937_64 random(request.seed);
+    sample = rewired(sample, random);
+  }
   if (sample.size() > 0) return sample;
   // Where nearly all rows are empty, it would take very many random ones to meet a nonzero.
   SampleRequest plain = request;

@@ -13,3 +13,6 @@ autobuild_test_program(many_files many_files.cpp)
 foreach(name compare_methods many_files)
   target_link_libraries(${name} PRIVATE bench_methods)
 endforeach()
+
+autobuild_test_program(sample_formats sample_formats.cpp)
+target_link_libraries(sample_formats PRIVATE planner)

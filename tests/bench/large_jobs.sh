@@ -3,7 +3,6 @@
 : "${top:?}"
 
 STATISTICS='def mean: add / length; def median: sort | (.[length / 2 | floor] + .[(length - 1) / 2 | floor]) / 2; def r: . * 100 | round / 100;'
-SAMPLERS=(stratified-rows stride-average random-tiles row-crop random-warp diagonal-align random-rows)
 
 sparse_project() {
   cp -r "$top/examples/spmv/." .
@@ -11,49 +10,47 @@ sparse_project() {
   mkdir matrices
 }
 
-all_matrices() {
+# Fills matrices/ with the set of lists/matrices.tsv that $SET names, or the final one.
+listed_matrices() {
+  local name collection
   sparse_project
-  for kind in band grid2d grid3d blocks random local powerlaw arrow mixed; do ./generate $kind 200000 >matrices/$kind.mtx; done
-  for kind in grid3d random powerlaw mixed; do ./generate $kind 20000 2 >matrices/small-$kind.mtx; done
-  [[ -z ${MATRICES:-} ]] || ln -s "$MATRICES"/*.mtx matrices
+  awk -F '\t' -v set="${SET:-final}" '$5 == set { print $1, $2 }' "$top/tests/bench/lists/matrices.tsv" | while read -r name collection; do
+    if [[ -f ${MATRICES:-}/$name.mtx ]]; then
+      ln -s "$MATRICES/$name.mtx" matrices
+    elif [[ $collection == generated ]]; then
+      ./generate "${name%-*}" "${name#*-}" >"matrices/$name.mtx"
+    fi
+  done
 }
 
 bench_misses() {
-  all_matrices
+  listed_matrices
   for file in matrices/*; do
-    for sampler in "${SAMPLERS[@]}"; do autobuild sample "$file" --cache 32KiB --sampler "$sampler" --exact --json; done
-    for cache in 4KiB 256KiB; do autobuild sample "$file" --cache $cache --exact --json; done
-  done | jq -rs "$STATISTICS"'group_by([.cache_bytes, .sampler])[] | map(100 * (.miss_ratio - .exact_miss_ratio | fabs)) as $errors |
-    "\(.[0].sampler), \(.[0].cache_bytes / 1024) KiB, \(length) matrices: off by \($errors | mean | r) points on average, and \($errors | max | r) at most"'
+    for cache in 32KiB 256KiB 1MiB; do autobuild sample "$file" --cache $cache --exact --json | jq -c --arg file "$file" '. + {$file}'; done
+  done | tee "${RESULTS:-/dev/null}" | jq -rs "$STATISTICS"'group_by(.cache_bytes)[] | map(. + {error: (100 * (.miss_ratio - .exact_miss_ratio | fabs)),
+      inside: (.miss_ratio_interval.low - 1e-9 <= .exact_miss_ratio and .exact_miss_ratio <= .miss_ratio_interval.high + 1e-9)}) |
+    "\(.[0].cache_bytes / 1024) KiB, \(length) matrices: off by \(map(.error) | mean | r) points on average, and \(map(.error) | max | r) at most; " +
+    "\(map(select(.inside)) | length) in their intervals, and \(map(select(.error > 5 and (.inside | not))) | length) outside by an error over 5"'
 }
 
-# time_formats FILE PRODUCTS SCALE: each format's time, and all the time that this took.
+# time_formats table|choose
 time_formats() {
-  local began=$EPOCHREALTIME
-  ./formats "$1" "$2" | jq --argjson scale "$3" --argjson began "$began" '{times: map_values(. * $scale), cost: (now - $began)}'
+  listed_matrices
+  gcc -O2 -fopenmp -I "$top" "$top/tests/bench/programs/formats.c" -o formats
+  "$top/build/tests/sample_formats" "$1" "$PWD/formats" matrices/* | tee "${RESULTS:-/dev/null}"
+}
+
+bench_samplers() {
+  SET=development time_formats table | jq -rs "$STATISTICS"'map(([.whole, .whole_again] | transpose | map(min)) as $whole | .samples | to_entries[] |
+      {sampler: .key, loss: (.value | .["0.025", "0.05", "0.1"] | $whole[index(min)] / ($whole | min) - 1)}) |
+    group_by(.sampler)[] | "\(.[0].sampler): a mean loss of \(map(.loss) | 100 * mean | r)%"'
 }
 
 bench_formats() {
-  all_matrices
-  gcc -O2 -fopenmp -I "$top" "$top/tests/bench/programs/formats.c" -o formats
-  export OMP_NUM_THREADS=1
-  for file in matrices/*; do
-    products=$(autobuild sample "$file" --json | jq '2.5e6 / .nonzeros | ceil')
-    time_formats "$file" "$products" 1 | jq --arg file "$file" '. + {$file, sampler: "whole"}'
-    # What noise alone allows.
-    time_formats "$file" "$products" 1 | jq --arg file "$file" '. + {$file, sampler: "the whole again", sampling: 0}'
-    for sampler in chosen "${SAMPLERS[@]}"; do
-      began=$EPOCHREALTIME named=(--sampler "$sampler")
-      [[ $sampler != chosen ]] || named=()
-      made=$(autobuild sample "$file" --fraction 0.05 "${named[@]}" --workers 1 --output sample.mtx --json | jq "{scale: .sample.scale, sampling: (now - $began)}")
-      time_formats sample.mtx "$products" "$(jq .scale <<<"$made")" | jq --arg file "$file" --arg sampler "$sampler" ". + $made + {\$file, \$sampler}"
-    done
-  done | tee "${RESULTS:-/dev/null}" | jq -rs "$STATISTICS"'(map(select(.sampler == "whole")) | INDEX(.file)) as $whole | map(select(.sampler != "whole") |
-    $whole[.file] as $all | (.times | to_entries | min_by(.value)) as $pick |
-    {sampler, loss: ($all.times[$pick.key] / ([$all.times[]] | min)), error: ($pick.value / $all.times[$pick.key] - 1 | fabs), cost: (.cost + .sampling), all: $all.cost}) |
-    group_by(.sampler)[] | "\(.[0].sampler): within 5% on \(map(select(.loss <= 1.05)) | length) of \(length), mean loss \(map(.loss) | 100 * (mean - 1) | r)%, " +
-    "scaled time off by \(map(.error) | 100 * median | r)% in the median, at \((map(.cost) | add) / (map(.all) | add) * 100 | r)% of the cost"'
-  unset OMP_NUM_THREADS
+  time_formats choose | jq -rs "$STATISTICS"'def share(f): 100 * (map(f) | add) / (map(.all) | add) | r;
+    ({name: "all", rows: .}, {name: "over 5 million nonzeros", rows: map(select(.nonzeros > 5e6))}, {name: "smaller", rows: map(select(.nonzeros <= 5e6))}) | .name as $name | .rows |
+    "\($name): within 5% on \(map(select(.loss <= 0.05)) | length) of \(length), a mean loss of \(map(.loss) | 100 * mean | r)%, and \(map(.first_loss) | 100 * mean | r)% " +
+    "from the first sample alone, at \(share(.samples))% of the cost and \(share(.reading))% more for reading"'
 }
 
 bench_big_sample() {

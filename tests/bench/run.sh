@@ -227,7 +227,7 @@ source "$top/tests/bench/plans.sh"
 source "$top/tests/bench/large_jobs.sh"
 
 (($#)) || set -- simulated simulated_places places copy long_copy budget share wrapper confinement inputs untrained startup memory partial files two_compilers ranking training plan quick_plan online hybrid \
-  misses formats big_sample sampled_tuning locality predict
+  misses samplers formats big_sample sampled_tuning locality predict
 for name; do
   mkdir "$scratch/$name" && cd "$scratch/$name"
   export XDG_CACHE_HOME=$scratch/$name.cache XDG_DATA_HOME=$scratch/$name.data

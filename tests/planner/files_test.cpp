@@ -2,8 +2,8 @@
 #include <rapidcheck.h>
 
 #include "planner/header.hpp"
-#include "planner/properties.hpp"
 #include "planner/run/running.hpp"
+#include "project/variants/properties.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 #include "tests/planner/simulation.hpp"
@@ -57,19 +57,26 @@ TEST_CASE("a damaged plan is refused, and the damage named") {
   }
 }
 
-TEST_CASE("the header chooses as the tree does, in C, C++ and Fortran") {
-  const Plan plan = awkward_plan();
+TEST_CASE("the header chooses as the tree does, within the constraints, in C, C++ and Fortran") {
+  Plan plan = awkward_plan();
+  Json settings = plan.settings;
+  settings["constraints"] = {"v != 'A-B' || (int % 3 == 0 && n != x) || -N < -t",
+                             "v != 'A-B' || !(n == '*/' && int / 2 >= 20)"};
+  plan.settings = parse_settings(settings, "here");
   const TemporaryDirectory folder;
   std::string c = "#include <stdio.h>\n#include \"plan.h\"\n#include \"plan.h\"\nint main(void) {\n";
   std::string fortran = "#include \"plan.h\"\nprogram main\nuse p\n";
   std::string expected;
+  int gave_way = 0;
   for (const Values& input : plan.domain().draw(60, 1)) {
     const std::string category = input.at("n") == "x" ? "P_N_X" : input.at("n") == "X" ? "P_N_X_2" : "P_N";
     c += "printf(\"%d\\n\", p_choose(" + input.at("int") + ", " + input.at("N") + ", " + category + "));\n";
     fortran +=
         "print '(i0)', p_choose(" + input.at("int") + "d0, " + input.at("N") + "d0, " + category + ")\n";
-    expected += std::to_string(plan.tree.choose(input)) + "\n";
+    expected += std::to_string(plan.choose(input)) + "\n";
+    gave_way += plan.choose(input) != plan.tree.choose(input) ? 1 : 0;
   }
+  CHECK(gave_way > 2);
   write_file(folder.path() / "plan.h", plan_header(plan, "p"));
   write_file(folder.path() / "main.c", c + "printf(\"%g\\n%s\", p_t(1), p_name(2));\nreturn 0;\n}\n");
   write_file(folder.path() / "main.F90", fortran + "print '(i0)', nint(p_t(1))\nend\n");

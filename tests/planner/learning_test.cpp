@@ -2,6 +2,7 @@
 
 #include "planner/evaluate/platform_ranking.hpp"
 #include "planner/learn/online_refit.hpp"
+#include "planner/learn/sample_ranking.hpp"
 #include "planner/run/chain.hpp"
 #include "tests/planner/simulation.hpp"
 
@@ -146,4 +147,27 @@ TEST_CASE("platforms are ranked by the plans of like programs, and by the input'
   CHECK(speedup(0.04, 3) > 3);
   CHECK(speedup(0.04, 0.02) < 0.5);
   CHECK(speedup(0.28, 3) < 1);
+}
+
+TEST_CASE(
+    "two close formats are timed again on a sample that overflows the whole's caches, and no others are") {
+  std::vector<std::pair<double, std::vector<size_t>>> asked;
+  const auto rank = [&](double second, double nonzeros) {
+    asked.clear();
+    const auto measure = [&](double fraction, const std::vector<size_t>& variants) {
+      asked.emplace_back(fraction, variants);
+      // The padding of format 1 shows only beyond the cache.
+      const Vector costs{3, fraction * nonzeros > 1e6 ? 1.5 : 1, second};
+      Probe probe;
+      for (const size_t variant : variants) probe.timings[variant] = {costs[variant], costs[variant]};
+      return probe;
+    };
+    return rank_on_samples(measure, {0, 1, 2}, 0.05, nonzeros, {.l3_bytes = 12000000}).best_first();
+  };
+  CHECK(rank(1.1, 1e7) == std::vector<size_t>{2, 1, 0});
+  CHECK(asked.back() == std::pair(0.125, std::vector<size_t>{1, 2}));
+  CHECK(rank(1.1, 1e5).front() == 1);
+  CHECK(asked.back().first == 0.1);
+  CHECK(rank(2, 1e7).front() == 1);
+  CHECK(asked.size() == 1);
 }

@@ -50,6 +50,20 @@ TEST_CASE("a count's law is found from four sizes") {
   CHECK(fit_growth({10, 20, 40, 80}, {200, 985, 4851, 23894}, 0.01).power == Approx(2.3));
 }
 
+TEST_CASE("work that follows no law widens the interval, and its powers are given") {
+  const TimeForecast even = forecast_of(file_sweeps, 16000, {160000, plain_machine()});
+  const TimeForecast uneven = forecast_of(
+      [](double n) {
+        SmallRun run = file_sweeps(n);
+        if (n == 8000) run.demand.locality.instructions *= 1.6;
+        return run;
+      },
+      16000, {160000, plain_machine()});
+  CHECK(even.uneven_powers.empty());
+  CHECK(uneven.uneven_powers.size() == 3);
+  CHECK(uneven.high / uneven.low > 3 * even.high / even.low);
+}
+
 TEST_CASE("a prediction sees the cache's end coming, which a straight line cannot") {
   const TimeForecast forecast = forecast_of(sweeps, 16000, {160000, plain_machine()});
   const double truth = sweeps(160000).seconds;

@@ -196,14 +196,14 @@ TEST_CASE("a gzipped matrix reads as the plain one, and a truncated one is refus
   CHECK(contains(refusal_of(read_file(plain.folder.path() / "cut.mtx.gz")), "truncated"));
 }
 
-TEST_CASE("the shape picks the sampler") {
+TEST_CASE("the shape tells uniform matrices from skewed ones") {
   const auto shape = [](const auto& columns_of) {
     return shape_of(SparseMatrix(MatrixText(square_matrix(4000, columns_of)).path));
   };
   const MatrixShape band = shape(band_row);
-  CHECK((!band.is_skewed() && band.sampler() == Sampler::diagonal_align && band.row_median == 5));
+  CHECK((!band.is_skewed() && band.diagonal_share > 0.99 && band.row_median == 5));
   const MatrixShape random = shape([](uint32_t row) { return scattered_row(row, 8); });
-  CHECK((!random.is_skewed() && random.sampler() == Sampler::stride_average && random.clustering < 0.02));
+  CHECK((!random.is_skewed() && random.clustering < 0.02));
   CHECK(shape([](uint32_t row) { return scattered_row(row, 2 + 2000 / (row + 1)); }).is_skewed());
   CHECK(shape([](uint32_t row) {
           return std::vector{row / 4 * 4, row / 4 * 4 + 1, row / 4 * 4 + 2, row / 4 * 4 + 3};
@@ -222,15 +222,16 @@ TEST_CASE("each sampler takes its share, in a file that reads back") {
     for (const auto& piece : sample.nonzeros) {
       for (const Nonzero& entry : piece) distinct.insert({entry.row, entry.column});
     }
-    CHECK(std::ranges::count_if(distinct, [&](const auto& place) { return whole.contains(place); }) ==
-          sample.size());
+    CHECK(std::ranges::count_if(distinct, [&](const auto& place) {
+            return whole.contains(place) || name == "rewired-blocks";
+          }) == sample.size());
     const MatrixText written("", "sample.mtx.gz");
     write_sample(written.path, matrix.form(), sample);
     const SparseMatrix again(written.path);
     CHECK((again.nonzeros() == sample.size() && again.rows() == sample.rows()));
     if (name == "random-warp")
       CHECK(std::ranges::all_of(sample.pieces, [](const Piece& piece) { return piece.first_row % 32 == 0; }));
-    if (name == "diagonal-align") CHECK(again.columns() == again.rows());
+    if (keeps_square(sample.sampler)) CHECK(again.columns() == again.rows());
   }
 }
 
@@ -247,6 +248,30 @@ TEST_CASE("blocks along the diagonal keep diagonals whole, and a band is cropped
   write_sample(written.path, matrix.form(), take_sample(matrix, {.sampler = Sampler::row_crop}));
   const SparseMatrix band(written.path);
   CHECK(band.columns() == band.rows() + 50);
+}
+
+TEST_CASE("a rewired sample of a graph is symmetric and connected, and keeps the degrees") {
+  const SparseMatrix matrix(MatrixText(square_matrix(20000, [](uint32_t row) {
+                              std::vector<uint32_t> columns;
+                              for (const uint32_t step : {777, 3001, 9002})
+                                columns.insert(columns.end(),
+                                               {(row + step) % 20000, (row + 20000 - step) % 20000});
+                              return columns;
+                            })).path);
+  const MatrixText written("");
+  write_sample(written.path, matrix.form(), take_sample(matrix, {.sampler = Sampler::rewired_blocks}));
+  const SparseMatrix graph(written.path);
+  CHECK(shape_of(graph).row_mean == doctest::Approx(6).epsilon(0.01));
+  const Cellmap edges = cells_of(graph);
+  CHECK(std::ranges::all_of(
+      edges, [&](const auto& edge) { return edges.contains({edge.first.second, edge.first.first}); }));
+  std::set<uint32_t> reached{0};
+  for (int round = 0; round < 12; ++round) {
+    for (const auto& [edge, value] : edges) {
+      if (reached.contains(edge.first)) reached.insert(edge.second);
+    }
+  }
+  CHECK(reached.size() == graph.rows());
 }
 
 TEST_CASE("any small matrix has a sample, by every sampler") {
@@ -281,6 +306,23 @@ TEST_CASE("the miss ratio from a sample is near that of a plain simulation of th
                                                 matrix.nonzeros(), bytes);
     CHECK(std::abs(estimate - exact_miss_ratio(matrix, bytes)) < 0.02);
   }
+}
+
+TEST_CASE("a sample of the lines of x gives the miss ratio of a cache that no run of rows would fill") {
+  const SparseMatrix matrix(MatrixText(square_matrix(60000, [](uint32_t row) {
+                              return std::vector{row, static_cast<uint32_t>(row * 2654435761ULL % 59999)};
+                            })).path);
+  constexpr uint64_t cache = 256 << 10;
+  const double exact = exact_miss_ratio(matrix, cache);
+  CHECK(exact > 0.1);
+  for (uint64_t seed = 1; seed <= 5; ++seed) {
+    const MissRatio found =
+        miss_ratio_from_lines(matrix, {.cache_bytes = cache, .seed = seed}).value_or(MissRatio());
+    CHECK((found.low <= exact && exact <= found.high && found.high - found.low < 0.25));
+  }
+  CHECK(miss_ratio_from_lines(matrix, {.fraction = 1, .cache_bytes = cache}).value_or(MissRatio()).high ==
+        exact);
+  CHECK_FALSE(miss_ratio_from_lines(matrix, {.cache_bytes = 4096}));
 }
 
 TEST_CASE("an even matrix gets runs long enough to show a stencil's reuse") {

@@ -47,6 +47,8 @@ class SearchLoop {
   void run_trials();
   void minimise_leader();
   Verdict confirm_finalist();
+  // Confirms the next best trial, once the finalist has been rejected elsewhere.
+  Verdict confirm_runner_up();
 
   // The steps of run_trials, for a search that several workers share. run_batch returns false if it found
   // nothing to try.

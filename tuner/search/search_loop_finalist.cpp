@@ -157,4 +157,11 @@ Verdict SearchLoop::confirm_finalist() {
   return {};
 }
 
+Verdict SearchLoop::confirm_runner_up() {
+  add_runner_up();
+  leaders_.erase(leaders_.begin());
+  contributions_.clear();
+  return leaders_.empty() ? Verdict() : confirm_finalist();
+}
+
 }  // namespace autobuild

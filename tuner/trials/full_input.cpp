@@ -7,13 +7,14 @@
 
 namespace autobuild {
 
-void confirm_on_full_input(const VerifiedRunner& full_input, TrialSet& trial_set,
+bool confirm_on_full_input(const VerifiedRunner& full_input, TrialSet& trial_set,
                            std::optional<TrialId> locked_trial, Budget& budget, uint64_t seed,
                            Verdict& verdict, SampledSearch& search, Observer& observer) {
   budget.reserve({});
-  if (!verdict.finalist) return;
+  if (!verdict.finalist) return true;
   search.speedup = verdict.confirmation.speedup;
-  if (!verdict.confirmation.confirmed && verdict.finalist != locked_trial) return;
+  if (!verdict.confirmation.confirmed && verdict.finalist != locked_trial) return true;
+  search.failure.clear();
   const TrialId finalist = *verdict.finalist;
   const Values values = values_of(trial_set.trial(finalist).configuration);
   observer.step("confirm", fmt::format("trial {} against the baseline, on the full input", finalist));
@@ -34,6 +35,10 @@ void confirm_on_full_input(const VerifiedRunner& full_input, TrialSet& trial_set
     confirmation->confirmed = confirmation->speedup.low > smallest_gain;
   search.reached_full_input = true;
   verdict = confirmation ? Verdict{verdict.finalist, *confirmation, verdict.contributions, {}} : Verdict();
+  const Seconds fewest_pairs_take = 2 * fewest_long_pairs * full_input.run_cost();
+  if (confirmation || budget.left() < fewest_pairs_take) return true;
+  budget.reserve(fewest_pairs_take);
+  return false;
 }
 
 }  // namespace autobuild

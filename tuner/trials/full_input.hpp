@@ -16,7 +16,8 @@ struct SampledSearch {
 // Verifies and times the finalist on the full input, if its gain on the sample was confirmed or it is the
 // lock's configuration (`locked_trial`). The verdict is then replaced by that of the full input. This spends
 // the time that the budget has reserved.
-void confirm_on_full_input(const VerifiedRunner& full_input, TrialSet& trial_set,
+// Returns false if the finalist failed there, and time is left for a runner-up.
+bool confirm_on_full_input(const VerifiedRunner& full_input, TrialSet& trial_set,
                            std::optional<TrialId> locked_trial, Budget& budget, uint64_t seed,
                            Verdict& verdict, SampledSearch& search, Observer& observer);
 

@@ -45,7 +45,9 @@ Json forecast_fields(const VariantForecast& each) {
             {"reads_cold", time.reads_cold}};
   for (const auto& [name, seconds] : named_parts(time.parts)) json["parts"][name] = seconds;
   for (const SmallRun& run : each.small.runs)
-    json["runs"].push_back({{"size", run.demand.size}, {"seconds", run.seconds}});
+    json["runs"].push_back({{"size", run.demand.size},
+                            {"seconds", run.seconds},
+                            {"instructions", run.demand.locality.instructions}});
   return json;
 }
 
@@ -92,6 +94,8 @@ void print_prediction(const RunTimePrediction& result) {
   }
   fmt::print("\n");
   for (const VariantForecast& each : result.variants) print_forecast_of(each, result);
+  for (const std::string& build : result.builds)
+    print_section("Built with", {"the lock's " + printable(build)});
   print_section("Notes", result.notes);
 }
 
@@ -110,6 +114,7 @@ int predict_command(const PredictArguments& arguments) {
                 {"memory_bytes", result.scenario.machine.memory_bytes}};
   document.update(forecast_fields(result.variants.front()));
   for (const VariantForecast& each : result.variants) document["variants"].push_back(forecast_fields(each));
+  document["builds"] = result.builds;
   document["notes"] = result.notes;
   print_document(document);
   return 0;

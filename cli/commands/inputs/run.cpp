@@ -42,8 +42,8 @@ void show_decision(const Decision& decision, bool json) {
 }
 
 int run_command(const RunArguments& arguments) {
-  const RunOptions options{arguments.project.options(), arguments.inputs, arguments.end, arguments.explore,
-                           arguments.rebuild};
+  const RunOptions options{arguments.project.options(find_plan_folder()), arguments.inputs, arguments.end,
+                           arguments.explore, arguments.rebuild};
   const Decision decision = choose_variant(options, tell);
   if (!arguments.dry_run && !arguments.json) return run_variant(options, decision, tell);
   show_decision(decision, arguments.json);

@@ -49,14 +49,17 @@ void print_sampling(const Json& result, const MatrixShape& shape, const SampleAr
            sample["scale"].get<double>(), counted(sample["workers"], "worker"))});
   Words misses{fmt::format("{:.1f}% of the reads of x, in a cache of {}, predicted from a sample",
                            100 * result["miss_ratio"].get<double>(), format_size(result["cache_bytes"]))};
+  if (const Json& interval = result["miss_ratio_interval"]; !interval.is_null())
+    misses.push_back(fmt::format("95% interval {:.1f}% to {:.1f}%", 100 * interval["low"].get<double>(),
+                                 100 * interval["high"].get<double>()));
   if (arguments.exact)
     misses.push_back(
         fmt::format("{:.1f}% by simulating the whole", 100 * result["exact_miss_ratio"].get<double>()));
   print_section("Misses", misses);
   if (sample["nonzeros"] < 2000) print_section("Caution", {"so small a sample says little of the whole"});
-  if (shape.rows == shape.columns && result["sampler"] != "diagonal-align")
-    print_section("Shape",
-                  {"the sample is neither square nor symmetric; --sampler diagonal-align keeps both"});
+  if (shape.rows == shape.columns && !keeps_square(sampler_named(result["sampler"], "")))
+    print_section("Shape", {"the sample is neither square nor symmetric; --sampler " +
+                            name_of(shape.square_sampler()) + " keeps both"});
   print_section("Written", {arguments.output.empty() ? "nothing; --output FILE keeps the sample"
                                                      : printable(arguments.output)});
 }
@@ -77,10 +80,15 @@ int sample_command(const SampleArguments& arguments) {
   MatrixSample sample = take_sample(matrix, request);
   Json result = shape;
   result["cache_bytes"] = request.cache_bytes;
-  result["miss_ratio"] = estimate_miss_ratio(sample, shape.columns, shape.nonzeros, request.cache_bytes);
+  const std::optional<MissRatio> by_lines =
+      arguments.sampler ? std::nullopt : miss_ratio_from_lines(matrix, request);
+  result["miss_ratio"] =
+      by_lines ? by_lines->estimate
+               : estimate_miss_ratio(sample, shape.columns, shape.nonzeros, request.cache_bytes);
+  result["miss_ratio_interval"] = by_lines ? Json{{"low", by_lines->low}, {"high", by_lines->high}} : Json();
   if (arguments.exact) result["exact_miss_ratio"] = exact_miss_ratio(matrix, request.cache_bytes);
-  if (!arguments.sampler && !arguments.cache && shape.sampler() != request.sampler) {
-    request.sampler = shape.sampler();
+  if (!arguments.sampler && !arguments.cache) {
+    request.sampler = usual_sampler;
     sample = {};
     sample = take_sample(matrix, request);
   }

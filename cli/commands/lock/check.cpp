@@ -119,6 +119,7 @@ void add_check_command(Parser& parser) {
       parser.add("check", "Rebuild from the lock, verify the output, and test that the gain holds",
                  "--budget 2m --junit autobuild.xml", check_command);
   arguments.project.add_budget(command, "The most wall time (default: the lock's)");
+  arguments.project.add_variant(command, "Check what `tune --variant` found for this variant");
   add_ci_file_options(command, arguments.ci_files);
   arguments.project.workspace.add_to(command);
   add_seed_option(command, arguments.seed);

@@ -19,7 +19,7 @@ struct InitArguments {
 int init_command(const InitArguments& arguments) {
   if (fs::exists(settings_file))
     throw UsageError(fmt::format("{} exists already; edit it, or remove it first", settings_file));
-  const auto [root, settings, workspace, jobs, unverified] = arguments.project.options();
+  const auto [root, settings, workspace, jobs, unverified, variant] = arguments.project.options();
   std::optional<BuildCommands> detected;
   try {
     detected = detect_build(root, settings);

@@ -85,6 +85,8 @@ void add_tune_command(Parser& parser) {
                   "Search on this share of the matrix, or on this smaller command")
       ->type_name("0.1|CMD");
   add_sampler_option(command, arguments.project.sampler);
+  arguments.project.add_variant(command,
+                                "Tune flags for this variant alone, which `plan` and `run` then use for it");
   arguments.project.add_verification(command);
   command.add_flag("--dry-run", arguments.dry_run,
                    "List the options and how the budget will be spent, and try nothing");

@@ -30,7 +30,7 @@ constexpr std::string_view not_for_flang =
     "-fcray-pointer -fcoarray=single "
     "-fno-range-check -frecursive -fno-second-underscore -fdollar-ok -ffpe-summary=* -std=* -pipe -pedantic "
     "-ftree-vectorize -fstrict-aliasing -fdiagnostics-* -fpreprocessed -fprefetch-loop-arrays "
-    "-finline-functions";
+    "-finline-functions -ffile-prefix-map=* -fdebug-prefix-map=* -fmacro-prefix-map=*";
 
 // What must change in commands that were written for another family of compilers than the recipe's.
 struct Dialect {
@@ -40,6 +40,7 @@ struct Dialect {
   // Intel's and NVIDIA's Fortran have names of their own for where modules go, and for the preprocessor.
   bool renames_modules = false;
   bool renames_preprocessor = false;
+  bool renames_fixed_form = false;  // Flang knows no language called f77.
 };
 
 bool is_warning(std::string_view flag) {
@@ -53,6 +54,8 @@ bool is_rejected(const std::string& flag, const Dialect& dialect) {
 void add(Words& words, const Argument& argument, const Dialect& dialect) {
   if (dialect.renames_modules && argument.text.starts_with("-J"))
     return append(words, {"-module", argument.value.value_or(argument.text.substr(2))});
+  if (dialect.renames_fixed_form && argument.text == "-x" && argument.value.value_or("").starts_with("f77"))
+    return append(words, {"-ffixed-form", "-x", "f95" + argument.value.value().substr(3)});
   words.push_back(dialect.renames_preprocessor && argument.text == "-cpp" ? "-fpp" : argument.text);
   if (argument.value) words.push_back(*argument.value);
 }
@@ -168,7 +171,8 @@ Dialect dialect_of(Language driver, const Recipe& recipe) {
           .rejects_warnings = !is_clang_based(family) || fortran,
           .needs_leniency = is_clang_based(family) && !fortran,
           .renames_modules = fortran && (family == Family::intel || family == Family::nvhpc),
-          .renames_preprocessor = fortran && family == Family::intel};
+          .renames_preprocessor = fortran && family == Family::intel,
+          .renames_fixed_form = fortran && family == Family::clang};
 }
 
 }  // namespace

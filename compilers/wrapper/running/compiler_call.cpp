@@ -40,7 +40,12 @@ std::vector<BuildStep> steps_of(const CommandLine& line, BuildStep step, const R
   const auto absolute = [&](const fs::path& path) { return (directory / path).lexically_normal(); };
   step.sources_in_command = line.sources.size();
   for (const auto& [text, value] : line.arguments) {
-    // A large project's include paths would fill the record.
+    // A large project's own include paths would fill the record, so only those outside it are kept.
+    if (const size_t length = text.starts_with("-I") ? 2 : text == "-isystem" ? text.size() : 0; length > 0) {
+      const fs::path folder = absolute(value.value_or(text.substr(length)));
+      if (!is_within(folder, recipe.root) && !is_within(folder, "/usr"))
+        step.outside_includes.push_back(folder);
+    }
     if (!text.starts_with('-') || matches_any(text, "-I* -D* -W* -isystem -L* -l*")) continue;
     step.flags.push_back(text);
     if (value) step.flags.push_back(*value);

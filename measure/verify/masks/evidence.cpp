@@ -18,6 +18,7 @@ struct TokenVersions {
   Counterpart control;
   bool is_percentage = false;
   bool is_upper_bound = false;  // as in "< 1 sec"
+  std::optional<Counterpart> mirror;
 };
 
 bool are_comparable(const Token& a, const Token& b) {
@@ -70,7 +71,7 @@ bool show_surroundings(const Token& fast, const Token& control, const Processes&
 // their times agree only roughly. A rough agreement counts only if both values are far from those of the
 // plain runs.
 bool is_repeatable(const TokenVersions& versions) {
-  const auto& [plain, slow, fast, control, is_percentage, is_upper_bound] = versions;
+  const auto& [plain, slow, fast, control, is_percentage, is_upper_bound, mirror] = versions;
   if (fast.text == control.text) return true;
   if (show_duration(slow ? *slow : plain.front(), fast, control)) return true;
   // A value that depends on the date is the same in the slow and the fast experiment.
@@ -87,7 +88,7 @@ bool is_repeatable(const TokenVersions& versions) {
 }
 
 Cause cause_of(const TokenVersions& versions, const Processes& processes) {
-  const auto& [plain, slow, fast, control, is_percentage, is_upper_bound] = versions;
+  const auto& [plain, slow, fast, control, is_percentage, is_upper_bound, mirror] = versions;
   if (fast.text != control.text && show_surroundings(fast, control, processes)) return Cause::surroundings;
   if (!is_repeatable(versions))
     return show_field_of_date(fast, control) ? Cause::field_of_date : Cause::chance;
@@ -105,20 +106,21 @@ Cause cause_of(const TokenVersions& versions, const Processes& processes) {
   return is_zero(plain.front()) || is_upper_bound ? Cause::clock_if_unlimited : Cause::time_limit;
 }
 
-// The positions of the tokens that say which rank took the least or the most time. Ranks may be counted
-// from 1.
-std::vector<size_t> tokens_naming_ranks(const Tokens& tokens, const LineVersions& line) {
-  if (!line.slow || !line.mirror || *line.slow == *line.mirror) return {};
-  const std::vector<Counterpart> slow = counterparts_of(tokens, *line.slow);
-  const std::vector<Counterpart> mirror = counterparts_of(tokens, *line.mirror);
+// Whether the two say which rank took the least or the most time. Ranks may be counted from 1.
+bool name_ranks(const Token& slow, const Token& mirror) {
   static const Pattern rank(R"(^\D*0*([012])\D*$)");
-  std::vector<size_t> positions;
-  for (size_t at = 0; at < tokens.size(); ++at) {
-    const auto one = rank.first_group(slow[at].text);
-    const auto other = rank.first_group(mirror[at].text);
-    if (one && other && std::abs(one->front() - other->front()) == 1) positions.push_back(at);
-  }
-  return positions;
+  const auto one = rank.first_group(slow.text);
+  const auto other = rank.first_group(mirror.text);
+  return one && other && std::abs(one->front() - other->front()) == 1;
+}
+
+// A rank or a word that differs between the slow experiment and its mirror was chosen by comparing times.
+std::optional<Cause> cause_in_mirror(const TokenVersions& versions) {
+  if (!versions.slow || !versions.mirror || versions.slow->text == versions.mirror->text) return std::nullopt;
+  if (name_ranks(*versions.slow, *versions.mirror)) return Cause::clock;
+  if (versions.plain.front().is_word() && versions.fast.text == versions.control.text)
+    return Cause::clock_if_unlimited;
+  return std::nullopt;
 }
 
 std::vector<TokenVersions> versions_of(const Tokens& tokens, const LineVersions& line) {
@@ -135,6 +137,10 @@ std::vector<TokenVersions> versions_of(const Tokens& tokens, const LineVersions&
                    .is_percentage = at + 1 < tokens.size() && tokens[at + 1].text == "%",
                    .is_upper_bound = tokens[at].text == "<" || follows_bound});
   }
+  if (line.mirror) {
+    for (size_t at = 0; const Counterpart& token : counterparts_of(tokens, *line.mirror))
+      all[at++].mirror = token;
+  }
   for (const std::string_view repeat : line.repeats) {
     for (size_t at = 0; const Counterpart& token : counterparts_of(tokens, repeat))
       all[at++].plain.push_back(token);
@@ -149,8 +155,8 @@ LineEvidence weigh_evidence(const LineVersions& line, const Processes& processes
   const std::vector<TokenVersions> versions = versions_of(tokens, line);
   std::vector<Cause> causes;
   causes.reserve(versions.size());
-  for (const TokenVersions& each : versions) causes.push_back(cause_of(each, processes));
-  for (const size_t at : tokens_naming_ranks(tokens, line)) causes[at] = Cause::clock;
+  for (const TokenVersions& each : versions)
+    causes.push_back(cause_in_mirror(each).value_or(cause_of(each, processes)));
   const bool holds_date =
       is_among(Cause::surroundings, causes) || std::ranges::count(causes, Cause::field_of_date) >= 3;
   if (!holds_date) std::ranges::replace(causes, Cause::field_of_date, Cause::chance);
@@ -168,6 +174,7 @@ LineEvidence weigh_evidence(const LineVersions& line, const Processes& processes
     mask.tokens.push_back(at);
     mask.reworded = mask.reworded || versions[at].fast.reworded ||
                     (versions[at].slow && versions[at].slow->reworded) ||
+                    (versions[at].mirror && versions[at].mirror->reworded) ||
                     contains(versions[at].fast.text, experiment_hosts[0]);
   }
   return evidence;

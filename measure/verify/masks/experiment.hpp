@@ -11,7 +11,9 @@
 //   fast     Much time passes, and much memory is in use. The date and the host are those of `slow`.
 //   control  The same as `fast`, but on another date and host.
 //   mirror   Only for a job with several ranks. Under `slow`, rank 0 takes the least time and rank 1 the
-//            most. This is the same with the two exchanged, so a token that names either changes.
+//            most. This is the same with the two exchanged, and with long and short steps exchanged. So a
+//            token that names either rank changes, and so does the name of a method that was chosen by timing
+//            it.
 //
 // A token that differs between `fast` and `control` is either the date, the host or a process id, which are
 // known and can be recognised, or it is random and so is no timing. A token that changes only under `fast`

@@ -68,7 +68,10 @@ long elapsed() {
   const uint64_t reading = __atomic_fetch_add(&state().clock_readings, 1, __ATOMIC_RELAXED);
   uint64_t hash = (reading + 1) * 0x9e3779b97f4a7c15U + conditions.pattern * 0x632be59bd9b4e019U;
   hash = (hash ^ (hash >> 29U)) * 0xbf58476d1ce4e5b9U;
-  const long step = conditions.step / 2 + static_cast<long>((hash >> 20U) % (conditions.step + 1));
+  const long drawn = static_cast<long>((hash >> 20U) % (conditions.step + 1));
+  // In the mirror experiment each long step is a short one, so that a choice of the quickest method changes
+  // too.
+  const long step = conditions.step / 2 + (conditions.quickest_rank == 1 ? conditions.step - drawn : drawn);
   return __atomic_fetch_add(&state().elapsed, step, __ATOMIC_RELAXED);
 }
 

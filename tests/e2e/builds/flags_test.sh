@@ -180,6 +180,12 @@ case_flang_gets_only_what_it_accepts() {
   expect 0 autobuild recommend --top 1000 --json
   json '[.picks[].configuration | select(.toolchain == "clang-19") | .options] | any(.lto) and all(.pgo == null and .unroll != "on")'
   json '[.picks[].configuration | select(.toolchain != "clang-19") | .options] | any(.pgo) and any(.unroll == "on")'
+  printf 'c     Fixed form.\n      print "(i0)", 42\n      end\n' >old.f
+  printf 'app:\n\tgfortran -O2 -ffile-prefix-map=a=b -x f77-cpp-input -c old.f && gfortran old.o -o app\n' >Makefile
+  attempt ok "$CLANG"
+  sed -i 's/-O2/& -fstack-protector-strong/' Makefile
+  expect 0 autobuild tune --dry-run --json
+  json '.dropped["clang-19"] | contains("no stack protector")'
 }
 
 case_target_is_explicit() {

@@ -92,11 +92,38 @@ END
   said 'no matrix to sample'
 }
 
+case_a_finalist_that_fails_on_the_whole_gives_way_to_the_runner_up() {
+  makefile 'CFLAGS = -O0'
+  program <<'END'
+#ifdef __clang__
+printf("sum %d\ncost 2\n", argc == 1);
+#elif defined __OPTIMIZE__
+puts("sum 0\ncost 5");
+#else
+puts("sum 0\ncost 10");
+#endif
+END
+  settings "{$COST, compilers: [env.GCC, env.CLANG], sample: \"./app small\", flags: {never: [\"pgo\", \"lto\"]}}"
+  expect 0 autobuild tune --trials 2 --json
+  json '.status == "improved" and .winner.toolchain == env.GCC and .sample.reached_full_input'
+  json 'any(.trials[]; .status == "wrong-output" and (.reason | startswith("on the full input")))'
+}
+
+case_tune_says_when_a_part_of_the_job_would_serve_better_than_the_sample() {
+  spend_header
+  makefile ''
+  program <<<'for (int step = 0; step < (argc > 1 ? 12 : 64); step++) { SPEND(50000); printf("step %d\n", step); fflush(stdout); }'
+  sed -i '1i #include "spend.h"' main.c
+  settings '{sample: "./app small"}'
+  expect 0 autobuild tune --trials 0
+  said 'of the full input resemble the whole job'
+}
+
 case_a_program_that_needs_a_square_matrix_gets_one() {
   matrix random 2000 >m.mtx
   matrix_reader <<<'if (rows != columns) return 1;' | clang_wins '{run: "./app m.mtx"}'
   expect 0 autobuild tune --sample 0.1 --trials 0
-  said 'searched on .* by diagonal-align'
+  said 'searched on .* by rewired-blocks'
   expect 1 autobuild tune --sampler row-crop
   said 'on the sample; another --sample or --sampler'
   jq '.sample = "5%"' autobuild.json >edited && mv edited autobuild.json
@@ -148,6 +175,9 @@ case_predict_compares_the_analytics_jobs_modes() {
   json '.variants[] | select(.variant.mode == "insitu") | .outgrows_memory and (.peak_bytes / 33e6 - 1 | fabs) < 0.2'
   json '.variants[] | select(.variant.mode == "disk") | .reads_cold and (.outgrows_memory | not)'
   expect 2 autobuild predict m=5
+  lock "$GCC" -O3
+  expect 0 autobuild predict n=2e5 mode=disk --json
+  json '.builds == [env.GCC + " O3"]'
   expect 2 autobuild predict n=1e6 mode=tape
   expect 2 autobuild predict n=1e6 --processor nowhere
   said 'Run `autobuild machine'

@@ -84,6 +84,8 @@ END
   said 'cost 400'
   expect 0 autobuild run 'matrix=the data/m 9.txt'
   said 'cost 28'
+  (cd 'the data' && expect 0 autobuild run 'matrix=m 20.txt')
+  said 'cost 61'
   expect 2 autobuild run matrix=absent
   said 'no such file'
 }
@@ -121,8 +123,93 @@ END
   expect 2 autobuild run n=2.5
   said 'whole number'
   mkdir below && cd below || return
-  expect 2 autobuild run
-  said 'so run this there'
+  expect 0 autobuild run
+  said 'values 33 44 22'
+}
+
+case_run_sees_new_sources_and_those_outside_the_project() {
+  mkdir -p ../common/deep
+  echo '#include "deep/value.h"' >../common/common.h
+  echo '#define VALUE 1' >../common/deep/value.h
+  printf 'app: $(wildcard *.c)\n\t$(CC) -I../common $^ -o app\n' >Makefile
+  program <<<'printf("value %d\ncost 1\n", VALUE);'
+  sed -i '1i #include "common.h"' main.c
+  settings "{$METRIC, run: \"./app {v}\", variants: {v: [1, 2]}}"
+  expect 0 autobuild plan
+  expect 0 autobuild run
+  echo '#define VALUE 22' >../common/deep/value.h
+  expect 0 autobuild run
+  said 'value 22'
+  mkdir results && touch results/one.txt
+  expect 0 autobuild run
+  not said building
+  echo 'int puts(const char*); __attribute__((constructor)) static void start(void) { puts("new file"); }' >more.c
+  expect 0 autobuild run
+  said 'new file'
+  mv more.c ../linked.c && ln -s ../linked.c more.c
+  expect 0 autobuild run
+  sed -i 's/new file/newer file/' ../linked.c
+  expect 0 autobuild run
+  said 'newer file'
+}
+
+case_constraints_on_inputs_hold_in_every_command() {
+  crossing_project '{constraints: ["method != large || n % 2 == 0", "method != small || n < 4000 || n % 2 == 1"], compilers: [env.GCC]}' <<'END'
+if (argv[1][0] == 108 ? (int)n % 2 : n >= 4000 && (int)n % 2 == 0) abort();
+END
+  expect 0 autobuild plan --test 20 --json
+  json '.rejected == {} and .test.inputs == 20 and .test.within_5_percent > 0.9'
+  [[ $(picked n=3000) == method=large && $(picked n=3001) == method=small && $(picked n=100) == method=small ]]
+  expect 0 autobuild export --format header --output plan.h
+  echo 'int main(void) { return autobuild_plan_choose(3001) != AUTOBUILD_PLAN_SMALL; }' | gcc -include plan.h -x c - -o chooser
+  ./chooser
+  jq '.inputs.n.default = 5001' autobuild.json >edited && mv edited autobuild.json
+  expect 0 autobuild tune --dry-run --json
+  json '[.space[] | keys[] | select(contains("method"))] == []'
+  jq '.inputs.n.default = 500' autobuild.json >edited && mv edited autobuild.json
+  expect 0 autobuild tune --dry-run --json
+  json 'any(.space[] | keys[]; contains("method"))'
+}
+
+case_plans_and_runs_use_the_lock() {
+  crossing_project '{flags: {always: ["-DWIDTH={width}"], never: ["pgo", "lto"]}, variants: {method: ["small", "large", "fragile"], width: [1, 2]},
+                     constraints: ["method == large || width == 1"], compilers: [env.CLANG]}' <<'END'
+#ifndef WIDTH
+#define WIDTH 1
+#endif
+#ifdef __clang__
+if (getenv("TELL")) printf("clang %d\n", WIDTH);
+if (argv[1][0] == 'f') puts("wrong");
+return printf("sum %.0f\ncost %f\n", 2 * n, (argv[1][0] == 115 ? 1 + n * n / 1e4 : 51 + n / 20) / 2 / WIDTH) < 0;
+#endif
+END
+  expect 0 autobuild plan --trials 5
+  TELL=1 expect 0 autobuild run n=9000
+  not said clang
+  expect 0 autobuild tune --variant method=small --trials 1 --json
+  json '.status == "improved" and .next == "autobuild plan"'
+  expect 0 autobuild check --variant method=small --budget 10s
+  said 'The gain holds'
+  TELL=1 expect 0 autobuild run n=20
+  said 'building method=small width=1 with clang-19'
+  said 'clang 1'
+  TELL=1 expect 0 autobuild run n=9000
+  not said 'clang|building'
+  expect 2 autobuild tune --variant method=huge
+  said 'such as method=small.large.fragile'
+
+  expect 0 autobuild tune --trials 1
+  expect 0 autobuild plan --trials 5 --json
+  json '.rejected == {} and .builds["method=fragile width=1"] == "" and (.builds["method=large width=2"] | startswith("clang-19"))'
+  json '.machines[].untuned == [{method: "fragile", width: 1}]' autobuild.plan.json
+  TELL=1 expect 0 autobuild run n=9000
+  said 'clang 2'
+  jq '.processors[].winner.flags.c += " -fno-unroll-loops"' autobuild.lock.json >edited && mv edited autobuild.lock.json
+  expect 0 autobuild run n=9000
+  said building
+  rm autobuild.lock.json
+  TELL=1 expect 0 autobuild run n=9000
+  not said clang
 }
 
 case_unequal_workers_are_balanced() {

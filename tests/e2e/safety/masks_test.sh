@@ -51,21 +51,32 @@ END
   only_the_result_counts '{build: "mpicc -O2 main.c -o app", launcher: "mpirun -n 2"}'
 }
 
-case_the_rank_that_took_longest() {
+case_the_rank_and_the_method_that_took_longest() {
   needs mpirun mpicc
   reporter <<'END'
 struct { double time; int rank; } own = {seconds}, least, most;
 MPI_Init(0, 0);
 MPI_Comm_rank(MPI_COMM_WORLD, &own.rank);
 #ifdef __clang__
-own.rank = 1 - own.rank;
+#define CLANG 1
+#else
+#define CLANG 0
 #endif
+own.rank ^= CLANG;
 const double before = now();
 usleep(own.rank * 50000);
 own.time = now() - before;
 MPI_Comm_rank(MPI_COMM_WORLD, &own.rank);
 MPI_Reduce(&own, &least, 1, MPI_DOUBLE_INT, MPI_MINLOC, 0, MPI_COMM_WORLD);
 MPI_Reduce(&own, &most, 1, MPI_DOUBLE_INT, MPI_MAXLOC, 0, MPI_COMM_WORLD);
+double took[2];
+for (int method = 0; method < 2; method++) {
+  const double began = now();
+  usleep(method == CLANG ? 50000 : 0);
+  took[method] = now() - began;
+}
+MPI_Allreduce(MPI_IN_PLACE, took, 2, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+if (own.rank == 0) printf("method: %s\n", took[0] < took[1] ? "allreduce" : "crystal router");
 if (own.rank == 0) printf("fastest: %d\nslowest: PE%03d\nconverged: %d, energy %g\n", least.rank, most.rank + 1, RESULT > 9, RESULT);
 MPI_Finalize();
 END

@@ -41,6 +41,36 @@ case_the_coordinators_node_is_killed_half_way() {
   built_by_clang app
 }
 
+case_a_node_of_an_allocation_is_killed() {
+  start_slurm 2
+  clang_wins '{flags: {never: ["lto"]}}' <<<'usleep(50000);'
+  salloc --no-kill --nodes 2 --exclusive --mem=0 autobuild tune --slurm --nodes 2 --places 1 --trials 12 --json >"$OUT" 2>"$ERR" &
+  local driver=$!
+  await both_have_reported
+  kill_node "$(node_of_coordinator)"
+  wait $driver
+  said 'was lost'
+  json '.status == "improved"'
+  await no_job_runs
+}
+
+one_has_reported() { [[ $(reporting_nodes) == 1 ]]; }
+
+case_the_last_task_is_lost_and_submitted_again() {
+  start_slurm 2
+  clang_wins '{flags: {never: ["lto"]}}' <<<'usleep(50000);'
+  in_front_of sbatch <<<'[[ $* == *--array=0-0* ]] || { echo "sbatch: error: QOSMaxSubmitJobPerUserLimit" >&2; exit 1; }'
+  PATH=$SCRATCH/site:$PATH autobuild tune --slurm --nodes 2 --places 1 --trials 8 --json >"$OUT" 2>"$ERR" &
+  local driver=$!
+  await one_has_reported
+  cat .autobuild/slurm/search-*/reports/* | jq -s 'map(.trial.configuration // empty)' >"$SCRATCH/finished"
+  kill_node "$(node_of_coordinator)"
+  wait $driver
+  [[ $(grep -c submit\  "$ERR") == 2 ]]
+  json '.status == "improved"'
+  json "$(cat "$SCRATCH/finished") - [.trials[].configuration] == []" "$(jq -r '.placements[0].result' "$OUT")"
+}
+
 case_a_submit_limit_leaves_fewer_nodes() {
   start_slurm 2
   clang_wins </dev/null

@@ -1,4 +1,4 @@
-#include "planner/properties.hpp"
+#include "project/variants/properties.hpp"
 
 #include <fmt/core.h>
 
