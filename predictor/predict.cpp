@@ -58,6 +58,9 @@ void add_notes(RunTimePrediction& result) {
           fmt::format("{}the interval is wide because the work follows no one law: from size to size it grew "
                       "with the powers {:.1f}, {:.1f} and {:.1f}",
                       name, powers[0], powers[1], powers[2]));
+    if (constexpr double wide = 4; time.uneven_powers.empty() && time.high > wide * time.low)
+      result.notes.push_back(
+          name + "the interval is wide because the small runs' times fit very different laws of growth");
     if (!small.uncounted.empty())
       result.notes.push_back(
           name + "cache misses count as compute, because reuse distances are missing: " + small.uncounted);

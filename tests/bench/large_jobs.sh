@@ -61,28 +61,29 @@ bench_big_sample() {
   done
 }
 
-# The two winners are timed again together, on the full input.
+# The two winners are timed again together, on the full input. $BUDGET is that of the full input, in seconds.
 bench_sampled_tuning() {
-  sparse_project
+  local file budget=${BUDGET:-100}
+  listed_matrices
   export OMP_NUM_THREADS=1
-  for kind in grid3d band powerlaw; do
-    ./generate $kind 200000 >"matrices/$kind.mtx"
-    products=$(./openmp csr "matrices/$kind.mtx" 100 | sed -n 's/^seconds //p' | jq '70 / . | round')
-    jq -n --arg run "./openmp {format} matrices/$kind.mtx $products" '{build: "make openmp", $run, data: "matrices", compilers: ["gcc", "clang"],
+  for file in ${NAMES:-$(basename -s .mtx matrices/*)}; do
+    cp -L "matrices/$file.mtx" m.mtx
+    products=$(./openmp csr m.mtx 50 | sed -n 's/^seconds //p' | jq '15 / . | round')
+    jq -n --arg run "./openmp {format} m.mtx $products" '{build: "make openmp", $run, data: "matrices", compilers: ["gcc", "clang"],
       variants: {format: ["csr", "coo", "sell", "dia", "balanced"]}}' >autobuild.json
-    commands=("./openmp csr matrices/$kind.mtx $products")
-    for flags in '--budget 150s' '--budget 30s --sample 0.1'; do
+    commands=("./openmp csr m.mtx $products")
+    for flags in "--budget ${budget}s" "--budget $((budget / 5))s --sample 0.1"; do
       rm -f autobuild.lock.json && mv openmp own
       # shellcheck disable=SC2086
-      autobuild tune $flags --json 2>/dev/null >result.json
-      jq -r --arg what "$kind $flags" '"\($what): \(.status), \(.speedup.estimate)x in \(.seconds.total | round) s"' result.json
-      autobuild exec -- make -s openmp 2>/dev/null && mv openmp "tuned${#commands[@]}" && mv own openmp
-      commands+=("./tuned${#commands[@]} $(jq -r '.winner.values.format // "csr"' result.json) matrices/$kind.mtx $products")
+      autobuild tune $flags --json 2>/dev/null >result.json || true
+      autobuild exec -- make -s openmp 2>/dev/null || make -s openmp
+      mv openmp "tuned${#commands[@]}" && mv own openmp
+      commands+=("./tuned${#commands[@]} $(jq -r '.winner.values.format // "csr"' result.json) m.mtx $products")
     done
-    for block in 1 2 3 4 5 6 7; do hyperfine -N --runs 1 "${commands[@]}" --export-json "block$block.json" >/dev/null 2>&1; done
-    jq -rs "$STATISTICS"'[.[].results | map(.median)] | transpose | map(median) |
-      "again: \(.[0] / .[1] | r)x from the full input, \(.[0] / .[2] | r)x from the sample"' block*.json
-  done
+    for block in 1 2 3 4 5; do hyperfine -N --runs 1 "${commands[@]}" --export-json "block$block.json" >/dev/null 2>&1; done
+    jq -cs --arg file "$file" "$STATISTICS"'[.[].results | map(.median)] | transpose | map(median) | {$file, full: (.[0] / .[1]), sampled: (.[0] / .[2])}' block*.json
+  done | tee "${RESULTS:-/dev/null}" | jq -rs "$STATISTICS"'(.[] | "\(.file): \(.full | r)x from the full input, \(.sampled | r)x from the sample"),
+    (map(select(.full > 1.03)) | "\(length) with a gain, of which the sample has \(100 * (map(.sampled | log) | add // 0) / (map(.full | log) | add // 1) | r)% in logarithms")'
   unset OMP_NUM_THREADS
 }
 
