@@ -1,5 +1,5 @@
-// formats FILE PRODUCTS TURNS FORMAT...: those formats of examples/spmv, each at its quickest in many short turns,
-// as JSON. Whole runs differ by more than the formats do, so they take turns inside one process.
+// formats FILE PRODUCTS TURNS FORMAT...: those formats of examples/spmv, each at its quickest in many short
+// turns, as JSON. Whole runs differ by more than the formats do, so they take turns inside one process.
 
 #define main example_main
 #include "examples/spmv/openmp.c"

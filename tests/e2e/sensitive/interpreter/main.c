@@ -1,5 +1,5 @@
-// An interpreter, for the options that need a switch, calls, allocations and much memory. With an argument, it runs
-// instructions that the tuning never saw.
+// An interpreter, for the options that need a switch, calls, allocations and much memory. With an argument,
+// it runs instructions that the tuning never saw.
 
 #include <stdio.h>
 #include <stdlib.h>
