@@ -30,19 +30,27 @@ Values parse_variant(const Words& assignments, const Settings& settings) {
   for (const Platform& platform : settings.declared.platforms)
     declared[platform_variant].push_back(platform.name);
   if (declared.empty()) throw UsageError(R"(--variant needs "variants" or "platforms" in autobuild.json)");
+  const auto spelled = [](std::string_view typed, const Words& known) {
+    const std::string word(trim(typed));
+    const auto is_alike = [&](const std::string& each) { return lowercase(each) == lowercase(word); };
+    return !is_among(word, known) && std::ranges::count_if(known, is_alike) == 1
+               ? *std::ranges::find_if(known, is_alike)
+               : word;
+  };
+  Words names;
+  for (const auto& [name, values] : declared) names.push_back(name);
   Values fixed;
   for (const std::string& assignment : assignments) {
     const size_t equals = assignment.find('=');
-    const auto known = declared.find(std::string(trim(assignment.substr(0, equals))));
-    const std::string value(trim(assignment.substr(equals + 1)));
-    if (equals == std::string::npos || known == declared.end() || !is_among(value, known->second)) {
-      const auto& [name, values] = known != declared.end() ? *known : *declared.begin();
+    const auto known = declared.find(spelled(assignment.substr(0, equals), names));
+    const auto& [name, values] = known != declared.end() ? *known : *declared.begin();
+    const std::string value = spelled(assignment.substr(equals + 1), values);
+    if (equals == std::string::npos || known == declared.end() || !is_among(value, values)) {
       throw UsageError("--variant " + printable(assignment) +
                        " must name a variant and one of its values, such as " +
-                       printable(name + "=" + join(values, "|")));
+                       printable(name + "=" + join(values, "|")) + "; repeat --variant for a second one");
     }
-    if (!fixed.emplace(known->first, value).second)
-      throw UsageError("--variant gives " + known->first + " twice");
+    if (!fixed.emplace(name, value).second) throw UsageError("--variant gives " + name + " twice");
   }
   return fixed;
 }

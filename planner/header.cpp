@@ -161,8 +161,8 @@ class HeaderWriter {
     const auto add_table = [&](const std::string& type, const std::string& function, const Words& items) {
       text += fmt::format(
           "\nstatic inline {0} {1}(int variant) {{\n  static {0} const all[] = {{{2}}};\n  return "
-          "all[variant];\n}}\n",
-          type, function, join(items, ", "));
+          "variant < 0 ? {3} : all[variant];\n}}\n",
+          type, function, join(items, ", "), type == "double" ? "0" : "\"\"");
     };
     Words names;
     for (const Values& variant : plan_.variants) names.push_back(c_string(describe(variant)));

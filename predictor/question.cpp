@@ -35,7 +35,12 @@ std::vector<Values> variants_with(const Values& pinned, const SizeQuestion& ques
       values[question.threads_variant] = "1";
     if (std::ranges::includes(values, pinned) && !is_among(values, variants)) variants.push_back(values);
   }
-  if (variants.empty()) throw UsageError("no variant that can run here has " + printable(describe(pinned)));
+  if (variants.empty())
+    throw UsageError("no variant that can run here" +
+                     (settings.declared.constraints.empty() ? ""
+                                                            : ", and that the constraints allow on " +
+                                                                  printable(describe(question.input)) + ",") +
+                     " has " + printable(describe(pinned)));
   if (variants.size() > most_predicted_variants) {
     throw UsageError(fmt::format(
         "there are {} variants, and the limit for a prediction is {}; choose with, say, {}", variants.size(),
@@ -44,11 +49,17 @@ std::vector<Values> variants_with(const Values& pinned, const SizeQuestion& ques
   return variants;
 }
 
-// The size is the numeric input that was given furthest beyond its usual value, or else the first one.
+// The size is that of a matrix that was given. Without one, it is the numeric input that was given furthest
+// beyond its usual value, or else the first one.
 void find_size(const Values& given, const Settings& settings, SizeQuestion& question) {
   double furthest = -1;
+  const bool gives_number = std::ranges::any_of(
+      settings.declared.inputs, [&](const Input& each) { return each.range && given.contains(each.name); });
   for (const Input& input : settings.declared.inputs) {
-    if (!input.files.empty() && given.contains(input.name)) return question.size_input.clear();
+    if (!input.files.empty() && given.contains(input.name) &&
+        (!gives_number || settings.sample || lowercase(input.properties) == "matrix" ||
+         contains(lowercase(given.at(input.name)), ".mtx")))
+      return question.size_input.clear();
     if (!input.range) continue;
     const double value = *parse_number(question.input.at(input.name));
     const double beyond = given.contains(input.name)

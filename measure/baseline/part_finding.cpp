@@ -35,6 +35,7 @@ void drop_part(PreparedProject& project, std::string why) {
 
 std::optional<RunRecord> survey_baseline(PreparedProject& project, Seconds limit, Seconds budget) {
   const std::string obstacle = obstacle_to_parts(project.settings);
+  if (project.settings.sample && !obstacle.empty()) return std::nullopt;
   RunRecord run =
       project.runner->run(project.subject(baseline_slot), limit, {},
                           {.mode = obstacle.empty() ? Sampling::Mode::survey : Sampling::Mode::samples});

@@ -115,8 +115,9 @@ bool VariantTimer::run_rival(const WorkloadVerifier& verifier, size_t variant, c
   if (outcome.status == TrialStatus::ok) {
     runs[variant].push_back({outcome.cost, outcome.waited.count()});
   } else if (outcome.status == TrialStatus::timeout) {
-    runs[variant].push_back(
-        {best.cost * outcome.waited.count() / best.seconds, outcome.waited.count(), true});
+    // A run that the budget stopped early has not shown that it is quicker.
+    const double seconds = std::max(outcome.waited.count(), 1.05 * best.seconds);
+    runs[variant].push_back({best.cost * seconds / best.seconds, seconds, true});
   } else if (builds_.give_up_tuned(variant,
                                    fmt::format("on {}, {}", printable(describe(input)), outcome.reason))) {
     if (variant != reference) runs.erase(variant);

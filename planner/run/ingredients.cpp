@@ -17,11 +17,12 @@ bool is_code(const fs::path& file) {
                      ".h .hh .hpp .hxx .inc .inl .ipp .tpp .def .s .cu .cuh .cl .java .y .l");
 }
 
-// A link has the stamp of what it leads to.
+// A link has the stamp of what it leads to. The time is that of the last change of status, which unpacking an
+// archive cannot set back.
 std::string stamp_text(const fs::path& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) return "missing";
-  return fmt::format("{} {} {}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+  return fmt::format("{} {} {}", status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
 }
 
 // A folder's path ends in a slash.
@@ -72,13 +73,27 @@ class MentionedNames {
   std::set<std::string> names_;
 };
 
+// The files that a build file would include if they were there, as with "-include local.mk".
+Words absent_includes(const fs::path& root, const fs::path& file) {
+  Words absent;
+  std::ifstream text(root / file);
+  for (std::string line; std::getline(text, line);) {
+    const Words words = split(line, " \t\r\"()");
+    if (words.empty() || !matches_any(lowercase(words.front()), "include -include sinclude")) continue;
+    for (const std::string& word : Words(words.begin() + 1, words.end())) {
+      if (!fs::exists(root / file.parent_path() / word)) absent.push_back(root / file.parent_path() / word);
+    }
+  }
+  return absent;
+}
+
 }  // namespace
 
 bool is_build_file(const fs::path& file) {
   return matches_any(lowercase(file.extension().string()), ".mk .cmake .am .ac .in .sh") ||
          matches_any(lowercase(file.filename().string()),
                      "makefile* gnumakefile cmakelists.txt meson.build configure pom.xml fpm.toml "
-                     "cmake*presets.json");
+                     "cmakepresets.json cmakeuserpresets.json");
 }
 
 bool is_source(const fs::path& file) { return is_code(file) || is_build_file(file); }
@@ -100,6 +115,8 @@ Words stamped_ingredients(const ProjectOptions& project, const Settings& resolve
     if (path.ends_with('/') || is_source(path) || mentioned.has_name_of(path) ||
         mentioned.has_pattern_for(path))
       append(words, {path, stamp_text(project.root / path)});
+    for (const std::string& absent : is_build_file(path) ? absent_includes(project.root, path) : Words())
+      append(words, stamped(absent));
   }
   return words;
 }
@@ -162,7 +179,8 @@ bool are_unchanged(Words& ingredients, const ProjectOptions& project) {
   for (const std::string& path : files_and_folders(project)) {
     if (known.contains(path)) continue;
     if (path.ends_with('/')) append(ingredients, {path, stamp_text(project.root / path)});
-    if (is_code(path)) return false;
+    // A new script or input deck is seldom part of the build.
+    if (is_source(path) && !path.ends_with(".in") && !path.ends_with(".sh")) return false;
   }
   return true;
 }

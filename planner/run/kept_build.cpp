@@ -110,6 +110,7 @@ void KeptBuild::build(ProjectOptions project, const Values& variant, LockedBuild
     if (is_build_file(file)) append(ingredients, stamped(file));
     builder.stage_outside(file);
   }
+  const bool has_winner = entry_in(lock, project.settings, variant) != nullptr;
   const BuildOrder own = own_build(project.settings, workspace, "kept", variant, Seconds(1e9));
   const BuildResult result = lock != nullptr ? lock->build(project.settings, variant, own, builder, tell)
                                              : builder.build({own}, now() + own.timeout).front();
@@ -118,6 +119,11 @@ void KeptBuild::build(ProjectOptions project, const Values& variant, LockedBuild
   workspace.activate(own.slot);
   for (const char* spare : {"slots", "spares"}) remove_tree(folder_ / spare);
   append(ingredients, outside_ingredients(project, result.steps, workspace.active_layer()));
+  // What the winner lacked may yet be installed or checked out.
+  if (has_winner && entry_in(lock, project.settings, variant) == nullptr) {
+    for (const fs::path& folder : compiler_folders({project.root / profiles_folder}))
+      append(ingredients, stamped(folder));
+  }
   write_contents(result.products, ingredients);
 }
 

@@ -4,9 +4,16 @@
 
 #include "planner/run/ingredients.hpp"
 #include "support/files/files.hpp"
+#include "support/text/pattern.hpp"
 
 namespace autobuild {
 namespace {
+
+// A library, an object, a Fortran module, or settings such as make.inc.
+bool is_for_building(const fs::path& file) {
+  static const Pattern names(R"(\.(a|o|mod|so[.\d]*)$|^[Mm]ake\.)");
+  return names.found_in(file.filename().string());
+}
 
 class NeighbourFinder {
  public:
@@ -41,9 +48,7 @@ class NeighbourFinder {
       if (path.filename().string().starts_with('.')) continue;
       if (fs::is_directory(path)) {
         if (!is_within(root_, folder) && !fs::is_symlink(path)) add(path);
-      } else if (fs::is_regular_file(path) &&
-                 (is_source(path) ||
-                  matches_any(path.filename().string(), "*.a *.o *.so *.so.* *.mod make.*"))) {
+      } else if (fs::is_regular_file(path) && (is_source(path) || is_for_building(path))) {
         files.insert(path);
         if (!is_within(root_, folder)) add_file(path);
       }

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "support/error.hpp"
 #include "support/text/pattern.hpp"
@@ -72,7 +73,11 @@ class Constraint::Parser {
   void binary(size_t level) {
     if (level == binary_operators.size()) return operand();
     binary(level + 1);
-    while (is_among(tokens_[at_], split(binary_operators.at(level)))) {
+    for (bool compared = false; is_among(tokens_[at_], split(binary_operators.at(level)));) {
+      const bool compares = matches_any(tokens_[at_], "< <= > >=");
+      // In C, 20 < n < 300 is always true.
+      if (std::exchange(compared, compares) && compares)
+        refuse("&& between its comparisons, as in a < b && b < c,");
       const std::string& operation = tokens_[at_++];
       binary(level + 1);
       steps_.push_back({Step::Kind::operation, operation});
@@ -99,10 +104,11 @@ class Constraint::Parser {
                         quoted ? token.substr(1, token.size() - 2) : token});
     } else if (is_name(replace_all(token, ".", ""))) {
       Words known = names_;
+      for (std::string& name : known) name += name.ends_with('.') ? "bytes" : "";
       append(known, words_);
-      throw UsageError(
-          fmt::format(R"({} names "{}", which is no variant, input or value of one; did you mean "{}"?)",
-                      origin_, token, nearest_word(token, known)));
+      throw UsageError(fmt::format(
+          R"({} names "{}", which is no variant, value, input or file's property; did you mean "{}"?)",
+          origin_, token, nearest_word(token, known)));
     } else {
       refuse("a name or a number");
     }

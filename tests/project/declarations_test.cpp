@@ -92,6 +92,7 @@ TEST_CASE("constraints reckon as C does") {
   }));
   CHECK(holds("a == fast && b != 'fast'", {{"a", "fast"}, {"b", "1"}}));
   CHECK(holds("a > 9", {{"b", "1"}}));
+  CHECK_THROWS_WITH_AS(holds("2 < a <= 9", {}), Contains("needs && between"), UsageError);
   CHECK_THROWS_WITH_AS(holds("a > 9", {{"a", "fast"}}), Contains("no number"), UsageError);
 }
 

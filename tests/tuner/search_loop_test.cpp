@@ -63,8 +63,9 @@ TEST_CASE("the best of the space is found, and its claim is not flattered") {
   }
   CHECK(best >= 20);
   CHECK(std::abs(mean(errors)) < 0.01);
-  // The search's own estimate may be flattered, but luck must not pile up from leader to leader.
-  CHECK(mean(drifts) < 0.05);
+  // The search's own estimate may be flattered, but luck must not pile up from leader to leader. One burst of
+  // noise can move a single estimate by half, so this takes the median.
+  CHECK(median(drifts) < 0.05);
 }
 
 TEST_CASE("a tight budget buys six trials and a confirmation, and is kept") {

@@ -234,9 +234,8 @@ void estimate_contributions(const TrialSet& trial_set, TrialId id, double speedu
     if (std::ranges::count(contributions, choice, &Contribution::choice) == 0)
       without.emplace_back(choice, lacking(space, whole, choice));
   }
-  // With fewer trials, the estimates would be little but the prior.
-  constexpr size_t fewest_trials = 4;
-  if (without.empty() || trial_set.trials().size() < fewest_trials) return;
+  // Without another trial, the estimates would be nothing but the prior.
+  if (without.empty() || trial_set.trials().size() < 2) return;
   const Vector gains = strategy.estimate_gains(trial_set.observations(id), whole, without);
   double total = 0;
   for (const double gain : gains) total += std::max(gain, 0.0);

@@ -64,6 +64,20 @@ void print_sampling(const Json& result, const MatrixShape& shape, const SampleAr
                                                      : printable(arguments.output)});
 }
 
+void add_miss_ratio(const SparseMatrix& matrix, SampleRequest request, const SampleArguments& arguments,
+                    Json& result) {
+  // A rewired sample has a smaller x, and so says nothing of the whole one's misses.
+  const bool by_rows = arguments.sampler && request.sampler != Sampler::rewired_blocks;
+  if (!by_rows) request.sampler = Sampler::stratified_rows;
+  const std::optional<MissRatio> by_lines = by_rows ? std::nullopt : miss_ratio_from_lines(matrix, request);
+  result["cache_bytes"] = request.cache_bytes;
+  result["miss_ratio"] = by_lines ? by_lines->estimate
+                                  : estimate_miss_ratio(take_sample(matrix, request), matrix.columns(),
+                                                        matrix.nonzeros(), request.cache_bytes);
+  result["miss_ratio_interval"] = by_lines ? Json{{"low", by_lines->low}, {"high", by_lines->high}} : Json();
+  if (arguments.exact) result["exact_miss_ratio"] = exact_miss_ratio(matrix, request.cache_bytes);
+}
+
 int sample_command(const SampleArguments& arguments) {
   const fs::path file = arguments.file;
   SampleRequest request{.fraction = parse_fraction(arguments.fraction, "--fraction"), .seed = arguments.seed};
@@ -77,21 +91,13 @@ int sample_command(const SampleArguments& arguments) {
 
   const SparseMatrix matrix(file);
   const MatrixShape shape = shape_of(matrix);
-  MatrixSample sample = take_sample(matrix, request);
+  if (matrix.form().edge_list &&
+      (lowercase(arguments.output).ends_with(".mtx") || lowercase(arguments.output).ends_with(".mtx.gz")))
+    throw UsageError("the sample of an edge list is an edge list, so --output must not end in .mtx");
   Json result = shape;
-  result["cache_bytes"] = request.cache_bytes;
-  const std::optional<MissRatio> by_lines =
-      arguments.sampler ? std::nullopt : miss_ratio_from_lines(matrix, request);
-  result["miss_ratio"] =
-      by_lines ? by_lines->estimate
-               : estimate_miss_ratio(sample, shape.columns, shape.nonzeros, request.cache_bytes);
-  result["miss_ratio_interval"] = by_lines ? Json{{"low", by_lines->low}, {"high", by_lines->high}} : Json();
-  if (arguments.exact) result["exact_miss_ratio"] = exact_miss_ratio(matrix, request.cache_bytes);
-  if (!arguments.sampler && !arguments.cache) {
-    request.sampler = usual_sampler;
-    sample = {};
-    sample = take_sample(matrix, request);
-  }
+  add_miss_ratio(matrix, request, arguments, result);
+  if (!arguments.sampler && !arguments.cache) request.sampler = usual_sampler;
+  const MatrixSample sample = take_sample(matrix, request);
   const int workers = arguments.workers.value_or(usable_processors());
   result["sampler"] = name_of(sample.sampler);
   result["sample"] = {{"rows", sample.rows()},

@@ -36,7 +36,7 @@ int export_header(const ExportArguments& arguments, bool to_file) {
     throw UsageError("--prefix must be a name of at most 30 letters, digits and _, and begin with a letter");
   if (to_file) require_replaceable(arguments.output, header_mark);
   const Processor here = this_processor_in_brief();
-  const Plan plan = find_plan(fs::current_path(), arguments.processor, here);
+  const Plan plan = find_plan(find_plan_folder(), arguments.processor, here);
   const std::string machine = machine_name(plan.processor);
   if (arguments.processor.empty() && machine != machine_name(here))
     tell("warning: the plan has no entry for this machine, so this is the one for " + printable(machine));

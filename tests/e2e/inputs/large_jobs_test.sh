@@ -61,6 +61,10 @@ case_sample_shrinks_a_matrix() {
   expect 2 autobuild sample small.mtx --fraction 10
   expect 2 autobuild sample small.mtx --cache 32KiBs
   expect 2 autobuild sample small.mtx --sampler tiles
+  expect 0 autobuild sample m.mtx.gz --sampler rewired-blocks --exact --json
+  json '(.miss_ratio - .exact_miss_ratio | fabs) < 0.02 and .exact_miss_ratio > 0.1'
+  tail -n +3 small.mtx >edges.txt
+  expect 2 autobuild sample edges.txt --output edges.mtx
   expect 0 autobuild sample small.mtx
   said 'A skewed matrix'
 }
@@ -193,6 +197,10 @@ case_predict_takes_a_graph_threads_and_another_processor() {
   expect 0 autobuild predict n=100000 threads=32 --processor "$SCRATCH/other.json"
   said '^About .*90% interval.* for n=100000 threads=32 on [a-z]+-[0-9]+-999-'
   said 'runs 16 threads at once'
+  echo 'no matrix' >notes.txt
+  jq '.inputs.notes.files = "*.txt" | .run += " <{notes}"' autobuild.json >edited && mv edited autobuild.json
+  expect 0 autobuild predict n=20000 notes=notes.txt --json
+  json '.size == 20000'
   rm autobuild.json
   expect 0 autobuild predict --run './bfs graph.txt' --json
   json ".size == $(autobuild sample graph.txt --json | jq .nonzeros) and (.runs[-1].size / .size - 0.1 | fabs) < 0.02"

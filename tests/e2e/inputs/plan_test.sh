@@ -130,8 +130,9 @@ END
 case_run_sees_new_sources_and_those_outside_the_project() {
   mkdir -p ../common/deep
   echo '#include "deep/value.h"' >../common/common.h
+  ar rc ../common/libextra.a
   echo '#define VALUE 1' >../common/deep/value.h
-  printf 'app: $(wildcard *.c)\n\t$(CC) -I../common $^ -o app\n' >Makefile
+  printf -- '-include local.conf\napp: $(wildcard *.c)\n\t$(CC) $(MINE) -I../common $^ ../common/libextra.a -o app\n' >Makefile
   program <<<'printf("value %d\ncost 1\n", VALUE);'
   sed -i '1i #include "common.h"' main.c
   settings "{$METRIC, run: \"./app {v}\", variants: {v: [1, 2]}}"
@@ -140,7 +141,7 @@ case_run_sees_new_sources_and_those_outside_the_project() {
   echo '#define VALUE 22' >../common/deep/value.h
   expect 0 autobuild run
   said 'value 22'
-  mkdir results && touch results/one.txt
+  mkdir results && touch results/one.txt results/next.in
   expect 0 autobuild run
   not said building
   echo 'int puts(const char*); __attribute__((constructor)) static void start(void) { puts("new file"); }' >more.c
@@ -151,6 +152,12 @@ case_run_sees_new_sources_and_those_outside_the_project() {
   sed -i 's/new file/newer file/' ../linked.c
   expect 0 autobuild run
   said 'newer file'
+  cp -p main.c ../before.c && sed -i 's/"value/"VALUE/' main.c && touch -r ../before.c main.c
+  expect 0 autobuild run
+  said 'VALUE 22'
+  echo 'MINE = -Dprintf=missing' >local.conf
+  expect 1 autobuild run
+  said missing
 }
 
 case_constraints_on_inputs_hold_in_every_command() {
@@ -186,7 +193,7 @@ END
   expect 0 autobuild plan --trials 5
   TELL=1 expect 0 autobuild run n=9000
   not said clang
-  expect 0 autobuild tune --variant method=small --trials 1 --json
+  expect 0 autobuild tune --variant Method=Small --trials 1 --json
   json '.status == "improved" and .next == "autobuild plan"'
   expect 0 autobuild check --variant method=small --budget 10s
   said 'The gain holds'
@@ -207,6 +214,12 @@ END
   jq '.processors[].winner.flags.c += " -fno-unroll-loops"' autobuild.lock.json >edited && mv edited autobuild.lock.json
   expect 0 autobuild run n=9000
   said building
+  jq '.processors[].winner.profile = "counts"' autobuild.lock.json >edited && mv edited autobuild.lock.json
+  TELL=1 expect 0 autobuild run n=9000
+  said 'uses your own flags, as .* needs autobuild.profiles/counts'
+  mkdir -p autobuild.profiles/counts && touch autobuild.profiles/counts/default.profdata
+  TELL=1 expect 0 autobuild run n=9000
+  said 'clang 2'
   rm autobuild.lock.json
   TELL=1 expect 0 autobuild run n=9000
   not said clang
