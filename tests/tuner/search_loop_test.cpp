@@ -53,7 +53,7 @@ TEST_CASE("the best of the space is found, and its claim is not flattered") {
   Vector errors;
   Vector drifts;
   int best = 0;
-  for (uint64_t seed = 0; seed < 25; ++seed) {
+  for (uint64_t seed = 0; seed < 100; ++seed) {
     SimulatedExecutor machine(rewards_gcc_with_lto, Seconds(120), seed);
     const Verdict verdict = machine.tune();
     const double truth = rewards_gcc_with_lto(machine.built.at(verdict.finalist.value()));
@@ -61,11 +61,10 @@ TEST_CASE("the best of the space is found, and its claim is not flattered") {
     errors.push_back(std::log(verdict.confirmation.speedup.estimate / truth));
     drifts.push_back(std::log(machine.trials.at(*verdict.finalist - 1).speedup.value() / truth));
   }
-  CHECK(best >= 20);
+  CHECK(best >= 80);
   CHECK(std::abs(mean(errors)) < 0.01);
-  // The search's own estimate may be flattered, but luck must not pile up from leader to leader. One burst of
-  // noise can move a single estimate by half, so this takes the median.
-  CHECK(median(drifts) < 0.05);
+  // The search's own estimate may be flattered, but luck must not pile up from leader to leader.
+  CHECK(mean(drifts) < 0.05);
 }
 
 TEST_CASE("a tight budget buys six trials and a confirmation, and is kept") {
