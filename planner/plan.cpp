@@ -10,6 +10,7 @@
 #include "project/variants/resolution.hpp"
 #include "selector/model/similarity.hpp"
 #include "support/files/files.hpp"
+#include "support/files/hash.hpp"
 
 namespace autobuild {
 namespace {
@@ -151,6 +152,10 @@ size_t Plan::choose(const Values& input) const {
   return others.front();
 }
 
+std::string tuned_build_key(const Values& variant, const Winner& winner) {
+  return hash_of(describe(variant) + Json(winner).dump());
+}
+
 std::string machine_name(const Processor& processor) {
   std::string name = processor.type();
   for (const std::string& model : processor.accelerators) name += "+" + lowercase(join(split(model), "-"));
@@ -196,6 +201,7 @@ void to_json(Json& json, const Plan& plan) {
   for (const Values& variant : plan.variants) json["variants"].push_back(values_document(variant));
   for (const double factor : plan.factors) json["factors"].push_back(rounded(factor));
   for (const Values& variant : plan.untuned) json["untuned"].push_back(values_document(variant));
+  if (!plan.verified_builds.empty()) json["verified_builds"] = plan.verified_builds;
   json["verified"] = plan.verified;
   json["processor"] = plan.processor;
   json["settings"] = plan.settings;
@@ -215,6 +221,9 @@ Plan parse_plan(const Json& json, const std::string& origin) {
     plan.variants.push_back(variant.environment());
   for (const Entry& variant : entry["untuned"] ? entry["untuned"]->items(most_items) : std::vector<Entry>())
     plan.untuned.push_back(variant.environment());
+  if (const auto builds = entry["verified_builds"]) {
+    for (const Entry& key : builds->items(most_items)) plan.verified_builds.push_back(key.text());
+  }
   for (const Entry& factor : required(entry, "factors").items(most_items))
     plan.factors.push_back(positive(factor));
   if (plan.factors.size() != plan.variants.size()) entry["factors"]->must_be("one number for each variant");

@@ -2,6 +2,7 @@
 
 // autobuild.plan.json. docs/inputs/plans.md describes it.
 
+#include "lock/lock.hpp"
 #include "planner/learn/tree.hpp"
 #include "profiler/hardware/processor.hpp"
 #include "project/settings/settings.hpp"
@@ -21,6 +22,8 @@ struct Plan {
   std::vector<Probe> probes;
   std::vector<Values>
       untuned;  // The variants that failed with the lock's flags, and so keep the project's own.
+  // For each variant that was verified with the lock's flags, what tuned_build_key gave.
+  Words verified_builds;
 
   Domain domain() const;
   bool allows(size_t variant, const Values& input) const;
@@ -32,6 +35,9 @@ struct Plan {
   // they allow none.
   size_t choose(const Values& input) const;
 };
+
+// Identifies a variant as that winner builds it.
+std::string tuned_build_key(const Values& variant, const Winner& winner);
 
 // The processor type, and then each accelerator after a "+".
 std::string machine_name(const Processor& processor);

@@ -123,6 +123,7 @@ void settle(PlanResult& result, const std::vector<Values>& variants, const std::
   plan.factors.assign(kept.size(), 1);
   plan.probes = among(kept, probes);
   plan.untuned = timer.untuned();
+  plan.verified_builds = timer.tuned_keys();
   plan.fit();
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "measure/baseline/own_build.hpp"
+#include "planner/plan.hpp"
 #include "support/error.hpp"
 #include "support/files/files.hpp"
 
@@ -24,6 +25,7 @@ VariantBuilds::VariantBuilds(const PreparedProject& project, const std::vector<V
     own_.push_back({slots.at(own_key), values});
     const LockEntry* entry = locked_.entry_for(settings, values);
     if (entry == nullptr) continue;
+    const std::string build_key = tuned_build_key(values, entry->winner.value());
     const std::string key = entry->type + own_key;
     if (!slots.contains(key)) {
       const auto order = locked_.order_for(settings, values, next_order(values), *project.builder,
@@ -32,7 +34,8 @@ VariantBuilds::VariantBuilds(const PreparedProject& project, const std::vector<V
       slots[key] = orders.emplace_back(*order).slot;
     }
     tuned_[own_.size() - 1] = {{slots.at(key), locked_.values_for(settings, values)},
-                               describe(entry->winner.value().configuration)};
+                               describe(entry->winner.value().configuration),
+                               build_key};
   }
   observer.activity("making " + counted(orders.size(), "build"));
   const std::vector<BuildResult> results = project.builder->build(orders, now() + budget.left());
@@ -56,6 +59,12 @@ VariantBuilds::VariantBuilds(const PreparedProject& project, const std::vector<V
   }
   observer.step("build", fmt::format("{} for {}", counted(orders.size(), "build"),
                                      counted(variants.size(), "variant")));
+}
+
+Words VariantBuilds::tuned_keys() const {
+  Words keys;
+  for (const auto& [variant, tuned] : tuned_) keys.push_back(tuned.key);
+  return keys;
 }
 
 bool VariantBuilds::give_up_tuned(size_t variant, const std::string& reason) {

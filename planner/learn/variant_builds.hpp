@@ -24,6 +24,9 @@ class VariantBuilds {
     return is_tuned(variant) ? tuned_.at(variant).configuration : "";
   }
 
+  // What tuned_build_key gives for each variant that has the lock's flags.
+  Words tuned_keys() const;
+
   // Goes back to the variant's own build. Returns false if that is in use already.
   bool give_up_tuned(size_t variant, const std::string& reason);
   const std::vector<Values>& untuned() const { return untuned_; }
@@ -35,6 +38,7 @@ class VariantBuilds {
   struct Tuned {
     Subject subject;
     std::string configuration;
+    std::string key;
   };
 
   Observer& observer_;

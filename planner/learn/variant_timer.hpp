@@ -30,6 +30,7 @@ class VariantTimer : public VariantExecutor {
 
   const std::map<size_t, std::string>& rejected() const { return rejected_; }
   const std::vector<Values>& untuned() const { return builds_.untuned(); }
+  Words tuned_keys() const { return builds_.tuned_keys(); }
   std::string build_of(size_t variant) const { return builds_.configuration_of(variant); }
   const Coverage& coverage() const { return coverage_; }
   // The inputs on which only one variant finished, and not the first one, so that its output was never

@@ -108,6 +108,14 @@ Words words_to_start(const std::string& command) {
   return plain && command.starts_with('/') ? words : shell(command);
 }
 
+// Whether the lock has flags for the variant, and `tune` or `plan` has verified it with them.
+bool has_verified_flags(const Plan& plan, const Values& variant, const LockedBuilds& locked) {
+  const LockEntry* entry = locked.entry_for(plan.settings, variant);
+  if (entry == nullptr || !entry->winner || is_among(variant, plan.untuned)) return false;
+  return std::ranges::includes(entry->winner->values, variant) ||
+         is_among(tuned_build_key(variant, *entry->winner), plan.verified_builds);
+}
+
 void learn_from_run(const fs::path& root, Decision& decision, Seconds time, const Notify& tell) {
   Plan& plan = decision.plan;
   const Vector surprises = record_run(root, plan, decision.variant, decision.input, time.count(),
@@ -207,7 +215,7 @@ int run_variant(const RunOptions& options, Decision decision, const Notify& tell
       project.root,
       (project.settings.launcher.empty() ? this_processor_in_brief() : decision.plan.processor).type());
   const auto variant = [&]() -> const Values& { return decision.plan.variants[decision.variant]; };
-  const auto lock = [&] { return is_among(variant(), decision.plan.untuned) ? nullptr : &locked; };
+  const auto lock = [&] { return has_verified_flags(decision.plan, variant(), locked) ? &locked : nullptr; };
   if (options.rebuild || !KeptBuild::exists(project, variant(), lock()))
     avoid_missing_platforms(decision, project.root, tell);
   if (lock() != nullptr) decision.values.merge(locked.values_for(project.settings, variant()));

@@ -212,14 +212,17 @@ END
   TELL=1 expect 0 autobuild run n=9000
   said 'clang 2'
   jq '.processors[].winner.flags.c += " -fno-unroll-loops"' autobuild.lock.json >edited && mv edited autobuild.lock.json
-  expect 0 autobuild run n=9000
+  # Nothing has verified this variant with the new flags.
+  TELL=1 expect 0 autobuild run n=9000
+  not said clang
+  expect 0 autobuild run n=20
   said building
   jq '.processors[].winner.profile = "counts"' autobuild.lock.json >edited && mv edited autobuild.lock.json
-  TELL=1 expect 0 autobuild run n=9000
+  TELL=1 expect 0 autobuild run n=20
   said 'uses your own flags, as .* needs autobuild.profiles/counts'
   mkdir -p autobuild.profiles/counts && touch autobuild.profiles/counts/default.profdata
-  TELL=1 expect 0 autobuild run n=9000
-  said 'clang 2'
+  TELL=1 expect 0 autobuild run n=20
+  said 'clang 1'
   rm autobuild.lock.json
   TELL=1 expect 0 autobuild run n=9000
   not said clang
