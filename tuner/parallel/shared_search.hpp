@@ -34,6 +34,7 @@ class SharedSearch : public Strategy {
   void conclude(SearchLoop& loop);
 
   std::vector<Pick> propose(const std::vector<Observation>& observations, BatchLimits limits) override;
+  size_t screening_trials() const override { return own_.screening_trials(); }
   std::vector<Simplified> simplify(const std::vector<Observation>& observations) override {
     return own_.simplify(with_others(observations));
   }

@@ -1,9 +1,7 @@
 #include "tuner/search/opening.hpp"
 
 namespace autobuild {
-namespace {
 
-// The toolchain of each family that the network likes best, in its order.
 Words leading_toolchains(const std::vector<Pick>& ranked) {
   Words toolchains;
   std::set<Family> families;
@@ -13,8 +11,6 @@ Words leading_toolchains(const std::vector<Pick>& ranked) {
   }
   return toolchains;
 }
-
-}  // namespace
 
 Configuration with_best_heap(const Configuration& configuration, const ToolchainSpaces& spaces) {
   const ToolchainSpace& space = spaces.at(configuration.toolchain);

@@ -15,6 +15,9 @@ struct Opening {
   std::vector<Pick> later;
 };
 
+// The toolchain of each family that the network likes best, in its order.
+Words leading_toolchains(const std::vector<Pick>& ranked);
+
 // Adds the most promising memory allocator, if any is offered. That costs no build time and seldom makes a
 // program slower.
 Configuration with_best_heap(const Configuration& configuration, const ToolchainSpaces& spaces);

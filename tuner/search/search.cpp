@@ -58,11 +58,50 @@ std::vector<Surrogate::Evidence> evidence_of(const std::vector<Observation>& obs
 Search::Search(const ToolchainSpaces& spaces, const Ranking& ranking, const HotFiles& hot_files,
                uint64_t seed, bool times_files)
     : spaces_(spaces),
-      ranked_(ranking.outlines),
+      outlines_(ranking.outlines),
       hot_files_(hot_files),
-      opening_(opening_for(spaces, ranked_, times_files && hot_files.size() > 1)),
+      compares_files_(times_files && hot_files.size() > 1),
+      screening_(spaces, outlines_),
       encoder_(spaces, ranking, hot_files),
-      neighbours_(spaces, hot_files, seed) {}
+      neighbours_(spaces, hot_files, seed) {
+  adopt_variants({});
+}
+
+void Search::adopt_variants(const std::vector<Choice>& variants) {
+  variants_ = variants;
+  ranked_ = outlines_;
+  opening_ = opening_for(spaces_, outlines_, compares_files_);
+  for (std::vector<Pick>* picks : {&ranked_, &opening_.first, &opening_.later}) {
+    for (Pick& pick : *picks) {
+      for (const Choice& choice : variants)
+        pick.configuration = spaces_.at(pick.configuration.toolchain).apply(pick.configuration, choice);
+    }
+  }
+}
+
+// The screening leaves a trial and enough time for the strongest recipe.
+std::vector<Pick> Search::screen_variants(const std::vector<Observation>& observations,
+                                          const BatchLimits& limits) {
+  const std::vector<Configuration> trials = screening_.trials(observations);
+  if (trials.empty() || opening_.first.empty()) return {};
+  const Configuration& strongest = opening_.first.front().configuration;
+  BatchLimits own = limits;
+  own.time -= std::min(limits.cost(strongest).value_or(Seconds(0)), limits.time / 2);
+  own.trials = std::min(limits.trials, limits.trials_left - std::min<size_t>(limits.trials_left, 1));
+  // The control is of no use alone.
+  const Seconds control = limits.cost(trials.front()).value_or(Seconds(0));
+  std::vector<Pick> picks;
+  if (tried_.contains(trials.front()) || (limits.trials_left > 2 && 1.5 * control < own.time)) {
+    for (const Configuration& each : trials) {
+      if (each == trials.front() || tried_.contains(trials.front()))
+        take({each, encoder_.point_of(each).predicted}, own, picks);
+    }
+  }
+  screened_ += picks.size();
+  if (const std::vector<Choice> winners = screening_.winners(observations); winners != variants_)
+    adopt_variants(winners);
+  return picks;
+}
 
 // The leader with every choice of the other trials that the surrogate expects to help it.
 Configuration Search::combine(const std::vector<Observation>& best_first, const Surrogate& surrogate) {
@@ -184,9 +223,10 @@ bool Search::take(const Pick& pick, BatchLimits& limits, std::vector<Pick>& pick
 std::vector<Pick> Search::propose(const std::vector<Observation>& observations, BatchLimits limits) {
   learn_from(observations);
   tried_.insert(limits.in_progress.begin(), limits.in_progress.end());
-  const size_t begun = observations.size() + limits.in_progress.size();
+  std::vector<Pick> picks = screen_variants(observations, limits);
+  if (!picks.empty()) return picks;
+  const size_t begun = std::max(observations.size() + limits.in_progress.size(), screened_) - screened_;
   const Suspects suspects(observations);
-  std::vector<Pick> picks;
   for (const Pick& pick : opening_.first) {
     // A new target is the likeliest cause of a failure, and the rest of a recipe is worth trying without it.
     const Configuration next =

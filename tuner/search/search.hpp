@@ -2,13 +2,14 @@
 
 // Chooses which configurations to try next, by Bayesian optimisation.
 //
-// The first trials are those of opening.hpp. After them the surrogate chooses among all outlines and the
-// neighbours of the best trials, by the expected improvement for each second that a trial would take. The
-// times of single files suggest further trials, as file_search.hpp describes. A leader that has gathered
-// flags which seem to do nothing is also tried without them.
+// The first trials are those of variant_screening.hpp and opening.hpp. After them the surrogate chooses among
+// all outlines and the neighbours of the best trials, by the expected improvement for each second that a
+// trial would take. The times of single files suggest further trials, as file_search.hpp describes. A leader
+// that has gathered flags which seem to do nothing is also tried without them.
 
 #include "tuner/search/neighbours.hpp"
 #include "tuner/search/opening.hpp"
+#include "tuner/search/variant_screening.hpp"
 
 namespace autobuild {
 
@@ -23,8 +24,11 @@ class Search : public Strategy {
   std::vector<Simplified> simplify(const std::vector<Observation>& observations) override;
   std::vector<double> estimate_gains(const std::vector<Observation>& observations, const Configuration& with,
                                      const std::vector<std::pair<Choice, Configuration>>& without) override;
+  size_t screening_trials() const override { return screened_; }
 
  private:
+  std::vector<Pick> screen_variants(const std::vector<Observation>& observations, const BatchLimits& limits);
+  void adopt_variants(const std::vector<Choice>& variants);
   Configuration combine(const std::vector<Observation>& best_first, const Surrogate& surrogate);
   std::vector<Configuration> candidates(const std::vector<Observation>& best_first,
                                         const std::optional<Configuration>& combined);
@@ -35,8 +39,13 @@ class Search : public Strategy {
   bool take(const Pick& pick, BatchLimits& limits, std::vector<Pick>& picks);
 
   const ToolchainSpaces& spaces_;
-  std::vector<Pick> ranked_;
+  std::vector<Pick> outlines_;
   HotFiles hot_files_;
+  bool compares_files_;
+  VariantScreening screening_;
+  size_t screened_ = 0;
+  std::vector<Choice> variants_;  // The screening's winners, which the next two members have been given.
+  std::vector<Pick> ranked_;
   Opening opening_;
   Encoder encoder_;
   Neighbours neighbours_;

@@ -26,6 +26,12 @@ Seconds kept_for_minimising(const SearchRules& rules, const TrialSet& trial_set,
 
 }  // namespace
 
+// The first few trials of flags may use time that is otherwise kept for the later steps.
+size_t SearchLoop::first_trials_left() const {
+  const size_t first = first_trials + strategy_.screening_trials();
+  return first - std::min(first, trial_set_.trials().size());
+}
+
 Seconds SearchLoop::confirmation_time(int pairs) const {
   return rules_.confirms ? confirmation_cost(trial_set_, leader(), pairs) : Seconds(0);
 }
@@ -62,7 +68,7 @@ Seconds SearchLoop::time_for_the_end() const {
 // The time that trials must leave unspent. Until the first few trials have run, only the shortest
 // confirmation is reserved.
 Seconds SearchLoop::closing_time() const {
-  if (trial_set_.trials().size() < first_trials)
+  if (first_trials_left() > 0)
     return confirmation_time(trial_set_.trials().empty() ? fewest_pairs : fewest_pairs + 1) +
            trial_set_.whole_build_cost(leader()) + trial_set_.test_cost();
   const Seconds race = std::min(share(Share::final_race), 5 * trial_set_.run_cost(leaders_));
@@ -110,13 +116,14 @@ BatchLimits SearchLoop::next_batch_limits() const {
       done == 0 ? 0 : share(Share::batch) / (Seconds(trial_set_.trials().back().build_seconds) + run);
   limits.trials = std::max(std::min<size_t>(trial_set_.executor().parallel_builds(), done == 0 ? 4 : 8),
                            static_cast<size_t>(std::min(affordable, 4.0)));
-  if (done < first_trials) limits.trials = std::min(limits.trials, first_trials - done);
+  if (first_trials_left() > 0) limits.trials = std::min(limits.trials, first_trials_left());
   limits.workers = others_.count + 1;
   // Many workers learn from each other so fast that a batch would soon be out of date. Before the first
   // results, the strongest recipes are spread over the workers.
   if (others_.count > 0) limits.trials = std::min(limits.trials, done == 0 ? 1 : 1 + 7 / limits.workers);
   const size_t most = most_searching_trials();
-  limits.trials = is_stuck() ? 0 : std::min(limits.trials, most - std::min(most, done + others_.trials));
+  limits.trials_left = is_stuck() ? 0 : most - std::min(most, done + others_.trials);
+  limits.trials = std::min(limits.trials, limits.trials_left);
   return limits;
 }
 
@@ -170,8 +177,8 @@ void SearchLoop::challenge(TrialIds challengers) {
     const bool proven =
         rounds > 1 && edge_of(first) > 2 * trial_set_.error(first) && (challengers.size() == 1 || rounds > 2);
     challengers.push_back(leader());
-    const Seconds keep = trial_set_.trials().size() < first_trials ? rules_.budget - share(Share::early_races)
-                                                                   : time_for_the_end();
+    const Seconds keep =
+        first_trials_left() > 0 ? rules_.budget - share(Share::early_races) : time_for_the_end();
     const bool is_beaten_elsewhere = trial_set_.gain(first) + 2 * trial_set_.error(first) < others_.best_gain;
     if (proven || is_beaten_elsewhere || rounds == challenge_rounds ||
         trial_set_.run_cost(challengers) > trial_set_.time_left() - keep) {

@@ -66,6 +66,7 @@ class SearchLoop {
   std::optional<TrialId> locked_trial() const { return locked_trial_; }
 
  private:
+  size_t first_trials_left() const;
   static constexpr int lock_comparison_pairs = 4 * fewest_pairs;
 
   Seconds share(Share which) const { return share_of(rules_.budget, which); }

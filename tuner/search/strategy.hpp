@@ -54,6 +54,7 @@ struct BatchLimits {
   std::function<std::optional<Seconds>(const Configuration&)> cost;
   std::vector<Configuration> in_progress;  // What other workers are trying just now.
   size_t workers = 1;
+  size_t trials_left = 1000;  // In this batch and all later ones.
 };
 
 // A leader with some of its choices taken out.
@@ -68,6 +69,8 @@ class Strategy {
   virtual ~Strategy() = default;
   // Returns configurations that it has not proposed before, or none if nothing is left that is worth a trial.
   virtual std::vector<Pick> propose(const std::vector<Observation>& observations, BatchLimits limits) = 0;
+  // How many of its proposals so far only compare the user's variants.
+  virtual size_t screening_trials() const { return 0; }
   // The leader with fewer and fewer choices, which are removed in the order that should lose the least speed.
   virtual std::vector<Simplified> simplify(const std::vector<Observation>& /*observations*/) { return {}; }
   // The log speedup of `with` over each configuration that lacks one of its choices, as the trials suggest

@@ -29,8 +29,13 @@ std::string first_error(const fs::path& log) {
   return first;
 }
 
-Configuration shared_by_objects(const Configuration& configuration) {
+Configuration shared_by_objects(const Configuration& configuration, const Settings& settings) {
   Configuration shared{configuration.toolchain, configuration.options, {}};
+  if (const Options variants = configuration.variants();
+      !variants.empty() &&
+      build_key(resolve(settings, values_of(configuration))) == build_key(resolve(settings, {}))) {
+    for (const auto& [option, value] : variants) shared.options.erase(option);
+  }
   for (const OptionRow* row : rows_of(configuration)) {
     if (row->scope == Scope::link) shared.options.erase(row->option);
   }
@@ -248,7 +253,8 @@ std::map<TrialId, BuildOutcome> LocalExecutor::build(const Entries& entries, Sec
         blame_toolchain(step, deadline, outcome);
       if (step.stage && !outcome.failure.empty()) failed[*step.stage] = outcome;
       if (!step.stage) done[step.id] = outcome;
-      if (!step.stage && outcome.failure.empty()) objects_[step.id] = shared_by_objects(step.configuration);
+      if (!step.stage && outcome.failure.empty())
+        objects_[step.id] = shared_by_objects(step.configuration, project_.settings);
     }
   }
   return done;
@@ -304,7 +310,7 @@ Seconds LocalExecutor::usual_time(const Configuration& configuration, Extent ext
 }
 
 Seconds LocalExecutor::build_estimate(const Configuration& configuration) const {
-  const Configuration shared = shared_by_objects(configuration);
+  const Configuration shared = shared_by_objects(configuration, project_.settings);
   const bool hot_only = builds_hot_only(configuration);
   const Extent fresh = hot_only ? Extent::hot : Extent::whole;
   const bool has_relative =
