@@ -34,7 +34,7 @@ void print_machine(const Machine& machine) {
     memory.push_back(row(level.name, format_size(level.bytes), nanoseconds(level.latency_ns),
                          nanoseconds(level.gather_ns), fmt::format("{:.3g} GB/s", level.stream_gbs)));
   memory.push_back(
-      fmt::format("all threads together stream {:.3g} GB/s from memory", machine.all_threads_gbs));
+      fmt::format("all threads together stream {:.4g} GB/s from memory", machine.all_threads_gbs));
   print_section("Memory", memory);
   print_section("Cores",
                 {fmt::format("an operation {}, a mispredicted branch {}, a page fault {}",
@@ -50,7 +50,7 @@ void print_machine(const Machine& machine) {
   for (const DeviceCosts& device : machine.devices) {
     print_section(device.kind == "cuda" ? "CUDA" : "OpenCL",
                   {printable(device.name),
-                   fmt::format("a launch {}, transfers {:.3g} GB/s, its memory {:.3g} GB/s",
+                   fmt::format("a launch {}, transfers {:.3g} GB/s, its memory {:.4g} GB/s",
                                nanoseconds(device.launch_ns), device.transfer_gbs, device.memory_gbs)});
   }
   print_section("Notes", machine.notes);
