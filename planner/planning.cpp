@@ -34,17 +34,20 @@ void require_plannable(const Settings& settings) {
 // Passes measurements on to another executor, and reports each one to the observer.
 class LoggingExecutor : public VariantExecutor {
  public:
-  LoggingExecutor(VariantExecutor& executor, const std::vector<Values>& variants, Observer& observer,
-                  std::string noun)
-      : executor_(executor), variants_(variants), observer_(observer), noun_(std::move(noun)) {}
+  LoggingExecutor(VariantExecutor& executor, const std::vector<Values>& variants, const Settings& settings,
+                  Observer& observer, std::string noun)
+      : executor_(executor),
+        variants_(variants),
+        settings_(settings),
+        observer_(observer),
+        noun_(std::move(noun)) {}
 
   Probe measure(const Values& input, const std::vector<size_t>& variants) override {
     Probe probe = executor_.measure(input, variants);
     std::multimap<double, std::string> results;
     for (const auto& [variant, timing] : probe.timings) {
-      results.emplace(timing.cost,
-                      fmt::format("{} {}{}", describe(variants_[variant]), timing.stopped ? "over " : "",
-                                  format_time(Seconds(timing.seconds))));
+      results.emplace(timing.cost, fmt::format("{} {}{}", describe(variants_[variant]),
+                                               timing.stopped ? "over " : "", figure_of(timing)));
     }
     Values named = input;
     std::erase_if(named, [](const auto& each) { return contains(each.first, "."); });  // a file's properties
@@ -60,8 +63,14 @@ class LoggingExecutor : public VariantExecutor {
   Seconds time_left() const override { return executor_.time_left(); }
 
  private:
+  std::string figure_of(const Timing& timing) const {
+    if (!settings_.metric) return format_time(Seconds(timing.seconds));
+    return fmt::format("{:.3g}", settings_.metric->higher_is_better ? 1 / timing.cost : timing.cost);
+  }
+
   VariantExecutor& executor_;
   const std::vector<Values>& variants_;
+  const Settings& settings_;
   Observer& observer_;
   std::string noun_;
   int count_ = 0;
@@ -182,10 +191,11 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   VariantTimer timer(project, variants, budget, options.seed, observer);
   std::optional<SampledExecutor> sampled;
   if (project.settings.sample) sampled.emplace(timer, project, variants, options.seed, observer);
-  LoggingExecutor executor(timer, variants, observer, "input");
-  LoggingExecutor search(sampled ? static_cast<VariantExecutor&>(*sampled) : timer, variants, observer,
-                         sampled ? "sample" : "input");
-  Exploration found = explore(domain, variants.size(), search, options.most_inputs, options.seed);
+  LoggingExecutor executor(timer, variants, project.settings, observer, "input");
+  LoggingExecutor search(sampled ? static_cast<VariantExecutor&>(*sampled) : timer, variants,
+                         project.settings, observer, sampled ? "sample" : "input");
+  Exploration found = explore(domain, variants.size(), search,
+                              options.most_inputs.value_or(usual_most_inputs(domain)), options.seed);
   if (sampled) result.unconfirmed = confirm_on_full_inputs(found.probes, executor);
   std::vector<size_t> kept = proven_variants(found.probes, timer);
   if (kept.empty())
@@ -196,7 +206,7 @@ PlanResult make_plan(const PlanOptions& options, Observer& observer) {
   result.elapsed = budget.spent();
 
   timer.measure_thoroughly(test_runs);
-  LoggingExecutor examination(timer, variants, observer, "test");
+  LoggingExecutor examination(timer, variants, project.settings, observer, "test");
   const std::vector<Probe> tests = measure_all(domain, result.plan, kept, options, examination);
   // The test may have shown that a variant is wrong.
   if (std::erase_if(kept, [&](size_t variant) { return !timer.is_running(variant); }) > 0 ||

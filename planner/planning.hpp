@@ -9,7 +9,7 @@ namespace autobuild {
 
 struct PlanOptions {
   ProjectOptions project;
-  size_t most_inputs = 50;
+  std::optional<size_t> most_inputs;
   size_t test_inputs = 0;  // How many inputs to measure afterwards with every variant, outside the budget.
   uint64_t seed = 1;
 };

@@ -35,12 +35,7 @@ class Explorer {
 
   Exploration run(size_t most_inputs) {
     const size_t axes = domain_.axes().size();
-    for (const Values& input : spread_inputs(axes == 0 ? 1 : std::min(2 * axes + 3, most_inputs))) {
-      const NextMeasurement prospect = assess(input, true);
-      // Two points say too little about a curve to estimate what the next one will cost.
-      if (result_.probes.size() < 3 ? executor_.time_left() > Seconds(0) : is_affordable(prospect))
-        measure(prospect);
-    }
+    measure_spread(spread_inputs(axes == 0 ? 1 : std::min(2 * axes + 3, most_inputs)));
     while (axes > 0 && !result_.probes.empty()) {
       const std::optional<NextMeasurement> next =
           best_prospect(most_inputs - std::min(most_inputs - 1, result_.probes.size()));
@@ -55,6 +50,23 @@ class Explorer {
  private:
   bool is_affordable(const NextMeasurement& prospect) const {
     return 1.3 * prospect.time < executor_.time_left();
+  }
+
+  // The inputs are sorted by size. If the time will not reach the last at the present pace, some are skipped,
+  // so that a short budget does not see only the small ones.
+  void measure_spread(const std::vector<Values>& inputs) {
+    for (size_t index = 0; index < inputs.size(); ++index) {
+      const NextMeasurement prospect = assess(inputs[index], true);
+      const Seconds before = executor_.time_left();
+      // Two points say too little about a curve to estimate what the next one will cost.
+      if (result_.probes.size() < 3 ? before <= Seconds(0) : !is_affordable(prospect)) continue;
+      measure(prospect);
+      const double affordable =
+          executor_.time_left() / std::max(before - executor_.time_left(), Seconds(1e-3));
+      const auto remaining = static_cast<double>(inputs.size() - index - 1);
+      if (affordable >= 1 && remaining > affordable)
+        index += static_cast<size_t>(std::ceil(remaining / std::floor(affordable))) - 1;
+    }
   }
 
   bool has_finished(size_t variant) const {
@@ -167,6 +179,18 @@ class Explorer {
 };
 
 }  // namespace
+
+size_t usual_most_inputs(const Domain& domain) {
+  constexpr double for_each_number = 25;
+  double numbers = 0;
+  double combinations = 1;
+  for (const Axis& axis : domain.axes()) {
+    if (axis.range) ++numbers;
+    combinations *= std::max(static_cast<double>(axis.categories.size()), 1.0);
+  }
+  return static_cast<size_t>(
+      std::clamp(for_each_number * std::max(numbers, 1.0) * combinations, 50.0, 150.0));
+}
 
 Exploration explore(const Domain& domain, size_t variants, VariantExecutor& executor, size_t most_inputs,
                     uint64_t seed) {

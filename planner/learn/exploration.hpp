@@ -36,6 +36,10 @@ struct Exploration {
   bool out_of_time = false;
 };
 
+// How many inputs to measure at most, if the user does not say. Each combination of categories has cost
+// curves of its own, so a domain with many needs more inputs.
+size_t usual_most_inputs(const Domain& domain);
+
 Exploration explore(const Domain& domain, size_t variants, VariantExecutor& executor, size_t most_inputs,
                     uint64_t seed);
 

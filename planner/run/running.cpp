@@ -218,6 +218,9 @@ int run_variant(const RunOptions& options, Decision decision, const Notify& tell
   const auto lock = [&] { return has_verified_flags(decision.plan, variant(), locked) ? &locked : nullptr; };
   if (options.rebuild || !KeptBuild::exists(project, variant(), lock()))
     avoid_missing_platforms(decision, project.root, tell);
+  if (lock() == nullptr && locked.entry_for(project.settings, variant()) != nullptr &&
+      !is_among(variant(), decision.plan.untuned))
+    tell("this uses your own flags until `autobuild plan` has verified the variant with the lock's");
   if (lock() != nullptr) decision.values.merge(locked.values_for(project.settings, variant()));
   Settings resolved = settings_of(decision);
   const KeptBuild build(project, variant(), lock(), options.rebuild, tell);

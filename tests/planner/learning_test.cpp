@@ -50,6 +50,19 @@ TEST_CASE("one crossover is found, and most inputs are measured near it") {
   }
 }
 
+TEST_CASE("a budget that holds only a few inputs still measures a large one") {
+  const Times flat = [](const Values&) { return Vector{0.5, 0.5}; };
+  const Plan plan = plan_for(
+      R"({"run": "./a {v} {kind} {n} {m}", "variants": {"v": ["a", "b"]}, "inputs": {"kind": ["x", "y"],
+          "n": {"min": 10, "max": 1e5, "scale": "log"}, "m": {"min": 10, "max": 1e5, "scale": "log"}}})",
+      flat, 1, Seconds(14));
+  CHECK(plan.probes.size() < 6);
+  CHECK(std::ranges::any_of(plan.probes, [](const Probe& probe) {
+    return number_in(probe.input, "n") * number_in(probe.input, "m") > 1e9;
+  }));
+  CHECK(usual_most_inputs(plan.domain()) == 100);
+}
+
 TEST_CASE("three regions over two inputs take at most fifty of them") {
   const Times times = [](const Values& input) {
     const double n = number_in(input, "n");

@@ -21,7 +21,7 @@ int plan_command(const PlanArguments& arguments) {
   PlanOptions options{.project = arguments.project.options(),
                       .test_inputs = static_cast<size_t>(arguments.test_inputs),
                       .seed = arguments.seed};
-  options.most_inputs = arguments.trials.value_or(options.most_inputs);
+  options.most_inputs = arguments.trials;
   const PlanResult result = make_plan(options, *std::make_unique<Progress>());
   arguments.json ? print_document(plan_document(result)) : print_summary(plan_summary(result));
   return 0;
@@ -34,7 +34,7 @@ void add_plan_command(Parser& parser) {
       "plan", "Learn which variant and platform is fastest for which input", "--budget 2m", plan_command);
   arguments.project.add_commands(command);
   arguments.project.add_budget(command, "Wall time for it all (default: 10m)");
-  command.add_option("--trials", arguments.trials, "The most inputs to measure (default: 50)")
+  command.add_option("--trials", arguments.trials, "The most inputs to measure (default: 50 to 150)")
       ->check(between(1, 200));
   command
       .add_option("--test", arguments.test_inputs,

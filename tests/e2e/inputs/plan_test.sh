@@ -215,6 +215,7 @@ END
   # Nothing has verified this variant with the new flags.
   TELL=1 expect 0 autobuild run n=9000
   not said clang
+  said 'your own flags until .autobuild plan. has verified'
   expect 0 autobuild run n=20
   said building
   jq '.processors[].winner.profile = "counts"' autobuild.lock.json >edited && mv edited autobuild.lock.json
