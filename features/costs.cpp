@@ -60,10 +60,14 @@ Bound bound_of(const RunRecord& run, const Locality& locality, const Machine& ma
       {"io", std::max(files, kernel_waits ? 0 : in_kernel) / busy + (disk_waits ? idle : 0)}};
   double explained = 0;
   for (const auto& [name, part] : seconds) explained += part;
-  // Time that the instructions cannot explain most likely went to scattered loads that failed to overlap.
-  const double most_compute =
-      locality.accesses > 0 ? 4e-9 * locality.instructions * machine.operation_ns / busy : wall;
-  const double waiting = std::clamp(wall - explained - most_compute, 0.0, 10 * misses.gathered / busy);
+  // The machine's price is for scattered loads that overlap fully, and branches that wait for them prevent
+  // that. So they may cost twice as much if the instructions leave room for it, and up to ten times more if
+  // even slow instructions cannot explain the time.
+  const double least_compute =
+      locality.accesses > 0 ? 1e-9 * locality.instructions * machine.operation_ns / busy : wall;
+  const double waiting =
+      std::max(std::clamp(wall - explained - least_compute, 0.0, misses.gathered / busy),
+               std::clamp(wall - explained - 4 * least_compute, 0.0, 10 * misses.gathered / busy));
   seconds["latency"] += waiting;
   seconds["compute"] = std::max(wall - explained - waiting, 0.0);
   Bound bound{std::ranges::max_element(seconds, {}, [](const auto& each) { return each.second; })->first, {}};

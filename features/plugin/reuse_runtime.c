@@ -49,6 +49,10 @@ static uint64_t scrambled(uint64_t number) {
   return (number ^ (number >> 32)) * 0xD6E8FEB86659FD93U;
 }
 
+// Large arrays often begin at the same offset in their pages, so the low bits alone would make their streams
+// evict each other.
+static uint64_t recent_place(uint64_t line) { return (line * 0x9E3779B97F4A7C15U >> 40) % recent_lines; }
+
 static struct Followed* place_of(const struct Thread* thread, uint64_t key) {
   uint64_t at = scrambled(key) >> 20;
   while (thread->table[at &= thread->room - 1].line != key && thread->table[at].line != 0) ++at;
@@ -101,8 +105,8 @@ SHARED __attribute__((noinline)) void autobuild_follow(struct Thread* thread, ui
   }
   *followed = (struct Followed){line + 1, ++thread->time};
   mark(thread, thread->time, 1);
-  const int streaming = thread->recent[(line - 1) % recent_lines] == line - 1 ||
-                        thread->recent[(line + 1) % recent_lines] == line + 1;
+  const int streaming = thread->recent[recent_place(line - 1)] == line - 1 ||
+                        thread->recent[recent_place(line + 1)] == line + 1;
   ++thread->reuses[bin][streaming ? 1 : 2 * chained];
 }
 
@@ -122,7 +126,7 @@ SHARED void autobuild_touch(uint64_t address, uint64_t instructions, uint64_t ch
   const uint64_t line = address / 64;
   thread->instructions += instructions;
   ++thread->accesses;
-  thread->recent[line % recent_lines] = line;
+  thread->recent[recent_place(line)] = line;
   if (line % group == scrambled(line / group) >> 60 && line != thread->last_followed)
     autobuild_follow(thread, line, chained);
 }

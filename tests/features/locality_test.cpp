@@ -44,6 +44,13 @@ TEST_CASE("one profile gives the miss ratio for any cache") {
   CHECK(locality.misses(0).streaming / locality.accesses == doctest::Approx(0.5).epsilon(0.02));
 }
 
+TEST_CASE("arrays that begin at the same offset in their pages are all seen to stream") {
+  const Locality locality = locality_of(
+      "for (long i = 0; i < 1 << 21; i += 8) for (long k = 0; k < 8; ++k) ((volatile char*)a)[(k << 21) + "
+      "i];");
+  CHECK(locality.first_touches.streaming > 0.9 * locality.first_touches.count());
+}
+
 TEST_CASE("each thread has its own distances, and its atomics and barriers are counted") {
   const Locality locality = locality_of(
       "#pragma omp parallel num_threads(2)\nfor (int i = 0, own = n++; i < 100; ++i) { sweep(a + (own << "
@@ -76,6 +83,14 @@ TEST_CASE("what bounds a run") {
   CHECK(bound(busy, {.instructions = 2e9, .accesses = 5e8, .reuses = {{0, 1024, 5e8, 0}}}) == "compute");
   CHECK(bound(busy, {.instructions = 4e8, .accesses = 2e8, .reuses = {{1e8, 1e8, 0, 1.2e8}}}) == "bandwidth");
   CHECK(bound(busy, {.instructions = 4e7, .accesses = 1e7, .reuses = {{1e8, 1e8, 0, 0, 1e7}}}) == "latency");
+  // The same scattered loads, beside instructions that leave room for them to overlap badly, and that do not.
+  const auto latency_beside = [&](double instructions) {
+    return bound_of({.time = Seconds(1), .usage = busy},
+                    {.instructions = instructions, .accesses = 1e8, .reuses = {{1e8, 1e8, 2e7}}},
+                    plain_machine())
+        .shares.at("latency");
+  };
+  CHECK(latency_beside(1e9) == doctest::Approx(2 * latency_beside(1e11)));
   CHECK(bound({.user = Seconds(2)}, {.instructions = 4e7, .accesses = 1e7, .barriers = 4e6}) ==
         "synchronisation");
   CHECK(bound({.user = Seconds(0.2), .voluntary_switches = 9000}, {}) == "synchronisation");
