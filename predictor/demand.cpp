@@ -16,11 +16,16 @@ double grown(const std::vector<Demand>& known, double size, double tolerance, do
              const std::function<double(const Demand&)>& count_of) {
   Vector sizes;
   Vector counts;
-  for (size_t index = known.size() - std::min(known.size(), sizes_for_a_law); index < known.size(); ++index) {
-    sizes.push_back(known[index].size);
-    counts.push_back(count_of(known[index]));
+  for (const Demand& each : known) {
+    sizes.push_back(each.size);
+    counts.push_back(count_of(each));
   }
-  if (counts.back() - counts.front() <= noise) return counts.back();
+  const auto first = static_cast<ptrdiff_t>(known.size() - std::min(known.size(), sizes_for_a_law));
+  if (counts.back() - counts[first] <= noise) return counts.back();
+  if (const auto power = irregular_power(sizes, counts, std::min(tolerance, 0.03));
+      power && counts[first] > 10 * noise)
+    return counts.back() * std::pow(size / sizes.back(), *power);
+  for (Vector* all : {&sizes, &counts}) all->erase(all->begin(), all->begin() + first);
   const Growth law = fit_growth(sizes, counts, tolerance, noise);
   return counts.back() + law.at(size) - law.at(sizes.back());
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "support/numeric/statistics.hpp"
+
 namespace autobuild {
 
 double Growth::at(double size) const {
@@ -36,6 +38,32 @@ Growth fit_growth(const Vector& sizes, const Vector& counts, double tolerance, d
     if (error < least_error) best = law, least_error = error;
   }
   return best;
+}
+
+std::optional<double> irregular_power(const Vector& sizes, const Vector& counts, double tolerance) {
+  // How far the true power of such a count usually lies from 1.
+  constexpr double usual_departure = 0.1;
+  if (sizes.size() < 4 || std::ranges::min(counts) <= 0) return std::nullopt;
+  Vector powers;
+  double rise = 0;
+  double fall = 0;
+  for (size_t at = 1; at < sizes.size(); ++at) {
+    powers.push_back(std::log(counts[at] / counts[at - 1]) / std::log(sizes[at] / sizes[at - 1]));
+    rise = std::max(rise, powers.back() - std::ranges::min(powers));
+    fall = std::max(fall, std::ranges::max(powers) - powers.back());
+  }
+  if (std::min(rise, fall) < 3 * tolerance) return std::nullopt;
+  const double overall = mean(powers);
+  // A fixed cost makes a count that grows in proportion seem to grow more slowly.
+  if (overall > 0.5 && overall < 1) return 1;
+  double variance = 0;
+  for (const double power : powers)
+    variance += std::pow(power - overall, 2) / static_cast<double>(powers.size() - 1);
+  const double doubt = variance / static_cast<double>(powers.size());
+  // A power that is clearly not 1 is left as it is.
+  const double prior = std::pow(usual_departure, 2) +
+                       std::pow(std::max(std::abs(overall - 1) - 2 * std::sqrt(doubt), 0.0), 2) * 4;
+  return 1 + (overall - 1) * prior / (prior + doubt);
 }
 
 }  // namespace autobuild

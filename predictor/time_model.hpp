@@ -10,6 +10,7 @@
 
 #include "predictor/demand.hpp"
 #include "profiler/hardware/machine.hpp"
+#include "support/numeric/statistics.hpp"
 
 namespace autobuild {
 

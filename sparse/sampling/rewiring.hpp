@@ -8,7 +8,7 @@ namespace autobuild {
 
 // Turns a sample of whole rows of a square matrix into a graph of its own, whose nodes are those rows.
 // Cutting the edges that leave the sample would break the graph into pieces, in which a traversal ends at
-// once. So their loose ends are joined to each other at random, and each node keeps its degree. A symmetric
+// once. So each loose end is joined to a random one nearby, and each node keeps its degree. A symmetric
 // matrix stays symmetric.
 MatrixSample rewired(const MatrixSample& rows, std::mt19937_64& random);
 

@@ -64,6 +64,20 @@ TEST_CASE("work that follows no law widens the interval, and its powers are give
   CHECK(uneven.high / uneven.low > 3 * even.high / even.low);
 }
 
+TEST_CASE("a count that depends on the content does not keep the power of its last steps") {
+  const auto instructions_at_ten_times = [](const Vector& for_each_byte) {
+    std::vector<Demand> known;
+    for (const double each : for_each_byte) {
+      const double size = 1e5 * std::exp2(known.size());
+      known.push_back({size, {.instructions = each * size, .accesses = size}});
+    }
+    return extrapolate(known, 1.6e7).locality.instructions / 1.6e7;
+  };
+  CHECK(instructions_at_ten_times({66, 40, 28, 41, 49}) == Approx(49).epsilon(0.1));
+  // A square that wobbles as much is still a square.
+  CHECK(instructions_at_ten_times({10, 23, 38, 85, 160}) == Approx(1600).epsilon(0.1));
+}
+
 TEST_CASE("a prediction sees the cache's end coming, which a straight line cannot") {
   const TimeForecast forecast = forecast_of(sweeps, 16000, {160000, plain_machine()});
   const double truth = sweeps(160000).seconds;

@@ -250,7 +250,7 @@ TEST_CASE("blocks along the diagonal keep diagonals whole, and a band is cropped
   CHECK(band.columns() == band.rows() + 50);
 }
 
-TEST_CASE("a rewired sample of a graph is symmetric and connected, and keeps the degrees") {
+TEST_CASE("a rewired sample of a graph is symmetric and connected, and keeps the degrees and long paths") {
   const SparseMatrix matrix(MatrixText(square_matrix(20000, [](uint32_t row) {
                               std::vector<uint32_t> columns;
                               for (const uint32_t step : {777, 3001, 9002})
@@ -266,11 +266,15 @@ TEST_CASE("a rewired sample of a graph is symmetric and connected, and keeps the
   CHECK(std::ranges::all_of(
       edges, [&](const auto& edge) { return edges.contains({edge.first.second, edge.first.first}); }));
   std::set<uint32_t> reached{0};
-  for (int round = 0; round < 12; ++round) {
+  int levels = 0;
+  for (std::set<uint32_t> before; before != reached; ++levels) {
+    before = reached;
     for (const auto& [edge, value] : edges) {
-      if (reached.contains(edge.first)) reached.insert(edge.second);
+      if (before.contains(edge.first)) reached.insert(edge.second);
     }
   }
+  // A random graph of this size and degree has about seven levels.
+  CHECK(levels > 12);
   CHECK(reached.size() == graph.rows());
 }
 
