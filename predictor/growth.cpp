@@ -6,9 +6,24 @@
 #include "support/numeric/statistics.hpp"
 
 namespace autobuild {
+namespace {
+
+// The power of the size with which the count grew in the step that ends at this index.
+double power_of_step(const Vector& sizes, const Vector& counts, size_t at) {
+  return std::log(counts[at] / counts[at - 1]) / std::log(sizes[at] / sizes[at - 1]);
+}
+
+bool accelerates(const Vector& sizes, const Vector& counts) {
+  const size_t last = sizes.size() - 1;
+  return sizes.size() > 2 &&
+         power_of_step(sizes, counts, last) > std::max(power_of_step(sizes, counts, last - 1), 1.0);
+}
+
+}  // namespace
 
 double Growth::at(double size) const {
-  return constant + factor * std::pow(size, power) * std::pow(std::log(1 + size), logarithms);
+  return constant +
+         factor * std::pow(size, power) * std::pow(std::log(1 + size), logarithms) * (1 + square * size);
 }
 
 Growth fit_growth(const Vector& sizes, const Vector& counts, double tolerance, double noise) {
@@ -16,6 +31,9 @@ Growth fit_growth(const Vector& sizes, const Vector& counts, double tolerance, d
   for (const double power : {0.0, 1.0, 2.0, 3.0, 1.5, 0.5}) laws.push_back({.power = power});
   for (const double power : {1.0, 2.0}) laws.push_back({.power = power, .logarithms = 1});
   const size_t simple = laws.size();
+  for (int step = -24; step <= 24 && accelerates(sizes, counts); ++step)
+    laws.push_back({.power = 1, .square = std::exp2(step / 4.0) / sizes.back()});
+  const size_t sums = laws.size();
   for (int step = 1; step <= 200; ++step) laws.push_back({.power = step / 50.0});
   Vector scales = counts;
   // A count that is tiny beside the largest one says little about the law.
@@ -24,7 +42,8 @@ Growth fit_growth(const Vector& sizes, const Vector& counts, double tolerance, d
 
   Growth best;
   double least_error = HUGE_VAL;
-  for (size_t index = 0; index < laws.size() && !(index <= simple && least_error <= tolerance); ++index) {
+  for (size_t index = 0;
+       index < laws.size() && !((index <= simple || index == sums) && least_error <= tolerance); ++index) {
     Growth law = laws[index];
     law.factor = 1;
     Vector terms;
@@ -48,7 +67,7 @@ std::optional<double> irregular_power(const Vector& sizes, const Vector& counts,
   double rise = 0;
   double fall = 0;
   for (size_t at = 1; at < sizes.size(); ++at) {
-    powers.push_back(std::log(counts[at] / counts[at - 1]) / std::log(sizes[at] / sizes[at - 1]));
+    powers.push_back(power_of_step(sizes, counts, at));
     rise = std::max(rise, powers.back() - std::ranges::min(powers));
     fall = std::max(fall, std::ranges::max(powers) - powers.back());
   }

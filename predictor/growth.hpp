@@ -6,12 +6,13 @@
 
 namespace autobuild {
 
-// count = constant + factor * size^power * log(size)^logarithms
+// count = constant + factor * size^power * log(size)^logarithms * (1 + square * size)
 struct Growth {
   double constant = 0;
   double factor = 0;
   double power = 0;
   int logarithms = 0;
+  double square = 0;  // For a linear cost that a quadratic one overtakes.
 
   double at(double size) const;
 };

@@ -47,6 +47,7 @@ TEST_CASE("a count's law is found from four sizes") {
     RC_ASSERT(std::abs(fit_growth(sizes, counts, 0.001).at(8e4) / law.at(8e4) - 1) < 0.01);
   }));
   CHECK(fit_growth({1, 2, 4, 8}, {100, 103, 99, 104}, 0.08).at(1e6) == Approx(101.5).epsilon(0.01));
+  CHECK(fit_growth({10, 20, 40, 80}, {1020, 2080, 4320, 9280}, 0.005).at(800) == Approx(208000).epsilon(0.1));
   CHECK(fit_growth({10, 20, 40, 80}, {200, 985, 4851, 23894}, 0.01).power == Approx(2.3));
 }
 
