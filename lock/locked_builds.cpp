@@ -60,8 +60,9 @@ BuildOrder LockedBuilds::apply(const LockEntry& entry, BuildOrder order, const B
 std::optional<BuildOrder> LockedBuilds::order_for(const Settings& settings, const Values& variant,
                                                   BuildOrder own, const Builder& builder,
                                                   const Notify& tell) {
-  if (entry_for(settings, variant) == nullptr) return std::nullopt;
-  LockEntry& entry = entries_.at(entry_for(settings, variant) - entries_.data());
+  const LockEntry* found = entry_for(settings, variant);
+  if (found == nullptr) return std::nullopt;
+  LockEntry& entry = entries_.at(found - entries_.data());
   own.values = values_for(settings, variant);
   if (is_foreign(settings, variant)) return own;
   make_safe(entry, root_, tell);

@@ -84,9 +84,12 @@ void examine_declarations(Settings& settings, const fs::path& root) {
       for (const std::string& name : constraint.names()) {
         if (!name.starts_with(input.name + ".")) continue;
         if (input.usual_properties.empty()) input.usual_properties = describe_file(input, input.usual, root);
-        if (!input.usual_properties.contains(name))
-          throw UsageError(fmt::format(R"({}: "constraints" names {}, and {} has no such property)",
-                                       settings_file, name, printable(input.usual)));
+        if (input.usual_properties.contains(name)) continue;
+        Words known;
+        for (const auto& [property, value] : input.usual_properties) known.push_back(property);
+        throw UsageError(fmt::format(R"({}: "constraints" names {}, and {} has no such property; it has {})",
+                                     settings_file, name, printable(input.usual),
+                                     printable(join(known, ", "), 400)));
       }
     }
   }

@@ -57,7 +57,7 @@ bench_big_sample() {
   sparse_project
   for rows in 625000 6250000; do
     ./generate random $rows >big.mtx
-    /usr/bin/time -f "$(sed -n 2p big.mtx): %e s, %M KiB" autobuild sample big.mtx --output small.mtx >/dev/null
+    /usr/bin/time -f "$(sed -n 2p big.mtx), $(stat -c %s big.mtx) bytes: %e s, %M KiB" autobuild sample big.mtx --output small.mtx >/dev/null
   done
 }
 

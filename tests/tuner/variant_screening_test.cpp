@@ -53,11 +53,12 @@ std::optional<double> ell_and_middling_tiles(const Configuration& configuration)
 
 }  // namespace
 
-TEST_CASE("each variant is tried alone with plain flags, and the recipes then get the best values") {
+TEST_CASE("each variant is tried alone with the same flags, and the recipes then get the best values") {
   CHECK(first_trials(formats_and_tiles, 9, ell_and_middling_tiles) ==
-        Words{"gcc-12 O3", "gcc-12 O3 {format}=dia", "gcc-12 O3 {tile}=128", "gcc-12 O3 {format}=ell",
-              "gcc-12 O3 {tile}=32", "gcc-12 O3 {tile}=8", "gcc-12 O3 {tile}=2",
-              "gcc-12 O3 target=host lto pgo {format}=ell {tile}=32",
+        Words{"gcc-12 O3 target=host", "gcc-12 O3 target=host {format}=dia",
+              "gcc-12 O3 target=host {tile}=128", "gcc-12 O3 target=host {format}=ell",
+              "gcc-12 O3 target=host {tile}=32", "gcc-12 O3 target=host {tile}=8",
+              "gcc-12 O3 target=host {tile}=2", "gcc-12 O3 target=host lto pgo {format}=ell {tile}=32",
               "clang-19 O3 target=host lto pgo {format}=ell {tile}=32"});
 }
 
@@ -72,6 +73,6 @@ TEST_CASE("the screening moves to the next compiler if the first cannot build th
   const Words trials = first_trials(formats_and_tiles, 9, [](const Configuration& each) {
     return each.toolchain == "gcc-12" ? std::nullopt : ell_and_middling_tiles(each);
   });
-  CHECK(trials.at(1) == "clang-19 O3");
-  CHECK(trials.at(4) == "clang-19 O3 {format}=ell");
+  CHECK(trials.at(1) == "clang-19 O3 target=host");
+  CHECK(trials.at(4) == "clang-19 O3 target=host {format}=ell");
 }

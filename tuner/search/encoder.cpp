@@ -81,6 +81,9 @@ Point Encoder::point_of(const Configuration& configuration) {
     add(describe(usual), tried_.contains({point.family, usual}) ? 0.85 : 1.4);
     add("any " + choice.option, 0.5);
     if (!choice.file.empty()) add(describe(choice), 0.5);
+    // A variant runs other code, which one compiler or target may vectorise and another not.
+    if (row->scope == Scope::variant)
+      add(describe(usual) + configuration.toolchain + (configuration.has("target") ? " native" : ""), 0.4);
     const auto learned = refinements_.find({configuration.toolchain, usual});
     point.expected +=
         lively < 1 ? -0.003 : amount * (learned != refinements_.end() ? learned->second : row->prior.mean);

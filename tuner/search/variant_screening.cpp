@@ -52,17 +52,19 @@ const Observation* observation_of(const Configuration& configuration,
 }  // namespace
 
 VariantScreening::VariantScreening(const ToolchainSpaces& spaces, const std::vector<Pick>& ranked) {
-  for (const std::string& toolchain : leading_toolchains(ranked)) {
-    const ToolchainSpace& space = spaces.at(toolchain);
-    const Configuration plainest = std::ranges::min(space.outlines(), {}, [](const Configuration& each) {
-      return std::pair(each.options.size(), !each.has("level", "O3"));
-    });
-    if (auto trials = screening_from(plainest, space); trials.size() > 1) by_toolchain_.push_back(trials);
+  for (const bool native : {true, false}) {
+    for (const std::string& toolchain : leading_toolchains(ranked)) {
+      const ToolchainSpace& space = spaces.at(toolchain);
+      const Configuration control = std::ranges::min(space.outlines(), {}, [&](const Configuration& each) {
+        return std::tuple(each.has("target") != native, each.options.size(), !each.has("level", "O3"));
+      });
+      if (auto trials = screening_from(control, space); trials.size() > 1) by_control_.push_back(trials);
+    }
   }
 }
 
 std::vector<Configuration> VariantScreening::trials(const std::vector<Observation>& observations) const {
-  for (const std::vector<Configuration>& trials : by_toolchain_) {
+  for (const std::vector<Configuration>& trials : by_control_) {
     const Observation* control = observation_of(trials.front(), observations);
     if (control == nullptr || control->gain) return trials;
   }
