@@ -1,4 +1,4 @@
-// The little OpenCL that a host program needs, on the first GPU, or else on the first GPU, or else on the first device.
+// The little OpenCL that a host program needs, on the first GPU, or else on the first device.
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -16,16 +16,6 @@ static inline void require(cl_int status) {
   if (status == CL_SUCCESS) return;
   fprintf(stderr, "OpenCL failed with %d\n", status);
   exit(1);
-}
-
-static inline cl_device_id find_device(cl_device_type type) {
-  cl_platform_id platforms[16] = {NULL};
-  require(clGetPlatformIDs(16, platforms, NULL));
-  cl_device_id id = NULL;
-  for (int i = 0; i < 16 && platforms[i] != NULL; ++i) {
-    if (clGetDeviceIDs(platforms[i], type, 1, &id, NULL) == CL_SUCCESS) return id;
-  }
-  return NULL;
 }
 
 static inline cl_device_id find_device(cl_device_type type) {
