@@ -102,10 +102,10 @@ RunTimePrediction predict_run_time(const PredictOptions& options, Observer& obse
       question.input, series.unit(), {series.full_size(), elsewhere.value_or(here), question.threads}};
   if (options.memory_bytes) result.scenario.machine.memory_bytes = static_cast<double>(*options.memory_bytes);
   LockedBuilds locked(given.root, project.baseline.processor.type());
+  const std::vector<SmallRuns> all_runs =
+      make_small_runs(project, question, series, locked, budget.left(), observer);
   for (const Values& variant : question.variants) {
-    const SmallRuns small =
-        make_small_runs(project, question, variant, series, locked,
-                        budget.left() / (question.variants.size() - result.variants.size()), observer);
+    const SmallRuns& small = all_runs[result.variants.size()];
     Values shown = variant;
     if (question.threads > 0) shown.erase(question.threads_variant);
     if (const LockEntry* entry = locked.entry_for(project.settings, variant))

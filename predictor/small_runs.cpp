@@ -23,19 +23,26 @@ constexpr double runs_in_the_budget = 50;
 class SmallRunMaker {
  public:
   SmallRunMaker(const PreparedProject& project, const SizeQuestion& question, const Values& variant,
-                LockedBuilds& locked, Seconds time, Observer& observer)
-      : project_(project),
-        observer_(observer),
-        question_(question),
-        subject_{"variant", variant},
-        time_(time) {
+                const std::string& slot, LockedBuilds& locked, Seconds time, Observer& observer)
+      : project_(project), observer_(observer), question_(question), subject_{slot, variant}, time_(time) {
     subject_.values = locked.values_for(project.settings, variant);
     subject_.values.insert(question.input.begin(), question.input.end());
     const BuildOrder order = own_build(project.settings, *project.workspace, subject_.slot, variant, time);
     const BuildResult built = locked.build(project.settings, variant, order, *project.builder,
                                            [&](const std::string& text) { observer.note(text); });
+    if (built.timed_out) {
+      throw UsageError(fmt::format("the budget is too short: `{}` {}; give a larger --budget",
+                                   printable(built.command), built.failure));
+    }
     if (!built.failure.empty())
       throw Failure(fmt::format("`{}` {}\n{}", printable(built.command), built.failure, tail_of(order.log)));
+  }
+
+  // Sets the time that the next step may take.
+  SmallRunMaker& within(Seconds time) {
+    time_ = time;
+    started_ = now();
+    return *this;
   }
 
   void run_growing_sizes(SizeSeries& series) {
@@ -68,12 +75,9 @@ class SmallRunMaker {
                        printable(describe(subject_.values)));
   }
 
-  // Repeats the runs in rounds, so that a busy spell of the machine affects all sizes alike.
-  void repeat(double threads) {
-    for (int round = 1; round < most_repeats && (round == 1 || left() > 0.6 * time_); ++round) {
-      for (Step& step : steps_) step.runs.push_back(run(step.sized, 1));
-      if (threads > 1) threaded_.push_back(run(steps_.back().sized, threads));
-    }
+  void repeat_once(double threads) {
+    for (Step& step : steps_) step.runs.push_back(run(step.sized, 1));
+    if (threads > 1) threaded_.push_back(run(steps_.back().sized, threads));
   }
 
   // Measures the reuse distances at each size. Returns the reason if that was not possible.
@@ -191,13 +195,32 @@ SizeSeries::SizedInput SizeSeries::sized(size_t index) {
   return {sample.scale.sample.nonzeros, sample.stand_in};
 }
 
-SmallRuns make_small_runs(const PreparedProject& project, const SizeQuestion& question, const Values& variant,
-                          SizeSeries& series, LockedBuilds& locked, Seconds time, Observer& observer) {
+std::vector<SmallRuns> make_small_runs(const PreparedProject& project, const SizeQuestion& question,
+                                       SizeSeries& series, LockedBuilds& locked, Seconds time,
+                                       Observer& observer) {
+  const auto left = [deadline = now() + time] { return deadline - now(); };
   const double threads = std::min<double>(question.threads, usable_processors());
-  SmallRunMaker maker(project, question, variant, locked, time, observer);
-  maker.run_growing_sizes(series);
-  maker.repeat(threads);
-  return maker.result(threads, maker.count());
+  const size_t variants = question.variants.size();
+  std::vector<SmallRunMaker> makers;
+  makers.reserve(variants);
+  for (const Values& variant : question.variants)
+    makers.emplace_back(project, question, variant, fmt::format("variant-{}", makers.size()), locked, left(),
+                        observer);
+  const Seconds share = left() / variants;
+  for (SmallRunMaker& maker : makers) maker.within(share).run_growing_sizes(series);
+  // The runs are repeated in rounds, so that a busy spell of the machine affects all sizes and variants
+  // alike.
+  for (int round = 1; round < most_repeats && (round == 1 || left() > 0.6 * time); ++round) {
+    for (SmallRunMaker& maker : makers) maker.within(left()).repeat_once(threads);
+  }
+  std::vector<SmallRuns> results;
+  results.reserve(variants);
+  for (SmallRunMaker& maker : makers) {
+    // The first variant's instrumented build is often the only one, so it may take twice its share.
+    const Seconds own = (results.empty() && variants > 1 ? 2 : 1) * left() / (variants - results.size());
+    results.push_back(maker.result(threads, maker.within(own).count()));
+  }
+  return results;
 }
 
 }  // namespace autobuild

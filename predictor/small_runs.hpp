@@ -38,8 +38,10 @@ struct SmallRuns {
   std::string uncounted;  // why there were no instrumented runs
 };
 
-// Runs ever larger inputs for as long as the time allows. Throws Failure if a build or a run fails.
-SmallRuns make_small_runs(const PreparedProject& project, const SizeQuestion& question, const Values& variant,
-                          SizeSeries& series, LockedBuilds& locked, Seconds time, Observer& observer);
+// Runs ever larger inputs for as long as the time allows, for each of the question's variants. Throws Failure
+// if a build or a run fails.
+std::vector<SmallRuns> make_small_runs(const PreparedProject& project, const SizeQuestion& question,
+                                       SizeSeries& series, LockedBuilds& locked, Seconds time,
+                                       Observer& observer);
 
 }  // namespace autobuild

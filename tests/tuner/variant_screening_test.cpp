@@ -14,7 +14,8 @@ namespace {
 using Gain = std::function<std::optional<double>(const Configuration&)>;
 
 // The first trials of a search with GCC and Clang, in which each takes a second.
-Words first_trials(const std::string& variants, size_t count, const Gain& gain) {
+Words first_trials(const std::string& variants, size_t count, const Gain& gain,
+                   std::vector<Observation> seen = {}) {
   SpaceLimits limits;
   add_variants(
       parse_settings(parse_json(R"({"run": "./a {format} {tile}", "variants": )" + variants + "}", "here"),
@@ -30,7 +31,6 @@ Words first_trials(const std::string& variants, size_t count, const Gain& gain) 
     for (const Configuration& outline : space.outlines()) ranking.outlines.push_back({outline});
   }
   Search search(spaces, ranking, {}, 1);
-  std::vector<Observation> seen;
   Words trials;
   while (seen.size() < count) {
     const BatchLimits batch{.cost = [](const auto&) { return Seconds(1); },
@@ -67,6 +67,12 @@ TEST_CASE("the screening leaves the last trial to the strongest recipe") {
         "gcc-12 O3 target=host lto pgo {format}=ell");
   CHECK(first_trials(formats_and_tiles, 2, ell_and_middling_tiles).front() ==
         "gcc-12 O3 target=host lto pgo");
+}
+
+TEST_CASE("without a screening, the recipes get the values of the lock's winner") {
+  const Observation locked{{"gcc-12", {{"level", "O2"}, {"variant:format", "ell"}}}, 0.5, 0.02, {}, true};
+  CHECK(first_trials(formats_and_tiles, 2, ell_and_middling_tiles, {locked}) ==
+        Words{"gcc-12 O3 target=host lto pgo {format}=ell"});
 }
 
 TEST_CASE("the screening moves to the next compiler if the first cannot build the project") {

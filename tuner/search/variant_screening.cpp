@@ -74,9 +74,11 @@ std::vector<Configuration> VariantScreening::trials(const std::vector<Observatio
 std::vector<Choice> VariantScreening::winners(const std::vector<Observation>& observations) const {
   const std::vector<Configuration> screened = trials(observations);
   const Observation* control = screened.empty() ? nullptr : observation_of(screened.front(), observations);
-  if (control == nullptr) return {};
   std::multimap<double, Options> by_gain;
-  for (const Configuration& configuration : screened) {
+  if (const auto leader = std::ranges::find_if(observations, &Observation::leads);
+      control == nullptr && leader != observations.end())
+    by_gain.emplace(0, leader->configuration.variants());
+  for (const Configuration& configuration : control != nullptr ? screened : std::vector<Configuration>()) {
     const Observation* seen = observation_of(configuration, observations);
     const double lead = seen != nullptr && seen->gain ? *seen->gain - control->gain.value_or(0) : 0;
     if (lead > 0 && lead > std::hypot(seen->error, control->error))

@@ -21,7 +21,8 @@ class VariantScreening {
   // declare no variants.
   std::vector<Configuration> trials(const std::vector<Observation>& observations) const;
 
-  // The values that have beaten the control so far, the best one last.
+  // The values that have beaten the control so far, the best one last. Until the control has run, they are
+  // the leader's, which may come from the lock.
   std::vector<Choice> winners(const std::vector<Observation>& observations) const;
 
  private:

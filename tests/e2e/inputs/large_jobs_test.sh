@@ -187,6 +187,16 @@ case_predict_compares_the_analytics_jobs_modes() {
   said 'Run `autobuild machine'
 }
 
+case_predict_times_its_variants_in_turn() {
+  known_machine
+  mkdir "$SCRATCH/log"
+  echo 'int main(void) { return 0; }' >app.c
+  jq -n --arg log "$SCRATCH/log" '{build: "cc app.c -o app", run: "./app {n} && echo {way} >>\($log)/runs", writable: [$log],
+    variants: {way: ["a", "b"]}, inputs: {n: {min: 10, max: 1000}}}' >autobuild.json
+  expect 0 autobuild predict n=1000 --budget 60s
+  (($(uniq "$SCRATCH/log/runs" | wc -l) > 10))
+}
+
 case_predict_takes_a_graph_threads_and_another_processor() {
   cp -r "$SOURCE/examples/graph/." .
   known_machine
