@@ -31,8 +31,10 @@ Growth fit_growth(const Vector& sizes, const Vector& counts, double tolerance, d
   for (const double power : {0.0, 1.0, 2.0, 3.0, 1.5, 0.5}) laws.push_back({.power = power});
   for (const double power : {1.0, 2.0}) laws.push_back({.power = power, .logarithms = 1});
   const size_t simple = laws.size();
-  for (int step = -24; step <= 24 && accelerates(sizes, counts); ++step)
-    laws.push_back({.power = 1, .square = std::exp2(step / 4.0) / sizes.back()});
+  if (accelerates(sizes, counts)) {
+    for (int step = -24; step <= 24; ++step)
+      laws.push_back({.power = 1, .square = std::exp2(step / 4.0) / sizes.back()});
+  }
   const size_t sums = laws.size();
   for (int step = 1; step <= 200; ++step) laws.push_back({.power = step / 50.0});
   Vector scales = counts;
@@ -75,14 +77,11 @@ std::optional<double> irregular_power(const Vector& sizes, const Vector& counts,
   const double overall = mean(powers);
   // A fixed cost makes a count that grows in proportion seem to grow more slowly.
   if (overall > 0.5 && overall < 1) return 1;
-  double variance = 0;
-  for (const double power : powers)
-    variance += std::pow(power - overall, 2) / static_cast<double>(powers.size() - 1);
-  const double doubt = variance / static_cast<double>(powers.size());
+  const double error = standard_error(powers);
   // A power that is clearly not 1 is left as it is.
-  const double prior = std::pow(usual_departure, 2) +
-                       std::pow(std::max(std::abs(overall - 1) - 2 * std::sqrt(doubt), 0.0), 2) * 4;
-  return 1 + (overall - 1) * prior / (prior + doubt);
+  const double prior =
+      std::pow(usual_departure, 2) + std::pow(std::max(std::abs(overall - 1) - 2 * error, 0.0), 2) * 4;
+  return 1 + (overall - 1) * prior / (prior + error * error);
 }
 
 }  // namespace autobuild

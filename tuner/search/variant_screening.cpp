@@ -74,20 +74,23 @@ std::vector<Configuration> VariantScreening::trials(const std::vector<Observatio
 std::vector<Choice> VariantScreening::winners(const std::vector<Observation>& observations) const {
   const std::vector<Configuration> screened = trials(observations);
   const Observation* control = screened.empty() ? nullptr : observation_of(screened.front(), observations);
+  std::vector<Choice> winners;
+  const auto add = [&](const Options& variants) {
+    for (const auto& [option, value] : variants) winners.push_back({option, value, ""});
+  };
+  if (control == nullptr) {
+    const auto leader = std::ranges::find_if(observations, &Observation::leads);
+    if (leader != observations.end()) add(leader->configuration.variants());
+    return winners;
+  }
   std::multimap<double, Options> by_gain;
-  if (const auto leader = std::ranges::find_if(observations, &Observation::leads);
-      control == nullptr && leader != observations.end())
-    by_gain.emplace(0, leader->configuration.variants());
-  for (const Configuration& configuration : control != nullptr ? screened : std::vector<Configuration>()) {
+  for (const Configuration& configuration : screened) {
     const Observation* seen = observation_of(configuration, observations);
     const double lead = seen != nullptr && seen->gain ? *seen->gain - control->gain.value_or(0) : 0;
     if (lead > 0 && lead > std::hypot(seen->error, control->error))
       by_gain.emplace(lead, configuration.variants());
   }
-  std::vector<Choice> winners;
-  for (const auto& [lead, variants] : by_gain) {
-    for (const auto& [option, value] : variants) winners.push_back({option, value, ""});
-  }
+  for (const auto& [lead, variants] : by_gain) add(variants);
   return winners;
 }
 
